@@ -1,0 +1,97 @@
+cmake_minimum_required(VERSION 3.18)
+project(benchbook VERSION 1.0.0 LANGUAGES C
+        DESCRIPTION "A lab notebook for people who make programs faster")
+
+option(BENCHBOOK_TESTS "Build the unit tests (needs CUnit)" OFF)
+option(BENCHBOOK_STRICT "Treat warnings as errors" OFF)
+option(BENCHBOOK_SANITIZE "Build with ASan and UBSan" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  set(CMAKE_C_FLAGS_RELEASE "-O2" CACHE STRING "Flags of the Release build" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(GNUInstallDirs)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(PACKAGES REQUIRED IMPORTED_TARGET
+                  sqlite3 libgit2 libcjson nettle libutf8proc zlib)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wundef
+                    -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings
+                    -Wno-missing-field-initializers -Wno-overlength-strings
+                    $<$<BOOL:${BENCHBOOK_STRICT}>:-Werror>)
+
+set(GENERATED ${PROJECT_BINARY_DIR}/generated)
+
+# Writes ENTRY(name) for each file, for a C file to include as a list.
+function(list_file_names output)
+  set(entries "")
+  foreach(file IN LISTS ARGN)
+    get_filename_component(name ${file} NAME_WE)
+    string(APPEND entries "ENTRY(${name})\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${GENERATED}/${output} CONTENT "${entries}")
+endfunction()
+
+# The migrations, in order, each as the bytes of one string.
+file(GLOB migrations CONFIGURE_DEPENDS schema/*.sql)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${migrations})
+set(embedded "")
+foreach(migration IN LISTS migrations)
+  file(READ ${migration} bytes HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+  string(APPEND embedded "\"${bytes}\",\n")
+endforeach()
+file(CONFIGURE OUTPUT ${GENERATED}/migrations.inc CONTENT "${embedded}" @ONLY)
+
+file(GLOB commands CONFIGURE_DEPENDS cli/commands/*.c)
+list_file_names(commands.inc ${commands})
+
+# The launcher is embedded in the binary. A child inherits its peak memory, so it is never
+# sanitized, and is linked statically where the C library allows.
+include(CheckCSourceCompiles)
+set(CMAKE_REQUIRED_LINK_OPTIONS -static)
+check_c_source_compiles("int main(void) { return 0; }" CAN_LINK_STATICALLY)
+unset(CMAKE_REQUIRED_LINK_OPTIONS)
+file(GLOB launcher_sources CONFIGURE_DEPENDS lib/measure/launcher/*.c)
+add_executable(launcher ${launcher_sources})
+target_include_directories(launcher PRIVATE lib)
+target_compile_options(launcher PRIVATE -fno-sanitize=all)
+target_link_options(launcher PRIVATE -s -fno-sanitize=all
+                    $<$<BOOL:${CAN_LINK_STATICALLY}>:-static>)
+set_target_properties(launcher PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${GENERATED})
+set_source_files_properties(lib/measure/launcher_image.c PROPERTIES
+                            OBJECT_DEPENDS ${GENERATED}/launcher
+                            COMPILE_DEFINITIONS LAUNCHER_FILE="${GENERATED}/launcher")
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS lib/*.c db/*.c)
+list(REMOVE_ITEM core_sources ${launcher_sources})
+add_library(core STATIC ${core_sources})
+add_dependencies(core launcher)
+target_include_directories(core PUBLIC . lib ${GENERATED})
+target_compile_definitions(core PUBLIC BENCHBOOK_VERSION="${PROJECT_VERSION}")
+target_link_libraries(core PUBLIC PkgConfig::PACKAGES ${CSV_LIBRARY} m)
+if(BENCHBOOK_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_compile_options(core PUBLIC ${sanitizers} -fno-omit-frame-pointer)
+  target_link_options(core PUBLIC ${sanitizers})
+endif()
+
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(benchbook ${cli_sources})
+target_link_libraries(benchbook PRIVATE core)
+install(TARGETS benchbook)
+
+if(BENCHBOOK_TESTS)
+  pkg_check_modules(CUNIT REQUIRED IMPORTED_TARGET cunit)
+  file(GLOB suites CONFIGURE_DEPENDS tests/unit/test_*.c)
+  list_file_names(suites.inc ${suites})
+  add_executable(unit-tests tests/unit/main.c ${suites})
+  target_compile_definitions(unit-tests PRIVATE FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
+  target_link_libraries(unit-tests PRIVATE core PkgConfig::CUNIT)
+endif()

@@ -1,0 +1,25 @@
+/* REFs: r7, e3, baseline, last, a label, or a git revision, tried in that order. With -b, all but
+ * the first two stay within that benchmark. Without it, `last` is the notebook's newest run, and
+ * the others prefer the default benchmark. */
+#ifndef CLI_REFS_H
+#define CLI_REFS_H
+
+#include "cli/context.h"
+#include "model/experiment.h"
+#include "model/run.h"
+
+typedef struct {
+    int64_t run_id;        /* 0 for an experiment or a revision that has no run */
+    int64_t experiment_id; /* only when the text was eN; run_id is then its latest run */
+    bool is_revision;
+    Code code; /* of the revision */
+} Ref;
+
+/* `benchmark`, if not NULL, acts like -b. An unknown REF is ERROR_USAGE. */
+int ref_resolve(Context *context, const char *benchmark, const char *text, Ref *ref, Error *error);
+/* The run that the REF means, with its samples. It is an error when there is none. */
+int ref_load_run(Context *context, const char *text, Run **run, Error *error);
+/* Refuses a label that would read as another kind of REF. */
+int ref_check_label(const char *label, Error *error);
+
+#endif

@@ -1,0 +1,22 @@
+/* Goals and baselines. Nothing is deleted: removed goals and earlier baselines stay on record. */
+#ifndef DB_GOALS_H
+#define DB_GOALS_H
+
+#include "db/notebook.h"
+#include "model/goal.h"
+
+int db_insert_goal(Notebook *notebook, Goal *goal, Error *error);
+int db_remove_goal(Notebook *notebook, int64_t id, Error *error);
+/* Those not removed, oldest first. */
+int db_list_goals(Notebook *notebook, Arena *arena, const char *benchmark, GoalList *goals,
+                  Error *error);
+
+/* The latest move to a run that is not forgotten; else the benchmark's first complete run that is
+ * not forgotten, a control or part of a `versus`; else its first complete control; else 0. */
+int db_find_baseline(Notebook *notebook, const char *benchmark, int64_t *run_id, Error *error);
+int db_move_baseline(Notebook *notebook, const BaselineMove *move, Error *error);
+/* Oldest first. */
+int db_list_baseline_moves(Notebook *notebook, Arena *arena, const char *benchmark,
+                           BaselineMoveList *moves, Error *error);
+
+#endif

@@ -1,0 +1,49 @@
+/* Runs in the notebook. One whose recorder has died reads as interrupted. */
+#ifndef DB_RUNS_H
+#define DB_RUNS_H
+
+#include "db/notebook.h"
+#include "model/run.h"
+
+#define BIT(value) (1U << (value))
+
+/* A zeroed filter matches every run that is not forgotten, newest (highest id) first. */
+typedef struct {
+    const char *benchmark;
+    const char *label;
+    const char *commit;
+    const char *tree;
+    const char *source_sha256;
+    const Definition *definition;
+    int64_t experiment_id;
+    int64_t control_id;
+    int64_t older_than; /* only ids below this one */
+    unsigned roles;     /* BIT(ROLE_...) of those wanted; 0 for all */
+    unsigned statuses;  /* likewise */
+    bool with_forgotten;
+    bool without_discarded; /* leave out the runs of discarded experiments */
+    bool without_historic;
+    bool oldest_first;
+    size_t limit; /* 0 for none */
+} RunFilter;
+
+typedef enum {
+    RUN_WITHOUT_SAMPLES,
+    RUN_WITH_SAMPLES, /* and regions */
+} RunDetail;
+
+int db_find_runs(Notebook *notebook, Arena *arena, const RunFilter *filter, IdList *ids,
+                 Error *error);
+/* The first match, or 0. */
+int db_find_run(Notebook *notebook, const RunFilter *filter, int64_t *id, Error *error);
+int db_load_run(Notebook *notebook, Arena *arena, int64_t id, RunDetail detail, Run **run,
+                Error *error);
+/* Stores a whole run and sets its id. */
+int db_insert_run(Notebook *notebook, Run *run, Error *error);
+int db_forget_run(Notebook *notebook, int64_t id, bool forgotten, Error *error);
+
+/* The patch from a snapshot's commit to the snapshot, kept when it came with an export. */
+int db_load_patch(Notebook *notebook, Arena *arena, const char *snapshot, const char **patch,
+                  Error *error);
+
+#endif

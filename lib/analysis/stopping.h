@@ -1,0 +1,32 @@
+/* When a controlled run has measured enough. docs/statistics.md has the rule. */
+#ifndef ANALYSIS_STOPPING_H
+#define ANALYSIS_STOPPING_H
+
+#include "model/run.h"
+
+/* The level to store in Run.alpha: 0.05, halved for each earlier attempt, shared among the
+ * comparisons of a `versus`, and among the looks unless the number of rounds was fixed. */
+double stopping_alpha(int64_t attempt, size_t comparisons, bool sequential);
+/* The fewest rounds that give every one of these cases an interval at this level. */
+size_t stopping_fewest_rounds(double alpha, size_t cases);
+/* Whether the rule looks at the data after this many rounds. */
+bool stopping_is_look(size_t rounds);
+/* The rounds of the last look, where a run ends whatever it shows. */
+size_t stopping_last_look(void);
+
+typedef struct {
+    double expect;       /* the prediction, or NaN */
+    double max_slowdown; /* for `check`, a fraction; else NaN */
+} StoppingAim;
+
+typedef struct {
+    double speedup; /* overall; NaN where there is none yet */
+    double low;
+    double high;
+    bool settled; /* a run may stop here, if this is a look */
+} Look;
+
+/* Judges the rounds so far at after->alpha. */
+Look stopping_look(const Run *control, const Run *after, const StoppingAim *aim);
+
+#endif

@@ -1,0 +1,47 @@
+#include "base/clock.h"
+
+#include "base/quantity.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <time.h>
+
+double clock_now_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
+
+const char *timestamp_now(Arena *arena) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return timestamp_from_seconds(arena, (double)now.tv_sec + (double)now.tv_nsec / 1e9);
+}
+
+const char *timestamp_from_seconds(Arena *arena, double seconds) {
+    if (!(seconds >= -62135596800.0 && seconds < 253402300799.0)) {
+        return NULL;
+    }
+    double milliseconds = round(seconds * 1000);
+    time_t whole = (time_t)floor(milliseconds / 1000);
+    struct tm utc;
+    gmtime_r(&whole, &utc);
+    return text_printf(arena, "%04d-%02d-%02dT%02d:%02d:%02d.%03dZ", utc.tm_year + 1900,
+                       utc.tm_mon + 1, utc.tm_mday, utc.tm_hour, utc.tm_min, utc.tm_sec,
+                       (int)(milliseconds - (double)whole * 1000));
+}
+
+double timestamp_to_seconds(const char *timestamp) {
+    struct tm fields = {0};
+    const char *rest = timestamp ? strptime(timestamp, "%Y-%m-%d", &fields) : NULL;
+    rest = rest && (*rest == 'T' || *rest == ' ') ? strptime(rest + 1, "%H:%M:%S", &fields) : NULL;
+    double fraction = 0;
+    if (rest && *rest == '.') {
+        rest = quantity_scan(rest, &fraction);
+    }
+    struct tm zone = {0};
+    if (rest && *rest) {
+        rest = strptime(rest, "%z", &zone);
+    }
+    return rest && !*rest ? (double)(timegm(&fields) - zone.tm_gmtoff) + fraction : (double)NAN;
+}

@@ -1,0 +1,188 @@
+#include "base/file.h"
+
+#include "base/format.h"
+#include "base/path.h"
+#include "base/random.h"
+#include "base/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+ssize_t fd_read(int fd, void *bytes, size_t size) {
+    ssize_t length = 0;
+    do {
+        length = read(fd, bytes, size);
+    } while (length < 0 && errno == EINTR);
+    return length;
+}
+
+int fd_write_all(int fd, const void *bytes, size_t length) {
+    for (size_t done = 0; done < length;) {
+        ssize_t written = write(fd, (const char *)bytes + done, length - done);
+        if (written < 0 && errno != EINTR) {
+            return -1;
+        }
+        done += written > 0 ? (size_t)written : 0;
+    }
+    return 0;
+}
+
+void fd_close(int *fd) {
+    if (*fd >= 0) {
+        close(*fd);
+        *fd = -1;
+    }
+}
+
+void stream_close(FILE **stream) {
+    if (*stream) {
+        fclose(*stream);
+        *stream = NULL;
+    }
+}
+
+bool file_exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+bool file_is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+int file_read(const char *path, size_t limit, Buffer *contents, Error *error) {
+    SCOPED_FD int fd = open(path, O_RDONLY | O_CLOEXEC);
+    char chunk[1 << 16];
+    size_t total = 0;
+    ssize_t length = -1;
+    while (fd >= 0 && (length = fd_read(fd, chunk, sizeof chunk)) > 0) {
+        total += (size_t)length;
+        if (total > limit) {
+            return FAIL(error, ERROR_SYSTEM, "%s is larger than the limit of %s", path,
+                        format_size((double)limit).text);
+        }
+        buffer_add(contents, chunk, (size_t)length);
+    }
+    return length < 0 ? FAIL_ERRNO(error, "cannot read %s", path) : 0;
+}
+
+char *file_read_text(Arena *arena, const char *path) {
+    SCOPED_BUFFER(contents);
+    Error ignored;
+    if (file_read(path, (size_t)4 << 20, &contents, &ignored) < 0) {
+        return NULL;
+    }
+    return text_trim(arena, buffer_text(&contents));
+}
+
+int file_write(const char *path, const void *bytes, size_t length, mode_t mode, Error *error) {
+    SCOPED_ARENA(scratch);
+    const char *draft = text_printf(&scratch, "%s.%.8s", path, random_uid(&scratch));
+    int fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    if (fd < 0) {
+        return FAIL_ERRNO(error, "cannot write %s", path);
+    }
+    bool written = fd_write_all(fd, bytes, length) == 0;
+    if (close(fd) < 0 || !written || rename(draft, path) < 0) {
+        error_set_errno(error, "cannot write %s", path);
+        unlink(draft);
+        return -1;
+    }
+    return 0;
+}
+
+int file_open_temporary(Error *error) {
+    SCOPED_ARENA(scratch);
+    char *path = path_join(&scratch, path_temporary_folder(), "benchbook-XXXXXX");
+    int fd = mkostemp(path, O_CLOEXEC);
+    if (fd < 0) {
+        return FAIL_ERRNO(error, "cannot make a temporary file in %s", path_temporary_folder());
+    }
+    unlink(path);
+    return fd;
+}
+
+int folder_create(const char *path, Error *error) {
+    if (mkdir(path, 0777) < 0 && errno == ENOENT) {
+        SCOPED_ARENA(scratch);
+        const char *parent = path_parent(&scratch, path);
+        if (strlen(parent) < strlen(path)) {
+            TRY(folder_create(parent, error));
+            mkdir(path, 0777);
+        }
+    }
+    int cause = errno;
+    if (file_is_folder(path)) {
+        return 0;
+    }
+    errno = cause;
+    return FAIL_ERRNO(error, "cannot create the folder %s", path);
+}
+
+int folder_list(Arena *arena, const char *path, StringList *names, Error *error) {
+    *names = (StringList){0};
+    DIR *folder = opendir(path);
+    if (!folder) {
+        return FAIL_ERRNO(error, "cannot read the folder %s", path);
+    }
+    for (const struct dirent *entry = NULL; (entry = readdir(folder));) {
+        if (!text_equal(entry->d_name, ".") && !text_equal(entry->d_name, "..")) {
+            LIST_ADD(arena, names, text_copy(arena, entry->d_name));
+        }
+    }
+    closedir(folder);
+    strings_sort(names);
+    return 0;
+}
+
+static WalkStep walk(const char *folder, size_t root_length, WalkVisitor visit, void *context,
+                     Error *error) {
+    SCOPED_ARENA(scratch);
+    StringList names;
+    if (folder_list(&scratch, folder, &names, error) < 0) {
+        return WALK_FAILED;
+    }
+    EACH (name, &names) {
+        WalkEntry entry = {.path = text_printf(&scratch, "%s/%s", folder, *name)};
+        entry.relative = entry.path + root_length + 1;
+        if (lstat(entry.path, &entry.status) < 0) {
+            if (errno == ENOENT) {
+                continue;
+            }
+            error_set_errno(error, "cannot read %s", entry.path);
+            return WALK_FAILED;
+        }
+        WalkStep step = visit(context, &entry, error);
+        if (step == WALK_ON && S_ISDIR(entry.status.st_mode)) {
+            step = walk(entry.path, root_length, visit, context, error);
+        }
+        if (step == WALK_FAILED || step == WALK_STOP) {
+            return step;
+        }
+    }
+    return WALK_ON;
+}
+
+int folder_walk(const char *root, WalkVisitor visit, void *context, Error *error) {
+    return walk(root, strlen(root), visit, context, error) == WALK_FAILED ? -1 : 0;
+}
+
+int folder_remove(const char *path, Error *error) {
+    struct stat status;
+    if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+        SCOPED_ARENA(scratch);
+        StringList names;
+        if ((status.st_mode & S_IRWXU) != S_IRWXU) {
+            chmod(path, S_IRWXU);
+        }
+        TRY(folder_list(&scratch, path, &names, error));
+        EACH (name, &names) {
+            TRY(folder_remove(text_printf(&scratch, "%s/%s", path, *name), error));
+        }
+    }
+    return remove(path) < 0 && errno != ENOENT ? FAIL_ERRNO(error, "cannot remove %s", path) : 0;
+}

@@ -1,0 +1,57 @@
+/* Files, folders and descriptors. Errors are ERROR_SYSTEM and name the path. */
+#ifndef BASE_FILE_H
+#define BASE_FILE_H
+
+#include "base/buffer.h"
+#include "base/list.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <sys/types.h>
+
+/* read and write that go on after a signal; -1 leaves the cause in errno. */
+ssize_t fd_read(int fd, void *bytes, size_t size);
+int fd_write_all(int fd, const void *bytes, size_t length);
+void fd_close(int *fd);
+void stream_close(FILE **stream);
+#define SCOPED_FD CLEANUP(fd_close)
+#define SCOPED_STREAM CLEANUP(stream_close)
+
+bool file_exists(const char *path);
+bool file_is_folder(const char *path);
+/* Appends the file to `contents`; one of more than `limit` bytes is refused. */
+int file_read(const char *path, size_t limit, Buffer *contents, Error *error);
+/* A small file such as those under /proc, trimmed; NULL when it cannot be read. */
+char *file_read_text(Arena *arena, const char *path);
+/* Replaces the file in one step, so a reader never sees a part of it. */
+int file_write(const char *path, const void *bytes, size_t length, mode_t mode, Error *error);
+/* An open file with no name, which vanishes with its descriptor; -1 on failure. */
+int file_open_temporary(Error *error);
+
+/* Makes the folder and any missing parent. */
+int folder_create(const char *path, Error *error);
+/* The names in a folder, sorted. */
+int folder_list(Arena *arena, const char *path, StringList *names, Error *error);
+
+typedef enum {
+    WALK_FAILED = -1,
+    WALK_ON,
+    WALK_SKIP, /* do not enter this folder */
+    WALK_STOP,
+} WalkStep;
+
+typedef struct {
+    const char *path;     /* lent for the call */
+    const char *relative; /* from the walk's root */
+    struct stat status;   /* of a link itself */
+} WalkEntry;
+
+typedef WalkStep (*WalkVisitor)(void *context, const WalkEntry *entry, Error *error);
+
+/* Visits all below `root` in sorted order, a folder before its contents, following no link. */
+int folder_walk(const char *root, WalkVisitor visit, void *context, Error *error);
+/* Removes a file or a whole tree, read-only folders included. Absence is success. */
+int folder_remove(const char *path, Error *error);
+
+#endif

@@ -1,0 +1,64 @@
+#include "base/map.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+struct MapSlot {
+    const char *key;
+    uint64_t hash;
+    size_t value;
+};
+
+/* FNV-1a, folded because only the low bits pick a slot. */
+static uint64_t hash_key(const char *key) {
+    uint64_t hash = 0xcbf29ce484222325U;
+    for (; *key; key++) {
+        hash = (hash ^ (unsigned char)*key) * 0x100000001b3U;
+    }
+    return hash ^ (hash >> 32);
+}
+
+static MapSlot *slot_for(const Map *map, const char *key, uint64_t hash) {
+    for (size_t i = hash;; i++) {
+        MapSlot *slot = &map->slots[i & (map->capacity - 1)];
+        if (!slot->key || (slot->hash == hash && strcmp(slot->key, key) == 0)) {
+            return slot;
+        }
+    }
+}
+
+bool map_find(const Map *map, const char *key, size_t *value) {
+    if (map->count == 0) {
+        return false;
+    }
+    const MapSlot *slot = slot_for(map, key, hash_key(key));
+    if (slot->key && value) {
+        *value = slot->value;
+    }
+    return slot->key != NULL;
+}
+
+static void enlarge(Arena *arena, Map *map) {
+    Map larger = {.count = map->count, .capacity = map->capacity > 0 ? map->capacity * 2 : 16};
+    larger.slots = NEW_ARRAY(arena, MapSlot, larger.capacity);
+    for (size_t i = 0; i < map->capacity; i++) {
+        if (map->slots[i].key) {
+            *slot_for(&larger, map->slots[i].key, map->slots[i].hash) = map->slots[i];
+        }
+    }
+    *map = larger;
+}
+
+void map_put(Arena *arena, Map *map, const char *key, size_t value) {
+    if (map->count * 2 >= map->capacity) {
+        enlarge(arena, map);
+    }
+    uint64_t hash = hash_key(key);
+    MapSlot *slot = slot_for(map, key, hash);
+    if (!slot->key) {
+        *slot = (MapSlot){.key = text_copy(arena, key), .hash = hash};
+        map->count++;
+    }
+    slot->value = value;
+}

@@ -1,0 +1,21 @@
+/* From strings to indexes, in an arena. A zeroed Map is empty. Keys are copied. */
+#ifndef BASE_MAP_H
+#define BASE_MAP_H
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+
+typedef struct MapSlot MapSlot;
+
+typedef struct {
+    MapSlot *slots;
+    size_t count;
+    size_t capacity;
+} Map;
+
+/* `value` may be NULL, to use the map as a set. */
+bool map_find(const Map *map, const char *key, size_t *value);
+void map_put(Arena *arena, Map *map, const char *key, size_t value);
+
+#endif

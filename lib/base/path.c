@@ -1,0 +1,109 @@
+#include "base/path.h"
+
+#include "base/buffer.h"
+#include "base/file.h"
+#include "base/text.h"
+
+#include <limits.h>
+#include <pwd.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+char *path_join(Arena *arena, const char *folder, const char *name) {
+    SCOPED_ARENA(scratch);
+    const char *whole = name[0] == '/' ? name : text_printf(&scratch, "%s/%s", folder, name);
+    bool absolute = name[0] == '/' || folder[0] == '/';
+    StringList pieces = text_split(&scratch, whole, '/');
+    StringList kept = {0};
+    EACH (piece, &pieces) {
+        bool up = text_equal(*piece, "..");
+        if (up && kept.count > 0 && !text_equal(*LIST_LAST(&kept), "..")) {
+            kept.count--;
+        } else if (**piece && !text_equal(*piece, ".") && !(up && absolute)) {
+            LIST_ADD(&scratch, &kept, *piece);
+        }
+    }
+    const char *start = absolute ? "/" : kept.count == 0 ? "." : "";
+    return text_printf(arena, "%s%s", start, strings_join(&scratch, &kept, "/"));
+}
+
+const char *path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *path_parent(Arena *arena, const char *path) {
+    return path_join(arena, path, "..");
+}
+
+const char *path_inside(const char *folder, const char *path) {
+    const char *rest = text_after(path, text_equal(folder, "/") ? "" : folder);
+    if (!rest || (*rest && *rest != '/')) {
+        return NULL;
+    }
+    return *rest && rest[1] ? rest + 1 : ".";
+}
+
+char *path_relative(Arena *arena, const char *folder, const char *path) {
+    SCOPED_BUFFER(up);
+    buffer_add_char(&up, '.');
+    const char *below = NULL;
+    while (!(below = path_inside(folder, path)) && folder[0] == '/' && folder[1]) {
+        folder = path_parent(arena, folder);
+        buffer_add_text(&up, "/..");
+    }
+    return path_join(arena, buffer_text(&up), below ? below : path);
+}
+
+char *path_real(Arena *arena, const char *path) {
+    char resolved[PATH_MAX];
+    return text_copy(arena, realpath(path, resolved));
+}
+
+static char *executable_at(Arena *arena, const char *folder, const char *name) {
+    char *path = path_join(arena, folder, name);
+    return access(path, X_OK) == 0 && !file_is_folder(path) ? path : NULL;
+}
+
+char *path_find_program(Arena *arena, const char *name, const char *search_path,
+                        const char *folder) {
+    if (strchr(name, '/')) {
+        return executable_at(arena, folder, name);
+    }
+    StringList places =
+        text_split(arena, search_path ? search_path : "/usr/local/bin:/usr/bin:/bin", ':');
+    EACH (place, &places) {
+        char *found = executable_at(arena, path_join(arena, folder, *place), name);
+        if (found) {
+            return found;
+        }
+    }
+    return NULL;
+}
+
+static char *user_folder(Arena *arena, const char *variable, const char *below_home) {
+    const char *chosen = getenv(variable);
+    if (chosen && chosen[0] == '/') {
+        return path_join(arena, chosen, "benchbook");
+    }
+    const char *home = getenv("HOME");
+    if (!home || home[0] != '/') {
+        const struct passwd *user = getpwuid(getuid());
+        home = user ? user->pw_dir : NULL;
+    }
+    return home ? path_join(arena, path_join(arena, home, below_home), "benchbook") : NULL;
+}
+
+char *path_cache_folder(Arena *arena) {
+    return user_folder(arena, "XDG_CACHE_HOME", ".cache");
+}
+
+char *path_state_folder(Arena *arena) {
+    return user_folder(arena, "XDG_STATE_HOME", ".local/state");
+}
+
+const char *path_temporary_folder(void) {
+    const char *chosen = getenv("TMPDIR");
+    return chosen && chosen[0] == '/' && file_is_folder(chosen) ? chosen : "/tmp";
+}

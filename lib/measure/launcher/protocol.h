@@ -1,0 +1,58 @@
+/* What benchbook and its launcher say to each other over a socket, which is the launcher's standard
+ * input. Each request gets one reply. Both programs are built together, so structs go as they are.
+ */
+#ifndef MEASURE_LAUNCHER_PROTOCOL_H
+#define MEASURE_LAUNCHER_PROTOCOL_H
+
+#include <sched.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/resource.h>
+
+enum {
+    COUNTER_COUNT = 2,
+    REQUEST_FD_COUNT = 2, /* the child's standard output and error travel with the request */
+};
+
+/* Followed by `text_size` bytes of NUL-terminated strings: the program, the folder, the file for
+ * standard input, the arguments, the environment. */
+typedef struct {
+    uint32_t text_size;
+    uint32_t argument_count;
+    uint32_t variable_count;
+    int64_t timeout_ns;  /* 0 for none */
+    bool keep_leftovers; /* processes that outlive the child stay until the launcher ends */
+    bool has_cpus;
+    cpu_set_t cpus;
+    bool has_nice;
+    int nice;
+    bool has_counters;
+    uint32_t counter_type; /* as for perf_event_open */
+    uint64_t counter_configs[COUNTER_COUNT];
+} LaunchRequest;
+
+typedef enum {
+    STEP_NONE,
+    STEP_FORK,
+    STEP_FOLDER,
+    STEP_STDIN,
+    STEP_CPUS,
+    STEP_NICE,
+    STEP_EXECUTE,
+} LaunchStep;
+
+typedef struct {
+    LaunchStep failed_step;
+    int cause;  /* the errno of that step */
+    int status; /* as from wait4 */
+    int64_t wall_ns;
+    struct rusage usage;
+    int64_t counters[COUNTER_COUNT]; /* -1 where the kernel gave none */
+    bool timed_out;
+    bool interrupted;     /* the launcher was told to end it */
+    bool suspended;       /* it stood still for a while, so wall_ns is not its time */
+    bool wanted_terminal; /* and was ended for it */
+    bool left_running;
+} LaunchReply;
+
+#endif

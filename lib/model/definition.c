@@ -1,0 +1,80 @@
+#include "model/definition.h"
+
+#include "base/words.h"
+
+const SettingInfo settings[SETTING_COUNT] = {
+    [SETTING_COMMAND] = {"command", SHAPE_LIST},
+    [SETTING_SHELL] = {"shell", SHAPE_FLAG},
+    [SETTING_FOLDER] = {"folder", SHAPE_SINGLE},
+    [SETTING_BUILD] = {"build", SHAPE_SINGLE},
+    [SETTING_SETUP] = {"setup", SHAPE_SINGLE},
+    [SETTING_PREPARE] = {"prepare", SHAPE_SINGLE},
+    [SETTING_CLEANUP] = {"cleanup", SHAPE_SINGLE},
+    [SETTING_VERIFY] = {"verify", SHAPE_SINGLE},
+    [SETTING_INPUT] = {"input", SHAPE_LIST},
+    [SETTING_INPUTS] = {"inputs", SHAPE_SINGLE},
+    [SETTING_PARAM] = {"param", SHAPE_LIST},
+    [SETTING_ENV] = {"env", SHAPE_LIST},
+    [SETTING_STDIN] = {"stdin", SHAPE_SINGLE},
+    [SETTING_WORK] = {"work", SHAPE_SINGLE},
+    [SETTING_UNIT] = {"unit", SHAPE_SINGLE},
+    [SETTING_WARMUP] = {"warmup", SHAPE_SINGLE},
+    [SETTING_TIMEOUT] = {"timeout", SHAPE_SINGLE},
+    [SETTING_IGNORE_FAILURE] = {"ignore-failure", SHAPE_SINGLE},
+    [SETTING_CPU] = {"cpu", SHAPE_SINGLE},
+    [SETTING_NICE] = {"nice", SHAPE_SINGLE},
+    [SETTING_SHOW_OUTPUT] = {"show-output", SHAPE_FLAG},
+    [SETTING_NO_OUTPUT_CHECK] = {"no-output-check", SHAPE_FLAG},
+};
+
+Setting setting_named(const char *name) {
+    Setting setting = 0;
+    while (setting < SETTING_COUNT && !text_equal(settings[setting].name, name)) {
+        setting++;
+    }
+    return setting;
+}
+
+const char *definition_get(const Definition *definition, Setting setting) {
+    const StringList *values = &definition->values[setting];
+    return values->count > 0 ? values->items[0] : NULL;
+}
+
+void definition_set(Arena *arena, Definition *definition, Setting setting, const char *value) {
+    definition->values[setting] = (StringList){0};
+    if (!text_is_empty(value)) {
+        LIST_ADD(arena, &definition->values[setting], value);
+    }
+}
+
+StringList definition_changes(Arena *arena, const Definition *before, const Definition *after) {
+    StringList names = {0};
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
+        if (!strings_equal(&before->values[setting], &after->values[setting])) {
+            LIST_ADD(arena, &names, settings[setting].name);
+        }
+    }
+    return names;
+}
+
+bool definition_equal(const Definition *left, const Definition *right) {
+    SCOPED_ARENA(scratch);
+    return left && right ? definition_changes(&scratch, left, right).count == 0 : left == right;
+}
+
+Digest definition_fingerprint(const Definition *definition) {
+    Hash hash = hash_start();
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
+        EACH (value, &definition->values[setting]) {
+            hash_add_field(&hash, settings[setting].name);
+            hash_add_field(&hash, *value);
+        }
+    }
+    return hash_digest(&hash);
+}
+
+const char *definition_command_line(Arena *arena, const Definition *definition) {
+    const StringList *command = &definition->values[SETTING_COMMAND];
+    return definition_get(definition, SETTING_SHELL) ? strings_join(arena, command, " ")
+                                                     : words_join(arena, command);
+}

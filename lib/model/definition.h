@@ -1,0 +1,67 @@
+/* What a benchmark remembers: the options of `run`, as text, by their long names. Everything that
+ * stores, compares or amends a definition goes through the one table of settings. */
+#ifndef MODEL_DEFINITION_H
+#define MODEL_DEFINITION_H
+
+#include "base/hash.h"
+#include "base/text.h"
+
+typedef enum {
+    SETTING_COMMAND, /* argv; with SETTING_SHELL, one line of shell text */
+    SETTING_SHELL,
+    SETTING_FOLDER, /* from the project's root, or absolute; unset is the root */
+    SETTING_BUILD,
+    SETTING_SETUP,
+    SETTING_PREPARE,
+    SETTING_CLEANUP,
+    SETTING_VERIFY,
+    SETTING_INPUT, /* [NAME=]PATH, from the folder or absolute */
+    SETTING_INPUTS,
+    SETTING_PARAM,
+    SETTING_ENV,
+    SETTING_STDIN,
+    SETTING_WORK,
+    SETTING_UNIT,
+    SETTING_WARMUP,
+    SETTING_TIMEOUT,
+    SETTING_IGNORE_FAILURE, /* "all", or codes such as "1,2" */
+    SETTING_CPU,
+    SETTING_NICE,
+    SETTING_SHOW_OUTPUT,
+    SETTING_NO_OUTPUT_CHECK,
+    SETTING_COUNT,
+} Setting;
+
+typedef enum {
+    SHAPE_FLAG, /* no value, or the one value "true" */
+    SHAPE_SINGLE,
+    SHAPE_LIST,
+} SettingShape;
+
+typedef struct {
+    const char *name;
+    SettingShape shape;
+} SettingInfo;
+
+extern const SettingInfo settings[SETTING_COUNT];
+
+typedef struct {
+    StringList values[SETTING_COUNT];
+} Definition;
+
+/* SETTING_COUNT for an unknown name. */
+Setting setting_named(const char *name);
+/* The first value, or NULL when unset. */
+const char *definition_get(const Definition *definition, Setting setting);
+/* Replaces the setting with one value; NULL or "" clears it. */
+void definition_set(Arena *arena, Definition *definition, Setting setting, const char *value);
+/* The names of the settings that differ. */
+StringList definition_changes(Arena *arena, const Definition *before, const Definition *after);
+/* Either may be NULL. */
+bool definition_equal(const Definition *left, const Definition *right);
+/* Equal for equal definitions, in every release. */
+Digest definition_fingerprint(const Definition *definition);
+/* The command as one would type it. */
+const char *definition_command_line(Arena *arena, const Definition *definition);
+
+#endif

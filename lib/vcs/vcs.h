@@ -1,0 +1,47 @@
+/* The user's git repository. Nothing here changes its work tree, index, HEAD or stash: only objects
+ * and refs under refs/benchbook/ are added. Paths in lists are from the top of the work tree. */
+#ifndef VCS_VCS_H
+#define VCS_VCS_H
+
+#include "base/buffer.h"
+#include "model/provenance.h"
+
+typedef struct Repo Repo;
+
+/* The repository around `folder`, or NULL. Cheap: libgit2 is started only when it is needed. */
+Repo *vcs_open(const char *folder);
+void vcs_close(Repo **repo);
+/* Absolute, with links resolved. The first is NULL for a bare repository. */
+const char *vcs_work_tree(const Repo *repo);
+const char *vcs_common_dir(const Repo *repo);
+
+/* Which untracked files stay out of a snapshot, beside the ignored and the too large. */
+typedef struct {
+    bool without_compiled; /* executables, objects, libraries and bytecode */
+    StringList left_out;   /* files or folders */
+} SnapshotRules;
+
+/* Records the work tree as it is. It cannot fail: what is unknown stays NULL and `remark` says why.
+ * Equal work trees on one commit give equal snapshots. `untracked`, if not NULL, gets every
+ * untracked file that is not ignored, whether taken or left out. */
+void vcs_capture(Repo *repo, Arena *arena, const SnapshotRules *rules, Code *code,
+                 StringList *untracked);
+/* Gives the snapshot a ref, so that it survives amend, rebase and gc. */
+int vcs_keep(Repo *repo, const Code *code, Error *error);
+/* A git revision as clean code. A missing branch falls back to origin/NAME; an unknown revision is
+ * ERROR_USAGE, with the command that would fetch it as the hint. */
+int vcs_resolve(Repo *repo, Arena *arena, const char *revision, Code *code, Error *error);
+
+/* Between two commits, such as snapshots; NULL is the empty tree. */
+int vcs_diff(Repo *repo, const char *from, const char *to, Buffer *patch, Error *error);
+int vcs_changed_paths(Repo *repo, Arena *arena, const char *from, const char *to, StringList *paths,
+                      Error *error);
+/* Untracked files that are not ignored. */
+int vcs_list_untracked(Repo *repo, Arena *arena, StringList *paths, Error *error);
+/* Ignored files and folders; a folder stands for all below it, and has no trailing slash. */
+int vcs_list_ignored(Repo *repo, Arena *arena, StringList *paths, Error *error);
+
+/* By its first bytes: an executable, object, library or bytecode file. */
+bool vcs_file_is_compiled(const char *path);
+
+#endif
