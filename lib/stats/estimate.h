@@ -1,0 +1,30 @@
+#ifndef STATS_ESTIMATE_H
+#define STATS_ESTIMATE_H
+
+#include <math.h>
+
+/* The level of every test and interval, before it is shared among cases, looks and attempts. */
+#define STATS_ALPHA 0.05
+
+/* A figure with its interval. The ends are NaN where the data are too few for one. */
+typedef struct {
+    double value;
+    double low;
+    double high;
+} Estimate;
+
+static inline Estimate estimate_without_interval(double value) {
+    return (Estimate){value, NAN, NAN};
+}
+
+/* From logarithms to factors. */
+static inline Estimate estimate_exp(Estimate logarithm) {
+    return (Estimate){exp(logarithm.value), exp(logarithm.low), exp(logarithm.high)};
+}
+
+/* Moves each end outwards by a factor of at least 1. */
+static inline Estimate estimate_widen(Estimate estimate, double factor) {
+    return (Estimate){estimate.value, estimate.low / factor, estimate.high * factor};
+}
+
+#endif

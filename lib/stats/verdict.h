@@ -1,0 +1,41 @@
+/* From a speedup's interval to words. docs/statistics.md has the rules. */
+#ifndef STATS_VERDICT_H
+#define STATS_VERDICT_H
+
+#include "stats/estimate.h"
+
+#include <stdbool.h>
+
+/* A change within this factor counts as none, so a prediction must lie above it. */
+#define SAME_WITHIN 1.02
+
+typedef enum {
+    VERDICT_NONE, /* nothing could be compared */
+    VERDICT_INCONCLUSIVE,
+    VERDICT_SAME,
+    VERDICT_FASTER,
+    VERDICT_SLOWER,
+    VERDICT_LOOKS_FASTER,
+    VERDICT_LOOKS_SLOWER,
+} Verdict;
+
+typedef enum {
+    OUTCOME_NONE, /* no hypothesis was tested */
+    OUTCOME_INCONCLUSIVE,
+    OUTCOME_CONFIRMED,
+    OUTCOME_PARTIAL,
+    OUTCOME_REFUTED,
+} Outcome;
+
+extern const char *const verdict_names[7]; /* the first of each is NULL */
+extern const char *const outcome_names[5];
+
+Verdict verdict_of(Estimate speedup);
+/* `expect` is the predicted speedup, or NaN. */
+Outcome outcome_of(Estimate speedup, double expect);
+/* Same, faster or slower. */
+bool verdict_is_decided(Verdict verdict);
+/* Confirmed, partial or refuted. */
+bool outcome_is_decided(Outcome outcome);
+
+#endif
