@@ -1,0 +1,11 @@
+/* How time grows with a numeric parameter, or with the size of the input. */
+#ifndef ANALYSIS_GROWTH_H
+#define ANALYSIS_GROWTH_H
+
+#include "model/run.h"
+#include "render/document.h"
+
+/* "growth" in JSON. Says nothing unless the run, with its samples, covers three or more sizes. */
+void growth_section(Node *page, const Run *run);
+
+#endif
