@@ -7,6 +7,8 @@
 
 /* The share of the time that the parts take together. */
 double parts_fraction(const PartList *parts);
+/* The speedup of the parts, taken as one. */
+double parts_speedup(const PartList *parts);
 /* The overall speedup when each part gains its own. */
 double parts_overall(const PartList *parts);
 /* An experiment's parts with the source of their shares ("parts" in JSON). Nothing without parts.
