@@ -9,7 +9,7 @@
 
 /* Two runs with their samples. Measured apart, the drift allowance is --drift where the command has
  * that option, else learned, else the default. It has an outcome when `after` tests an experiment
- * and `before` is its control or that experiment's "before". */
+ * and `before` is its control, or without one, that experiment's "before". */
 int judge_pair(Context *context, Arena *arena, const Run *before, const Run *after,
                Comparison **comparison, Error *error);
 /* A run with its samples against its control, else its experiment's "before"; else NULL. */

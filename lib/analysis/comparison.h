@@ -2,22 +2,10 @@
 #ifndef ANALYSIS_COMPARISON_H
 #define ANALYSIS_COMPARISON_H
 
+#include "analysis/drift.h"
 #include "model/run.h"
 #include "stats/summary.h"
 #include "stats/verdict.h"
-
-typedef enum {
-    DRIFT_DEFAULT,
-    DRIFT_GIVEN,
-    DRIFT_LEARNED,
-} DriftSource;
-
-/* The factor by which the machine alone may have moved between two runs measured apart. */
-typedef struct {
-    double factor;
-    DriftSource source;
-    size_t runs; /* that it was learned from */
-} Drift;
 
 /* A case that both runs have. */
 typedef struct {
@@ -33,6 +21,13 @@ typedef struct {
     size_t pairs;       /* only for controlled runs, like the next */
     double total_ratio; /* total time before over total time after, in the paired rounds */
 } CaseComparison;
+
+/* Another measurement of the same pair of code and definition, in the same experiment. */
+typedef struct {
+    int64_t run_id;
+    bool forgotten;
+    Outcome outcome;
+} Attempt;
 
 typedef struct {
     const Run *before;
@@ -52,11 +47,13 @@ typedef struct {
     double total_ratio; /* geometric over the cases' */
     bool tail;          /* the total time disagrees with the interval */
     bool output_changed;
+    bool nothing_changed; /* both sides are the same code, definition and executable */
 
     /* Set by comparison_test_hypothesis. */
     double expect;
     Outcome outcome;
     const char *withheld; /* why the outcome is not what the interval alone gives, or NULL */
+    LIST(Attempt) other_attempts;
 
     WarningList warnings; /* about the pair; each run's own are in Run.warnings */
 } Comparison;
@@ -68,19 +65,29 @@ bool runs_are_identical(const Run *left, const Run *right);
 
 /* Both runs need their samples. Works in memory of its own; only the result is in `arena`. */
 Comparison *comparison_new(Arena *arena, const Run *before, const Run *after, Drift drift);
-/* Sets the outcome. `expect` may be NaN. */
+/* The figures alone, of two runs that are being measured in the same rounds. */
+Comparison *comparison_in_progress(Arena *arena, const Run *control, const Run *after);
+/* Sets nothing_changed, with its warning, if `after` is identical to this run. */
+void comparison_check_unchanged(Arena *arena, Comparison *comparison, const Run *original);
+/* Sets the outcome, unless nothing changed or the run failed or is unfinished. `expect` may be NaN.
+ */
 void comparison_test_hypothesis(Arena *arena, Comparison *comparison, double expect);
+/* Lists the attempt, and withholds a decided outcome that it contradicts. */
+void comparison_add_attempt(Arena *arena, Comparison *comparison, Attempt attempt);
+/* Roughly how many rounds would settle a controlled result that is inconclusive; else NaN. */
+double comparison_rounds_needed(const Comparison *comparison);
 /* The interval that a verdict must hold for: for runs measured apart, widened by the drift. */
 Estimate comparison_allowing_drift(const Comparison *comparison, Estimate speedup);
 
 /* A case's times, as in CaseComparison. Where a tool reported no median, its nearest stands in. */
 Summary case_wall_summary(const Case *item);
+/* Warns when the middle half of a case's times is spread widely. */
+void case_check_noise(Arena *arena, WarningList *warnings, const Run *run, const char *name,
+                      const Summary *wall);
+/* "r7", or the name of a result file that is not in the notebook. */
+const char *run_display_name(Arena *arena, const Run *run);
 /* The overall ratio of before to after in the sum of these metrics (a mask of 1U << metric), judged
  * like the time. Costs as much again as the comparison. */
 Estimate comparison_of_metrics(const Comparison *comparison, unsigned metrics);
-
-Drift drift_default(void);
-/* From a fraction: 0.1 allows 10%. */
-Drift drift_given(double fraction);
 
 #endif

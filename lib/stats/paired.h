@@ -5,7 +5,7 @@
 #include "base/list.h"
 #include "stats/estimate.h"
 
-/* Sorts the differences. Takes near-linear time and memory; the ends are NaN for too few. */
+/* Sorts the differences, which must be finite. Takes near-linear time. */
 Estimate paired_estimate(NumberList *differences, double alpha);
 /* The fewest differences that have an interval at this level. */
 size_t paired_fewest(double alpha);

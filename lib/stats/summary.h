@@ -12,9 +12,11 @@ typedef struct {
     double min;
     double max;
     double stddev; /* with n - 1 */
+    double first_quartile;
+    double third_quartile;
 } Summary;
 
-/* In place, in linear time. */
+/* In place. */
 void stats_sort(NumberList *values);
 
 double stats_sum(const NumberList *values);

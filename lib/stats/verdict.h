@@ -8,6 +8,8 @@
 
 /* A change within this factor counts as none, so a prediction must lie above it. */
 #define SAME_WITHIN 1.02
+/* A prediction X is confirmed only if the interval starts at X to this power, or higher. */
+#define CONFIRMING_POWER 0.9
 
 typedef enum {
     VERDICT_NONE, /* nothing could be compared */

@@ -1,0 +1,222 @@
+#include "cli/judging.h"
+
+#include "base/quantity.h"
+#include "db/experiments.h"
+#include "db/runs.h"
+
+/* Learning the drift reads only the latest repeats, so that it costs the same in any notebook. */
+enum {
+    MOST_DRIFT_CANDIDATES = 24,
+    MOST_DRIFT_RUNS = 10,
+};
+
+typedef struct {
+    Context *context;
+    Notebook *notebook;
+    Arena *arena;
+} Judge;
+
+static int learn_drift_from(const Judge *judge, const Run *model, Drift *drift, Error *error) {
+    SCOPED_ARENA(scratch);
+    RunFilter filter = {.benchmark = model->benchmark,
+                        .tree = model->code.tree,
+                        .definition = model->definition,
+                        .statuses = BIT(RUN_COMPLETE),
+                        .limit = MOST_DRIFT_CANDIDATES};
+    IdList ids = {0};
+    if (model->id != 0 && model->code.tree) {
+        TRY(db_find_runs(judge->notebook, &scratch, &filter, &ids, error));
+    }
+    RunList repeats = {0};
+    for (size_t i = 0; ids.count >= DRIFT_FEWEST_RUNS && i < ids.count; i++) {
+        Run *run = NULL;
+        TRY(db_load_run(judge->notebook, &scratch, ids.items[i], RUN_WITHOUT_SAMPLES, &run, error));
+        if (run && repeats.count < MOST_DRIFT_RUNS && drift_can_learn_from(model, run, &repeats)) {
+            LIST_ADD(&scratch, &repeats, run);
+        }
+    }
+    if (repeats.count >= DRIFT_FEWEST_RUNS && repeats.count > drift->runs) {
+        EACH (run, &repeats) {
+            TRY(db_load_run(judge->notebook, &scratch, (*run)->id, RUN_WITH_SAMPLES, run, error));
+        }
+        *drift = drift_learned(&repeats);
+    }
+    return 0;
+}
+
+static int find_drift(const Judge *judge, const Run *before, const Run *after, Drift *drift,
+                      Error *error) {
+    *drift = drift_default();
+    if (option_exists(judge->context, "drift") && option_given(judge->context, "drift")) {
+        double fraction = 0;
+        TRY(quantity_parse_percent("--drift", option_value(judge->context, "drift"), &fraction,
+                                   error));
+        *drift = drift_given(fraction);
+        return 0;
+    }
+    /* Repeats on one machine say nothing of the way to another, or to a file from who knows where.
+     */
+    if (runs_are_paired(before, after) || before->id == 0 || after->id == 0 ||
+        machine_changes(judge->arena, &before->machine, &after->machine).count > 0) {
+        return 0;
+    }
+    TRY(learn_drift_from(judge, before, drift, error));
+    return code_same(&before->code, &after->code) ? 0
+                                                  : learn_drift_from(judge, after, drift, error);
+}
+
+static int compare(const Judge *judge, const Run *before, const Run *after, Comparison **comparison,
+                   Error *error) {
+    Drift drift;
+    TRY(find_drift(judge, before, after, &drift, error));
+    *comparison = comparison_new(judge->arena, before, after, drift);
+    return 0;
+}
+
+static int test_hypothesis(const Judge *judge, const Experiment *experiment, Comparison *comparison,
+                           Error *error) {
+    /* One source can build to different bytes in two folders, so the control is not the only run
+     * that can show that nothing changed. */
+    if (!comparison->nothing_changed && experiment->before_id != 0 &&
+        code_same(&comparison->before->code, &comparison->after->code)) {
+        Run *original = NULL;
+        TRY(db_load_run(judge->notebook, judge->arena, experiment->before_id, RUN_WITHOUT_SAMPLES,
+                        &original, error));
+        if (original) {
+            comparison_check_unchanged(judge->arena, comparison, original);
+        }
+    }
+    comparison_test_hypothesis(judge->arena, comparison, experiment->expect);
+    return 0;
+}
+
+static int64_t reference_of(const Run *run, const Experiment *experiment) {
+    if (run->control_id != 0 || !experiment) {
+        return run->control_id;
+    }
+    return experiment->before_id == run->id ? 0 : experiment->before_id;
+}
+
+/* Leaves other attempts aside. `experiment` is the run's, or NULL. */
+static int judge_alone(const Judge *judge, const Experiment *experiment, const Run *run,
+                       Comparison **comparison, Error *error) {
+    *comparison = NULL;
+    Run *before = NULL;
+    int64_t before_id = reference_of(run, experiment);
+    if (before_id != 0) {
+        TRY(db_load_run(judge->notebook, judge->arena, before_id, RUN_WITH_SAMPLES, &before,
+                        error));
+    }
+    if (!before) {
+        return 0;
+    }
+    TRY(compare(judge, before, run, comparison, error));
+    return experiment ? test_hypothesis(judge, experiment, *comparison, error) : 0;
+}
+
+static int add_attempt(const Judge *judge, const Experiment *experiment, int64_t id,
+                       Comparison *comparison, Error *error) {
+    SCOPED_ARENA(scratch);
+    Judge passing = {judge->context, judge->notebook, &scratch};
+    Run *run = NULL;
+    Comparison *other = NULL;
+    TRY(db_load_run(judge->notebook, &scratch, id, RUN_WITH_SAMPLES, &run, error));
+    /* Where the code is unknown, only the executable tells one change from the next. */
+    const Run *after = comparison->after;
+    if (run &&
+        (after->code.tree || (after->attempt + run->attempt > 2 &&
+                              text_equal(run->executable.sha256, after->executable.sha256)))) {
+        TRY(judge_alone(&passing, experiment, run, &other, error));
+    }
+    if (other && other->outcome != OUTCOME_NONE) {
+        comparison_add_attempt(judge->arena, comparison,
+                               (Attempt){id, run->forgotten, other->outcome});
+    }
+    return 0;
+}
+
+/* Forgotten attempts count, or one could try until it worked and forget the rest. */
+static int weigh_attempts(const Judge *judge, const Experiment *experiment, bool later_too,
+                          Comparison *comparison, Error *error) {
+    const Run *after = comparison->after;
+    if (comparison->outcome == OUTCOME_NONE || (after->attempt <= 1 && !later_too)) {
+        return 0;
+    }
+    RunFilter filter = {.experiment_id = experiment->id,
+                        .tree = after->code.tree,
+                        .definition = after->definition,
+                        .older_than = later_too ? 0 : after->id,
+                        .with_forgotten = true,
+                        .oldest_first = true};
+    IdList ids = {0};
+    TRY(db_find_runs(judge->notebook, judge->arena, &filter, &ids, error));
+    EACH (id, &ids) {
+        if (*id != after->id) {
+            TRY(add_attempt(judge, experiment, *id, comparison, error));
+        }
+    }
+    return 0;
+}
+
+static int start_judging(Context *context, Arena *arena, const Run *run, Judge *judge,
+                         Experiment **experiment, Error *error) {
+    *judge = (Judge){.context = context, .arena = arena};
+    *experiment = NULL;
+    if (run->id == 0) {
+        return 0;
+    }
+    TRY(context_notebook(context, &judge->notebook, error));
+    if (run->experiment_id == 0) {
+        return 0;
+    }
+    return db_load_experiment(judge->notebook, arena, run->experiment_id, experiment, error);
+}
+
+int judge_pair(Context *context, Arena *arena, const Run *before, const Run *after,
+               Comparison **comparison, Error *error) {
+    Judge judge;
+    Experiment *experiment = NULL;
+    TRY(start_judging(context, arena, after, &judge, &experiment, error));
+    TRY(compare(&judge, before, after, comparison, error));
+    if (!experiment || before->id == 0 || before->id != reference_of(after, experiment)) {
+        return 0;
+    }
+    TRY(test_hypothesis(&judge, experiment, *comparison, error));
+    return weigh_attempts(&judge, experiment, false, *comparison, error);
+}
+
+int judge_run(Context *context, Arena *arena, const Run *run, Comparison **comparison,
+              Error *error) {
+    Judge judge;
+    Experiment *experiment = NULL;
+    TRY(start_judging(context, arena, run, &judge, &experiment, error));
+    TRY(judge_alone(&judge, experiment, run, comparison, error));
+    if (!experiment || !*comparison) {
+        return 0;
+    }
+    return weigh_attempts(&judge, experiment, false, *comparison, error);
+}
+
+int judge_experiment(Context *context, Arena *arena, const Experiment *experiment,
+                     Comparison **comparison, Error *error) {
+    Judge judge = {.context = context, .arena = arena};
+    TRY(context_notebook(context, &judge.notebook, error));
+    RunFilter filter = {.experiment_id = experiment->id, .with_forgotten = true};
+    IdList ids = {0};
+    TRY(db_find_runs(judge.notebook, arena, &filter, &ids, error));
+    *comparison = NULL;
+    for (size_t i = 0; i < ids.count; i++) {
+        Run *run = NULL;
+        Comparison *judged = NULL;
+        TRY(db_load_run(judge.notebook, arena, ids.items[i], RUN_WITH_SAMPLES, &run, error));
+        if (run && !run->forgotten) {
+            TRY(judge_alone(&judge, experiment, run, &judged, error));
+        }
+        if (judged && judged->outcome != OUTCOME_NONE) {
+            *comparison = judged;
+            return weigh_attempts(&judge, experiment, i > 0, judged, error);
+        }
+        *comparison = *comparison ? *comparison : judged;
+    }
+    return 0;
+}

@@ -1,0 +1,72 @@
+/* What a comparison says of a hypothesis. */
+#include "analysis/comparison.h"
+
+#include "analysis/stopping.h"
+#include "base/format.h"
+
+/* An interval that only just clears its mark on average misses it half the time. */
+static const double rounds_margin = 2;
+
+static void withhold(Comparison *comparison, const char *reason) {
+    comparison->outcome = OUTCOME_INCONCLUSIVE;
+    comparison->withheld = reason;
+}
+
+void comparison_test_hypothesis(Arena *arena, Comparison *comparison, double expect) {
+    RunStatus status = comparison->after->status;
+    comparison->expect = expect;
+    if (comparison->nothing_changed || status == RUN_FAILED || status == RUN_RUNNING) {
+        return;
+    }
+    comparison->outcome =
+        outcome_of(comparison_allowing_drift(comparison, comparison->speedup), expect);
+    if (comparison->outcome != OUTCOME_CONFIRMED && comparison->outcome != OUTCOME_PARTIAL) {
+        return;
+    }
+    if (comparison->output_changed) {
+        withhold(comparison, "it is faster, but its output changed");
+    } else if (comparison->tail && comparison->total_ratio <= SAME_WITHIN) {
+        withhold(comparison,
+                 text_printf(arena, "a typical round is faster, but the total time is not (%s)",
+                             format_speedup(comparison->total_ratio).text));
+    }
+}
+
+void comparison_add_attempt(Arena *arena, Comparison *comparison, Attempt attempt) {
+    LIST_ADD(arena, &comparison->other_attempts, attempt);
+    if (outcome_is_decided(attempt.outcome) && outcome_is_decided(comparison->outcome) &&
+        attempt.outcome != comparison->outcome) {
+        withhold(comparison,
+                 text_printf(arena, "alone it would be %s, but the same code was %s in %s",
+                             outcome_names[comparison->outcome], outcome_names[attempt.outcome],
+                             format_id('r', attempt.run_id).text));
+    }
+}
+
+/* How far the interval could reach from this estimate, in logarithms, and be decided. */
+static double deciding_reach(const Comparison *comparison) {
+    double estimate = log(comparison->speedup.value);
+    double reach = fmax(fabs(estimate), log(SAME_WITHIN) - fabs(estimate));
+    if (isnan(comparison->expect) || estimate <= 0) {
+        return reach;
+    }
+    double predicted = log(comparison->expect);
+    return fmin(reach, fmax(predicted - estimate, estimate - CONFIRMING_POWER * predicted));
+}
+
+double comparison_rounds_needed(const Comparison *comparison) {
+    bool open = comparison->verdict == VERDICT_INCONCLUSIVE ||
+                (comparison->outcome == OUTCOME_INCONCLUSIVE && !comparison->withheld);
+    if (!comparison->controlled || !open || comparison->counted == 0) {
+        return NAN;
+    }
+    if (isnan(comparison->speedup.low)) {
+        return (double)stopping_fewest_rounds(comparison->alpha, comparison->counted);
+    }
+    /* An interval narrows with the square root of the rounds. */
+    double reach = log(comparison->speedup.high / comparison->speedup.low) / 2;
+    double narrowing = fmax(1, reach / deciding_reach(comparison));
+    double rounds = (double)comparison->rounds * narrowing * narrowing * rounds_margin;
+    double unit = pow(10, fmax(1, floor(log10(rounds))));
+    return ceil(rounds / unit) * unit;
+}

@@ -1,0 +1,42 @@
+/* An end that is NaN fails every comparison, so no interval reads as inconclusive. */
+#include "stats/verdict.h"
+
+#include <stddef.h>
+
+const char *const verdict_names[7] = {
+    NULL, "inconclusive", "same", "faster", "slower", "looks-faster", "looks-slower",
+};
+const char *const outcome_names[5] = {NULL, "inconclusive", "confirmed", "partial", "refuted"};
+
+Verdict verdict_of(Estimate speedup) {
+    if (speedup.low >= 1 / SAME_WITHIN && speedup.high <= SAME_WITHIN) {
+        return VERDICT_SAME;
+    }
+    if (speedup.low > 1) {
+        return VERDICT_FASTER;
+    }
+    return speedup.high < 1 ? VERDICT_SLOWER : VERDICT_INCONCLUSIVE;
+}
+
+Outcome outcome_of(Estimate speedup, double expect) {
+    Verdict verdict = verdict_of(speedup);
+    bool falls_short = speedup.high < expect;
+    if (verdict == VERDICT_INCONCLUSIVE) {
+        return falls_short ? OUTCOME_REFUTED : OUTCOME_INCONCLUSIVE;
+    }
+    if (verdict != VERDICT_FASTER) {
+        return OUTCOME_REFUTED;
+    }
+    if (falls_short) {
+        return OUTCOME_PARTIAL;
+    }
+    return speedup.low < pow(expect, CONFIRMING_POWER) ? OUTCOME_INCONCLUSIVE : OUTCOME_CONFIRMED;
+}
+
+bool verdict_is_decided(Verdict verdict) {
+    return verdict == VERDICT_SAME || verdict == VERDICT_FASTER || verdict == VERDICT_SLOWER;
+}
+
+bool outcome_is_decided(Outcome outcome) {
+    return outcome != OUTCOME_NONE && outcome != OUTCOME_INCONCLUSIVE;
+}
