@@ -1,0 +1,67 @@
+/* Executes and times commands through the launcher program (launcher/main.c). A command's standard
+ * input is never the terminal, and nothing that it starts outlives its Launcher. */
+#ifndef MEASURE_LAUNCHER_H
+#define MEASURE_LAUNCHER_H
+
+#include "model/run.h"
+
+typedef struct Launcher Launcher;
+
+typedef struct {
+    void (*take)(void *context, const char *bytes, size_t length);
+    void *context;
+} OutputSink;
+
+/* Called a few times a second while a command runs. */
+typedef struct {
+    void (*tick)(void *context);
+    void *context;
+} Ticker;
+
+/* Two events by perf_event_open's numbers, stored as a sample's cycles and instructions. */
+typedef struct {
+    uint32_t type;
+    uint64_t configs[2];
+} Counters;
+
+extern const Counters hardware_counters;
+
+/* All but the first three members may be left zeroed. */
+typedef struct {
+    const char *program; /* a path: PATH is not searched */
+    StringList arguments;
+    const char *folder;
+    StringList environment; /* the whole of it */
+    const char *stdin_path; /* NULL: empty */
+    double timeout_ns;
+    IdList cpus;
+    bool has_nice;
+    int nice;
+    const Counters *counters;
+    /* A build or hook: what it leaves running stays until the launcher stops, and its standard
+     * output counts among its last words. */
+    bool is_hook;
+    bool despite_signal; /* runs even though we were already asked to end */
+    bool show_output;    /* on our standard error */
+    OutputSink output;   /* gets the standard output, which is otherwise dropped */
+    Ticker ticker;
+} Launch;
+
+typedef struct {
+    Sample sample;    /* `failed` unless it exited with 0 in time; `round` is left to the caller */
+    bool interrupted; /* we were asked to end, so there is no sample */
+    bool suspended;   /* it stood still for a while, so the sample is not a time */
+    bool wanted_terminal; /* and was ended for it */
+    bool left_running;
+} Execution;
+
+int launcher_start(Launcher **launcher, Error *error);
+void launcher_stop(Launcher **launcher);
+/* Fails only when the command could not be started; how it ended is in `execution`. */
+int launcher_run(Launcher *launcher, const Launch *launch, Execution *execution, Error *error);
+/* The last lines that the latest command wrote to standard error, or "". */
+const char *launcher_last_words(const Launcher *launcher, Arena *arena);
+/* The median time of a program that does nothing, over `count` executions; NaN without one. */
+double launcher_floor_ns(Launcher *launcher, size_t count);
+
+#endif

@@ -1,0 +1,28 @@
+/* A plan at the place where it runs: the user's own tree, or a scratch copy of it. In a copy, paths
+ * into the user's tree are turned to the copy, and relative paths out of it are made absolute. */
+#ifndef MEASURE_STAGE_H
+#define MEASURE_STAGE_H
+
+#include "measure/launcher.h"
+#include "measure/plan.h"
+
+typedef struct {
+    const Plan *plan;
+    const char *copy;       /* the top of the scratch copy; NULL in the user's tree */
+    StringList environment; /* changes to ours, before the definition's own */
+    StringList wrapper;     /* words to put before the command, such as a profiler's */
+} Stage;
+
+/* Fails, with ERROR_COMMAND, when the program is not there. */
+int stage_command(Arena *arena, const Stage *stage, const PlannedCase *item, Launch *launch,
+                  Error *error);
+/* The build (for which `item` is NULL) or a hook. `program` is NULL when there is none. */
+Launch stage_hook(Arena *arena, const Stage *stage, Setting hook, const PlannedCase *item);
+/* What {input} stands for. */
+const char *stage_input_path(Arena *arena, const Stage *stage, const FileRecord *input);
+/* The file that the first case executes, looking past a shell; NULL when it is not there. */
+const char *stage_executable(Arena *arena, const Stage *stage);
+/* The paths, from the project's root, that the command and hooks seem to name. */
+StringList stage_named_paths(Arena *arena, const Plan *plan);
+
+#endif
