@@ -20,6 +20,7 @@ typedef enum {
     COMPLETE_REF,
     COMPLETE_REF_OR_FILE,
     COMPLETE_INPUT_SET,
+    COMPLETE_COMMAND,
     COMPLETE_CHOICE, /* value_name lists the choices, as in "text|json" */
 } Completion;
 

@@ -5,10 +5,11 @@
 #include "cli/command.h"
 #include "db/notebook.h"
 #include "model/warning.h"
-#include "render/document.h"
+#include "render/render.h"
 #include "vcs/vcs.h"
 
 typedef struct Arguments Arguments;
+typedef struct Output Output;
 
 struct Context {
     Arena *arena;
@@ -23,6 +24,10 @@ struct Context {
      * .benchbook; else "/". */
     const char *root;
 
+    const char *notebook_path; /* absolute; it may not exist */
+
+    Format format;
+    Output *output;
     Node *page;
     bool print_page_on_failure; /* a failed run still has samples to show */
     int exit_status;            /* when not 0, it replaces the usual one */
@@ -37,6 +42,14 @@ const char *option_value(const Context *context, const char *name);
 StringList option_values(const Context *context, const char *name);
 bool option_exists(const Context *context, const char *name);
 
+/* Finds the folder, the repository and the notebook's place. Opens and creates nothing. */
+int context_locate(Context *context, const char *notebook_option, Error *error);
+void context_release(Context *context);
+
+/* For a command that writes its own output: standard output, or what becomes the -o file if the
+ * command succeeds. The page is then not printed, though its warnings are. Do not close the stream.
+ * Write errors are reported after the command returns; it may stop early when ferror is set. */
+int context_stream(Context *context, FILE **stream, Error *error);
 int context_notebook(Context *context, Notebook **notebook, Error *error);
 /* The benchmark named with -b, which must exist; else the one last used. In an empty notebook it
  * fails, saying what to type first. */

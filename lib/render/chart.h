@@ -56,4 +56,8 @@ struct Chart {
     LIST(ChartRule) rules;
 };
 
+/* A series' points, whichever way they were given. */
+size_t series_count(const Series *series);
+ChartPoint series_point(const Series *series, ChartKind kind, size_t index);
+
 #endif

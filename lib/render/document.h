@@ -70,7 +70,10 @@ typedef struct Document Document;
 /* Fills the cells of one row of a table that is too long to hold in memory. */
 typedef void (*RowSource)(const void *context, size_t row, Cell *cells);
 
+/* `title` names the HTML page. */
 Document *doc_new(Arena *arena, const char *title);
+/* Replaces the title, and shows it as the top heading in Markdown and HTML. */
+void doc_set_title(Node *node, const char *title);
 Node *doc_root(Document *document);
 /* The arena and the document of any node. */
 Arena *doc_arena(const Node *node);
@@ -84,6 +87,9 @@ Node *doc_group(Node *parent, const char *key, const char *title);
 /* A JSON array. Its children are groups (objects) or fields (bare values), whose keys go unused. */
 Node *doc_list(Node *parent, const char *key);
 void doc_field(Node *parent, const char *key, const char *label, Cell cell);
+/* A key figure. In HTML, neighbouring tiles form a row of large figures; elsewhere it is a field.
+ * `caption` may be NULL. */
+void doc_tile(Node *parent, const char *key, const char *label, Cell cell, const char *caption);
 void doc_line(Node *parent, Tone tone, const char *format, ...) PRINTF_LIKE(3);
 /* Text whose lines are kept as they are, such as a patch. In a pipe it is written byte for byte. */
 void doc_verbatim(Node *parent, const char *key, const char *text);
@@ -106,10 +112,14 @@ typedef enum {
 
 /* Limits a node, and all below it, to some formats; 0 leaves it to CSV. Returns the node. */
 Node *doc_only_for(Node *node, unsigned audiences);
-/* Whether anything limited to these formats will be rendered, so costly parts can be left out. */
+/* Whether anything limited to these formats will be rendered, so costly parts can be left out.
+ * CSV counts as AUDIENCE_JSON here, and 0 asks for CSV alone. */
 bool doc_wants(const Node *node, unsigned audiences);
 /* Folds a titled group away in Markdown and HTML. Returns the node. */
 Node *doc_folded(Node *group);
+/* Puts a word such as "kept" beside a titled group's heading. In HTML a group with a badge is a
+ * card. Returns the node. */
+Node *doc_badge(Node *group, Tone tone, const char *text);
 /* CSV holds one table: the last one chosen here; else the first with a key; else one row of the
  * root's keyed fields. */
 void doc_choose_csv(Node *table);

@@ -1,0 +1,34 @@
+/* The command line, read against a command's options.
+ * - Options may stand anywhere before "--", and are never abbreviated.
+ * - A value follows as the next word, after "=", or straight after a letter: -n5.
+ * - A negative number, a lone "-" and a sentence such as "-O2 is faster" are operands. */
+#ifndef CLI_ARGUMENTS_H
+#define CLI_ARGUMENTS_H
+
+#include "cli/context.h"
+#include "cli/registry.h"
+
+typedef struct {
+    const Option *option;
+    const char *value;
+} GivenOption;
+
+struct Arguments {
+    const Command *command; /* NULL when none was named */
+    OptionList known;
+    LIST(GivenOption) given;
+    StringList operands;
+    StringList command_words;
+    bool version;
+    bool options_ended;     /* "--" was met */
+    const Option *awaiting; /* the last word is this option, which lacks its value */
+};
+
+/* `words` are those after the program's name. On failure, `arguments` holds what came before. */
+int arguments_parse(Arena *arena, const StringList *words, Arguments *arguments, Error *error);
+int arguments_check_operands(const Arguments *arguments, Error *error);
+/* The last use of one of common_options, or NULL. A command's own option hides a namesake. */
+const GivenOption *arguments_common(const Arguments *arguments, const char *name);
+const char *arguments_common_value(const Arguments *arguments, const char *name);
+
+#endif

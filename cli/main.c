@@ -1,0 +1,150 @@
+/* Reads the command line, runs one command, prints its page and picks the exit status.
+ * setlocale is never called, so numbers are read and written alike everywhere. */
+#include "cli/arguments.h"
+#include "cli/help.h"
+#include "cli/output.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+static const int status_of[] = {[ERROR_USAGE] = 2, [ERROR_COMMAND] = 3, [ERROR_SYSTEM] = 4};
+
+static void do_nothing(int signal_number) {
+    (void)signal_number;
+}
+
+static void settle_process(void) {
+    /* With a standard descriptor closed, the notebook could take its number and be printed to. */
+    int fd;
+    do {
+        fd = open("/dev/null", O_RDWR);
+    } while (fd >= 0 && fd <= STDERR_FILENO);
+    if (fd >= 0) {
+        close(fd);
+    }
+    /* A write should fail rather than kill us. Children would inherit SIG_IGN, but no handler. */
+    struct sigaction harmless = {.sa_handler = do_nothing, .sa_flags = SA_RESTART};
+    sigaction(SIGPIPE, &harmless, NULL);
+    sigaction(SIGXFSZ, &harmless, NULL);
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+}
+
+static int report(const Error *error) {
+    Terminal terminal = terminal_of(STDERR_FILENO);
+    if (error->message[0]) {
+        terminal_remark(&terminal, TONE_BAD, "benchbook:", error->message, stderr);
+    }
+    if (error->hint[0]) {
+        terminal_remark(&terminal, TONE_STRONG, "hint:", error->hint, stderr);
+    }
+    return status_of[error->kind];
+}
+
+static Format format_named(const char *name) {
+    const char *meant = strcasecmp(name, "md") == 0    ? "markdown"
+                        : strcasecmp(name, "htm") == 0 ? "html"
+                                                       : name;
+    Format format = FORMAT_TEXT;
+    while (format < FORMAT_COUNT && strcasecmp(format_names[format], meant) != 0) {
+        format++;
+    }
+    return format;
+}
+
+static int choose_format(const Arguments *arguments, Format *format, Error *error) {
+    const char *name = arguments_common_value(arguments, "format");
+    const char *file = arguments_common_value(arguments, "output");
+    bool json = arguments_common(arguments, "json");
+    if (!name) {
+        const char *ending = file ? strrchr(file, '.') : NULL;
+        *format = json ? FORMAT_JSON : ending ? format_named(ending + 1) : FORMAT_TEXT;
+        *format = *format == FORMAT_COUNT ? FORMAT_TEXT : *format;
+        return 0;
+    }
+    *format = format_named(name);
+    if (*format == FORMAT_COUNT) {
+        error_set(error, ERROR_USAGE, "unknown format '%s'", name);
+        return FAIL_HINT(error, "--format takes text, markdown, json, csv or html");
+    }
+    if (json && *format != FORMAT_JSON) {
+        error_set(error, ERROR_USAGE, "--json and --format %s disagree", name);
+        return FAIL_HINT(error, "give one of them");
+    }
+    return 0;
+}
+
+static int prepare(Context *context, Error *error) {
+    const Arguments *arguments = context->arguments;
+    TRY(arguments_check_operands(arguments, error));
+    TRY(choose_format(arguments, &context->format, error));
+    TRY(context_locate(context, arguments_common_value(arguments, "notebook"), error));
+    TRY(output_prepare(context->output, context->arena, arguments_common_value(arguments, "output"),
+                       context->notebook_path, error));
+    const char *title = text_printf(context->arena, "benchbook %s", context->command->name);
+    Document *document = doc_new(context->arena, title);
+    doc_set_format(document, context->format);
+    context->page = doc_root(document);
+    return 0;
+}
+
+static int print_page(const Context *context, Error *error) {
+    Output *output = context->output;
+    if (!output->stream) {
+        TRY(output_open(output, error));
+        Terminal terminal = output->path ? (Terminal){0} : terminal_of(STDOUT_FILENO);
+        render_document(doc_of(context->page), &terminal, output->stream);
+    }
+    return output_finish(output, error);
+}
+
+static int run_command(Arena *arena, const Arguments *arguments) {
+    CLEANUP(output_release) Output output = {0};
+    CLEANUP(context_release)
+    Context context = {
+        .arena = arena,
+        .command = arguments->command,
+        .arguments = arguments,
+        .operands = arguments->operands,
+        .command_words = arguments->command_words,
+        .output = &output,
+    };
+    Error error = {0};
+    if (prepare(&context, &error) < 0) {
+        return report(&error);
+    }
+    bool failed = context.command->run(&context, &error) < 0;
+    Error unwritten = {0};
+    bool lost = (!failed || context.print_page_on_failure) && print_page(&context, &unwritten) < 0;
+    Terminal errors = terminal_of(STDERR_FILENO);
+    render_warnings(doc_of(context.page), &errors, stderr);
+    int status = lost ? report(&unwritten) : 0;
+    status = failed ? report(&error) : status;
+    return context.exit_status ? context.exit_status : status;
+}
+
+int main(int argc, char **argv) {
+    settle_process();
+    SCOPED_ARENA(arena);
+    StringList words = {0};
+    for (int i = 1; i < argc; i++) {
+        LIST_ADD(&arena, &words, argv[i]);
+    }
+    Arguments arguments;
+    Error error = {0};
+    if (arguments_parse(&arena, &words, &arguments, &error) < 0) {
+        return report(&error);
+    }
+    if (arguments.version) {
+        puts("benchbook " BENCHBOOK_VERSION);
+    } else if (arguments_common(&arguments, "help")) {
+        help_write(arguments.command, stdout);
+    } else if (arguments.command) {
+        return run_command(&arena, &arguments);
+    } else {
+        help_write(NULL, stderr);
+        return status_of[ERROR_USAGE];
+    }
+    return output_finish(&(Output){.stream = stdout}, &error) < 0 ? report(&error) : 0;
+}

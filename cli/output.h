@@ -1,0 +1,27 @@
+/* Where a command's result goes. A file named with -o is touched only by output_finish, so a
+ * command that fails leaves it as it was. */
+#ifndef CLI_OUTPUT_H
+#define CLI_OUTPUT_H
+
+#include "cli/context.h"
+
+struct Output {
+    Arena *arena;
+    const char *path;  /* NULL for standard output */
+    FILE *stream;      /* NULL until opened */
+    const char *draft; /* the file that is being written, to be renamed to `target` */
+    const char *target;
+    bool spooled; /* the stream is a nameless file, to be copied into `path` */
+};
+
+/* Refuses a path that cannot be written, or that is the notebook. NULL and "-" are standard output.
+ */
+int output_prepare(Output *output, Arena *arena, const char *path, const char *notebook,
+                   Error *error);
+int output_open(Output *output, Error *error);
+/* A reader that has gone away is no error. */
+int output_finish(Output *output, Error *error);
+/* Drops whatever was not finished. */
+void output_release(Output *output);
+
+#endif

@@ -1,0 +1,15 @@
+#include "render/chart.h"
+
+#include <math.h>
+
+size_t series_count(const Series *series) {
+    return series->points.count > 0 ? series->points.count : series->values.count;
+}
+
+ChartPoint series_point(const Series *series, ChartKind kind, size_t index) {
+    if (series->points.count > 0) {
+        return series->points.items[index];
+    }
+    double value = series->values.items[index];
+    return (ChartPoint){kind == CHART_PLOT ? (double)index + 1 : value, value, NAN, NAN, NULL};
+}

@@ -1,0 +1,150 @@
+#include "render/chart.h"
+#include "render/node.h"
+
+#include <string.h>
+
+static Node *new_node(Document *document, NodeKind kind, const char *key, const char *label) {
+    Node *node = NEW(document->arena, Node);
+    *node = (Node){
+        .kind = kind,
+        .document = document,
+        .key = key,
+        .label = label,
+        .audiences = AUDIENCE_PEOPLE | AUDIENCE_JSON,
+    };
+    return node;
+}
+
+static Node *add_node(Node *parent, NodeKind kind, const char *key, const char *label) {
+    Node *node = new_node(parent->document, kind, key, label);
+    LIST_ADD(doc_arena(parent), &parent->children, node);
+    return node;
+}
+
+static void *copy_items(Arena *arena, const void *items, size_t count, size_t size) {
+    return memcpy(arena_alloc(arena, count, size), items, count * size);
+}
+
+Document *doc_new(Arena *arena, const char *title) {
+    Document *document = NEW(arena, Document);
+    document->arena = arena;
+    document->title = title;
+    document->root = new_node(document, NODE_GROUP, NULL, NULL);
+    return document;
+}
+
+void doc_set_title(Node *node, const char *title) {
+    node->document->title = title;
+    node->document->shows_title = true;
+}
+
+void doc_set_format(Document *document, Format format) {
+    document->format = format;
+}
+
+Node *doc_root(Document *document) {
+    return document->root;
+}
+
+Arena *doc_arena(const Node *node) {
+    return node->document->arena;
+}
+
+Document *doc_of(const Node *node) {
+    return node->document;
+}
+
+void doc_warn(Node *node, const char *code, const char *message) {
+    Document *document = node->document;
+    SCOPED_ARENA(scratch);
+    const char *whole = text_printf(&scratch, "%s %s", code, message);
+    if (!map_find(&document->warned, whole, NULL)) {
+        map_put(document->arena, &document->warned, whole, 0);
+        LIST_ADD(document->arena, &document->warnings, (DocWarning){code, message});
+    }
+}
+
+Node *doc_group(Node *parent, const char *key, const char *title) {
+    return add_node(parent, NODE_GROUP, key, title);
+}
+
+Node *doc_list(Node *parent, const char *key) {
+    return add_node(parent, NODE_LIST, key, NULL);
+}
+
+void doc_field(Node *parent, const char *key, const char *label, Cell cell) {
+    add_node(parent, NODE_FIELD, key, label)->cell = cell;
+}
+
+void doc_tile(Node *parent, const char *key, const char *label, Cell cell, const char *caption) {
+    Node *tile = add_node(parent, NODE_FIELD, key, label);
+    tile->cell = cell;
+    tile->tile = true;
+    tile->caption = caption;
+}
+
+void doc_line(Node *parent, Tone tone, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = text_vprintf(doc_arena(parent), format, arguments);
+    va_end(arguments);
+    add_node(parent, NODE_LINE, NULL, NULL)->cell = cell_toned(cell_text(text), tone);
+}
+
+void doc_verbatim(Node *parent, const char *key, const char *text) {
+    add_node(parent, NODE_VERBATIM, key, NULL)->cell = cell_text(text);
+}
+
+void doc_chart(Node *parent, const Chart *chart) {
+    add_node(parent, NODE_CHART, NULL, NULL)->chart =
+        copy_items(doc_arena(parent), chart, 1, sizeof *chart);
+}
+
+Node *doc_table(Node *parent, const char *key, const Column *columns, size_t column_count) {
+    Node *node = add_node(parent, NODE_TABLE, key, NULL);
+    node->table = NEW(doc_arena(parent), Table);
+    node->table->columns = copy_items(doc_arena(parent), columns, column_count, sizeof *columns);
+    node->table->column_count = column_count;
+    return node;
+}
+
+Node *doc_row(Node *table, const Cell *cells) {
+    Node *row = add_node(table, NODE_GROUP, NULL, NULL);
+    row->cells = copy_items(doc_arena(table), cells, table->table->column_count, sizeof *cells);
+    return row;
+}
+
+void doc_rows_from(Node *table, size_t count, RowSource source, const void *context) {
+    table->table->source = source;
+    table->table->source_context = context;
+    table->table->source_count = count;
+}
+
+Node *doc_only_for(Node *node, unsigned audiences) {
+    node->audiences = audiences;
+    return node;
+}
+
+bool doc_wants(const Node *node, unsigned audiences) {
+    static const unsigned audience_of[FORMAT_COUNT] = {
+        [FORMAT_TEXT] = AUDIENCE_TEXT, [FORMAT_MARKDOWN] = AUDIENCE_MARKDOWN,
+        [FORMAT_JSON] = AUDIENCE_JSON, [FORMAT_CSV] = AUDIENCE_JSON,
+        [FORMAT_HTML] = AUDIENCE_HTML,
+    };
+    Format format = node->document->format;
+    return audiences ? (audiences & audience_of[format]) != 0 : format == FORMAT_CSV;
+}
+
+Node *doc_folded(Node *group) {
+    group->folded = true;
+    return group;
+}
+
+Node *doc_badge(Node *group, Tone tone, const char *text) {
+    group->cell = cell_toned(cell_text(text), tone);
+    return group;
+}
+
+void doc_choose_csv(Node *table) {
+    table->document->csv_table = table;
+}

@@ -1,0 +1,109 @@
+#include "render/node.h"
+
+#include "render/chart.h"
+
+static bool has_labelled_column(const Table *table) {
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (table->columns[i].label) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool shows_something(const Node *node, Audience audience) {
+    if (!(node->audiences & audience)) {
+        return false;
+    }
+    switch (node->kind) {
+    case NODE_FIELD:
+        return node->label != NULL;
+    case NODE_LINE:
+        return true;
+    case NODE_VERBATIM:
+        return !text_is_empty(node->cell.text);
+    case NODE_CHART:
+        return audience == AUDIENCE_HTML || node->chart->kind == CHART_HISTOGRAM;
+    case NODE_TABLE:
+        return table_row_count(node) > 0 && has_labelled_column(node->table);
+    default:
+        EACH (child, &node->children) {
+            if (shows_something(*child, audience)) {
+                return true;
+            }
+        }
+        return node->cell.text != NULL;
+    }
+}
+
+static void add_blocks(Arena *arena, const Node *parent, Audience audience, NodeList *blocks) {
+    EACH (child, &parent->children) {
+        const Node *node = *child;
+        if (!shows_something(node, audience)) {
+            continue;
+        }
+        if (node->kind == NODE_LIST || (node->kind == NODE_GROUP && !node->label)) {
+            add_blocks(arena, node, audience, blocks);
+        } else {
+            LIST_ADD(arena, blocks, node);
+        }
+    }
+}
+
+NodeList node_blocks(Arena *arena, const Node *parent, Audience audience) {
+    NodeList blocks = {0};
+    add_blocks(arena, parent, audience, &blocks);
+    return blocks;
+}
+
+size_t node_field_run(const NodeList *blocks, size_t first) {
+    size_t end = first;
+    while (end < blocks->count && blocks->items[end]->kind == NODE_FIELD &&
+           blocks->items[end]->tile == blocks->items[first]->tile) {
+        end++;
+    }
+    return end - first;
+}
+
+size_t table_row_count(const Node *table) {
+    return table->children.count + table->table->source_count;
+}
+
+const Cell *table_row(const Node *table, size_t row, Cell *room) {
+    if (row < table->children.count) {
+        return table->children.items[row]->cells;
+    }
+    for (size_t i = 0; i < table->table->column_count; i++) {
+        room[i] = (Cell){.kind = CELL_MISSING};
+    }
+    table->table->source(table->table->source_context, row - table->children.count, room);
+    return room;
+}
+
+bool table_row_is_for(const Node *table, size_t row, Audience audience) {
+    return row >= table->children.count || (table->children.items[row]->audiences & audience);
+}
+
+ShownColumns table_shown_columns(Arena *arena, const Node *table) {
+    size_t count = table->table->column_count;
+    Cell *room = NEW_ARRAY(arena, Cell, count);
+    bool *filled = NEW_ARRAY(arena, bool, count);
+    bool *numeric = NEW_ARRAY(arena, bool, count);
+    for (size_t row = 0; row < table_row_count(table); row++) {
+        const Cell *cells = table_row(table, row, room);
+        for (size_t i = 0; i < count; i++) {
+            bool known = cells[i].kind != CELL_MISSING;
+            filled[i] |= known && !text_equal(cells[i].text, "");
+            numeric[i] |= known && !cell_is_text(&cells[i]) && cells[i].kind != CELL_BOOLEAN;
+        }
+    }
+    ShownColumns shown = {0};
+    for (size_t i = 0; i < count; i++) {
+        const Column *column = &table->table->columns[i];
+        if (column->label && (filled[i] || !column->optional)) {
+            bool right = column->right_aligned || numeric[i];
+            LIST_ADD(arena, &shown, (ShownColumn){i, column->label, right, column->optional});
+        }
+    }
+    return shown;
+}

@@ -1,0 +1,97 @@
+/* The inside of a document, for the renderers only. */
+#ifndef RENDER_NODE_H
+#define RENDER_NODE_H
+
+#include "base/format.h"
+#include "base/map.h"
+#include "render/render.h"
+
+typedef enum {
+    NODE_GROUP,
+    NODE_LIST,
+    NODE_FIELD,
+    NODE_LINE,
+    NODE_VERBATIM,
+    NODE_CHART,
+    NODE_TABLE, /* its children are its rows */
+} NodeKind;
+
+typedef struct {
+    Column *columns;
+    size_t column_count;
+    RowSource source;
+    const void *source_context;
+    size_t source_count;
+} Table;
+
+struct Node {
+    NodeKind kind;
+    Document *document;
+    const char *key;
+    const char *label; /* also a group's title */
+    unsigned audiences;
+    bool folded;
+    bool tile;
+    const char *caption;
+    Cell cell; /* a field's value, the text of a line or verbatim, or a group's badge */
+    const Chart *chart;
+    Table *table;
+    Cell *cells; /* of a row */
+    LIST(Node *) children;
+};
+
+typedef struct {
+    const char *code;
+    const char *message;
+} DocWarning;
+
+struct Document {
+    Arena *arena;
+    const char *title;
+    bool shows_title;
+    Format format;
+    Node *root;
+    const Node *csv_table;
+    LIST(DocWarning) warnings;
+    Map warned;
+};
+
+typedef LIST(const Node *) NodeList;
+
+/* What people see below `parent`, in order: groups without a title, and lists, give way to their
+ * children, and whatever would show nothing is left out. */
+NodeList node_blocks(Arena *arena, const Node *parent, Audience audience);
+/* How many blocks from `first` on are fields that belong together. */
+size_t node_field_run(const NodeList *blocks, size_t first);
+
+size_t table_row_count(const Node *table);
+/* A row's cells, lent. `room` has space for one row. */
+const Cell *table_row(const Node *table, size_t row, Cell *room);
+
+/* A column as people see it. */
+typedef struct {
+    size_t index;
+    const char *label;
+    bool right_aligned;
+    bool optional;
+} ShownColumn;
+
+typedef LIST(ShownColumn) ShownColumns;
+
+ShownColumns table_shown_columns(Arena *arena, const Node *table);
+/* False for a row that doc_only_for keeps from this audience. */
+bool table_row_is_for(const Node *table, size_t row, Audience audience);
+
+/* The cell as people read it, not yet escaped: its own text, or what is put in `room`. */
+const char *cell_for_people(const Cell *cell, Formatted *room);
+/* A number or boolean as programs read it. */
+void cell_write_exact(const Cell *cell, FILE *out);
+bool cell_is_text(const Cell *cell);
+
+void render_text(const Document *document, const Terminal *terminal, FILE *out);
+void render_markdown(const Document *document, FILE *out);
+void render_json(const Document *document, FILE *out);
+void render_csv(const Document *document, const Terminal *terminal, FILE *out);
+void render_html(const Document *document, FILE *out);
+
+#endif
