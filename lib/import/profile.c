@@ -1,0 +1,61 @@
+#include "import/profile.h"
+
+#include "import/profiles/formats.h"
+
+#include <string.h>
+
+/* Folded stacks are the easiest to mistake, so they come last. */
+static const ProfileFormat *const formats[] = {
+    &callgrind_format, &gprof_format, &perf_report_format, &perf_script_format, &folded_format,
+};
+
+static int refuse_unknown(const Source *source, Error *error) {
+    const char *start = source_peek(source);
+    const char *name = source_name(source);
+    if (source_is_binary(source) && text_starts_with(start, "PERFILE")) {
+        error_set_at(error, name, 0, "this is perf's binary recording");
+        return FAIL_HINT(error, "turn it into text: perf script | benchbook profile --from -");
+    }
+    if (source_is_binary(source) && text_starts_with(start, "gmon")) {
+        error_set_at(error, name, 0, "this is gprof's binary recording");
+        return FAIL_HINT(error, "turn it into text: gprof PROGRAM | benchbook profile --from -");
+    }
+    if (strstr(start, "0:Source:") || strstr(start, "\"gcc_version\"")) {
+        error_set_at(error, name, 0, "gcov counts executions, which say nothing of time");
+    } else if (!source_is_binary(source) && start[strspn(start, " \t\n")] == '\0') {
+        error_set_at(error, name, 0, "the file is empty");
+    } else {
+        error_set_at(error, name, 0, "not a profile in a known format");
+    }
+    return FAIL_HINT(error, "give a gprof report, a callgrind file, folded stacks, or the output "
+                            "of `perf script` or `perf report --stdio`");
+}
+
+int profile_read(Arena *arena, Source *source, Profile **profile, WarningList *warnings,
+                 Error *error) {
+    SCOPED_ARENA(scratch);
+    StringList head = text_split(&scratch, source_peek(source), '\n');
+    for (size_t i = 0; i < COUNT_OF(formats) && !source_is_binary(source); i++) {
+        if (formats[i]->recognises(&head)) {
+            Tally tally = tally_start(&scratch, source);
+            TRY(formats[i]->read(&tally, &head, error));
+            return tally_finish(&tally, arena, formats[i]->name, profile, warnings, error);
+        }
+    }
+    return refuse_unknown(source, error);
+}
+
+int profile_read_callgrind_files(Arena *arena, const StringList *paths, Profile **profile,
+                                 WarningList *warnings, Error *error) {
+    SCOPED_ARENA(scratch);
+    Tally tally = tally_start(&scratch, NULL);
+    EACH (path, paths) {
+        SCOPED_SOURCE(source);
+        TRY(source_open(*path, &source, error));
+        tally.source = source;
+        tally.name = *path;
+        TRY(callgrind_format.read(&tally, NULL, error));
+        tally.source = NULL;
+    }
+    return tally_finish(&tally, arena, callgrind_format.name, profile, warnings, error);
+}

@@ -1,0 +1,17 @@
+/* Profiles that other tools wrote, recognised by their content and read as a stream. A profile in
+ * which no time was recorded has no functions. */
+#ifndef IMPORT_PROFILE_H
+#define IMPORT_PROFILE_H
+
+#include "import/source.h"
+#include "model/profile.h"
+#include "model/warning.h"
+
+/* Fills all but the id, the run and the case. The source may be a file or memory. */
+int profile_read(Arena *arena, Source *source, Profile **profile, WarningList *warnings,
+                 Error *error);
+/* The same for the sum of several callgrind files, such as one for each process. */
+int profile_read_callgrind_files(Arena *arena, const StringList *paths, Profile **profile,
+                                 WarningList *warnings, Error *error);
+
+#endif

@@ -1,0 +1,224 @@
+/* The callgrind format, which cachegrind, Xdebug and others also write. Costs are the first event.
+ * - A cost line has a column for each word of "positions:", then the events; missing ones are 0.
+ * - The cost line after "calls=" is that call's inclusive cost, and no self cost.
+ * - "(12) name" defines an id and "(12)" uses it; fn=, cfn= and jfn= share the ids.
+ * - "walk'2" is walk within itself: its self cost counts, but its calls are already in walk's.
+ * - A file can hold several parts, each with its own totals. */
+#include "import/profiles/formats.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    size_t function;
+    bool is_recursive;
+} Name;
+
+typedef struct {
+    Tally *tally;
+    size_t positions;
+    bool has_events;
+    Map ids;
+    LIST(Name) names;
+    Name current;
+    Name callee;
+    bool in_call;
+    double cost;       /* since the last "totals:" */
+    bool wants_totals; /* Valgrind's callgrind ends each part with them */
+    bool is_valgrind;
+} Reader;
+
+static bool recognises(const StringList *head) {
+    bool has_events = false;
+    EACH (line, head) {
+        has_events |= text_starts_with(*line, "events:");
+        if (text_starts_with(*line, "# callgrind format") ||
+            text_starts_with(*line, "creator: callgrind") ||
+            (has_events && text_starts_with(*line, "fn="))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static int refuse_line(const Reader *reader, const char *cause, Error *error) {
+    if (source_line_is_unended(reader->tally->source)) {
+        return tally_cut_off(reader->tally, "it ends within a line", error);
+    }
+    SOURCE_FAIL(reader->tally->source, error, "%s", cause);
+    return FAIL_HINT(error, "give the file as callgrind wrote it");
+}
+
+/* A decimal or hexadecimal word; 0 at the end of the line, and NaN for anything else. */
+static double scan_count(const char *text) {
+    text = skip_blanks(text);
+    double count = 0;
+    const char *end = text;
+    if (text_starts_with(text, "0x")) {
+        char *hex_end;
+        count = (double)strtoull(text, &hex_end, 16);
+        end = hex_end;
+    } else if (*text) {
+        end = scan_figure(text, &count);
+    }
+    return end && (*end == '\0' || *end == ' ' || *end == '\t') ? count : NAN;
+}
+
+static const char *skip_word(const char *text) {
+    text = skip_blanks(text);
+    return text + strcspn(text, " \t\f");
+}
+
+static int read_name(Reader *reader, char *text, Name *name, Error *error) {
+    text += skip_blanks(text) - text;
+    size_t digits = text[0] == '(' ? strspn(text + 1, "0123456789") : 0;
+    const char *id = NULL;
+    if (digits > 0 && text[digits + 1] == ')') {
+        id = text + 1;
+        text[digits + 1] = '\0';
+        text += skip_blanks(text + digits + 2) - text;
+    }
+    if (id && *text == '\0') {
+        size_t index;
+        if (!map_find(&reader->ids, id, &index)) {
+            return refuse_line(reader, "this function's number was never given a name", error);
+        }
+        *name = reader->names.items[index];
+        return 0;
+    }
+    char *mark = strrchr(text, '\'');
+    name->is_recursive = mark && mark[1] && mark[1 + strspn(mark + 1, "0123456789")] == '\0';
+    if (name->is_recursive) {
+        *mark = '\0';
+    }
+    TRY(tally_function(reader->tally, text, &name->function, error));
+    if (id) {
+        map_put(reader->tally->arena, &reader->ids, id, reader->names.count);
+        LIST_ADD(reader->tally->arena, &reader->names, *name);
+    }
+    return 0;
+}
+
+static int read_cost(Reader *reader, const char *line, Error *error) {
+    for (size_t i = 0; i < reader->positions && *line; i++) {
+        line = skip_word(line);
+    }
+    double cost = scan_count(line);
+    if (isnan(cost) || !reader->has_events || reader->current.function == NO_FUNCTION) {
+        return refuse_line(reader, "expected the costs of a function", error);
+    }
+    ProfileFunction *costs = tally_costs(reader->tally, reader->current.function);
+    /* A call to the very same name, from a writer that does not mark recursion. */
+    bool repeats = reader->in_call && reader->callee.function == reader->current.function &&
+                   !reader->callee.is_recursive;
+    if (!reader->current.is_recursive && !repeats) {
+        costs->inclusive += cost;
+    }
+    if (!reader->in_call) {
+        costs->self += cost;
+        reader->cost += cost;
+        reader->tally->whole += cost;
+    }
+    reader->in_call = false;
+    return 0;
+}
+
+static int read_call(Reader *reader, const char *text, Error *error) {
+    double calls = scan_count(text);
+    if (isnan(calls) || reader->callee.function == NO_FUNCTION) {
+        return refuse_line(reader, "expected a number of calls, after cfn=", error);
+    }
+    reader->in_call = true;
+    reader->tally->has_graph = true;
+    tally_count_calls(reader->tally, reader->callee.function, calls);
+    return tally_call(reader->tally, reader->current.function, reader->callee.function, error);
+}
+
+static int read_events(Reader *reader, const char *text, Error *error) {
+    text = skip_blanks(text);
+    const char *metric =
+        text_copy_part(reader->tally->arena, text, (size_t)(skip_word(text) - text));
+    metric = text_equal(metric, "Ir") ? "instructions" : metric;
+    if (*metric == '\0' || (reader->has_events && !text_equal(metric, reader->tally->metric))) {
+        return refuse_line(reader, "every part must count the same first event", error);
+    }
+    reader->tally->metric = metric;
+    reader->has_events = true;
+    reader->wants_totals = reader->is_valgrind;
+    return 0;
+}
+
+static int read_totals(Reader *reader, const char *text, Error *error) {
+    double totals = scan_count(text);
+    bool agrees = fabs(totals - reader->cost) <= totals * 1e-9;
+    if (reader->is_valgrind && !agrees) {
+        return refuse_line(reader, "the costs above do not add up to these totals", error);
+    }
+    reader->cost = 0;
+    reader->wants_totals = false;
+    return 0;
+}
+
+static int read_header(Reader *reader, const char *line, Error *error) {
+    const char *rest;
+    if ((rest = text_after(line, "events:"))) {
+        return read_events(reader, rest, error);
+    }
+    if ((rest = text_after(line, "totals:"))) {
+        return read_totals(reader, rest, error);
+    }
+    if ((rest = text_after(line, "positions:"))) {
+        for (reader->positions = 0; *skip_blanks(rest); reader->positions++) {
+            rest = skip_word(rest);
+        }
+    }
+    reader->is_valgrind |= text_starts_with(line, "creator: callgrind-");
+    return 0;
+}
+
+static int read_line(Reader *reader, char *line, Error *error) {
+    trim_blanks_after(line);
+    if (isdigit((unsigned char)line[0]) || line[0] == '+' || line[0] == '-' || line[0] == '*') {
+        return read_cost(reader, line, error);
+    }
+    if (text_starts_with(line, "fn=")) {
+        return read_name(reader, line + strlen("fn="), &reader->current, error);
+    }
+    if (text_starts_with(line, "cfn=")) {
+        return read_name(reader, line + strlen("cfn="), &reader->callee, error);
+    }
+    if (text_starts_with(line, "jfn=")) {
+        Name target;
+        return read_name(reader, line + strlen("jfn="), &target, error);
+    }
+    if (text_starts_with(line, "calls=")) {
+        return read_call(reader, line + strlen("calls="), error);
+    }
+    return read_header(reader, line, error);
+}
+
+static int read_callgrind(Tally *tally, const StringList *head, Error *error) {
+    (void)head;
+    Reader reader = {
+        .tally = tally, .positions = 1, .current = {NO_FUNCTION}, .callee = {NO_FUNCTION}};
+    for (;;) {
+        char *line;
+        TRY(source_read_line(tally->source, &line, error));
+        if (!line) {
+            break;
+        }
+        TRY(read_line(&reader, line, error));
+    }
+    if (!reader.has_events) {
+        return tally_cut_off(tally, "it has no \"events:\" line", error);
+    }
+    if (reader.wants_totals || reader.in_call) {
+        return tally_cut_off(tally, "it does not end with its totals", error);
+    }
+    tally->total = tally->whole;
+    return 0;
+}
+
+const ProfileFormat callgrind_format = {"callgrind", recognises, read_callgrind};

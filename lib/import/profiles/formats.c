@@ -1,0 +1,56 @@
+#include "import/profiles/formats.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum {
+    LONGEST_FIGURE = 40 /* digits, so that no sum of figures overflows */
+};
+
+const char *skip_blanks(const char *text) {
+    return text + strspn(text, " \t\f");
+}
+
+void trim_blanks_after(char *text) {
+    for (char *end = text + strlen(text); end > text && isspace((unsigned char)end[-1]); end--) {
+        end[-1] = '\0';
+    }
+}
+
+const char *scan_figure(const char *text, double *figure) {
+    const char *start = skip_blanks(text);
+    const char *at = start;
+    double digits = 0;
+    double scale = 1;
+    for (; isdigit((unsigned char)*at); at++) {
+        digits = digits * 10 + (*at - '0');
+    }
+    if (at > start && (*at == '.' || *at == ',') && isdigit((unsigned char)at[1])) {
+        for (at++; isdigit((unsigned char)*at); at++) {
+            digits = digits * 10 + (*at - '0');
+            scale *= 10;
+        }
+    }
+    if (at == start || at - start > LONGEST_FIGURE) {
+        return NULL;
+    }
+    *figure = digits / scale;
+    return at;
+}
+
+const char *perf_event_metric(Arena *arena, const char *event, size_t length) {
+    char *name = text_copy_part(arena, event, length);
+    /* A hybrid processor has one event for each kind of core. */
+    if (text_starts_with(name, "cpu_core/") || text_starts_with(name, "cpu_atom/")) {
+        name = strchr(name, '/') + 1;
+    }
+    char *modifiers = strrchr(name, ':');
+    if (modifiers && modifiers[1 + strspn(modifiers + 1, "ukhpPGHSDI/")] == '\0') {
+        *modifiers = '\0';
+    }
+    name[strcspn(name, "/,")] = '\0';
+    if (text_equal(name, "cpu-clock") || text_equal(name, "task-clock")) {
+        return "time";
+    }
+    return text_equal(name, "cpu-cycles") ? "cycles" : name;
+}

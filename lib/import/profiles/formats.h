@@ -1,0 +1,27 @@
+/* The readers of profiles, and what they share. */
+#ifndef IMPORT_PROFILES_FORMATS_H
+#define IMPORT_PROFILES_FORMATS_H
+
+#include "import/profiles/tally.h"
+
+/* `head` holds the first lines of the file, of which the last may be cut. */
+typedef struct {
+    const char *name;
+    bool (*recognises)(const StringList *head);
+    int (*read)(Tally *tally, const StringList *head, Error *error);
+} ProfileFormat;
+
+extern const ProfileFormat callgrind_format;
+extern const ProfileFormat folded_format;
+extern const ProfileFormat gprof_format;
+extern const ProfileFormat perf_report_format;
+extern const ProfileFormat perf_script_format;
+
+const char *skip_blanks(const char *text);
+void trim_blanks_after(char *text);
+/* After any blanks, digits with a decimal point or comma. Returns what follows, or NULL. */
+const char *scan_figure(const char *text, double *figure);
+/* What a perf event such as "cpu_core/cycles:u/" measures: "time", "cycles", or its bare name. */
+const char *perf_event_metric(Arena *arena, const char *event, size_t length);
+
+#endif

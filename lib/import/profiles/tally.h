@@ -1,0 +1,61 @@
+/* Costs by function name, added up as a profile is read. Its memory grows with the number of
+ * different functions and calls, never with the number of samples. */
+#ifndef IMPORT_PROFILES_TALLY_H
+#define IMPORT_PROFILES_TALLY_H
+
+#include "base/map.h"
+#include "import/source.h"
+#include "model/profile.h"
+#include "model/warning.h"
+
+enum {
+    TALLY_MOST_FUNCTIONS = 1000 * 1000,
+    TALLY_MOST_CALLS = 4 * 1000 * 1000,
+    TALLY_DEEPEST_STACK = 1000 * 1000,
+};
+
+#define NO_FUNCTION SIZE_MAX
+
+typedef struct {
+    ProfileFunction costs; /* in the unit of `whole` */
+    size_t last_stack;     /* that its inclusive cost has counted */
+} TallyRow;
+
+typedef struct {
+    Arena *arena;
+    Source *source;
+    const char *name; /* of the file */
+    const char *metric;
+    double whole;   /* the cost that is a share of 1 */
+    double total;   /* as in Profile */
+    double samples; /* likewise */
+    bool has_graph; /* else inclusive costs are unknown */
+    WarningList warnings;
+
+    LIST(TallyRow) rows;
+    Map row_indexes;
+    LIST(ProfileCall) calls;
+    Map known_calls;
+    LIST(size_t) stack;
+    size_t stacks;
+} Tally;
+
+Tally tally_start(Arena *arena, Source *source);
+/* The index of the function, which is added when it is new. */
+int tally_function(Tally *tally, const char *name, size_t *index, Error *error);
+/* Lent until the next function is added. */
+ProfileFunction *tally_costs(Tally *tally, size_t index);
+void tally_count_calls(Tally *tally, size_t index, double calls);
+/* Either may be NO_FUNCTION. */
+int tally_call(Tally *tally, size_t caller, size_t callee, Error *error);
+
+/* A sampled stack is given leaf first, and then ended with its weight. */
+int tally_frame(Tally *tally, const char *name, Error *error);
+int tally_end_stack(Tally *tally, double weight, Error *error);
+
+/* Fails, saying that the file is cut off and how that shows. */
+int tally_cut_off(const Tally *tally, const char *sign, Error *error);
+int tally_finish(const Tally *tally, Arena *arena, const char *format, Profile **profile,
+                 WarningList *warnings, Error *error);
+
+#endif
