@@ -31,9 +31,13 @@ int vcs_keep(Repo *repo, const Code *code, Error *error);
 /* A git revision as clean code. A missing branch falls back to origin/NAME; an unknown revision is
  * ERROR_USAGE, with the command that would fetch it as the hint. */
 int vcs_resolve(Repo *repo, Arena *arena, const char *revision, Code *code, Error *error);
+/* Whether this repository holds the commit; a run from another clone may name one that it lacks. */
+bool vcs_has_commit(Repo *repo, const char *id);
 
 /* Between two commits, such as snapshots; NULL is the empty tree. */
 int vcs_diff(Repo *repo, const char *from, const char *to, Buffer *patch, Error *error);
+/* The same for people: renames are found, and binary files are only named. */
+int vcs_diff_to_read(Repo *repo, const char *from, const char *to, Buffer *patch, Error *error);
 int vcs_changed_paths(Repo *repo, Arena *arena, const char *from, const char *to, StringList *paths,
                       Error *error);
 /* Untracked files that are not ignored. */

@@ -1,0 +1,152 @@
+#include "base/path.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "vcs/repo.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const locating_variables[] = {
+    "GIT_DIR",        "GIT_WORK_TREE",        "GIT_COMMON_DIR",
+    "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_PREFIX",     "GIT_NAMESPACE",        "GIT_SHALLOW_FILE",
+};
+
+static const char *const fixed_variables[] = {
+    "GIT_OPTIONAL_LOCKS=0",
+    "GIT_NO_LAZY_FETCH=1",
+    "GIT_ALLOW_PROTOCOL=", /* for a git that is older than the variable above */
+    "GIT_TERMINAL_PROMPT=0",
+    "GIT_DIFF_OPTS",
+    "LANGUAGE=en",
+    "GIT_AUTHOR_NAME=" SNAPSHOT_AUTHOR,
+    "GIT_AUTHOR_EMAIL=" SNAPSHOT_EMAIL,
+    "GIT_AUTHOR_DATE=@" SNAPSHOT_TIME " +0000",
+    "GIT_COMMITTER_NAME=" SNAPSHOT_AUTHOR,
+    "GIT_COMMITTER_EMAIL=" SNAPSHOT_EMAIL,
+    "GIT_COMMITTER_DATE=@" SNAPSHOT_TIME " +0000",
+};
+
+static const char *const fixed_settings[] = {
+    "core.hooksPath=/dev/null",
+    "core.fsmonitor=",
+    "core.splitIndex=false", /* or writing our own index would expire the user's shared one */
+    "core.safecrlf=false",
+    "core.ignoreStat=false",
+    "i18n.commitEncoding=UTF-8",
+    "lfs.url=file:///dev/null", /* git-lfs has no switch against downloads */
+};
+
+StringList repo_locating_variables(Arena *arena) {
+    StringList names = {0};
+    for (size_t i = 0; i < COUNT_OF(locating_variables); i++) {
+        LIST_ADD(arena, &names, locating_variables[i]);
+    }
+    return names;
+}
+
+/* Where it can, git is left to find the repository, so that it also checks who owns it. */
+static StringList call_environment(Arena *arena, const Repo *repo, const GitCall *call) {
+    StringList changes = repo_locating_variables(arena);
+    for (size_t i = 0; i < COUNT_OF(fixed_variables); i++) {
+        LIST_ADD(arena, &changes, fixed_variables[i]);
+    }
+    if (repo->located_by_hand) {
+        LIST_ADD(arena, &changes, text_printf(arena, "GIT_DIR=%s", repo->git_dir));
+        LIST_ADD(arena, &changes, "GIT_WORK_TREE=.");
+    }
+    if (call->work_tree) {
+        LIST_ADD(arena, &changes, text_printf(arena, "GIT_WORK_TREE=%s", call->work_tree));
+    }
+    if (call->index) {
+        LIST_ADD(arena, &changes, text_printf(arena, "GIT_INDEX_FILE=%s", call->index));
+    }
+    return changes;
+}
+
+static StringList call_argv(Arena *arena, const GitCall *call) {
+    StringList argv = {0};
+    LIST_ADD(arena, &argv, "git");
+    for (size_t i = 0; i < COUNT_OF(fixed_settings); i++) {
+        LIST_ADD(arena, &argv, "-c");
+        LIST_ADD(arena, &argv, fixed_settings[i]);
+    }
+    for (const char *const *word = call->words; *word; word++) {
+        LIST_ADD(arena, &argv, *word);
+    }
+    LIST_ADD(arena, &argv, NULL);
+    return argv;
+}
+
+/* The line that names the cause: git's last fatal one, else its first. */
+static const char *complaint(Arena *arena, const Buffer *errors) {
+    StringList lines = text_split(arena, text_trim(arena, buffer_text(errors)), '\n');
+    const char *cause = text_after(lines.items[0], "error: ");
+    EACH (line, &lines) {
+        cause = text_starts_with(*line, "fatal: ") ? text_after(*line, "fatal: ") : cause;
+    }
+    return cause ? cause : *lines.items[0] ? lines.items[0] : "failed without a message";
+}
+
+int repo_git(const Repo *repo, GitCall call, Error *error) {
+    SCOPED_ARENA(scratch);
+    SCOPED_BUFFER(input);
+    SCOPED_BUFFER(errors);
+    for (size_t i = 0; call.input && i < call.input->count; i++) {
+        buffer_add(&input, call.input->items[i], strlen(call.input->items[i]) + 1);
+    }
+    Process git = {.argv = call_argv(&scratch, &call).items,
+                   .folder = repo->work_tree ? repo->work_tree : repo->git_dir,
+                   .environment = call_environment(&scratch, repo, &call),
+                   .input = &input,
+                   .output = call.output,
+                   .errors = &errors};
+    int status = 0;
+    if (process_run(&git, &status, error) < 0) {
+        return FAIL_HINT(error, "this needs the git program; install it");
+    }
+    if (call.status) {
+        *call.status = status;
+    }
+    if (status > (call.status ? 1 : 0)) {
+        error_set(error, ERROR_SYSTEM, "git: %s", complaint(&scratch, &errors));
+        if (strstr(buffer_text(&errors), "safe.directory")) {
+            error_set_hint(error, "if you trust it: git config --global --add safe.directory %s",
+                           git.folder);
+        }
+        return -1;
+    }
+    return 0;
+}
+
+int repo_git_line(const Repo *repo, Arena *arena, GitCall call, const char **line, Error *error) {
+    SCOPED_BUFFER(output);
+    call.output = &output;
+    TRY(repo_git(repo, call, error));
+    *line = text_trim(arena, buffer_text(&output));
+    return 0;
+}
+
+StringList records_split(Arena *arena, const Buffer *buffer) {
+    StringList records = {0};
+    char *copy = arena_alloc(arena, buffer->length + 1, 1);
+    memcpy(copy, buffer_text(buffer), buffer->length);
+    for (size_t at = 0; at < buffer->length; at += strlen(copy + at) + 1) {
+        LIST_ADD(arena, &records, copy + at);
+    }
+    return records;
+}
+
+int repo_git_records(const Repo *repo, Arena *arena, GitCall call, StringList *records,
+                     Error *error) {
+    SCOPED_BUFFER(output);
+    call.output = &output;
+    TRY(repo_git(repo, call, error));
+    *records = records_split(arena, &output);
+    return 0;
+}
+
+bool repo_has_git_program(void) {
+    SCOPED_ARENA(scratch);
+    return path_find_program(&scratch, "git", getenv("PATH"), "/") != NULL;
+}

@@ -1,0 +1,163 @@
+/* Commits, refs and diffs through libgit2. */
+#include "base/clock.h"
+#include "base/text.h"
+#include "vcs/backend.h"
+
+#include <git2.h>
+#include <stdlib.h>
+
+int library_check(int result, Error *error) {
+    const git_error *cause = result < 0 ? git_error_last() : NULL;
+    return result < 0 ? FAIL(error, ERROR_SYSTEM, "libgit2: %s", cause ? cause->message : "failed")
+                      : 0;
+}
+
+int library_open(Repo *repo, Error *error) {
+    if (!repo->library && !repo->library_refused && !repo->located_by_hand) {
+        git_libgit2_init();
+        const char *path = repo->work_tree ? repo->work_tree : repo->git_dir;
+        if (git_repository_open_ext(&repo->library, path, GIT_REPOSITORY_OPEN_NO_SEARCH, NULL)) {
+            repo->library = NULL;
+            repo->library_refused = true;
+            git_libgit2_shutdown();
+        }
+    }
+    return repo->library ? 0 : FAIL(error, ERROR_SYSTEM, "libgit2 cannot open %s", repo->git_dir);
+}
+
+void library_close(Repo *repo) {
+    if (repo->library) {
+        git_repository_free(repo->library);
+        git_libgit2_shutdown();
+    }
+}
+
+static void free_object(git_object **object) {
+    git_object_free(*object);
+}
+
+static void free_reference(git_reference **reference) {
+    git_reference_free(*reference);
+}
+
+static void free_diff(git_diff **diff) {
+    git_diff_free(*diff);
+}
+
+static int look_up(Repo *repo, const char *revision, git_object_t type, git_object **object) {
+    CLEANUP(free_object) git_object *named = NULL;
+    int result = git_revparse_single(&named, repo->library, revision);
+    return result < 0 ? result : git_object_peel(object, named, type);
+}
+
+int library_read_commit(Repo *repo, Arena *arena, const char *revision, Code *code, Error *error) {
+    TRY(library_open(repo, error));
+    CLEANUP(free_object) git_object *object = NULL;
+    int result = look_up(repo, revision, GIT_OBJECT_COMMIT, &object);
+    *code = (Code){0};
+    /* git knows more ways to name a commit, so it has the last word on what is unknown. */
+    if (result < 0 && !repo_has_git_program()) {
+        return 0;
+    }
+    TRY(library_check(result, error));
+    git_commit *commit = (git_commit *)object;
+    if (git_commit_message_encoding(commit) && repo_has_git_program()) {
+        return FAIL(error, ERROR_SYSTEM, "libgit2 does not convert a subject to UTF-8");
+    }
+    code->commit = text_copy(arena, git_oid_tostr_s(git_commit_id(commit)));
+    code->snapshot = code->commit;
+    code->tree = text_copy(arena, git_oid_tostr_s(git_commit_tree_id(commit)));
+    code->subject = text_copy(arena, git_commit_summary(commit));
+    code->committed_at = timestamp_from_seconds(arena, (double)git_commit_time(commit));
+    return 0;
+}
+
+int library_branch(Repo *repo, Arena *arena, const char *name, const char **branch, Error *error) {
+    TRY(library_open(repo, error));
+    CLEANUP(free_reference) git_reference *reference = NULL;
+    *branch = NULL;
+    if (git_reference_dwim(&reference, repo->library, name) == 0 &&
+        (git_reference_is_branch(reference) || git_reference_is_remote(reference))) {
+        *branch = text_copy(arena, git_reference_shorthand(reference));
+    }
+    return 0;
+}
+
+int library_commit(Repo *repo, Arena *arena, Code *code, Error *error) {
+    TRY(library_open(repo, error));
+    CLEANUP(free_object) git_object *tree = NULL;
+    CLEANUP(free_object) git_object *parent = NULL;
+    TRY(library_check(look_up(repo, code->tree, GIT_OBJECT_TREE, &tree), error));
+    if (code->commit) {
+        TRY(library_check(look_up(repo, code->commit, GIT_OBJECT_COMMIT, &parent), error));
+    }
+    git_signature author = {.name = text_copy(arena, SNAPSHOT_AUTHOR),
+                            .email = text_copy(arena, SNAPSHOT_EMAIL),
+                            .when = {.time = strtoll(SNAPSHOT_TIME, NULL, 10), .sign = '+'}};
+    git_oid id;
+    TRY(library_check(git_commit_create_v(&id, repo->library, NULL, &author, &author, NULL,
+                                          SNAPSHOT_SUBJECT "\n", (git_tree *)tree, parent ? 1 : 0,
+                                          (git_commit *)parent),
+                      error));
+    code->snapshot = text_copy(arena, git_oid_tostr_s(&id));
+    return 0;
+}
+
+int library_set_ref(Repo *repo, const char *name, const char *commit, Error *error) {
+    TRY(library_open(repo, error));
+    git_oid id;
+    TRY(library_check(git_oid_fromstr(&id, commit), error));
+    CLEANUP(free_reference) git_reference *reference = NULL;
+    int result = git_reference_create(&reference, repo->library, name, &id, false, NULL);
+    return result == GIT_EEXISTS ? 0 : library_check(result, error);
+}
+
+static int diff_trees(Repo *repo, const char *from, const char *to, uint32_t flags, git_diff **diff,
+                      Error *error) {
+    TRY(library_open(repo, error));
+    CLEANUP(free_object) git_object *before = NULL;
+    CLEANUP(free_object) git_object *after = NULL;
+    TRY(library_check(from ? look_up(repo, from, GIT_OBJECT_TREE, &before) : 0, error));
+    TRY(library_check(to ? look_up(repo, to, GIT_OBJECT_TREE, &after) : 0, error));
+    git_diff_options options = {.version = GIT_DIFF_OPTIONS_VERSION,
+                                .flags = flags,
+                                .ignore_submodules = GIT_SUBMODULE_IGNORE_NONE,
+                                .context_lines = 3,
+                                .old_prefix = "a/",
+                                .new_prefix = "b/"};
+    return library_check(
+        git_diff_tree_to_tree(diff, repo->library, (git_tree *)before, (git_tree *)after, &options),
+        error);
+}
+
+int library_diff(Repo *repo, const char *from, const char *to, PatchUse use, Buffer *patch,
+                 Error *error) {
+    CLEANUP(free_diff) git_diff *diff = NULL;
+    uint32_t flags = GIT_DIFF_INDENT_HEURISTIC | (use == PATCH_TO_APPLY ? GIT_DIFF_SHOW_BINARY : 0);
+    TRY(diff_trees(repo, from, to, flags, &diff, error));
+    for (size_t i = 0; i < git_diff_num_deltas(diff); i++) {
+        const git_diff_delta *delta = git_diff_get_delta(diff, i);
+        if (delta->old_file.mode == GIT_FILEMODE_COMMIT ||
+            delta->new_file.mode == GIT_FILEMODE_COMMIT) {
+            return FAIL(error, ERROR_SYSTEM, "libgit2 does not look into a submodule");
+        }
+    }
+    git_diff_find_options renames = {.version = GIT_DIFF_FIND_OPTIONS_VERSION,
+                                     .flags = GIT_DIFF_FIND_RENAMES};
+    TRY(library_check(use == PATCH_TO_READ ? git_diff_find_similar(diff, &renames) : 0, error));
+    CLEANUP(git_buf_dispose) git_buf text = {0};
+    TRY(library_check(git_diff_to_buf(&text, diff, GIT_DIFF_FORMAT_PATCH), error));
+    buffer_add(patch, text.ptr ? text.ptr : "", text.size);
+    return 0;
+}
+
+int library_changed_paths(Repo *repo, Arena *arena, const char *from, const char *to,
+                          StringList *paths, Error *error) {
+    CLEANUP(free_diff) git_diff *diff = NULL;
+    TRY(diff_trees(repo, from, to, GIT_DIFF_INCLUDE_TYPECHANGE, &diff, error));
+    *paths = (StringList){0};
+    for (size_t i = 0; i < git_diff_num_deltas(diff); i++) {
+        LIST_ADD(arena, paths, text_copy(arena, git_diff_get_delta(diff, i)->new_file.path));
+    }
+    return 0;
+}

@@ -1,0 +1,115 @@
+/* Reading the work tree through the git program, which changes only a copy of the index. */
+#include "base/file.h"
+#include "base/path.h"
+#include "base/random.h"
+#include "base/text.h"
+#include "vcs/backend.h"
+
+#include <ctype.h>
+#include <fcntl.h>
+#include <stdint.h>
+#include <string.h>
+#include <unistd.h>
+
+/* An entry reads "TAG MODE ID STAGE\tPATH". */
+static void note_index_entry(const Repo *repo, Arena *arena, const char *entry, Survey *survey) {
+    const char *tab = strchr(entry, '\t');
+    if (!tab) {
+        return;
+    }
+    const char *path = tab + 1;
+    const char *id = text_after(entry + 1, " 160000 ");
+    bool skipped = entry[0] == 'S' || entry[0] == 's';
+    if (id) {
+        Gitlink link = {text_copy(arena, path), text_copy_part(arena, id, strcspn(id, " "))};
+        LIST_ADD(arena, &survey->submodules, link);
+    } else if (skipped || islower((unsigned char)entry[0])) {
+        SCOPED_ARENA(scratch);
+        /* A skipped file that is absent lies outside a sparse checkout, and is not deleted. */
+        if (!skipped || file_exists(text_printf(&scratch, "%s/%s", repo->work_tree, path))) {
+            LIST_ADD(arena, &survey->concealed, text_copy(arena, path));
+            LIST_ADD(arena, &survey->edited, *LIST_LAST(&survey->concealed));
+        }
+    }
+}
+
+int program_survey(Repo *repo, Arena *arena, Survey *survey, Error *error) {
+    *survey = (Survey){.by_program = true};
+    StringList entries;
+    GitCall status = {WORDS("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all",
+                            "--ignore-submodules=dirty")};
+    TRY(repo_git_records(repo, arena, status, &entries, error));
+    EACH (entry, &entries) {
+        char in_index = (*entry)[0];
+        if (in_index == '?') {
+            LIST_ADD(arena, &survey->untracked, *entry + 3);
+            continue;
+        }
+        survey->staged |= in_index != ' ';
+        if ((*entry)[1] != ' ') {
+            LIST_ADD(arena, &survey->edited, *entry + 3);
+        }
+    }
+    SCOPED_ARENA(scratch);
+    GitCall list = {WORDS("ls-files", "-z", "-v", "--stage")};
+    TRY(repo_git_records(repo, &scratch, list, &entries, error));
+    EACH (entry, &entries) {
+        note_index_entry(repo, arena, *entry, survey);
+    }
+    return 0;
+}
+
+/* The copy keeps the time of the original, by which git knows which entries it may trust. */
+static int copy_index(const Repo *repo, const char *copy, Error *error) {
+    SCOPED_ARENA(scratch);
+    SCOPED_BUFFER(contents);
+    const char *index = path_join(&scratch, repo->git_dir, "index");
+    struct stat status;
+    if (stat(index, &status) < 0) {
+        return 0;
+    }
+    TRY(file_read(index, SIZE_MAX, &contents, error));
+    TRY(file_write(copy, contents.data, contents.length, 0600, error));
+    utimensat(AT_FDCWD, copy, (struct timespec[]){status.st_atim, status.st_mtim}, 0);
+    return 0;
+}
+
+static int update_index(const Repo *repo, const char *index, const char *const *words,
+                        const StringList *input, Error *error) {
+    GitCall call = {words, .index = index, .input = input};
+    return input->count > 0 ? repo_git(repo, call, error) : 0;
+}
+
+static int write_tree_with(Repo *repo, Arena *arena, const char *index, const TreeEdits *edits,
+                           const char **tree, Error *error) {
+    const StringList *concealed = &edits->survey->concealed;
+    StringList links = {0};
+    EACH (link, &edits->submodules) {
+        LIST_ADD(arena, &links, text_printf(arena, "160000 %s\t%s", link->commit, link->path));
+    }
+    TRY(copy_index(repo, index, error));
+    TRY(update_index(repo, index, WORDS("update-index", "--no-assume-unchanged", "-z", "--stdin"),
+                     concealed, error));
+    TRY(update_index(repo, index, WORDS("update-index", "--no-skip-worktree", "-z", "--stdin"),
+                     concealed, error));
+    TRY(update_index(repo, index,
+                     WORDS("update-index", "--add", "--remove", "--replace", "-z", "--stdin"),
+                     &edits->paths, error));
+    TRY(update_index(repo, index, WORDS("update-index", "-z", "--index-info"), &links, error));
+    GitCall write = {WORDS("write-tree", "--missing-ok"), .index = index};
+    return repo_git_line(repo, arena, write, tree, error);
+}
+
+int program_write_tree(Repo *repo, Arena *arena, const TreeEdits *edits, const char **tree,
+                       Error *error) {
+    const char *folder =
+        text_printf(arena, "%s/benchbook-%.12s", path_temporary_folder(), random_uid(arena));
+    if (mkdir(folder, 0700) < 0) {
+        return FAIL_ERRNO(error, "cannot create the folder %s", folder);
+    }
+    int result =
+        write_tree_with(repo, arena, path_join(arena, folder, "index"), edits, tree, error);
+    Error ignored;
+    folder_remove(folder, &ignored);
+    return result;
+}

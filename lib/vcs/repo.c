@@ -1,0 +1,128 @@
+/* Finding a repository by git's rules, without the cost of starting libgit2 or git. */
+#include "vcs/repo.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "vcs/backend.h"
+
+#include <stdlib.h>
+
+/* The folder that a file such as .git or commondir points to. */
+static const char *follow(Arena *arena, const char *folder, const char *name, const char *prefix) {
+    const char *text = file_read_text(arena, path_join(arena, folder, name));
+    const char *target = text ? text_after(text, prefix) : NULL;
+    if (text_is_empty(target)) {
+        return NULL;
+    }
+    return path_real(arena, *target == '/' ? target : text_printf(arena, "%s/%s", folder, target));
+}
+
+static Repo *repo_new(const char *git_dir, const char *work_tree) {
+    SCOPED_ARENA(scratch);
+    if (!git_dir || !file_exists(path_join(&scratch, git_dir, "HEAD"))) {
+        return NULL;
+    }
+    const char *common_dir = follow(&scratch, git_dir, "commondir", "");
+    common_dir = common_dir ? common_dir : git_dir;
+    if (!file_is_folder(path_join(&scratch, common_dir, "objects")) ||
+        !file_is_folder(path_join(&scratch, common_dir, "refs"))) {
+        return NULL;
+    }
+    Repo *repo = memory_resize(NULL, sizeof *repo);
+    *repo = (Repo){0};
+    repo->git_dir = text_copy(&repo->arena, git_dir);
+    repo->common_dir = text_copy(&repo->arena, common_dir);
+    repo->work_tree = text_copy(&repo->arena, work_tree);
+    return repo;
+}
+
+Repo *repo_open_at(const char *folder) {
+    SCOPED_ARENA(scratch);
+    const char *entry = path_join(&scratch, folder, ".git");
+    return repo_new(file_is_folder(entry) ? path_real(&scratch, entry)
+                                          : follow(&scratch, folder, ".git", "gitdir: "),
+                    folder);
+}
+
+Repo *repo_open_storage(const char *git_dir) {
+    Repo *repo = repo_new(git_dir, NULL);
+    if (repo) {
+        repo->located_by_hand = true;
+    }
+    return repo;
+}
+
+static const char *ask_git_for_path(Arena *arena, const char *folder, const char *option) {
+    SCOPED_BUFFER(output);
+    Process git = {.argv = WORDS("git", "rev-parse", option), .folder = folder, .output = &output};
+    int status = 0;
+    Error ignored;
+    if (process_run(&git, &status, &ignored) < 0 || status != 0 || output.length < 2) {
+        return NULL;
+    }
+    buffer_truncate(&output, output.length - 1);
+    return path_real(arena, output.data);
+}
+
+static Repo *open_from_environment(const char *folder) {
+    SCOPED_ARENA(scratch);
+    Repo *repo = repo_new(ask_git_for_path(&scratch, folder, "--absolute-git-dir"),
+                          ask_git_for_path(&scratch, folder, "--show-toplevel"));
+    if (repo) {
+        repo->located_by_hand = true;
+    }
+    return repo;
+}
+
+static bool search_may_enter(Arena *arena, const char *parent, const char *folder) {
+    const char *listed = getenv("GIT_CEILING_DIRECTORIES");
+    StringList ceilings = text_split(arena, listed ? listed : "", ':');
+    EACH (ceiling, &ceilings) {
+        if (**ceiling == '/' && text_equal(path_real(arena, *ceiling), parent)) {
+            return false;
+        }
+    }
+    struct stat above;
+    struct stat here;
+    return !text_equal(parent, folder) && stat(parent, &above) == 0 && stat(folder, &here) == 0 &&
+           (above.st_dev == here.st_dev || getenv("GIT_DISCOVERY_ACROSS_FILESYSTEM"));
+}
+
+Repo *vcs_open(const char *folder) {
+    if (getenv("GIT_DIR") || getenv("GIT_WORK_TREE")) {
+        return open_from_environment(folder);
+    }
+    SCOPED_ARENA(scratch);
+    folder = path_real(&scratch, folder);
+    while (folder) {
+        Repo *repo = repo_open_at(folder);
+        if (!repo && !text_equal(path_name(folder), ".git")) {
+            repo = repo_new(folder, NULL);
+        }
+        if (repo) {
+            return repo;
+        }
+        const char *parent = path_parent(&scratch, folder);
+        folder = search_may_enter(&scratch, parent, folder) ? parent : NULL;
+    }
+    return NULL;
+}
+
+void vcs_close(Repo **repo) {
+    if (*repo) {
+        library_close(*repo);
+        arena_release(&(*repo)->arena);
+        free(*repo);
+        *repo = NULL;
+    }
+}
+
+const char *vcs_work_tree(const Repo *repo) {
+    return repo->work_tree;
+}
+
+const char *vcs_common_dir(const Repo *repo) {
+    return repo->common_dir;
+}

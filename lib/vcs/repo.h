@@ -1,0 +1,65 @@
+/* What the files of vcs/ share about a repository, and how they run the git program in it. */
+#ifndef VCS_REPO_H
+#define VCS_REPO_H
+
+#include "vcs/vcs.h"
+
+/* A submodule's state, as the snapshot of the repository above it names it. */
+typedef struct {
+    const char *path;
+    const char *commit;
+} Gitlink;
+
+typedef LIST(Gitlink) GitlinkList;
+
+struct Repo {
+    Arena arena;
+    const char *work_tree;
+    const char *git_dir;
+    const char *common_dir;
+    bool located_by_hand; /* as by GIT_DIR, so git would not find it from the work tree */
+
+    struct git_repository *library; /* NULL until first needed */
+    bool library_refused;
+
+    GitlinkList unkept; /* states of submodules that captures named, by absolute path */
+};
+
+/* The repository whose work tree starts exactly at `folder`, or NULL. */
+Repo *repo_open_at(const char *folder);
+/* A repository known only by its git directory, or NULL. */
+Repo *repo_open_storage(const char *git_dir);
+#define SCOPED_REPO CLEANUP(vcs_close)
+
+typedef struct {
+    const char *const *words; /* what follows "git"; see WORDS */
+    const char *index;        /* NULL: the user's, which is only read */
+    const char *work_tree;    /* NULL: the user's */
+    const StringList *input;  /* each item is sent with a NUL after it */
+    Buffer *output;
+    int *status; /* when given, 1 is an answer; any other status but 0 is a failure */
+} GitCall;
+
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* Runs no hook, takes no optional lock and never uses the network. */
+int repo_git(const Repo *repo, GitCall call, Error *error);
+/* The output without its line end. */
+int repo_git_line(const Repo *repo, Arena *arena, GitCall call, const char **line, Error *error);
+/* The output as NUL-terminated records. */
+int repo_git_records(const Repo *repo, Arena *arena, GitCall call, StringList *records,
+                     Error *error);
+bool repo_has_git_program(void);
+/* The variables by which git would find another repository than the one around it. */
+StringList repo_locating_variables(Arena *arena);
+
+/* Every snapshot has this author, time and subject, so equal trees give equal commits. */
+#define SNAPSHOT_AUTHOR "benchbook"
+#define SNAPSHOT_EMAIL "benchbook@localhost"
+#define SNAPSHOT_TIME "946684800"
+#define SNAPSHOT_SUBJECT "benchbook: the work tree as measured"
+
+/* Lists of records, split at each NUL. */
+StringList records_split(Arena *arena, const Buffer *buffer);
+
+#endif
