@@ -2,8 +2,8 @@
 #ifndef ANALYSIS_GOALS_H
 #define ANALYSIS_GOALS_H
 
+#include "analysis/progress.h"
 #include "model/goal.h"
-#include "model/run.h"
 #include "render/document.h"
 
 typedef enum {
@@ -21,13 +21,22 @@ typedef struct {
     double high;
     double remaining;      /* the factor still to gain; 1 or less once the value is there */
     const char *case_name; /* of several cases, the one furthest from the goal */
-    const char *remark;    /* why it is unjudged or too close to call */
+    const char *remark;    /* why it is unjudged or too close to call, and what to do */
 } GoalStatus;
 
 typedef LIST(GoalStatus) GoalStatusList;
 
 /* "3×", "p95 under 200 ms on big.txt". */
 const char *goal_describe(Arena *arena, const Goal *goal);
+/* Judges progress->current. Only a speedup goal needs the rest of `progress`. */
+GoalStatus goal_judge(Arena *arena, const Goal *goal, const Progress *progress);
+/* The speedup still needed for a goal that is not reached and that speed can meet; else NaN. */
+double goal_speedup_needed(const GoalStatus *status);
+/* Whether the case counts its work in the unit of this rate goal. */
+bool goal_fits_work(const Goal *goal, const Case *item);
+
+/* "met", "1.25× to go" and the like, for a table. */
+Cell goal_state_cell(Arena *arena, const GoalStatus *status);
 /* A line for each goal, and "goals" in JSON. */
 void goals_section(Node *page, const GoalStatusList *statuses);
 

@@ -1,0 +1,201 @@
+#include "cli/standing.h"
+
+#include "analysis/chain.h"
+#include "base/format.h"
+#include "base/map.h"
+#include "cli/judging.h"
+#include "cli/project_file.h"
+#include "db/experiments.h"
+#include "db/goals.h"
+#include "db/pairings.h"
+#include "db/runs.h"
+#include "stats/unpaired.h"
+
+static int was_kept(Notebook *notebook, const Run *run, bool *kept, Error *error) {
+    SCOPED_ARENA(scratch);
+    Experiment *experiment = NULL;
+    if (run->experiment_id != 0) {
+        TRY(db_load_experiment(notebook, &scratch, run->experiment_id, &experiment, error));
+    }
+    *kept = experiment && experiment->decision == DECISION_KEEP;
+    return 0;
+}
+
+/* One may stop a long controlled run with Ctrl-C and keep the change on what it showed. */
+static int prefer_kept_interrupted(Notebook *notebook, RunFilter filter, int64_t *id,
+                                   Error *error) {
+    SCOPED_ARENA(scratch);
+    IdList ids = {0};
+    filter.statuses = BIT(RUN_INTERRUPTED);
+    TRY(db_find_runs(notebook, &scratch, &filter, &ids, error));
+    for (size_t i = 0; i < ids.count && ids.items[i] > *id; i++) {
+        Run *run = NULL;
+        bool usable = false;
+        TRY(db_load_run(notebook, &scratch, ids.items[i], RUN_WITH_SAMPLES, &run, error));
+        TRY(was_kept(notebook, run, &usable, error));
+        EACH (item, &run->cases) {
+            usable = usable && item->samples.count >= UNPAIRED_FEWEST;
+        }
+        *id = usable ? run->id : *id;
+    }
+    return 0;
+}
+
+static int load_if_any(Notebook *notebook, Arena *arena, int64_t id, const Run **run,
+                       Error *error) {
+    Run *loaded = NULL;
+    if (id != 0) {
+        TRY(db_load_run(notebook, arena, id, RUN_WITH_SAMPLES, &loaded, error));
+    }
+    *run = loaded;
+    return 0;
+}
+
+int standing_find_current(Context *context, Arena *arena, const char *benchmark,
+                          const Run **current, Error *error) {
+    Notebook *notebook = NULL;
+    TRY(context_notebook(context, &notebook, error));
+    RunFilter filter = {.benchmark = benchmark,
+                        .roles = BIT(ROLE_MEASURED) | BIT(ROLE_IMPORTED),
+                        .statuses = BIT(RUN_COMPLETE),
+                        .without_discarded = true,
+                        .without_historic = true};
+    int64_t id = 0;
+    TRY(db_find_run(notebook, &filter, &id, error));
+    TRY(prefer_kept_interrupted(notebook, filter, &id, error));
+    return load_if_any(notebook, arena, id, current, error);
+}
+
+static int judge_step(Context *context, Arena *arena, int64_t id, Comparison **comparison,
+                      Error *error) {
+    const Run *run = NULL;
+    *comparison = NULL;
+    TRY(load_if_any(context->notebook, arena, id, &run, error));
+    return run ? judge_run(context, arena, run, comparison, error) : 0;
+}
+
+static int follow_chain(Context *context, Arena *arena, const IdList *path, const StepList *known,
+                        Progress *progress, Error *error) {
+    SCOPED_ARENA(index_arena);
+    Map index = {0};
+    for (size_t i = 0; known && i < known->count; i++) {
+        map_put(&index_arena, &index, format_id('r', known->items[i].after_id).text, i);
+    }
+    StepList steps = {0};
+    EACH (id, path) {
+        SCOPED_ARENA(scratch);
+        size_t place = 0;
+        if (known && map_find(&index, format_id('r', *id).text, &place)) {
+            LIST_ADD(arena, &steps, known->items[place]);
+            continue;
+        }
+        Comparison *comparison = NULL;
+        TRY(judge_step(context, &scratch, *id, &comparison, error));
+        if (!comparison) {
+            return 0;
+        }
+        LIST_ADD(arena, &steps, step_of(arena, comparison));
+    }
+    progress_chain(arena, progress, &steps);
+    return 0;
+}
+
+static int use_controlled_runs(Context *context, Arena *arena, const StepList *known,
+                               Progress *progress, Error *error) {
+    SCOPED_ARENA(scratch);
+    PairingList pairings = {0};
+    TRY(db_list_pairings(context->notebook, &scratch, progress->current->benchmark, &pairings,
+                         error));
+    IdList path = chain_find(&scratch, &pairings, progress->baseline, progress->current);
+    if (path.count > 1) {
+        return follow_chain(context, arena, &path, known, progress, error);
+    }
+    Comparison *comparison = NULL;
+    if (path.count == 1) {
+        TRY(judge_step(context, arena, path.items[0], &comparison, error));
+    }
+    if (comparison && comparison->counted > 0) {
+        progress_compare(arena, progress, comparison);
+    }
+    return 0;
+}
+
+static int load_progress(Context *context, Arena *arena, const char *benchmark, const Run *current,
+                         const StepList *known, Progress *progress, Error *error) {
+    int64_t baseline_id = 0;
+    const Run *baseline = current;
+    TRY(db_find_baseline(context->notebook, benchmark, &baseline_id, error));
+    if (!current || baseline_id != current->id) {
+        TRY(load_if_any(context->notebook, arena, baseline_id, &baseline, error));
+    }
+    *progress = progress_start(baseline, current);
+    if (!baseline || !current || baseline == current) {
+        return 0;
+    }
+    TRY(use_controlled_runs(context, arena, known, progress, error));
+    if (progress->basis == BASIS_NONE) {
+        Comparison *comparison = NULL;
+        TRY(judge_pair(context, arena, baseline, current, &comparison, error));
+        progress_compare(arena, progress, comparison);
+    }
+    return 0;
+}
+
+/* Speed that comes with another answer meets no goal, until the user has kept the change. */
+static int is_output_in_doubt(Notebook *notebook, const Progress *progress, bool *in_doubt,
+                              Error *error) {
+    const Run *run = progress->current;
+    bool changed = false;
+    for (size_t i = 0; run && i < run->cases.count; i++) {
+        changed = changed || run->cases.items[i].output == OUTPUT_CHANGED;
+    }
+    bool kept = false;
+    if (changed) {
+        TRY(was_kept(notebook, run, &kept, error));
+    }
+    *in_doubt = changed && !kept;
+    return 0;
+}
+
+static int judge_all(Context *context, Arena *arena, const GoalList *goals,
+                     const Progress *progress, GoalStatusList *statuses, Error *error) {
+    bool in_doubt = false;
+    TRY(is_output_in_doubt(context->notebook, progress, &in_doubt, error));
+    *statuses = (GoalStatusList){0};
+    EACH (goal, goals) {
+        GoalStatus status = goal_judge(arena, goal, progress);
+        if (in_doubt && status.state == GOAL_MET) {
+            status.state = GOAL_UNJUDGED;
+            status.remark = "the figure is there, but the program's output changed";
+        }
+        LIST_ADD(arena, statuses, status);
+    }
+    return 0;
+}
+
+int standing_load(Context *context, Arena *arena, const char *benchmark, const StepList *known,
+                  Standing *standing, Error *error) {
+    const Run *current = NULL;
+    GoalList goals = {0};
+    TRY(standing_find_current(context, arena, benchmark, &current, error));
+    TRY(project_goals(context, benchmark, &goals, error));
+    TRY(load_progress(context, arena, benchmark, current, known, &standing->progress, error));
+    return judge_all(context, arena, &goals, &standing->progress, &standing->goals, error);
+}
+
+int standing_judge_goals(Context *context, const char *benchmark, const Run *run,
+                         GoalStatusList *statuses, Error *error) {
+    Notebook *notebook = NULL;
+    GoalList goals = {0};
+    TRY(context_notebook(context, &notebook, error));
+    TRY(project_goals(context, benchmark, &goals, error));
+    bool needs_baseline = false;
+    EACH (goal, &goals) {
+        needs_baseline = needs_baseline || goal->kind == GOAL_SPEEDUP;
+    }
+    Progress progress = progress_start(NULL, run);
+    if (needs_baseline) {
+        TRY(load_progress(context, context->arena, benchmark, run, NULL, &progress, error));
+    }
+    return judge_all(context, context->arena, &goals, &progress, statuses, error);
+}

@@ -1,0 +1,26 @@
+/* Where a benchmark stands, loaded from the notebook. */
+#ifndef CLI_STANDING_H
+#define CLI_STANDING_H
+
+#include "analysis/goals.h"
+#include "cli/context.h"
+
+typedef struct {
+    Progress progress;
+    GoalStatusList goals;
+} Standing;
+
+/* The benchmark's current run with its samples, or NULL. That is its latest complete one, leaving
+ * out controls, `versus`, old code, forgotten runs and discarded experiments. */
+int standing_find_current(Context *context, Arena *arena, const char *benchmark,
+                          const Run **current, Error *error);
+
+/* Progress up to the current run, and the goals in force. `known`, if not NULL, has steps that were
+ * judged already, which saves loading their samples again. */
+int standing_load(Context *context, Arena *arena, const char *benchmark, const StepList *known,
+                  Standing *standing, Error *error);
+/* Only the goals, for a run with its samples or for NULL. Costs nothing without a speedup goal. */
+int standing_judge_goals(Context *context, const char *benchmark, const Run *run,
+                         GoalStatusList *statuses, Error *error);
+
+#endif

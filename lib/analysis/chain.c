@@ -1,0 +1,81 @@
+#include "analysis/chain.h"
+
+#include "base/format.h"
+#include "base/map.h"
+
+#include <stdint.h>
+
+static const size_t none = SIZE_MAX;
+
+static const char *state_of(Arena *arena, const PairingSide *side) {
+    static const Setting harmless[] = {
+        SETTING_INPUT,       SETTING_INPUTS,         SETTING_PARAM,   SETTING_WORK,
+        SETTING_UNIT,        SETTING_WARMUP,         SETTING_TIMEOUT, SETTING_VERIFY,
+        SETTING_SHOW_OUTPUT, SETTING_NO_OUTPUT_CHECK};
+    if (!side->tree || !side->definition) {
+        return text_copy(arena, format_id('r', side->run_id).text);
+    }
+    Definition essence = *side->definition;
+    for (size_t i = 0; i < COUNT_OF(harmless); i++) {
+        essence.values[harmless[i]] = (StringList){0};
+    }
+    return text_printf(arena, "%s %s", side->tree, definition_fingerprint(&essence).text);
+}
+
+const char *chain_state(Arena *arena, const Run *run) {
+    return state_of(arena, &(PairingSide){run->id, run->code.tree, run->definition});
+}
+
+typedef struct {
+    size_t earlier; /* the next pairing that ends in the same state */
+    size_t onward;  /* the pairing after this one on the way to the current state */
+} Link;
+
+typedef struct {
+    Arena *arena;
+    Link *links;
+    Map newest_into; /* from a state to the newest pairing that ends in it */
+    LIST(size_t) queue;
+} Search;
+
+/* Queues the pairings that end in `state`, the first time that it is reached. */
+static void reach(Search *search, const char *state, size_t onward) {
+    size_t first = none;
+    map_find(&search->newest_into, state, &first);
+    for (size_t i = first; i != none; i = search->links[i].earlier) {
+        search->links[i].onward = onward;
+        LIST_ADD(search->arena, &search->queue, i);
+    }
+    map_put(search->arena, &search->newest_into, state, none);
+}
+
+IdList chain_find(Arena *arena, const PairingList *pairings, const Run *baseline,
+                  const Run *current) {
+    SCOPED_ARENA(scratch);
+    Search search = {&scratch, NEW_ARRAY(&scratch, Link, pairings->count)};
+    for (size_t i = pairings->count; i-- > 0;) {
+        const char *state = state_of(&scratch, &pairings->items[i].run);
+        search.links[i].earlier = none;
+        map_find(&search.newest_into, state, &search.links[i].earlier);
+        map_put(&scratch, &search.newest_into, state, i);
+    }
+    const char *start = chain_state(&scratch, baseline);
+    reach(&search, chain_state(&scratch, current), none);
+    IdList path = {0};
+    for (size_t next = 0; next < search.queue.count; next++) {
+        size_t index = search.queue.items[next];
+        const Pairing *pairing = &pairings->items[index];
+        const char *from = state_of(&scratch, &pairing->control);
+        /* Only a run that is a state of its own is known by its id. */
+        Formatted repeated = format_id('r', pairing->repeats_id);
+        if (text_equal(from, start) || text_equal(repeated.text, start)) {
+            for (; index != none; index = search.links[index].onward) {
+                LIST_ADD(arena, &path, pairings->items[index].run.run_id);
+            }
+            break;
+        }
+        reach(&search, from, index);
+        reach(&search, repeated.text, index);
+    }
+    return path;
+}

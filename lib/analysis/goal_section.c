@@ -1,0 +1,111 @@
+/* Goals in words. */
+#include "analysis/goals.h"
+
+#include "base/buffer.h"
+#include "base/format.h"
+
+static const char *const state_names[] = {"unjudged", "met", "not-met", "too-close"};
+static const Tone state_tones[] = {TONE_DOUBTFUL, TONE_GOOD, TONE_PLAIN, TONE_DOUBTFUL};
+
+static Formatted figure_of(const Goal *goal, double value) {
+    switch (goal->kind) {
+    case GOAL_SPEEDUP:
+        return format_speedup(value);
+    case GOAL_TIME:
+        return format_duration(value);
+    case GOAL_RATE:
+        return format_rate(value, goal->unit);
+    default:
+        return format_size(value);
+    }
+}
+
+/* As it was typed, since a rounded target could seem met when it is not. */
+static const char *target_of(Arena *arena, const Goal *goal) {
+    const char *stat = goal_stat_text(arena, goal);
+    const char *target = goal_target_text(arena, goal);
+    switch (goal->kind) {
+    case GOAL_SPEEDUP:
+        return text_printf(arena, "%s×", format_exact(goal->target).text);
+    case GOAL_TIME:
+        return text_printf(arena, "%s under %s", stat ? stat : "median", target);
+    case GOAL_RATE:
+        return target;
+    default:
+        return text_printf(arena, "memory under %s", target);
+    }
+}
+
+const char *goal_describe(Arena *arena, const Goal *goal) {
+    const char *target = target_of(arena, goal);
+    return goal->case_name ? text_printf(arena, "%s on %s", target, goal->case_name) : target;
+}
+
+static const char *to_go(Arena *arena, double remaining) {
+    return remaining < 1.005 ? "under 1% to go"
+                             : text_printf(arena, "%s to go", format_factor(remaining).text);
+}
+
+static const char *state_text(Arena *arena, const GoalStatus *status) {
+    switch (status->state) {
+    case GOAL_MET:
+        return "met";
+    case GOAL_NOT_MET:
+        return text_printf(arena, "not met, %s", to_go(arena, status->remaining));
+    case GOAL_TOO_CLOSE:
+        return "too close to call";
+    default:
+        return "cannot be judged";
+    }
+}
+
+Cell goal_state_cell(Arena *arena, const GoalStatus *status) {
+    return cell_toned(cell_text(state_text(arena, status)), state_tones[status->state]);
+}
+
+static void write_line(Node *page, const GoalStatus *status) {
+    Arena *arena = doc_arena(page);
+    const Goal *goal = &status->goal;
+    SCOPED_BUFFER(line);
+    buffer_printf(&line, "Goal %s: %s", goal_describe(arena, goal), state_text(arena, status));
+    if (!isnan(status->value)) {
+        buffer_printf(&line, " (now %s", figure_of(goal, status->value).text);
+        if (status->case_name) {
+            buffer_printf(&line, " on %s", status->case_name);
+        }
+        if (status->state == GOAL_TOO_CLOSE && status->low < status->high) {
+            buffer_printf(&line, ", somewhere from %s to %s", figure_of(goal, status->low).text,
+                          figure_of(goal, status->high).text);
+        }
+        buffer_add_char(&line, ')');
+    }
+    if (status->remark) {
+        buffer_printf(&line, "; %s", status->remark);
+    } else {
+        buffer_add_char(&line, '.');
+    }
+    doc_line(page, state_tones[status->state], "%s", buffer_text(&line));
+}
+
+void goals_section(Node *page, const GoalStatusList *statuses) {
+    static const Column columns[] = {
+        {"kind"},  {"target"}, {"unit"}, {"quantile"},  {"case"},       {"met"},    {"state"},
+        {"value"}, {"low"},    {"high"}, {"remaining"}, {"worst_case"}, {"remark"},
+    };
+    static const char *const units[] = {NULL, "ns", "bytes", "bytes"};
+    Node *table = doc_only_for(doc_table(page, "goals", columns, COUNT_OF(columns)), AUDIENCE_JSON);
+    EACH (status, statuses) {
+        const Goal *goal = &status->goal;
+        bool decided = status->state == GOAL_MET || status->state == GOAL_NOT_MET;
+        doc_row(table, (Cell[]){cell_text(goal_kind_names[goal->kind]), cell_number(goal->target),
+                                cell_text(goal->unit ? goal->unit : units[goal->kind]),
+                                cell_number(goal->kind == GOAL_TIME ? goal->quantile : NAN),
+                                cell_text(goal->case_name),
+                                decided ? cell_boolean(status->state == GOAL_MET) : cell_missing(),
+                                cell_text(state_names[status->state]), cell_number(status->value),
+                                cell_number(status->low), cell_number(status->high),
+                                cell_factor(status->remaining), cell_text(status->case_name),
+                                cell_text(status->remark)});
+        write_line(page, status);
+    }
+}

@@ -1,0 +1,151 @@
+#include "analysis/progress.h"
+
+#include "base/format.h"
+#include "base/map.h"
+#include "base/words.h"
+
+const char *const basis_names[4] = {NULL, "controlled", "chained", "apart"};
+
+static const Estimate no_change = {1, 1, 1};
+
+Step step_of(Arena *arena, const Comparison *comparison) {
+    Step step = {comparison->before->id, comparison->after->id, comparison->controlled,
+                 comparison->speedup,    comparison->verdict,   comparison->output_changed};
+    step.cases.items = NEW_ARRAY(arena, CaseGain, comparison->counted);
+    EACH (item, &comparison->cases) {
+        if (!item->left_out) {
+            step.cases.items[step.cases.count++] =
+                (CaseGain){text_copy(arena, item->name), item->speedup};
+        }
+    }
+    return step;
+}
+
+static bool is_at_baseline(const Progress *progress) {
+    return progress->baseline && progress->current &&
+           progress->baseline->id == progress->current->id;
+}
+
+Progress progress_start(const Run *baseline, const Run *current) {
+    Progress progress = {baseline, current, .speedup = estimate_without_interval(NAN),
+                         .drift.factor = 1};
+    if (is_at_baseline(&progress)) {
+        progress.unchanged = true;
+        progress.speedup = estimate_without_interval(1);
+    }
+    return progress;
+}
+
+void progress_compare(Arena *arena, Progress *progress, const Comparison *comparison) {
+    warnings_add_all(arena, &progress->warnings, &comparison->warnings);
+    if (comparison->counted == 0) {
+        return;
+    }
+    progress->comparison = comparison;
+    progress->speedup = comparison->speedup;
+    progress->verdict = comparison->verdict;
+    progress->cases = step_of(arena, comparison).cases;
+    progress->basis = comparison->controlled ? BASIS_CONTROLLED : BASIS_APART;
+    if (comparison->controlled) {
+        LIST_ADD(arena, &progress->steps, comparison->after->id);
+    } else {
+        progress->drift = comparison->drift;
+    }
+    /* A program can change outside the snapshot, so a clear difference overrules the record. */
+    progress->unchanged = runs_are_identical(progress->baseline, progress->current) &&
+                          comparison->verdict != VERDICT_FASTER &&
+                          comparison->verdict != VERDICT_SLOWER;
+}
+
+static Estimate product(Estimate left, Estimate right) {
+    return (Estimate){left.value * right.value, left.low * right.low, left.high * right.high};
+}
+
+/* Keeps the cases that every step has. Returns the names of the others. */
+static StringList chain_cases(Arena *arena, const StepList *steps, CaseGainList *common) {
+    typedef struct {
+        CaseGain gain;
+        size_t steps;
+    } Tally;
+    SCOPED_ARENA(scratch);
+    Map places = {0};
+    LIST(Tally) tallies = {0};
+    EACH (step, steps) {
+        EACH (gain, &step->cases) {
+            size_t place = tallies.count;
+            if (!map_find(&places, gain->name, &place)) {
+                map_put(&scratch, &places, gain->name, place);
+                LIST_ADD(&scratch, &tallies, (Tally){{gain->name, no_change}});
+            }
+            Tally *tally = &tallies.items[place];
+            tally->gain.speedup = product(tally->gain.speedup, gain->speedup);
+            tally->steps++;
+        }
+    }
+    StringList others = {0};
+    EACH (tally, &tallies) {
+        if (tally->steps == steps->count) {
+            LIST_ADD(arena, common, tally->gain);
+        } else {
+            LIST_ADD(arena, &others, tally->gain.name);
+        }
+    }
+    return others;
+}
+
+/* The geometric mean of the cases' speedups, and of their ends. */
+static Estimate over_cases(const CaseGainList *cases) {
+    Estimate sum = {0, 0, 0};
+    double count = (double)cases->count;
+    EACH (gain, cases) {
+        sum.value += log(gain->speedup.value) / count;
+        sum.low += log(gain->speedup.low) / count;
+        sum.high += log(gain->speedup.high) / count;
+    }
+    return estimate_exp(sum);
+}
+
+void progress_chain(Arena *arena, Progress *progress, const StepList *steps) {
+    StringList others = chain_cases(arena, steps, &progress->cases);
+    if (progress->cases.count == 0) {
+        return;
+    }
+    progress->basis = BASIS_CHAINED;
+    progress->speedup = no_change;
+    EACH (step, steps) {
+        progress->speedup = product(progress->speedup, step->speedup);
+        LIST_ADD(arena, &progress->steps, step->after_id);
+        if (step->output_changed) {
+            warnings_add(arena, &progress->warnings, "output-changed",
+                         "the output of %s differs from that of its control",
+                         format_id('r', step->after_id).text);
+        }
+    }
+    if (others.count > 0) {
+        progress->speedup = over_cases(&progress->cases);
+        warnings_add(arena, &progress->warnings, "cases-differ",
+                     "not every step measured %s, so the chained speedup leaves %s out",
+                     strings_summarise(arena, &others, 5), others.count == 1 ? "it" : "them");
+    }
+    progress->verdict = verdict_of(progress->speedup);
+}
+
+Estimate progress_speedup(const Progress *progress, const char *case_name) {
+    if (!case_name || (is_at_baseline(progress) && run_find_case(progress->current, case_name))) {
+        return progress->speedup;
+    }
+    EACH (gain, &progress->cases) {
+        if (text_equal(gain->name, case_name)) {
+            return gain->speedup;
+        }
+    }
+    return estimate_without_interval(NAN);
+}
+
+const char *progress_confirming_command(Arena *arena, const Progress *progress) {
+    if (!progress->baseline->code.tree || !progress->current->definition) {
+        return NULL;
+    }
+    return text_printf(arena, "benchbook run %s --against baseline",
+                       words_quote(arena, progress->current->benchmark));
+}

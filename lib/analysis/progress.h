@@ -1,0 +1,65 @@
+/* How far the current code has come from the baseline, and on what evidence. */
+#ifndef ANALYSIS_PROGRESS_H
+#define ANALYSIS_PROGRESS_H
+
+#include "analysis/comparison.h"
+
+typedef struct {
+    const char *name;
+    Estimate speedup;
+} CaseGain;
+
+typedef LIST(CaseGain) CaseGainList;
+
+/* What is left of a comparison once its samples are let go. */
+typedef struct {
+    int64_t before_id;
+    int64_t after_id; /* 0 when there was no comparison */
+    bool controlled;
+    Estimate speedup;
+    Verdict verdict;
+    bool output_changed;
+    CaseGainList cases; /* those that count */
+} Step;
+
+typedef LIST(Step) StepList;
+
+typedef enum {
+    BASIS_NONE, /* there is no run but the baseline, or nothing in common to compare */
+    BASIS_CONTROLLED,
+    BASIS_CHAINED,
+    BASIS_APART,
+} Basis;
+
+extern const char *const basis_names[4]; /* the first is NULL */
+
+typedef struct {
+    const Run *baseline; /* both have their samples; NULL when there is none */
+    const Run *current;
+    Basis basis;
+    Estimate speedup; /* not widened by drift */
+    Verdict verdict;
+    Drift drift;    /* a factor of 1 unless measured apart */
+    bool unchanged; /* the code is the baseline's, so any difference is noise */
+    CaseGainList cases;
+    IdList steps;                 /* the controlled runs that the speedup rests on */
+    const Comparison *comparison; /* unless chained */
+    WarningList warnings;
+} Progress;
+
+Step step_of(Arena *arena, const Comparison *comparison);
+
+/* With nothing compared yet. Either run may be NULL. */
+Progress progress_start(const Run *baseline, const Run *current);
+/* From a run of the current code against a control of the baseline's, or from the two runs. */
+void progress_compare(Arena *arena, Progress *progress, const Comparison *comparison);
+/* Multiplies the steps' speedups, and the ends of their intervals. */
+void progress_chain(Arena *arena, Progress *progress, const StepList *steps);
+
+/* The speedup of one case, or with NULL of all; NaN when the case has none. */
+Estimate progress_speedup(const Progress *progress, const char *case_name);
+/* What would replace a speedup measured apart or chained; NULL when the baseline cannot be rebuilt.
+ */
+const char *progress_confirming_command(Arena *arena, const Progress *progress);
+
+#endif
