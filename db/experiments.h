@@ -23,5 +23,6 @@ int db_insert_note(Notebook *notebook, Note *note, Error *error);
 /* The notes on this run or this experiment (the other id is 0), oldest first. */
 int db_list_notes(Notebook *notebook, Arena *arena, int64_t run_id, int64_t experiment_id,
                   NoteList *notes, Error *error);
+int db_load_note(Notebook *notebook, Arena *arena, int64_t id, Note **note, Error *error);
 
 #endif
