@@ -17,6 +17,8 @@ typedef struct {
 
 /* `benchmark`, if not NULL, acts like -b. An unknown REF is ERROR_USAGE. */
 int ref_resolve(Context *context, const char *benchmark, const char *text, Ref *ref, Error *error);
+/* Fails, saying how to get one, when the REF that was typed as `text` has no run. */
+int ref_require_run(const Ref *ref, const char *text, Error *error);
 /* The run that the REF means, with its samples. It is an error when there is none. */
 int ref_load_run(Context *context, const char *text, Run **run, Error *error);
 /* Refuses a label that would read as another kind of REF. */

@@ -136,6 +136,7 @@ static void write_search(Search *search, const RunFilter *filter) {
                    filter->statuses);
     buffer_add_text(&search->sql, filter->with_forgotten ? "" : " AND NOT forgotten");
     buffer_add_text(&search->sql, filter->without_historic ? " AND NOT historic" : "");
+    buffer_add_text(&search->sql, filter->without_edits ? " AND NOT dirty" : "");
     if (filter->without_discarded) {
         buffer_add_text(&search->sql, " AND (SELECT decision FROM experiments "
                                       "WHERE id = experiment_id) IS NOT 'discard'");

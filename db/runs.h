@@ -23,6 +23,7 @@ typedef struct {
     bool with_forgotten;
     bool without_discarded; /* leave out the runs of discarded experiments */
     bool without_historic;
+    bool without_edits; /* leave out those with uncommitted edits */
     bool oldest_first;
     size_t limit; /* 0 for none */
 } RunFilter;
