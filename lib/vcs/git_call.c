@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "base/text.h"
@@ -144,6 +145,22 @@ int repo_git_records(const Repo *repo, Arena *arena, GitCall call, StringList *r
     TRY(repo_git(repo, call, error));
     *records = records_split(arena, &output);
     return 0;
+}
+
+int private_index_create(Arena *arena, PrivateIndex *index, Error *error) {
+    index->folder = mkdtemp(path_join(arena, path_temporary_folder(), "benchbook-XXXXXX"));
+    if (!index->folder) {
+        return FAIL_ERRNO(error, "cannot make a folder in %s", path_temporary_folder());
+    }
+    index->path = path_join(arena, index->folder, "index");
+    return 0;
+}
+
+void private_index_remove(PrivateIndex *index) {
+    Error ignored;
+    if (index->folder) {
+        folder_remove(index->folder, &ignored);
+    }
 }
 
 bool repo_has_git_program(void) {

@@ -1,4 +1,6 @@
 /* Naming, keeping and comparing states of the code. */
+#include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "base/words.h"
 #include "vcs/backend.h"
@@ -90,4 +92,19 @@ int vcs_changed_paths(Repo *repo, Arena *arena, const char *from, const char *to
                       Error *error) {
     TRY(check_ids(from, to, error));
     return BACKEND(changed_paths, repo, arena, from, to, paths, error);
+}
+
+int vcs_apply(Repo *repo, Arena *arena, const char *commit, const char *patch, const char **tree,
+              Error *error) {
+    TRY(check_ids(commit, NULL, error));
+    SCOPED_INDEX(index);
+    TRY(private_index_create(arena, &index, error));
+    const char *file = path_join(arena, index.folder, "patch");
+    TRY(file_write(file, patch, strlen(patch), 0600, error));
+    GitCall read = {WORDS("read-tree", commit ? commit : "--empty"), .index = index.path};
+    GitCall apply = {WORDS("apply", "--cached", "--whitespace=nowarn", file), .index = index.path};
+    TRY(repo_git(repo, read, error));
+    TRY(repo_git(repo, apply, error));
+    return repo_git_line(repo, arena, (GitCall){WORDS("write-tree"), .index = index.path}, tree,
+                         error);
 }

@@ -1,7 +1,6 @@
 /* Reading the work tree through the git program, which changes only a copy of the index. */
 #include "base/file.h"
 #include "base/path.h"
-#include "base/random.h"
 #include "base/text.h"
 #include "vcs/backend.h"
 
@@ -80,8 +79,11 @@ static int update_index(const Repo *repo, const char *index, const char *const *
     return input->count > 0 ? repo_git(repo, call, error) : 0;
 }
 
-static int write_tree_with(Repo *repo, Arena *arena, const char *index, const TreeEdits *edits,
-                           const char **tree, Error *error) {
+int program_write_tree(Repo *repo, Arena *arena, const TreeEdits *edits, const char **tree,
+                       Error *error) {
+    SCOPED_INDEX(own);
+    TRY(private_index_create(arena, &own, error));
+    const char *index = own.path;
     const StringList *concealed = &edits->survey->concealed;
     StringList links = {0};
     EACH (link, &edits->submodules) {
@@ -98,18 +100,4 @@ static int write_tree_with(Repo *repo, Arena *arena, const char *index, const Tr
     TRY(update_index(repo, index, WORDS("update-index", "-z", "--index-info"), &links, error));
     GitCall write = {WORDS("write-tree", "--missing-ok"), .index = index};
     return repo_git_line(repo, arena, write, tree, error);
-}
-
-int program_write_tree(Repo *repo, Arena *arena, const TreeEdits *edits, const char **tree,
-                       Error *error) {
-    const char *folder =
-        text_printf(arena, "%s/benchbook-%.12s", path_temporary_folder(), random_uid(arena));
-    if (mkdir(folder, 0700) < 0) {
-        return FAIL_ERRNO(error, "cannot create the folder %s", folder);
-    }
-    int result =
-        write_tree_with(repo, arena, path_join(arena, folder, "index"), edits, tree, error);
-    Error ignored;
-    folder_remove(folder, &ignored);
-    return result;
 }

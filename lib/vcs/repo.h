@@ -49,6 +49,17 @@ int repo_git_line(const Repo *repo, Arena *arena, GitCall call, const char **lin
 /* The output as NUL-terminated records. */
 int repo_git_records(const Repo *repo, Arena *arena, GitCall call, StringList *records,
                      Error *error);
+
+/* A place for an index of our own, in a folder that is removed when it leaves its scope. */
+typedef struct {
+    const char *folder;
+    const char *path;
+} PrivateIndex;
+
+int private_index_create(Arena *arena, PrivateIndex *index, Error *error);
+void private_index_remove(PrivateIndex *index);
+#define SCOPED_INDEX(name) CLEANUP(private_index_remove) PrivateIndex name = {0}
+
 bool repo_has_git_program(void);
 /* The variables by which git would find another repository than the one around it. */
 StringList repo_locating_variables(Arena *arena);
