@@ -1,0 +1,40 @@
+/* Whether benchmarks pass `check`. A case fails only when its whole interval lies beyond the limit,
+ * and what cannot be judged never passes. */
+#ifndef ANALYSIS_GATE_H
+#define ANALYSIS_GATE_H
+
+#include "analysis/comparison.h"
+#include "analysis/goals.h"
+
+/* From best to worst; the worst of the parts is the result of the whole. */
+typedef enum {
+    GATE_PASSED,
+    GATE_UNDECIDED, /* the interval spans the limit, which passes */
+    GATE_UNJUDGED,
+    GATE_FAILED,
+} GateResult;
+
+typedef struct {
+    const char *name;
+    const Run *run;               /* NULL when there is none */
+    const Comparison *comparison; /* likewise */
+    GoalStatusList goals;
+    const char *problem; /* why it could not be measured or compared */
+
+    GateResult result; /* these two are set by gate_add */
+    StringList reasons;
+} GateEntry;
+
+typedef struct {
+    double max_slowdown; /* a fraction */
+    LIST(GateEntry) entries;
+    GateResult result;
+} Gate;
+
+void gate_add(Arena *arena, Gate *gate, GateEntry entry);
+GateResult gate_judge_case(const Gate *gate, const Comparison *comparison,
+                           const CaseComparison *item);
+/* The verdict first, so that the Markdown reads as a comment on a pull request. */
+void gate_page(Node *page, const Gate *gate);
+
+#endif

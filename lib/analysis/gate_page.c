@@ -1,0 +1,133 @@
+#include "analysis/gate.h"
+
+#include "base/format.h"
+
+static const char *const result_names[] = {"passed", "undecided", "unjudged", "failed"};
+static const char *const case_results[] = {"within", "undecided", "unjudged", "slower"};
+static const Tone result_tones[] = {TONE_GOOD, TONE_DOUBTFUL, TONE_DOUBTFUL, TONE_BAD};
+
+static void write_verdict(Node *page, const Gate *gate) {
+    static const char *const headlines[] = {
+        [GATE_PASSED] = "Benchmark check passed",
+        [GATE_UNDECIDED] = "Benchmark check passed, with doubts",
+        [GATE_UNJUDGED] = "Benchmark check could not be completed",
+        [GATE_FAILED] = "Benchmark check failed",
+    };
+    Node *verdict = doc_group(page, NULL, headlines[gate->result]);
+    bool compared = false;
+    EACH (entry, &gate->entries) {
+        compared = compared || entry->comparison;
+        EACH (reason, &entry->reasons) {
+            doc_line(verdict, result_tones[entry->result], "%s: %s", entry->name, *reason);
+        }
+    }
+    if (gate->result == GATE_PASSED && compared) {
+        doc_line(verdict, TONE_GOOD, "No case is more than %g%% slower.", gate->max_slowdown * 100);
+    }
+    doc_field(page, "passed", NULL, cell_boolean(gate->result < GATE_UNJUDGED));
+    doc_field(page, "result", NULL, cell_text(result_names[gate->result]));
+    doc_field(page, "max_slowdown", NULL, cell_fraction(gate->max_slowdown));
+}
+
+static void write_case(Node *table, const Gate *gate, const GateEntry *entry,
+                       const CaseComparison *item) {
+    GateResult result = gate_judge_case(gate, entry->comparison, item);
+    Estimate speedup = item->speedup;
+    const char *interval =
+        isnan(speedup.low)
+            ? NULL
+            : text_copy(doc_arena(table), format_interval(speedup.low, speedup.high).text);
+    doc_row(table, (Cell[]){cell_text(entry->name), cell_text(item->name),
+                            cell_duration(item->before_wall.median),
+                            cell_duration(item->after_wall.median), cell_speedup(speedup.value),
+                            cell_text(interval), cell_factor(speedup.low),
+                            cell_factor(speedup.high), cell_text(verdict_names[item->verdict]),
+                            cell_toned(cell_text(case_results[result]), result_tones[result])});
+}
+
+static void write_cases(Node *page, const Gate *gate) {
+    static const Column columns[] = {
+        {"benchmark", "benchmark"},
+        {"name", "case"},
+        {"before_ns", "before"},
+        {"after_ns", "after"},
+        {"speedup", "speedup"},
+        {NULL, "interval", .right_aligned = true},
+        {"low"},
+        {"high"},
+        {"verdict"},
+        {"result", "against the limit"},
+    };
+    Node *table = doc_table(page, "cases", columns, COUNT_OF(columns));
+    size_t rows = 0;
+    EACH (entry, &gate->entries) {
+        for (size_t i = 0; entry->comparison && i < entry->comparison->cases.count; i++, rows++) {
+            write_case(table, gate, entry, &entry->comparison->cases.items[i]);
+        }
+    }
+    doc_choose_csv(rows > 0 ? table : doc_only_for(table, AUDIENCE_JSON));
+}
+
+static void describe_runs(Node *group, const GateEntry *entry) {
+    Arena *arena = doc_arena(group);
+    const Comparison *comparison = entry->comparison;
+    const char *after = text_printf(arena, "%s at %s", run_display_name(arena, entry->run),
+                                    code_describe(arena, &entry->run->code));
+    if (!comparison) {
+        doc_line(group, TONE_FAINT, "%s: %s", entry->name, after);
+        return;
+    }
+    const char *how = comparison->controlled
+                          ? text_printf(arena, "interleaved for %zu round%s", comparison->rounds,
+                                        text_plural(comparison->rounds))
+                          : "measured apart, so judged with an allowance for drift";
+    doc_line(group, TONE_FAINT, "%s: %s against %s at %s, %s", entry->name, after,
+             run_display_name(arena, comparison->before),
+             code_describe(arena, &comparison->before->code), how);
+}
+
+static void write_entry(Node *group, const GateEntry *entry) {
+    Arena *arena = doc_arena(group);
+    const Comparison *comparison = entry->comparison;
+    doc_field(group, "name", NULL, cell_text(entry->name));
+    doc_field(group, "result", NULL, cell_text(result_names[entry->result]));
+    Node *reasons = doc_only_for(doc_list(group, "reasons"), AUDIENCE_JSON);
+    EACH (reason, &entry->reasons) {
+        doc_field(reasons, "reason", NULL, cell_text(*reason));
+    }
+    doc_field(group, "before", NULL, cell_id(arena, 'r', comparison ? comparison->before->id : 0));
+    doc_field(group, "after", NULL, cell_id(arena, 'r', entry->run ? entry->run->id : 0));
+    doc_field(group, "controlled", NULL,
+              comparison ? cell_boolean(comparison->controlled) : cell_missing());
+    doc_field(group, "output_changed", NULL,
+              comparison ? cell_boolean(comparison->output_changed) : cell_missing());
+    if (entry->run) {
+        describe_runs(group, entry);
+    }
+    goals_section(group, &entry->goals);
+}
+
+static void write_warnings(Node *page, const Gate *gate, const GateEntry *entry,
+                           const WarningList *warnings) {
+    EACH (warning, warnings) {
+        doc_warn(page, warning->code,
+                 gate->entries.count > 1
+                     ? text_printf(doc_arena(page), "%s: %s", entry->name, warning->message)
+                     : warning->message);
+    }
+}
+
+void gate_page(Node *page, const Gate *gate) {
+    write_verdict(page, gate);
+    write_cases(page, gate);
+    Node *list = doc_list(page, "benchmarks");
+    EACH (entry, &gate->entries) {
+        write_entry(doc_group(list, NULL, NULL), entry);
+        if (entry->run) {
+            write_warnings(page, gate, entry, &entry->run->warnings);
+        }
+        if (entry->comparison) {
+            write_warnings(page, gate, entry, &entry->comparison->warnings);
+        }
+    }
+}
