@@ -197,6 +197,14 @@ int judge_run(Context *context, Arena *arena, const Run *run, Comparison **compa
     return weigh_attempts(&judge, experiment, false, *comparison, error);
 }
 
+int judge_run_alone(Context *context, Arena *arena, const Run *run, Comparison **comparison,
+                    Error *error) {
+    Judge judge;
+    Experiment *experiment = NULL;
+    TRY(start_judging(context, arena, run, &judge, &experiment, error));
+    return judge_alone(&judge, experiment, run, comparison, error);
+}
+
 int judge_experiment(Context *context, Arena *arena, const Experiment *experiment,
                      Comparison **comparison, Error *error) {
     Judge judge = {.context = context, .arena = arena};

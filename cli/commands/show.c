@@ -1,0 +1,43 @@
+#include "cli/pages.h"
+#include "cli/refs.h"
+#include "db/experiments.h"
+
+static int show(Context *context, Error *error) {
+    const char *text = context->operands.count > 0 ? context->operands.items[0] : "last";
+    Ref ref;
+    TRY(ref_resolve(context, NULL, text, &ref, error));
+    if (ref.experiment_id != 0) {
+        Notebook *notebook = NULL;
+        Experiment *experiment = NULL;
+        TRY(context_notebook(context, &notebook, error));
+        TRY(db_load_experiment(notebook, context->arena, ref.experiment_id, &experiment, error));
+        return page_experiment(context, context->page, experiment, error);
+    }
+    Run *run = NULL;
+    TRY(ref_load_run(context, text, &run, error));
+    return page_run(context, context->page, run, PAGE_FULL, error);
+}
+
+static const Example examples[] = {
+    {"The last run", "benchbook show"},
+    {"An experiment, with its runs and outcome", "benchbook show e3"},
+    {"Every sample of a run, for a spreadsheet", "benchbook show r7 --format csv -o samples.csv"},
+    {0},
+};
+
+const Command show_command = {
+    .name = "show",
+    .rank = 80,
+    .usage = "[REF]",
+    .summary = "Show one run or experiment in full",
+    .description =
+        "For a run: its comparison, the median, mean, spread, percentiles and histogram of each "
+        "case, its counters, what it was measured on, and its notes. JSON and CSV hold every "
+        "sample. Without a REF, the last run.\n\n"
+        "For an experiment: the hypothesis, the prediction, each run that tested it, the outcome "
+        "and the conclusion.",
+    .examples = examples,
+    .most_operands = 1,
+    .operand_completion = COMPLETE_REF,
+    .run = show,
+};

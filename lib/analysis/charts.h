@@ -1,0 +1,17 @@
+/* The charts of a run or a comparison. They copy what they show, so the runs need not outlive them.
+ * At most `most_cases` cases get charts of their own. */
+#ifndef ANALYSIS_CHARTS_H
+#define ANALYSIS_CHARTS_H
+
+#include "analysis/comparison.h"
+#include "render/document.h"
+
+/* For HTML: the speedups with their intervals; for each case both distributions, and the samples in
+ * the order measured. */
+void comparison_charts(Node *page, const Comparison *comparison, size_t most_cases);
+/* For HTML: each case's distribution, and its samples in the order measured. */
+void run_charts(Node *page, const Run *run, size_t most_cases);
+/* For text and Markdown: each case's distribution. */
+void run_histograms(Node *page, const Run *run, size_t most_cases);
+
+#endif

@@ -1,0 +1,258 @@
+#include "analysis/comparison_page.h"
+
+#include "analysis/causes.h"
+#include "analysis/charts.h"
+#include "analysis/means.h"
+#include "analysis/projection.h"
+#include "analysis/region_sections.h"
+#include "analysis/wording.h"
+
+enum {
+    MOST_CHARTED_CASES = 50
+};
+
+Node *page_details(Node *page, PageDetail detail) {
+    unsigned audiences = AUDIENCE_JSON | (detail == PAGE_FULL ? AUDIENCE_PEOPLE : AUDIENCE_HTML);
+    return doc_wants(page, audiences) ? doc_only_for(doc_group(page, NULL, NULL), audiences) : NULL;
+}
+
+static const char *side_phrase(Arena *arena, const Run *run) {
+    if (run->id == 0) {
+        return run_display_name(arena, run);
+    }
+    const char *what = code_describe(arena, &run->code);
+    if (run->role == ROLE_VERSUS && run->definition) {
+        what = definition_command_line(arena, run->definition);
+    } else if (run->source_name) {
+        what = text_printf(arena, "imported from %s", run->source_name);
+    }
+    return text_printf(arena, "%s  %s  %s%s%s%s", run_display_name(arena, run), run->benchmark,
+                       what, run->label ? text_printf(arena, "  [%s]", run->label) : "",
+                       run->role == ROLE_CONTROL ? ", as the control" : "",
+                       run->status == RUN_COMPLETE
+                           ? ""
+                           : text_printf(arena, ", %s", run_status_names[run->status]));
+}
+
+static const char *rounds_phrase(Arena *arena, size_t rounds) {
+    return text_printf(arena, "%s round%s", format_count((double)rounds).text, text_plural(rounds));
+}
+
+void comparison_heading(Node *page, const Comparison *comparison) {
+    Arena *arena = doc_arena(page);
+    doc_line(page, TONE_STRONG, "before  %s", side_phrase(arena, comparison->before));
+    doc_line(page, TONE_STRONG, "after   %s%s%s", side_phrase(arena, comparison->after),
+             comparison->controlled ? ", interleaved, " : "",
+             comparison->controlled ? rounds_phrase(arena, comparison->rounds) : "");
+}
+
+const char *comparison_pairing_phrase(Arena *arena, const Comparison *comparison) {
+    const Run *before = comparison->before;
+    const char *name = run_display_name(arena, before);
+    if (!comparison->controlled) {
+        return text_printf(arena, ", against %s", name);
+    }
+    const char *origin = "";
+    if (before->repeats_id != 0) {
+        origin = text_printf(arena, " (the code of %s, rebuilt)",
+                             format_id('r', before->repeats_id).text);
+    } else if (before->role == ROLE_CONTROL && before->code.commit) {
+        origin = text_printf(arena, " (at %.7s)", before->code.commit);
+    }
+    return text_printf(arena, ", interleaved with %s%s, %s", name, origin,
+                       rounds_phrase(arena, comparison->rounds));
+}
+
+static void add_estimate(Node *parent, const char *value_key, Estimate estimate) {
+    doc_field(parent, value_key, NULL, cell_speedup(estimate.value));
+    doc_field(parent, "low", NULL, cell_factor(estimate.low));
+    doc_field(parent, "high", NULL, cell_factor(estimate.high));
+}
+
+static void add_keys(Node *page, const Comparison *comparison) {
+    Arena *arena = doc_arena(page);
+    const Run *before = comparison->before;
+    const Run *after = comparison->after;
+    doc_field(page, "before", NULL, cell_id(arena, 'r', before->id));
+    doc_field(page, "after", NULL, cell_id(arena, 'r', after->id));
+    doc_field(page, "before_file", NULL, cell_text(before->source_name));
+    doc_field(page, "after_file", NULL, cell_text(after->source_name));
+    doc_field(page, "controlled", NULL, cell_boolean(comparison->controlled));
+    add_estimate(page, "speedup", comparison->speedup);
+    doc_field(page, "verdict", NULL, cell_verdict(comparison->verdict));
+    doc_field(page, "outcome", NULL, cell_outcome(comparison->outcome));
+    doc_field(page, "withheld", NULL, cell_text(comparison->withheld));
+    doc_field(page, "expect", NULL, cell_speedup(comparison->expect));
+    doc_field(page, "attempt", NULL, cell_count((double)after->attempt));
+    doc_field(page, "alpha", NULL, cell_number(comparison->alpha));
+    doc_field(page, "rounds", NULL,
+              cell_count(comparison->controlled ? (double)comparison->rounds : NAN));
+    doc_field(page, "rounds_needed", NULL, cell_count(comparison_rounds_needed(comparison)));
+    doc_field(page, "total_ratio", NULL, cell_speedup(comparison->total_ratio));
+    if (comparison->controlled) {
+        doc_field(page, "drift", NULL, cell_missing());
+    } else {
+        doc_field(page, "drift.factor", NULL, cell_factor(comparison->drift.factor));
+        doc_field(page, "drift.source", NULL,
+                  cell_text(drift_source_names[comparison->drift.source]));
+    }
+}
+
+static void fill_program_row(const void *context, size_t row, Cell *cells) {
+    const CaseComparison *item = &((const Comparison *)context)->cases.items[row];
+    *cells++ = cell_text(item->name);
+    *cells++ = cell_duration(item->before_wall.median);
+    *cells++ = cell_duration(item->after_wall.median);
+    *cells++ = cell_speedup(item->speedup.value);
+    *cells++ = cell_factor(item->speedup.low);
+    *cells++ = cell_factor(item->speedup.high);
+    *cells++ = cell_number(item->p);
+    *cells++ = cell_verdict(item->verdict);
+    *cells++ = cell_count(item->before_wall.n);
+    *cells++ = cell_count(item->after_wall.n);
+    *cells = cell_text(item->left_out);
+}
+
+static Node *add_program_table(Node *page, const Comparison *comparison) {
+    static const Column columns[] = {
+        {"name"}, {"before_ns"}, {"after_ns"}, {"speedup"}, {"low"},      {"high"},
+        {"p"},    {"verdict"},   {"before_n"}, {"after_n"}, {"left_out"},
+    };
+    Node *table = doc_table(page, "cases", columns, COUNT_OF(columns));
+    doc_rows_from(table, comparison->cases.count, fill_program_row, comparison);
+    return doc_only_for(table, AUDIENCE_JSON);
+}
+
+static Cell p_cell(Arena *arena, double p) {
+    if (isnan(p)) {
+        return cell_missing();
+    }
+    return cell_text(p < 0.0005 ? "<0.001" : text_printf(arena, "%.3f", p));
+}
+
+static void add_people_row(Node *table, Cell name, const CaseComparison *item) {
+    Arena *arena = doc_arena(table);
+    Cell blank = cell_text("");
+    Cell verdict = item->left_out ? cell_toned(cell_text("left out"), TONE_FAINT)
+                                  : cell_verdict(item->verdict);
+    doc_row(table, (Cell[]){
+                       name,
+                       item->before ? cell_duration(item->before_wall.median) : blank,
+                       item->after ? cell_duration(item->after_wall.median) : blank,
+                       cell_toned(cell_speedup(item->speedup.value), name.tone),
+                       cell_speedup_interval(arena, item->speedup),
+                       verdict,
+                       cell_formatted(arena, format_time_saved(item->speedup.value)),
+                       p_cell(arena, item->p),
+                   });
+}
+
+static void add_people_table(Node *page, const Comparison *comparison) {
+    static const Column columns[] = {
+        {NULL, "case"},
+        {NULL, "before", true},
+        {NULL, "after", true},
+        {NULL, "speedup", true},
+        {NULL, "interval", true, true},
+        {NULL, "verdict"},
+        {NULL, "change", true, true},
+        {NULL, "p", true, true},
+    };
+    if (!doc_wants(page, AUDIENCE_PEOPLE) || comparison->cases.count == 0) {
+        return;
+    }
+    Node *table = doc_table(page, NULL, columns, COUNT_OF(columns));
+    EACH (item, &comparison->cases) {
+        add_people_row(table, cell_text(item->name), item);
+    }
+    if (comparison->counted > 1) {
+        CaseComparison overall = {
+            .speedup = comparison->speedup, .verdict = comparison->verdict, .p = NAN};
+        add_people_row(table, cell_toned(cell_text("overall (geometric)"), TONE_STRONG), &overall);
+    }
+}
+
+/* `ratio` is before over after. */
+static const char *resource_phrase(Arena *arena, Estimate ratio) {
+    Verdict verdict = verdict_of(ratio);
+    if (verdict != VERDICT_FASTER && verdict != VERDICT_SLOWER) {
+        return verdict == VERDICT_SAME ? "the same" : "no clear change";
+    }
+    double share = 1 / ratio.value;
+    if (share >= 2) {
+        return text_printf(arena, "%s as much", format_factor(share).text);
+    }
+    return text_printf(arena, "%s %s", format_percent(fabs(1 - share)).text,
+                       share < 1 ? "less" : "more");
+}
+
+/* A speedup that was bought with memory or with more cores should show. */
+static void add_resources(Node *page, const Comparison *comparison) {
+    static const struct {
+        const char *key;
+        const char *label;
+        unsigned metrics;
+    } resources[] = {
+        {"cpu_time", "CPU time", 1U << METRIC_USER | 1U << METRIC_SYSTEM},
+        {"max_rss", "Peak RSS", 1U << METRIC_MAX_RSS},
+    };
+    Arena *arena = doc_arena(page);
+    StringList sentences = {0};
+    for (size_t i = 0; i < COUNT_OF(resources); i++) {
+        Estimate ratio = comparison_of_metrics(comparison, resources[i].metrics);
+        add_estimate(doc_group(page, resources[i].key, NULL), "ratio", ratio);
+        if (!isnan(ratio.low)) {
+            LIST_ADD(
+                arena, &sentences,
+                text_printf(arena, "%s: %s.", resources[i].label, resource_phrase(arena, ratio)));
+        }
+    }
+    if (sentences.count > 0) {
+        doc_line(page, TONE_PLAIN, "%s", strings_join(arena, &sentences, " "));
+    }
+}
+
+static void pass_on_warnings(Node *page, const Comparison *comparison) {
+    static const char *const about_its_own_pairing[] = {"no-control", "output-changed", NULL};
+    EACH (warning, &comparison->after->warnings) {
+        doc_warn(page, warning->code, warning->message);
+    }
+    EACH (warning, &comparison->before->warnings) {
+        if (comparison->controlled || !text_is_one_of(warning->code, about_its_own_pairing)) {
+            doc_warn(page, warning->code, warning->message);
+        }
+    }
+    EACH (warning, &comparison->warnings) {
+        doc_warn(page, warning->code, warning->message);
+    }
+}
+
+Node *comparison_section(Node *page, const Comparison *comparison, PageDetail detail) {
+    pass_on_warnings(page, comparison);
+    add_keys(page, comparison);
+    Node *cases = add_program_table(page, comparison);
+    add_people_table(page, comparison);
+    comparison_outcome_lines(page, comparison);
+    comparison_advice_lines(page, comparison);
+    add_resources(page, comparison);
+    if (detail == PAGE_BRIEF) {
+        causes_line(doc_only_for(doc_group(page, NULL, NULL), AUDIENCE_TEXT | AUDIENCE_MARKDOWN),
+                    comparison);
+    }
+    comparison_charts(page, comparison, MOST_CHARTED_CASES);
+    Node *details = page_details(page, detail);
+    if (details) {
+        means_section(details, comparison);
+        throughput_section(details, comparison);
+        causes_section(details, comparison);
+    }
+    regions_comparison_section(page, comparison);
+    return cases;
+}
+
+void comparison_parts_section(Node *page, const Comparison *comparison, const PartList *parts) {
+    if (comparison->outcome != OUTCOME_NONE) {
+        Estimate speedup = comparison_allowing_drift(comparison, comparison->speedup);
+        parts_implied_section(page, parts, speedup.value, speedup.low, speedup.high);
+    }
+}

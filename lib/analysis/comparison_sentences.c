@@ -1,0 +1,147 @@
+/* What a comparison means, and what to do next. */
+#include "analysis/comparison_page.h"
+
+#include "analysis/wording.h"
+#include "base/words.h"
+#include "stats/unpaired.h"
+
+enum {
+    MOST_ROUNDS_ADVISED = 100000
+};
+
+static const char *output_sentence(const Comparison *comparison) {
+    if (comparison->output_changed) {
+        return "The output changed.";
+    }
+    size_t same = 0;
+    size_t uncheckable = 0;
+    EACH (item, &comparison->cases) {
+        same += item->after->output == OUTPUT_SAME;
+        uncheckable += item->after->output == OUTPUT_UNCHECKABLE;
+    }
+    if (comparison->after->control_id != comparison->before->id || same + uncheckable == 0) {
+        return "";
+    }
+    if (uncheckable == 0) {
+        return "Output unchanged.";
+    }
+    return same > 0 ? "Output unchanged where it is checkable."
+                    : "Output uncheckable: it varies by itself, or there was no warm-up.";
+}
+
+static void add_attempts_line(Node *page, const Comparison *comparison) {
+    Arena *arena = doc_arena(page);
+    StringList others = {0};
+    EACH (attempt, &comparison->other_attempts) {
+        LIST_ADD(arena, &others,
+                 text_printf(arena, "%s %s%s", format_id('r', attempt->run_id).text,
+                             outcome_names[attempt->outcome],
+                             attempt->forgotten ? " (forgotten)" : ""));
+    }
+    int64_t attempt = comparison->after->attempt;
+    if (others.count > 0) {
+        doc_line(page, TONE_PLAIN, "This is attempt %s at the same code%s. Other attempts: %s.",
+                 format_count((double)attempt).text,
+                 attempt > 1 && comparison->controlled ? ", so it is judged more strictly" : "",
+                 strings_summarise(arena, &others, 8));
+    }
+}
+
+void comparison_outcome_lines(Node *page, const Comparison *comparison) {
+    Arena *arena = doc_arena(page);
+    Formatted experiment = format_id('e', comparison->after->experiment_id);
+    const char *output = output_sentence(comparison);
+    if (comparison->outcome == OUTCOME_NONE) {
+        if (comparison->nothing_changed && comparison->after->experiment_id != 0) {
+            doc_line(page, TONE_DOUBTFUL, "%s is not tested by this run: nothing has changed.",
+                     experiment.text);
+        } else if (*output) {
+            doc_line(page, comparison->output_changed ? TONE_BAD : TONE_PLAIN, "%s", output);
+        }
+        return;
+    }
+    const char *predicted =
+        isnan(comparison->expect)
+            ? ""
+            : text_printf(arena, "predicted %s, ", format_speedup(comparison->expect).text);
+    const char *measured =
+        isnan(comparison->speedup.value)
+            ? "no case to judge"
+            : text_printf(arena, "measured %s", speedup_phrase(arena, comparison->speedup));
+    doc_line(page, outcome_tone(comparison->outcome), "%s %s: %s%s.%s%s", experiment.text,
+             outcome_names[comparison->outcome], predicted, measured, *output ? " " : "", output);
+    if (comparison->withheld) {
+        doc_line(page, TONE_DOUBTFUL, "That settles nothing: %s.", comparison->withheld);
+    }
+    add_attempts_line(page, comparison);
+}
+
+static const char *allowance_phrase(Arena *arena, const Drift *drift) {
+    const char *source = drift->source == DRIFT_GIVEN ? "as given" : "the default";
+    if (drift->source == DRIFT_LEARNED) {
+        source = text_printf(arena, "learned from %zu repeats", drift->runs);
+    }
+    return text_printf(arena, "%s (%s)", format_factor(drift->factor).text, source);
+}
+
+static bool can_be_rebuilt(const Run *run) {
+    return run->id != 0 && run->definition && run->code.snapshot && run->role != ROLE_VERSUS &&
+           !warnings_have(&run->warnings, "no-control");
+}
+
+static const char *confirming_command(Arena *arena, const Run *before, const Run *after) {
+    if (can_be_rebuilt(before) && can_be_rebuilt(after)) {
+        return text_printf(arena, "benchbook run %s --at %s --against %s",
+                           words_quote(arena, after->benchmark), format_id('r', after->id).text,
+                           format_id('r', before->id).text);
+    }
+    return "benchbook versus 'OLD COMMAND' 'NEW COMMAND'";
+}
+
+static void advise_apart(Node *page, const Comparison *comparison) {
+    Arena *arena = doc_arena(page);
+    bool open = !verdict_is_decided(comparison->verdict) ||
+                (comparison->outcome == OUTCOME_INCONCLUSIVE && !comparison->withheld);
+    bool any_interval = false;
+    EACH (item, &comparison->cases) {
+        any_interval |= !isnan(item->speedup.low);
+        open |= !item->left_out && !verdict_is_decided(item->verdict);
+    }
+    if (any_interval) {
+        doc_line(page, TONE_FAINT,
+                 "Measured apart, so a verdict must hold even if the machine drifted by %s.",
+                 allowance_phrase(arena, &comparison->drift));
+    }
+    if (isnan(comparison->speedup.low)) {
+        doc_line(page, TONE_FAINT, "An interval needs %d samples above zero on each side.",
+                 UNPAIRED_FEWEST);
+    }
+    if (open && !comparison->nothing_changed) {
+        doc_line(page, TONE_PLAIN, "To settle it, measure them side by side: %s",
+                 confirming_command(arena, comparison->before, comparison->after));
+    }
+}
+
+void comparison_advice_lines(Node *page, const Comparison *comparison) {
+    if (comparison->counted == 0) {
+        return;
+    }
+    if (!comparison->controlled) {
+        advise_apart(page, comparison);
+        return;
+    }
+    double rounds = comparison_rounds_needed(comparison);
+    if (isnan(rounds) || comparison->nothing_changed || comparison->after->status == RUN_FAILED) {
+        return;
+    }
+    if (isnan(comparison->speedup.low)) {
+        doc_line(page, TONE_PLAIN,
+                 "Too few rounds for an interval: measure again with -n %.0f or more.", rounds);
+    } else if (rounds > MOST_ROUNDS_ADVISED) {
+        doc_line(page, TONE_PLAIN, "It is too close to call, even with %s rounds.",
+                 format_count(MOST_ROUNDS_ADVISED).text);
+    } else {
+        doc_line(page, TONE_PLAIN, "About %s rounds would settle it: measure again with -n %.0f.",
+                 format_count(rounds).text, rounds);
+    }
+}

@@ -1,0 +1,109 @@
+#include "analysis/experiment_page.h"
+
+#include "analysis/comparison_page.h"
+#include "analysis/projection.h"
+#include "analysis/wording.h"
+
+static int64_t before_id(const ExperimentFacts *facts) {
+    if (facts->experiment->before_id != 0 || !facts->comparison) {
+        return facts->experiment->before_id;
+    }
+    return facts->comparison->before->id;
+}
+
+static const char *before_phrase(Arena *arena, const ExperimentFacts *facts) {
+    if (facts->before) {
+        return text_printf(arena, "%s, at %s", run_display_name(arena, facts->before),
+                           code_describe(arena, &facts->before->code));
+    }
+    const char *commit = facts->experiment->before_commit;
+    return commit ? text_printf(arena, "the code at %.7s", commit) : "the next run";
+}
+
+static void add_hypothesis(Node *page, const ExperimentFacts *facts) {
+    static const char *const states[] = {"closed without a decision", "kept", "discarded"};
+    Arena *arena = doc_arena(page);
+    const Experiment *experiment = facts->experiment;
+    doc_line(page, TONE_STRONG, "%s  %s  %s", format_id('e', experiment->id).text,
+             experiment->benchmark ? experiment->benchmark : "(waiting for a benchmark)",
+             experiment->closed_at ? states[experiment->decision] : "open");
+    doc_field(page, "id", NULL, cell_id(arena, 'e', experiment->id));
+    doc_field(page, "benchmark", NULL, cell_text(experiment->benchmark));
+    doc_field(page, "text", "hypothesis", cell_text(experiment->text));
+    doc_field(page, "expect", isnan(experiment->expect) ? NULL : "predicted",
+              cell_speedup(experiment->expect));
+    doc_field(page, "before", NULL, cell_id(arena, 'r', before_id(facts)));
+    doc_field(page, "before_commit", NULL, cell_text(experiment->before_commit));
+    doc_field(page, NULL, "before", cell_text(before_phrase(arena, facts)));
+    doc_field(page, "opened_at", "opened", cell_timestamp(experiment->opened_at));
+    doc_field(page, "outcome", facts->comparison ? "outcome" : NULL,
+              cell_outcome(facts->comparison ? facts->comparison->outcome : OUTCOME_NONE));
+    doc_field(page, "closed_at", experiment->closed_at ? "closed" : NULL,
+              cell_timestamp(experiment->closed_at));
+    doc_field(page, "decision", NULL, cell_text(decision_names[experiment->decision]));
+    doc_field(page, "conclusion", experiment->conclusion ? "conclusion" : NULL,
+              cell_text(experiment->conclusion));
+}
+
+static const char *trial_remark(const Trial *trial) {
+    if (trial->forgotten) {
+        return "forgotten";
+    }
+    return trial->status == RUN_COMPLETE ? NULL : run_status_names[trial->status];
+}
+
+static void add_trials(Node *page, const ExperimentFacts *facts) {
+    static const Column columns[] = {
+        {"run", "run"},
+        {NULL, "code"},
+        {"attempt", "attempt"},
+        {"speedup", "speedup"},
+        {"low", NULL},
+        {"high", NULL},
+        {NULL, "interval", true, true},
+        {"outcome", "outcome by itself"},
+        {"remark", "remark", false, true},
+    };
+    Arena *arena = doc_arena(page);
+    /* People see a lone run in its comparison. */
+    bool shown = facts->trials.count > (facts->comparison ? 1 : 0);
+    Node *ids = doc_list(page, "runs");
+    Node *section = doc_group(page, NULL, "Runs");
+    if (!shown) {
+        doc_only_for(section, AUDIENCE_JSON);
+    }
+    Node *table = doc_table(section, "attempts", columns, COUNT_OF(columns));
+    doc_choose_csv(table);
+    EACH (trial, &facts->trials) {
+        Cell id = cell_id(arena, 'r', trial->run_id);
+        doc_field(ids, "id", NULL, id);
+        doc_row(table, (Cell[]){id, cell_text(trial->code), cell_count((double)trial->attempt),
+                                cell_speedup(trial->speedup.value), cell_factor(trial->speedup.low),
+                                cell_factor(trial->speedup.high),
+                                cell_speedup_interval(arena, trial->speedup),
+                                cell_outcome(trial->outcome), cell_text(trial_remark(trial))});
+    }
+}
+
+static void add_result(Node *page, const ExperimentFacts *facts) {
+    Arena *arena = doc_arena(page);
+    const Comparison *comparison = facts->comparison;
+    if (!comparison) {
+        doc_field(page, "comparison", NULL, cell_missing());
+        return;
+    }
+    Node *section = doc_group(page, "comparison", "Result");
+    doc_line(section, TONE_PLAIN, "%s at %s%s", run_display_name(arena, comparison->after),
+             code_describe(arena, &comparison->after->code),
+             comparison_pairing_phrase(arena, comparison));
+    comparison_section(section, comparison, PAGE_BRIEF);
+    comparison_parts_section(section, comparison, &facts->experiment->parts);
+}
+
+void experiment_page(Node *page, const ExperimentFacts *facts) {
+    add_hypothesis(page, facts);
+    parts_section(page, &facts->experiment->parts);
+    add_trials(page, facts);
+    add_result(page, facts);
+    notes_section(page, &facts->notes);
+}

@@ -1,0 +1,131 @@
+#include "analysis/run_page.h"
+
+#include "analysis/charts.h"
+#include "analysis/growth.h"
+#include "analysis/hot_spots.h"
+#include "analysis/means.h"
+#include "analysis/region_sections.h"
+#include "analysis/wording.h"
+
+enum {
+    MOST_CHARTED_CASES = 50
+};
+
+static void add_keys(Node *page, const RunFacts *facts) {
+    Arena *arena = doc_arena(page);
+    const Run *run = facts->run;
+    doc_field(page, "id", NULL, cell_id(arena, 'r', run->id));
+    doc_field(page, "uid", NULL, cell_text(run->uid));
+    doc_field(page, "benchmark", NULL, cell_text(run->benchmark));
+    doc_field(page, "status", NULL, cell_text(run_status_names[run->status]));
+    doc_field(page, "failure", NULL, cell_text(run->failure));
+    doc_field(page, "role", NULL, cell_text(run_role_names[run->role]));
+    doc_field(page, "label", NULL, cell_text(run->label));
+    doc_field(page, "experiment", NULL, cell_id(arena, 'e', run->experiment_id));
+    doc_field(page, "control", NULL, cell_id(arena, 'r', run->control_id));
+    doc_field(page, "repeats", NULL, cell_id(arena, 'r', run->repeats_id));
+    doc_field(page, "baseline", NULL, cell_boolean(facts->is_baseline));
+    doc_field(page, "forgotten", NULL, cell_boolean(run->forgotten));
+}
+
+static const char *origin_phrase(Arena *arena, const Run *run) {
+    const char *code = run->code.commit || run->code.snapshot
+                           ? text_printf(arena, "at %s", code_describe(arena, &run->code))
+                           : NULL;
+    if (run->source_name) {
+        return text_printf(arena, "from %s%s%s", run->source_name, code ? ", " : "",
+                           code ? code : "");
+    }
+    if (run->definition && (!code || run->role == ROLE_VERSUS)) {
+        return definition_command_line(arena, run->definition);
+    }
+    return code ? code : "imported";
+}
+
+static void add_heading(Node *page, const RunFacts *facts) {
+    Arena *arena = doc_arena(page);
+    const Run *run = facts->run;
+    const char *pairing = "";
+    if (facts->comparison) {
+        pairing = comparison_pairing_phrase(arena, facts->comparison);
+    } else if (facts->controls_id != 0) {
+        pairing =
+            text_printf(arena, ", the control of %s", format_id('r', facts->controls_id).text);
+    }
+    doc_line(page, TONE_STRONG, "%s  %s  %s%s%s%s%s", run_display_name(arena, run), run->benchmark,
+             origin_phrase(arena, run), pairing,
+             run->label ? text_printf(arena, "  [%s]", run->label) : "",
+             facts->is_baseline ? "  baseline" : "", run->forgotten ? "  forgotten" : "");
+}
+
+static void add_status(Node *page, const Run *run, PageDetail detail) {
+    static const char *const phrases[] = {[RUN_RUNNING] = "is still being measured",
+                                          [RUN_INTERRUPTED] = "was interrupted",
+                                          [RUN_FAILED] = "failed"};
+    if (run->status == RUN_COMPLETE) {
+        return;
+    }
+    /* A brief page follows the measuring, which gives the cause itself. */
+    bool with_cause = run->failure && detail == PAGE_FULL;
+    doc_line(page, run->status == RUN_FAILED ? TONE_BAD : TONE_DOUBTFUL, "%s %s%s%s",
+             format_id('r', run->id).text, phrases[run->status],
+             with_cause ? ": " : "; its samples are kept.", with_cause ? run->failure : "");
+}
+
+static void add_comparison(Node *page, const RunFacts *facts, PageDetail detail) {
+    const Comparison *comparison = facts->comparison;
+    if (!comparison) {
+        doc_field(page, "comparison", NULL, cell_missing());
+        return;
+    }
+    Node *section = doc_group(page, "comparison", NULL);
+    comparison_section(section, comparison, detail);
+    comparison_parts_section(section, comparison, &facts->parts);
+}
+
+/* A comparison's table takes the place of the run's own, if it can stand for it. */
+static bool leads_with_cases(const RunFacts *facts) {
+    const Comparison *comparison = facts->comparison;
+    return !comparison || comparison->counted < facts->run->cases.count;
+}
+
+static void add_details(Node *page, const RunFacts *facts) {
+    const Run *run = facts->run;
+    run_distribution_section(page, run, !leads_with_cases(facts));
+    if (!facts->comparison) {
+        run_charts(page, run, MOST_CHARTED_CASES);
+    }
+    /* People have these beside the other side's already. */
+    Node *own = doc_group(page, NULL, NULL);
+    if (facts->comparison) {
+        regions_section(doc_only_for(own, AUDIENCE_JSON), run);
+    }
+    throughput_run_section(own, run);
+    growth_section(page, run);
+    hot_spots_section(page, &facts->profiles, NAN);
+    run_provenance_section(page, run);
+    notes_section(page, &facts->notes);
+}
+
+void run_page(Node *page, const RunFacts *facts, PageDetail detail) {
+    const Run *run = facts->run;
+    EACH (warning, &run->warnings) {
+        doc_warn(page, warning->code, warning->message);
+    }
+    add_keys(page, facts);
+    run_cases_keys(page, run);
+    add_heading(page, facts);
+    if (leads_with_cases(facts)) {
+        run_cases_table(page, run);
+    }
+    add_comparison(page, facts, detail);
+    add_status(page, run, detail);
+    if (!facts->comparison) {
+        regions_section(page, run);
+    }
+    Node *details = page_details(page, detail);
+    if (details) {
+        add_details(details, facts);
+    }
+    run_samples_csv(page, run);
+}

@@ -1,0 +1,117 @@
+#include "analysis/versus_page.h"
+
+#include "analysis/run_page.h"
+#include "analysis/wording.h"
+
+static const char *command_of(Arena *arena, const Run *run) {
+    return run->definition ? definition_command_line(arena, run->definition) : run->benchmark;
+}
+
+/* `judged` is NULL for the reference. */
+static void add_row(Node *table, const Run *run, const Case *item, const CaseComparison *judged) {
+    Arena *arena = doc_arena(table);
+    SCOPED_ARENA(scratch);
+    Summary wall = case_wall_summary(item);
+    NumberList memory = case_values(&scratch, item, METRIC_MAX_RSS);
+    stats_sort(&memory);
+    Estimate speedup = judged ? judged->speedup : estimate_without_interval(NAN);
+    doc_row(table, (Cell[]){
+                       cell_id(arena, 'r', run->id),
+                       cell_text(command_of(arena, run)),
+                       cell_text(item->name),
+                       cell_duration(wall.median),
+                       cell_duration(wall.min),
+                       cell_duration(wall.max),
+                       cell_speedup(speedup.value),
+                       cell_factor(speedup.low),
+                       cell_factor(speedup.high),
+                       cell_speedup_interval(arena, speedup),
+                       judged ? cell_verdict(judged->verdict) : cell_missing(),
+                       cell_size(stats_median(&memory)),
+                       cell_formatted(arena, format_duration_range(wall.min, wall.max)),
+                   });
+}
+
+static void add_table(Node *page, const ComparisonList *comparisons) {
+    const Run *reference = comparisons->items[0]->before;
+    const Column columns[] = {
+        {"run", "run"},
+        {"command", "command"},
+        {"case", reference->cases.count > 1 ? "case" : NULL},
+        {"median_ns", "median"},
+        {"min_ns"},
+        {"max_ns"},
+        {"speedup", "speedup"},
+        {"low"},
+        {"high"},
+        {NULL, "interval", true, true},
+        {"verdict", "verdict"},
+        {"max_rss_bytes", "peak RSS", true, true},
+        {NULL, "range", true, true},
+    };
+    Node *table = doc_table(page, NULL, columns, COUNT_OF(columns));
+    doc_choose_csv(table);
+    for (size_t i = 0; i < reference->cases.count; i++) {
+        add_row(table, reference, &reference->cases.items[i], NULL);
+        EACH (comparison, comparisons) {
+            if (i < (*comparison)->cases.count) {
+                const CaseComparison *item = &(*comparison)->cases.items[i];
+                add_row(table, (*comparison)->after, item->after, item);
+            }
+        }
+    }
+}
+
+static void add_summary(Node *page, const Comparison *comparison) {
+    static const char *const relations[] = {
+        [VERDICT_INCONCLUSIVE] = "is not clearly faster or slower than",
+        [VERDICT_SAME] = "takes the same time as",
+        [VERDICT_FASTER] = "is faster than",
+        [VERDICT_SLOWER] = "is slower than",
+    };
+    Arena *arena = doc_arena(page);
+    if (comparison->verdict == VERDICT_NONE || !comparison->controlled) {
+        return;
+    }
+    doc_line(page, verdict_tone(comparison->verdict), "%s %s %s: %s, %s%s.",
+             run_display_name(arena, comparison->after), relations[comparison->verdict],
+             run_display_name(arena, comparison->before),
+             speedup_phrase(arena, comparison->speedup),
+             format_time_saved(comparison->speedup.value).text,
+             comparison->counted > 1 ? " (geometric mean)" : "");
+    comparison_outcome_lines(page, comparison);
+    comparison_advice_lines(page, comparison);
+}
+
+static void add_run_keys(Node *list, const Run *run) {
+    Arena *arena = doc_arena(list);
+    Node *object = doc_group(list, NULL, NULL);
+    doc_field(object, "id", NULL, cell_id(arena, 'r', run->id));
+    doc_field(object, "command", NULL, cell_text(command_of(arena, run)));
+    doc_field(object, "status", NULL, cell_text(run_status_names[run->status]));
+    run_cases_keys(object, run);
+}
+
+void versus_page(Node *page, const ComparisonList *comparisons) {
+    Arena *arena = doc_arena(page);
+    const Comparison *first = comparisons->items[0];
+    RunStatus status = first->before->status;
+    doc_line(page, TONE_STRONG, "%zu commands, interleaved, %s round%s%s%s", comparisons->count + 1,
+             format_count((double)first->rounds).text, text_plural(first->rounds),
+             status == RUN_COMPLETE ? "" : ", ",
+             status == RUN_COMPLETE ? "" : run_status_names[status]);
+    add_table(page, comparisons);
+    EACH (comparison, comparisons) {
+        add_summary(page, *comparison);
+    }
+    Node *runs = doc_list(page, "runs");
+    add_run_keys(runs, first->before);
+    Node *list = doc_only_for(doc_list(page, "comparisons"), AUDIENCE_JSON | AUDIENCE_HTML);
+    EACH (comparison, comparisons) {
+        const Run *after = (*comparison)->after;
+        const char *title = text_printf(arena, "%s against %s", command_of(arena, after),
+                                        command_of(arena, first->before));
+        add_run_keys(runs, after);
+        comparison_section(doc_group(list, NULL, title), *comparison, PAGE_BRIEF);
+    }
+}

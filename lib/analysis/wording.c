@@ -1,0 +1,52 @@
+#include "analysis/wording.h"
+
+Tone verdict_tone(Verdict verdict) {
+    if (verdict == VERDICT_FASTER || verdict == VERDICT_SLOWER) {
+        return verdict == VERDICT_FASTER ? TONE_GOOD : TONE_BAD;
+    }
+    return verdict == VERDICT_SAME || verdict == VERDICT_NONE ? TONE_PLAIN : TONE_DOUBTFUL;
+}
+
+Tone outcome_tone(Outcome outcome) {
+    if (outcome == OUTCOME_CONFIRMED || outcome == OUTCOME_REFUTED) {
+        return outcome == OUTCOME_CONFIRMED ? TONE_GOOD : TONE_BAD;
+    }
+    return outcome == OUTCOME_NONE ? TONE_PLAIN : TONE_DOUBTFUL;
+}
+
+Cell cell_verdict(Verdict verdict) {
+    return cell_toned(cell_text(verdict_names[verdict]), verdict_tone(verdict));
+}
+
+Cell cell_outcome(Outcome outcome) {
+    return cell_toned(cell_text(outcome_names[outcome]), outcome_tone(outcome));
+}
+
+Cell cell_formatted(Arena *arena, Formatted formatted) {
+    return text_equal(formatted.text, "-") ? cell_missing()
+                                           : cell_text(text_copy(arena, formatted.text));
+}
+
+Cell cell_speedup_interval(Arena *arena, Estimate speedup) {
+    bool reads_as_slower = text_ends_with(format_speedup(speedup.value).text, "slower");
+    return cell_formatted(arena, reads_as_slower
+                                     ? format_interval(1 / speedup.high, 1 / speedup.low)
+                                     : format_interval(speedup.low, speedup.high));
+}
+
+const char *speedup_phrase(Arena *arena, Estimate speedup) {
+    const char *interval = cell_speedup_interval(arena, speedup).text;
+    return interval ? text_printf(arena, "%s (%s)", format_speedup(speedup.value).text, interval)
+                    : text_copy(arena, format_speedup(speedup.value).text);
+}
+
+void notes_section(Node *page, const NoteList *notes) {
+    Node *section = doc_group(page, NULL, notes->count > 0 ? "Notes" : NULL);
+    Node *list = doc_list(section, "notes");
+    EACH (note, notes) {
+        Node *object = doc_group(list, NULL, NULL);
+        doc_field(object, "written_at", NULL, cell_timestamp(note->written_at));
+        doc_field(object, "text", NULL, cell_text(note->text));
+        doc_line(section, TONE_PLAIN, "%.10s  %s", note->written_at, note->text);
+    }
+}

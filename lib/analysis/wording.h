@@ -1,0 +1,24 @@
+/* Cells and phrases that several pages share. */
+#ifndef ANALYSIS_WORDING_H
+#define ANALYSIS_WORDING_H
+
+#include "base/format.h"
+#include "model/experiment.h"
+#include "render/document.h"
+#include "stats/verdict.h"
+
+Tone verdict_tone(Verdict verdict);
+Tone outcome_tone(Outcome outcome);
+Cell cell_verdict(Verdict verdict);
+Cell cell_outcome(Outcome outcome);
+/* Missing where the figure is unknown. */
+Cell cell_formatted(Arena *arena, Formatted formatted);
+/* The interval that goes beside cell_speedup: "1.22-1.28" for "1.25× slower" too. */
+Cell cell_speedup_interval(Arena *arena, Estimate speedup);
+/* "2.40× (2.33-2.47)", "1.25× slower (1.22-1.28)", or without an interval "2.40×". */
+const char *speedup_phrase(Arena *arena, Estimate speedup);
+
+/* "notes" in JSON, always. */
+void notes_section(Node *page, const NoteList *notes);
+
+#endif
