@@ -59,5 +59,7 @@ struct Chart {
 /* A series' points, whichever way they were given. */
 size_t series_count(const Series *series);
 ChartPoint series_point(const Series *series, ChartKind kind, size_t index);
+/* A value on an axis of this unit, as people read it. */
+const char *chart_value_text(Arena *arena, CellKind unit, double value);
 
 #endif

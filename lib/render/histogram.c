@@ -46,22 +46,21 @@ double *histogram_shares(Arena *arena, const Series *series, const HistogramRang
     return shares;
 }
 
-static void add_bars(Buffer *line, const double *shares, size_t bins) {
-    static const char *const bars[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+double histogram_tallest(const double *shares, size_t bins) {
     double tallest = 0;
     for (size_t i = 0; i < bins; i++) {
         tallest = fmax(tallest, shares[i]);
     }
+    return tallest;
+}
+
+static void add_bars(Buffer *line, const double *shares, size_t bins) {
+    static const char *const bars[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    double tallest = histogram_tallest(shares, bins);
     for (size_t i = 0; i < bins; i++) {
         /* Rounded up, so that a lone outlier shows. */
         buffer_add_text(line, bars[tallest > 0 ? (size_t)ceil(shares[i] / tallest * 8) : 0]);
     }
-}
-
-static const char *end_label(Arena *arena, const Chart *chart, double value) {
-    Formatted room;
-    Cell cell = {.kind = chart->x.unit < CELL_COUNT ? CELL_NUMBER : chart->x.unit, .number = value};
-    return text_copy(arena, cell_for_people(&cell, &room));
 }
 
 StringList histogram_lines(Arena *arena, const Chart *chart, size_t width) {
@@ -78,8 +77,8 @@ StringList histogram_lines(Arena *arena, const Chart *chart, size_t width) {
         LIST_ADD(arena, &names, name);
         name_width = terminal_width(name) > name_width ? terminal_width(name) : name_width;
     }
-    const char *low = end_label(arena, chart, range.low);
-    const char *high = text_printf(arena, "%s%s", end_label(arena, chart, range.high),
+    const char *low = chart_value_text(arena, chart->x.unit, range.low);
+    const char *high = text_printf(arena, "%s%s", chart_value_text(arena, chart->x.unit, range.high),
                                    range.logarithmic ? " (log)" : "");
     size_t taken = name_width + terminal_width(low) + terminal_width(high) + 2;
     double room = fmin((double)width - (double)taken, (double)(range.most_values * names.count));

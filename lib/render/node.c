@@ -56,13 +56,22 @@ NodeList node_blocks(Arena *arena, const Node *parent, Audience audience) {
     return blocks;
 }
 
-size_t node_field_run(const NodeList *blocks, size_t first) {
-    size_t end = first;
-    while (end < blocks->count && blocks->items[end]->kind == NODE_FIELD &&
-           blocks->items[end]->tile == blocks->items[first]->tile) {
-        end++;
+NodeList node_take(NodeList *blocks, size_t count) {
+    NodeList taken = {blocks->items, count, 0};
+    if (count > 0) {
+        *blocks = (NodeList){blocks->items + count, blocks->count - count, 0};
     }
-    return end - first;
+    return taken;
+}
+
+NodeList node_take_alike(NodeList *blocks) {
+    const Node *first = blocks->items[0];
+    size_t count = 1;
+    while ((first->kind == NODE_FIELD || first->kind == NODE_CHART) && count < blocks->count &&
+           blocks->items[count]->kind == first->kind && blocks->items[count]->tile == first->tile) {
+        count++;
+    }
+    return node_take(blocks, count);
 }
 
 size_t table_row_count(const Node *table) {

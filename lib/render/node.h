@@ -61,8 +61,10 @@ typedef LIST(const Node *) NodeList;
 /* What people see below `parent`, in order: groups without a title, and lists, give way to their
  * children, and whatever would show nothing is left out. */
 NodeList node_blocks(Arena *arena, const Node *parent, Audience audience);
-/* How many blocks from `first` on are fields that belong together. */
-size_t node_field_run(const NodeList *blocks, size_t first);
+/* Splits off the first `count` blocks. */
+NodeList node_take(NodeList *blocks, size_t count);
+/* Splits off the first block, with those after it that belong to it: fields, tiles or charts. */
+NodeList node_take_alike(NodeList *blocks);
 
 size_t table_row_count(const Node *table);
 /* A row's cells, lent. `room` has space for one row. */

@@ -123,22 +123,24 @@ static void write_blocks(TextPage *page, size_t indent, const Node *parent) {
     NodeList blocks = node_blocks(&scratch, parent, AUDIENCE_TEXT);
     /* Figures stand in from the margin, even where no heading is above them. */
     size_t inset = indent > 0 ? indent : TEXT_GAP;
-    for (size_t i = 0; i < blocks.count && !ferror(page->out); i++) {
-        const Node *node = blocks.items[i];
-        NodeKind last = i > 0 ? blocks.items[i - 1]->kind : NODE_LINE;
+    NodeKind last = NODE_LINE;
+    while (blocks.count > 0 && !ferror(page->out)) {
+        NodeList alike = node_take_alike(&blocks);
+        const Node *node = alike.items[0];
         bool figures = node->kind == NODE_TABLE || node->kind == NODE_FIELD;
         page->wants_blank |= last != NODE_LINE && (figures || last != node->kind) &&
                              (node->kind != NODE_LINE || last == NODE_GROUP);
+        last = node->kind;
         if (node->kind == NODE_FIELD) {
-            size_t count = node_field_run(&blocks, i);
-            write_fields(page, inset, blocks.items + i, count);
-            i += count - 1;
+            write_fields(page, inset, alike.items, alike.count);
         } else if (node->kind == NODE_LINE) {
             write_prose(page, indent, node->cell.tone, node->cell.text);
         } else if (node->kind == NODE_VERBATIM) {
             write_verbatim(page, node->cell.text);
         } else if (node->kind == NODE_CHART) {
-            write_histogram(page, inset, node->chart);
+            EACH (chart, &alike) {
+                write_histogram(page, inset, (*chart)->chart);
+            }
         } else if (node->kind == NODE_TABLE) {
             text_page_table(page, inset, node);
         } else {

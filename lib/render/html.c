@@ -1,0 +1,167 @@
+/* One page that needs no other file and no script. */
+#include "render/markup.h"
+#include "render/patch.h"
+#include "render/svg.h"
+
+#include <string.h>
+
+enum {
+    LONGEST_UNBROKEN_CELL = 28,
+};
+
+static const char style[] =
+#include "page_css.inc"
+    ;
+
+static void write_element(const char *name, const char *class, const char *text, FILE *out) {
+    fprintf(out, *class ? "<%s class=\"%s\">" : "<%s%s>", name, class);
+    markup_write(text, out);
+    fprintf(out, "</%s>", name);
+}
+
+static void write_fields(const NodeList *fields, FILE *out) {
+    bool tiles = fields->items[0]->tile;
+    fputs(tiles ? "<dl class=\"tiles\">\n" : "<dl>\n", out);
+    EACH (item, fields) {
+        const Node *field = *item;
+        Formatted room;
+        fputs(tiles ? "<div>" : "", out);
+        write_element("dt", "", field->label, out);
+        write_element("dd", markup_class(field->cell.tone), cell_for_people(&field->cell, &room),
+                      out);
+        if (field->caption) {
+            write_element("dd", "", field->caption, out);
+        }
+        fputs(tiles ? "</div>\n" : "\n", out);
+    }
+    fputs("</dl>\n", out);
+}
+
+static void write_cell(const Cell *cell, const ShownColumn *column, FILE *out) {
+    SCOPED_ARENA(scratch);
+    Formatted room;
+    const char *text = cell_for_people(cell, &room);
+    const char *layout = strlen(text) > LONGEST_UNBROKEN_CELL ? "long" : "";
+    const char *class = text_printf(&scratch, "%s %s", column->right_aligned ? "right" : layout,
+                                    markup_class(cell->tone));
+    write_element("td", text_trim(&scratch, class), text, out);
+}
+
+static void write_table(const Node *table, FILE *out) {
+    SCOPED_ARENA(scratch);
+    ShownColumns columns = table_shown_columns(&scratch, table);
+    fputs("<div class=\"table\"><table>\n<thead><tr>", out);
+    EACH (column, &columns) {
+        write_element("th", column->right_aligned ? "right" : "", column->label, out);
+    }
+    fputs("</tr></thead>\n<tbody>\n", out);
+    Cell *room = NEW_ARRAY(&scratch, Cell, table->table->column_count);
+    for (size_t row = 0; row < table_row_count(table) && !ferror(out); row++) {
+        if (table_row_is_for(table, row, AUDIENCE_HTML)) {
+            const Cell *cells = table_row(table, row, room);
+            fputs("<tr>", out);
+            EACH (column, &columns) {
+                write_cell(&cells[column->index], column, out);
+            }
+            fputs("</tr>\n", out);
+        }
+    }
+    fputs("</tbody></table></div>\n", out);
+}
+
+static void write_verbatim(const char *text, FILE *out) {
+    SCOPED_ARENA(scratch);
+    PatchReader reader = {0};
+    bool patch = patch_recognise(text);
+    fputs("<pre><code>", out);
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+        length += text[length] == '\n';
+        const char *line = text_copy_part(&scratch, text, length);
+        Tone tone = patch ? patch_line_tone(&reader, line) : TONE_PLAIN;
+        if (tone == TONE_PLAIN) {
+            markup_write(line, out);
+        } else {
+            write_element("span", markup_class(tone), line, out);
+        }
+        text += length;
+    }
+    fputs("</code></pre>\n", out);
+}
+
+static void write_blocks(NodeList blocks, size_t depth, FILE *out);
+
+static void write_section(const Node *group, size_t depth, FILE *out) {
+    SCOPED_ARENA(scratch);
+    const Cell *badge = &group->cell;
+    const char *element = group->folded ? "details" : "section";
+    const char *heading =
+        group->folded ? "summary" : text_printf(&scratch, "h%d", markup_heading_level(depth));
+    fprintf(out, "<%s%s><%s>", element, badge->text ? " class=\"card\"" : "", heading);
+    markup_write(group->label, out);
+    if (badge->text) {
+        fputc(' ', out);
+        write_element("span", text_printf(&scratch, "badge %s", markup_class(badge->tone)),
+                      badge->text, out);
+    }
+    fprintf(out, "</%s>\n", heading);
+    write_blocks(node_blocks(&scratch, group, AUDIENCE_HTML), depth + 1, out);
+    fprintf(out, "</%s>\n", element);
+}
+
+static void write_blocks(NodeList blocks, size_t depth, FILE *out) {
+    while (blocks.count > 0) {
+        NodeList alike = node_take_alike(&blocks);
+        const Node *node = alike.items[0];
+        if (node->kind == NODE_FIELD) {
+            write_fields(&alike, out);
+        } else if (node->kind == NODE_CHART) {
+            fputs("<div class=\"charts\">\n", out);
+            EACH (chart, &alike) {
+                svg_write_chart((*chart)->chart, out);
+            }
+            fputs("</div>\n", out);
+        } else if (node->kind == NODE_VERBATIM) {
+            write_verbatim(node->cell.text, out);
+        } else if (node->kind == NODE_TABLE) {
+            write_table(node, out);
+        } else if (node->kind == NODE_GROUP) {
+            write_section(node, depth, out);
+        } else if (!text_is_empty(node->cell.text)) {
+            write_element("p", markup_class(node->cell.tone), node->cell.text, out);
+            fputc('\n', out);
+        }
+    }
+}
+
+static void write_head(const Document *document, FILE *out) {
+    fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+          "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+          "<meta http-equiv=\"Content-Security-Policy\" "
+          "content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">\n"
+          "<link rel=\"icon\" href=\"data:,\">\n",
+          out);
+    write_element("title", "", document->title, out);
+    fprintf(out, "\n<style>\n%s</style>\n</head>\n", style);
+}
+
+void render_html(const Document *document, FILE *out) {
+    SCOPED_ARENA(scratch);
+    write_head(document, out);
+    fputs("<body>\n<header>", out);
+    fputs(document->shows_title ? "<p>benchbook</p>" : "", out);
+    write_element("h1", "", document->title, out);
+    fputs("</header>\n<main>\n", out);
+    NodeList blocks = node_blocks(&scratch, document->root, AUDIENCE_HTML);
+    write_blocks(node_take(&blocks, markup_opening(&blocks)), 0, out);
+    EACH (warning, &document->warnings) {
+        fputs("<aside><strong class=\"doubtful\">Warning</strong> ", out);
+        markup_write(warning->message, out);
+        fputc(' ', out);
+        write_element("code", "faint", warning->code, out);
+        fputs("</aside>\n", out);
+    }
+    write_blocks(blocks, 0, out);
+    fputs("</main>\n<footer>Made with benchbook " BENCHBOOK_VERSION "</footer>\n</body>\n</html>\n",
+          out);
+}
