@@ -1,0 +1,375 @@
+/* A table with a row for each sample or for each summary, or a bare column of numbers. What is
+ * ambiguous is refused, naming the option that settles it, and what is left out is warned of. */
+#include "base/format.h"
+#include "base/quantity.h"
+#include "import/table/columns.h"
+#include "render/csv.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+typedef struct {
+    Reader *reader;
+    Shape shape;
+    Columns columns;
+    Row row;
+    Buffer name;
+    size_t left_out;
+    size_t first_left_out; /* its line */
+    bool unit_overruled;
+} Table;
+
+static const char *const missing_words[] = {"",    "-",    "--",  "—",    "–",    "na",
+                                            "n/a", "#n/a", "nan", "null", "none", NULL};
+static const char *const true_words[] = {"1", "true", "yes", "y", "x", "wahr", "vrai", NULL};
+static const char *const false_words[] = {"0", "false", "no", "n", "falsch", "faux", NULL};
+static const char *const failure_words[] = {"fail",      "failed",  "failure", "error",
+                                            "crash",     "crashed", "killed",  "timeout",
+                                            "timed out", "false",   "no",      NULL};
+static const char *const total_words[] = {"total",   "totals", "grand total", "subtotal",
+                                          "average", "avg",    NULL};
+/* These could be the names of cases, so they mark a footer only in another column. */
+static const char *const statistic_words[] = {"mean",   "median", "min",   "max", "sum",
+                                              "stddev", "stdev",  "count", NULL};
+
+static void table_release(Table *table) {
+    buffer_release(&table->name);
+}
+
+/* In any letter case, and with or without a colon. */
+static bool is_one_of(const char *cell, const char *const *words) {
+    size_t length = strlen(cell);
+    length -= length > 1 && cell[length - 1] == ':';
+    for (; *words; words++) {
+        if (strncasecmp(cell, *words, length) == 0 && (*words)[length] == '\0') {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char *cell_holding(const Table *table, Holds holds) {
+    return row_cell(&table->row, table->columns.holding[holds]);
+}
+
+static int fail_cell(const Table *table, size_t column, const char *problem, Error *error) {
+    SCOPED_ARENA(arena);
+    return FAIL_AT(error, source_name(table->reader->source), table->row.line,
+                   "'%.60s' in %s%.60s%s %s", row_cell(&table->row, column),
+                   *table->columns.headings[column].text ? "column '" : "",
+                   column_name(&arena, &table->columns, column),
+                   *table->columns.headings[column].text ? "'" : "", problem);
+}
+
+static int ask(const Table *table, size_t column, const char *problem, const char *hint,
+               Error *error) {
+    fail_cell(table, column, problem, error);
+    error->kind = ERROR_USAGE;
+    return FAIL_HINT(error, "%s", hint);
+}
+
+/* NaN for a cell that is empty or says so. */
+static int read_figure(const Table *table, size_t column, Printed *figure, Error *error) {
+    const char *cell = row_cell(&table->row, column);
+    char mark = table->columns.decimal_mark;
+    const char *rest = printed_time(cell, mark, figure);
+    if (!rest || *rest) {
+        *figure = (Printed){.value = NAN};
+        return is_one_of(cell, missing_words)
+                   ? 0
+                   : fail_cell(table, column, "is not a number or a time", error);
+    }
+    /* Semicolons go with a decimal comma, and any other separator with a point. */
+    char usual = table->shape.separator == ';' ? ',' : '.';
+    bool contradicts = mark && figure->decimal_mark && figure->decimal_mark != mark;
+    if (!mark && figure->doubtful && figure->doubtful != usual) {
+        return ask(table, column, "could have decimals or thousands",
+                   "say which mark is the decimal one: --decimal point or --decimal comma", error);
+    }
+    return contradicts ? fail_cell(table, column,
+                                   mark == '.' ? "does not have a decimal point like the rest"
+                                               : "does not have a decimal comma like the rest",
+                                   error)
+                       : 0;
+}
+
+static int find_unit(Table *table, size_t column, double *unit, Error *error) {
+    const char *named = cell_holding(table, HOLDS_UNIT);
+    *unit = table->columns.headings[column].unit;
+    if (*named) {
+        SCOPED_ARENA(arena);
+        *unit = quantity_time_unit(named);
+        *unit = *unit > 0 ? *unit : heading_read(&arena, named).unit; /* "ns/op" */
+        if (*unit == 0) {
+            return fail_cell(table, table->columns.holding[HOLDS_UNIT], "is not a unit of time",
+                             error);
+        }
+    }
+    double given = table->reader->options->unit_ns;
+    table->unit_overruled |= given > 0 && *unit > 0 && *unit != given;
+    *unit = *unit > 0 ? *unit : given;
+    return 0;
+}
+
+static int read_time(Table *table, size_t column, double *ns, Error *error) {
+    Printed figure;
+    TRY(read_figure(table, column, &figure, error));
+    *ns = figure.value;
+    if (isnan(*ns) || figure.has_unit) {
+        return 0;
+    }
+    double unit = 0;
+    TRY(find_unit(table, column, &unit, error));
+    *ns = scaled(figure.value, unit);
+    return unit > 0 ? 0
+                    : ask(table, column, "has no unit",
+                          "give it with --unit (ns, us, ms, s, min or h), or in the header: "
+                          "\"time (ms)\"",
+                          error);
+}
+
+/* A metric that cannot be read is unknown: "user" might be someone's name. */
+static void read_metrics(Table *table, Sample *sample) {
+    Error ignored;
+    for (Metric metric = METRIC_USER; metric < METRIC_COUNT; metric++) {
+        size_t column = table->columns.metrics[metric];
+        if (!*row_cell(&table->row, column)) {
+            continue;
+        }
+        double unit = table->columns.headings[column].unit;
+        Printed figure;
+        if (metric == METRIC_USER || metric == METRIC_SYSTEM) {
+            if (read_time(table, column, &figure.value, &ignored) == 0) {
+                sample->metrics[metric] = figure.value;
+            }
+        } else if (unit > 0 && read_figure(table, column, &figure, &ignored) == 0 &&
+                   !figure.has_unit) {
+            sample->metrics[metric] = scaled(figure.value, unit);
+        }
+    }
+}
+
+static double whole_number(const char *cell) {
+    Printed figure;
+    return cell_is_figure(cell, &figure) && figure.value == floor(figure.value) ? figure.value
+                                                                                : (double)NAN;
+}
+
+static int read_flag(const Table *table, Holds holds, bool *flag, Error *error) {
+    const char *cell = cell_holding(table, holds);
+    if (is_one_of(cell, missing_words)) {
+        return 0;
+    }
+    *flag = is_one_of(cell, true_words);
+    return *flag || is_one_of(cell, false_words)
+               ? 0
+               : fail_cell(table, table->columns.holding[holds], "is not true or false", error);
+}
+
+static int read_outcome(const Table *table, Sample *sample, Error *error) {
+    double round = whole_number(cell_holding(table, HOLDS_ROUND));
+    sample->round = table->columns.is_own && round >= 1 && round <= INT32_MAX ? (int32_t)round : 0;
+    sample_set_exit(sample, whole_number(cell_holding(table, HOLDS_EXIT)));
+    sample_set_signal(sample, whole_number(cell_holding(table, HOLDS_SIGNAL)));
+    bool timed_out = false;
+    TRY(read_flag(table, HOLDS_TIMED_OUT, &timed_out, error));
+    bool failed =
+        sample->failed || timed_out || is_one_of(cell_holding(table, HOLDS_STATUS), failure_words);
+    TRY(read_flag(table, HOLDS_FAILED, &failed, error));
+    sample->timed_out = timed_out;
+    sample->failed = failed;
+    return 0;
+}
+
+static void add_to_name(Buffer *name, const char *parameter, const char *text) {
+    if (*text) {
+        buffer_add_text(name, name->length > 0 ? " " : "");
+        buffer_add_text(name, parameter ? parameter : "");
+        buffer_add_text(name, parameter ? "=" : "");
+        buffer_add_text(name, csv_unguard(text));
+    }
+}
+
+/* "big.txt threads=4", and the column's heading when each of several columns is a case. */
+static int find_case(Table *table, size_t time_column, Case **item, Error *error) {
+    Reader *reader = table->reader;
+    const Columns *columns = &table->columns;
+    buffer_truncate(&table->name, 0);
+    EACH (key, &columns->keys) {
+        const Heading *heading = &columns->headings[*key];
+        if (!text_starts_with(heading->text, "parameter_")) { /* hyperfine's command shows it */
+            add_to_name(&table->name, heading->holds == HOLDS_PARAMETER ? heading->words : NULL,
+                        row_cell(&table->row, *key));
+        }
+    }
+    if (columns->times.count > 1) {
+        SCOPED_ARENA(arena);
+        add_to_name(&table->name, NULL, column_name(&arena, columns, time_column));
+    }
+    size_t known = reader->run->cases.count;
+    TRY((time_column == NO_COLUMN ? reader_new_case : reader_case)(
+        reader, buffer_text(&table->name), NULL, item, error));
+    EACH (key, &columns->keys) {
+        const char *value = row_cell(&table->row, *key);
+        if (reader->run->cases.count > known && columns->headings[*key].holds == HOLDS_PARAMETER &&
+            *value) {
+            reader_add_parameter(reader, *item, columns->headings[*key].words, value);
+        }
+    }
+    return 0;
+}
+
+static int leave_out(Table *table) {
+    table->first_left_out = table->left_out++ == 0 ? table->row.line : table->first_left_out;
+    return 0;
+}
+
+static int read_samples(Table *table, Error *error) {
+    Sample sample = sample_of_time(0, NAN);
+    TRY(read_outcome(table, &sample, error));
+    if (table->columns.times.count == 1) {
+        read_metrics(table, &sample);
+    }
+    size_t before = table->reader->sample_count;
+    EACH (column, &table->columns.times) {
+        Case *item = NULL;
+        TRY(read_time(table, *column, &sample.metrics[METRIC_WALL], error));
+        if (!isnan(sample.metrics[METRIC_WALL]) || sample.failed) {
+            TRY(find_case(table, *column, &item, error));
+            TRY(reader_add_sample(table->reader, item, sample, error));
+        }
+    }
+    return table->reader->sample_count > before ? 0 : leave_out(table);
+}
+
+static int read_summary(Table *table, Error *error) {
+    Reported reported = reported_nothing();
+    double *fields[] = {&reported.median_ns, &reported.mean_ns, &reported.min_ns, &reported.max_ns,
+                        &reported.stddev_ns};
+    for (Holds holds = HOLDS_MEDIAN; holds <= HOLDS_STDDEV; holds++) {
+        TRY(read_time(table, table->columns.holding[holds], fields[holds - HOLDS_MEDIAN], error));
+    }
+    if (isnan(reported.median_ns) && isnan(reported.mean_ns)) {
+        return leave_out(table);
+    }
+    Case *item = NULL;
+    TRY(find_case(table, NO_COLUMN, &item, error));
+    return reader_summarise(table->reader, item, reported, error);
+}
+
+static bool repeats_header(const Table *table) {
+    const Row *header = &table->shape.header;
+    size_t same = 0;
+    while (same < header->count &&
+           strcasecmp(header->cells[same], row_cell(&table->row, same)) == 0) {
+        same++;
+    }
+    return same > 0 && same == header->count;
+}
+
+static bool is_comment(const Table *table) {
+    const ColumnList *times = &table->columns.times;
+    if (*table->row.cells[0] != '#') {
+        return false;
+    }
+    Printed figure;
+    return times->count > 0 ? !cell_is_figure(row_cell(&table->row, times->items[0]), &figure)
+                            : table->row.count < table->shape.width;
+}
+
+static bool is_footer(const Table *table) {
+    const Columns *columns = &table->columns;
+    if (columns->is_own || table->reader->run->cases.count == 0) {
+        return false;
+    }
+    size_t first = 0;
+    while (!*table->row.cells[first]) {
+        first++;
+    }
+    const char *cell = table->row.cells[first];
+    bool names_case = first < table->shape.width && columns->headings[first].holds == HOLDS_CASE;
+    if (names_case) {
+        return table->reader->options->case_columns.count == 0 && is_one_of(cell, total_words);
+    }
+    return is_one_of(cell, total_words) || is_one_of(cell, statistic_words);
+}
+
+static int check_width(const Table *table, Error *error) {
+    const Row *row = &table->row;
+    const Shape *shape = &table->shape;
+    Source *source = table->reader->source;
+    bool by_blanks = shape->separator == SEPARATOR_GAP || shape->separator == SEPARATOR_BLANK;
+    bool is_short = row->written < shape->width && (by_blanks || source_line_is_unended(source));
+    if (row->count <= shape->width && !is_short) {
+        return 0;
+    }
+    error_set_at(error, source_name(source), row->line,
+                 "%zu cell%s, where the table has %zu column%s", row->count,
+                 text_plural(row->count), shape->width, text_plural(shape->width));
+    return is_short
+               ? -1
+               : FAIL_HINT(
+                     error,
+                     "put quotes around a cell that holds the separator, such as a decimal comma");
+}
+
+static int read_row(Table *table, Error *error) {
+    if (table->row.line < table->shape.first_line || repeats_header(table) || is_comment(table)) {
+        return 0;
+    }
+    if (is_footer(table)) {
+        return leave_out(table);
+    }
+    TRY(check_width(table, error));
+    bool is_warmup = false;
+    TRY(read_flag(table, HOLDS_WARMUP, &is_warmup, error));
+    if (is_warmup) {
+        return 0;
+    }
+    return table->columns.times.count > 0 ? read_samples(table, error) : read_summary(table, error);
+}
+
+static void finish(const Table *table) {
+    Reader *reader = table->reader;
+    const char *name = source_name(reader->source);
+    if (table->left_out > 0) {
+        warnings_add(reader->arena, &reader->run->warnings, "import-partial",
+                     "%s: left out %zu row%s with a total or with no time, %s line %zu", name,
+                     table->left_out, text_plural(table->left_out),
+                     table->left_out > 1 ? "the first on" : "on", table->first_left_out);
+    }
+    if (table->unit_overruled) {
+        warnings_add(reader->arena, &reader->run->warnings, "import-assumed",
+                     "%s: the table gives its own unit, which was used in place of --unit", name);
+    }
+    /* Another reading of the same text is another run, and the same reading is not. */
+    EACH (item, &reader->run->cases) {
+        hash_add_field(&reader->identity, item->name);
+        hash_add_field(&reader->identity, format_exact(item->reported.mean_ns).text);
+        hash_add_field(&reader->identity, format_exact(item->reported.median_ns).text);
+        double total = 0;
+        EACH (sample, &item->samples) {
+            total += sample->failed ? 0 : sample->metrics[METRIC_WALL] * sample->round;
+        }
+        hash_add_field(&reader->identity, format_exact(total).text);
+    }
+}
+
+static int read_file(Reader *reader, Error *error) {
+    CLEANUP(table_release) Table table = {reader};
+    TRY(shape_find(reader, &table.shape, error));
+    TRY(columns_choose(reader, &table.shape, &table.columns, error));
+    CLEANUP(rows_release) Rows rows;
+    rows_start(&rows, reader->source, table.shape.separator);
+    for (;;) {
+        TRY(rows_next(&rows, &table.row, error));
+        if (table.row.count == 0) {
+            finish(&table);
+            return 0;
+        }
+        TRY(read_row(&table, error));
+    }
+}
+
+const TimingFormat table_format = {"table", .read_text = read_file};

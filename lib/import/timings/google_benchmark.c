@@ -1,0 +1,127 @@
+/* Google Benchmark's JSON: a row for each repetition, and rows of aggregates that are not samples.
+ * A row that failed looks like a repetition that took no time. */
+#include "base/quantity.h"
+#include "import/timings/reader.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool matches(const Json *root) {
+    return json_get(root, "context") && json_get(root, "benchmarks");
+}
+
+static void read_context(Reader *reader, const Json *context) {
+    Machine *machine = &reader->run->machine;
+    machine->host = reader_keep_string(reader, context, "host_name");
+    machine->cores = json_get_number(context, "num_cpus");
+    machine->load = json_number(json_first(json_get(context, "load_avg")));
+    reader_note_date(reader, json_get_string(context, "date"));
+}
+
+/* The aggregate that a row holds, or NULL. Files from before "run_type" mark one by a suffix, which
+ * `*name` then loses. */
+static const char *aggregate_of(Reader *reader, const Json *row, const char **name) {
+    static const char *const suffixes[] = {"mean", "median", "stddev", "cv", "BigO", "RMS", NULL};
+    const char *type = json_get_string(row, "run_type");
+    if (type && !text_equal(type, "aggregate")) {
+        return NULL;
+    }
+    const char *mark = strrchr(*name, '_');
+    if (!json_get(row, "run_name") && mark && text_is_one_of(mark + 1, suffixes)) {
+        *name = text_copy_part(reader->scratch, *name, (size_t)(mark - *name));
+        return mark + 1;
+    }
+    const char *aggregate = json_get_string(row, "aggregate_name");
+    return type && !aggregate ? "" : aggregate;
+}
+
+static double *reported_field(Reported *reported, const char *aggregate) {
+    return text_equal(aggregate, "mean")     ? &reported->mean_ns
+           : text_equal(aggregate, "median") ? &reported->median_ns
+           : text_equal(aggregate, "stddev") ? &reported->stddev_ns
+           : text_equal(aggregate, "min")    ? &reported->min_ns
+           : text_equal(aggregate, "max")    ? &reported->max_ns
+                                             : NULL;
+}
+
+static int read_unit(Reader *reader, const Json *row, double *unit_ns, Error *error) {
+    const char *unit = json_get_string(row, "time_unit");
+    *unit_ns = unit ? quantity_time_unit(unit) : 1;
+    return *unit_ns > 0 ? 0 : READER_FAIL(reader, error, "unknown time_unit '%.40s'", unit);
+}
+
+/* Rates are over CPU time unless the name says otherwise; with threads it depends on the version.
+ */
+static void read_work(const Json *row, double unit_ns, Case *item) {
+    bool by_clock = strstr(item->name, "/real_time") || strstr(item->name, "/manual_time");
+    double seconds =
+        json_get_number(row, by_clock ? "real_time" : "cpu_time") * unit_ns / SECOND_NS;
+    double bytes = json_get_number(row, "bytes_per_second");
+    double work = seconds * (bytes > 0 ? bytes : json_get_number(row, "items_per_second"));
+    if (work > 0 && !(json_get_number(row, "threads") > 1)) {
+        item->work = fabs(work - round(work)) < 1e-6 * work ? round(work) : work;
+        item->work_unit = bytes > 0 ? NULL : "items";
+    }
+}
+
+static int read_failure(Reader *reader, const Json *row, Case *item, Error *error) {
+    bool skipped = json_is_true(json_get(row, "skipped"));
+    const char *why = reader_keep_string(reader, row, skipped ? "skip_message" : "error_message");
+    item->skipped = why ? why : skipped ? "skipped" : "failed";
+    if (skipped || item->samples.count == 0) {
+        return 0;
+    }
+    Sample sample = sample_of_time(0, NAN);
+    sample.failed = true;
+    return reader_add_sample(reader, item, sample, error);
+}
+
+static int read_row(Reader *reader, const Json *row, Error *error) {
+    const Json *value = NULL;
+    TRY(reader_member(reader, row, json_get(row, "run_name") ? "run_name" : "name", JSON_STRING,
+                      &value, error));
+    const char *name = json_string(value);
+    const char *aggregate = aggregate_of(reader, row, &name);
+    if (aggregate && !reported_field(&(Reported){0}, aggregate)) {
+        return 0;
+    }
+    Case *item = NULL;
+    size_t known = reader->run->cases.count;
+    TRY(reader_case(reader, name, NULL, &item, error));
+    if (reader->run->cases.count > known) {
+        reader_parameters_from_name(reader, item, name, ':');
+    }
+    if (json_is_true(json_get(row, "error_occurred")) || json_is_true(json_get(row, "skipped"))) {
+        return read_failure(reader, row, item, error);
+    }
+    double unit_ns = 0;
+    TRY(read_unit(reader, row, &unit_ns, error));
+    if (aggregate) {
+        *reported_field(&item->reported, aggregate) =
+            scaled(json_get_number(row, "real_time"), unit_ns);
+        item->reported.n = json_get_number(row, "repetitions");
+        return 0;
+    }
+    TRY(reader_member(reader, row, "real_time", JSON_NUMBER, &value, error));
+    read_work(row, unit_ns, item);
+    return reader_add_time(reader, item, scaled(json_number(value), unit_ns), error);
+}
+
+static int read_file(Reader *reader, const Json *root, Error *error) {
+    read_context(reader, json_get(root, "context"));
+    const Json *rows = NULL;
+    TRY(reader_member(reader, root, "benchmarks", JSON_ARRAY, &rows, error));
+    JSON_EACH (row, rows) {
+        TRY(read_row(reader, row, error));
+    }
+    reader->at = rows;
+    EACH (item, &reader->run->cases) {
+        if (item->samples.count == 0 && !item->skipped) {
+            TRY(reader_summarise(reader, item, item->reported, error));
+        }
+    }
+    return 0;
+}
+
+const TimingFormat google_benchmark_format = {"google-benchmark", .matches_json = matches,
+                                              .read_json = read_file};

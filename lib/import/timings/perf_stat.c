@@ -1,0 +1,219 @@
+/* The output of `perf stat`, once or appended many times.
+ * - The text form ends each report with "seconds time elapsed". With -r that is a mean, and --table
+ *   adds a rounded row for each execution.
+ * - -x and -j print a line for each counter, and have the time only as the duration_time event. */
+#include "base/clock.h"
+#include "base/quantity.h"
+#include "import/timings/printed.h"
+#include "import/timings/reader.h"
+
+#include <math.h>
+#include <string.h>
+#include <time.h>
+
+#define TITLE "Performance counter stats for "
+#define JSON_MARK "\"counter-value\""
+#define SEPARATORS ",;\t|"
+
+typedef struct {
+    Reader *reader;
+    Buffer command;
+    Sample sample;
+    double repeats; /* NaN without -r, and 0 when the count is not printed */
+    bool in_table;
+    bool has_table;
+    Buffer first_event; /* of -x and -j, whose next report starts when it comes again */
+} PerfState;
+
+static const struct {
+    const char *name;
+    Metric metric;
+} events[] = {
+    {"duration_time", METRIC_WALL},        {"user_time", METRIC_USER},
+    {"system_time", METRIC_SYSTEM},        {"minor-faults", METRIC_MINOR_FAULTS},
+    {"major-faults", METRIC_MAJOR_FAULTS}, {"cycles", METRIC_CYCLES},
+    {"cpu-cycles", METRIC_CYCLES},         {"instructions", METRIC_INSTRUCTIONS},
+};
+
+static void state_release(PerfState *state) {
+    buffer_release(&state->command);
+    buffer_release(&state->first_event);
+}
+
+/* The separator of a line such as "4735810,ns,duration_time,4735810,100.00,,", or 0. */
+static char separator_of(const char *line) {
+    const char *at =
+        line + (*line == '<' ? strcspn(line, SEPARATORS) : strspn(line, "0123456789."));
+    if (at == line || !*at || !strchr(SEPARATORS, *at)) {
+        return 0;
+    }
+    const char *unit_end = strchr(at + 1, *at);
+    return unit_end && strchr(unit_end + 1, *at) ? *at : '\0';
+}
+
+static bool matches(const char *line) {
+    line = after_blanks(line);
+    return text_starts_with(line, TITLE) || (*line == '{' && strstr(line, JSON_MARK)) ||
+           (separator_of(line) && (strstr(line, "duration_time") || strstr(line, "task-clock")));
+}
+
+static void note_counter(PerfState *state, const char *event, double value) {
+    size_t length = strcspn(event, ": \t");
+    for (size_t i = 0; i < COUNT_OF(events); i++) {
+        if (length == strlen(events[i].name) && text_starts_with(event, events[i].name) &&
+            !text_starts_with(event + length, ":k")) {
+            state->sample.metrics[events[i].metric] = value;
+        }
+    }
+}
+
+static int finish_report(PerfState *state, Error *error) {
+    Reader *reader = state->reader;
+    const char *command = buffer_text(&state->command);
+    Sample sample = state->sample;
+    Case *item = NULL;
+    if (!isnan(sample.metrics[METRIC_WALL]) && isnan(state->repeats)) {
+        TRY(reader_case(reader, command, NULL, &item, error));
+        TRY(reader_add_sample(reader, item, sample, error));
+    } else if (!isnan(sample.metrics[METRIC_WALL]) && !state->has_table) {
+        Reported reported = reported_nothing();
+        reported.n = state->repeats;
+        reported.mean_ns = sample.metrics[METRIC_WALL];
+        TRY(reader_new_case(reader, command, NULL, &item, error));
+        TRY(reader_summarise(reader, item, reported, error));
+    }
+    state->sample = sample_of_time(0, NAN);
+    state->repeats = NAN;
+    state->in_table = state->has_table = false;
+    return 0;
+}
+
+static int read_counter(PerfState *state, const char *event, const char *count, bool is_mean,
+                        Error *error) {
+    if (state->first_event.length == 0) {
+        buffer_add_text(&state->first_event, event);
+    } else if (text_equal(event, state->first_event.data)) {
+        TRY(finish_report(state, error));
+    }
+    state->repeats = is_mean ? 0 : state->repeats;
+    double value = 0;
+    if (quantity_scan(count, &value)) {
+        note_counter(state, event, value);
+    }
+    return 0;
+}
+
+static int read_json_line(PerfState *state, const char *line, Error *error) {
+    SCOPED_ARENA(arena);
+    const Json *row = NULL;
+    Source *source = state->reader->source;
+    TRY(json_parse(&arena, source_name(source), source_line_number(source), line, &row, error));
+    if (json_get(row, "interval")) {
+        return READER_FAIL(state->reader, error,
+                           "counts by interval (-I) are not a command's time");
+    }
+    const char *event = json_get_string(row, "event");
+    const char *count = json_as_text(&arena, json_get(row, "counter-value"));
+    return event && count ? read_counter(state, event, count, json_get(row, "variance"), error) : 0;
+}
+
+static int read_separated_line(PerfState *state, char *line, char separator, Error *error) {
+    char *event = strchr(strchr(line, separator) + 1, separator) + 1;
+    char *next = strchr(event, separator);
+    *next++ = '\0';
+    bool has_variance = memchr(next, '%', (size_t)(strchrnul(next, separator) - next));
+    return read_counter(state, event, line, has_variance, error);
+}
+
+static int read_title(PerfState *state, const char *subject, Error *error) {
+    TRY(finish_report(state, error));
+    const char *close = *subject == '\'' ? strrchr(subject + 1, '\'') : NULL;
+    buffer_truncate(&state->command, 0);
+    if (close) {
+        buffer_add(&state->command, subject + 1, (size_t)(close - subject - 1));
+    }
+    const char *runs = strrchr(close ? close : subject, '(');
+    if (runs && strstr(runs, " runs)")) {
+        quantity_scan(runs + 1, &state->repeats);
+    }
+    return 0;
+}
+
+static int read_table_row(PerfState *state, const Printed *seconds, Error *error) {
+    Case *item = NULL;
+    TRY(reader_case(state->reader, buffer_text(&state->command), NULL, &item, error));
+    item->tick_ns = fmax(item->tick_ns, scaled(seconds->step, SECOND_NS));
+    state->has_table = true;
+    return reader_add_time(state->reader, item, scaled(seconds->value, SECOND_NS), error);
+}
+
+static int read_text_line(PerfState *state, const char *line, Error *error) {
+    Printed number;
+    const char *rest = printed_number(line, EITHER_MARK, &number);
+    bool is_elapsed = strstr(line, " seconds time elapsed");
+    if (!rest || rest == after_blanks(rest)) {
+        return is_elapsed
+                   ? READER_FAIL(state->reader, error, "'%.60s' is not an elapsed time", line)
+                   : 0;
+    }
+    rest = after_blanks(rest);
+    double *metrics = state->sample.metrics;
+    if (is_elapsed) {
+        metrics[METRIC_WALL] = scaled(number.value, SECOND_NS);
+        state->in_table = false;
+    } else if (state->in_table && *rest == '(') {
+        return read_table_row(state, &number, error);
+    } else if (text_starts_with(rest, "seconds user")) {
+        metrics[METRIC_USER] = scaled(number.value, SECOND_NS);
+    } else if (text_starts_with(rest, "seconds sys")) {
+        metrics[METRIC_SYSTEM] = scaled(number.value, SECOND_NS);
+    } else {
+        /* A count is whole, so in "1,234" and "1.234" the mark groups thousands. */
+        note_counter(state, rest, round(number.value * (number.doubtful ? 1000 : 1)));
+    }
+    return 0;
+}
+
+static void read_start(Reader *reader, const char *text) {
+    struct tm fields = {0};
+    if (text && !reader->run->started_at && strptime(text, "%a %b %d %H:%M:%S %Y", &fields)) {
+        reader->run->started_at = timestamp_from_seconds(reader->arena, (double)timegm(&fields));
+    }
+}
+
+static int read_line(PerfState *state, char *line, Error *error) {
+    read_start(state->reader, text_after(line, "# started on "));
+    state->in_table |= text_starts_with(line, "# Table of individual measurements");
+    if (text_starts_with(line, TITLE)) {
+        return read_title(state, line + strlen(TITLE), error);
+    }
+    if (*line == '{' && strstr(line, JSON_MARK)) {
+        return read_json_line(state, line, error);
+    }
+    /* In the text form, "1,234,567,890 cycles" is one number. */
+    char separator = state->command.length == 0 ? separator_of(line) : '\0';
+    return separator ? read_separated_line(state, line, separator, error)
+                     : read_text_line(state, line, error);
+}
+
+static int read_file(Reader *reader, Error *error) {
+    CLEANUP(state_release)
+    PerfState state = {reader, .sample = sample_of_time(0, NAN), .repeats = NAN};
+    for (;;) {
+        char *line = NULL;
+        TRY(reader_next_line(reader, &line, error));
+        if (!line) {
+            break;
+        }
+        TRY(read_line(&state, line, error));
+    }
+    TRY(finish_report(&state, error));
+    if (reader->run->cases.count == 0) {
+        error_set_at(error, source_name(reader->source), 0, "perf stat gave no elapsed time");
+        return FAIL_HINT(error, "with -x or -j, add -e duration_time");
+    }
+    return 0;
+}
+
+const TimingFormat perf_stat_format = {"perf-stat", .matches_line = matches,
+                                       .read_text = read_file};

@@ -1,0 +1,262 @@
+#include "import/timings/reader.h"
+
+#include "base/clock.h"
+#include "base/format.h"
+#include "import/timings/printed.h"
+
+#include <math.h>
+#include <string.h>
+
+static const double longest_time_ns = 1e18; /* 31 years */
+
+int reader_next_line(Reader *reader, char **line, Error *error) {
+    TRY(source_read_line(reader->source, line, error));
+    if (*line) {
+        strip_colours(*line);
+        *line = trim_blanks(*line);
+    }
+    return 0;
+}
+
+size_t reader_line(const Reader *reader) {
+    return reader->at ? json_line(reader->at) : source_line_number(reader->source);
+}
+
+int reader_new_case(Reader *reader, const char *name, const char *qualifier, Case **item,
+                    Error *error) {
+    if (reader->run->cases.count == TIMINGS_MOST_CASES) {
+        return READER_FAIL(reader, error, "more than the limit of %s cases",
+                           format_count(TIMINGS_MOST_CASES).text);
+    }
+    name = text_is_empty(name) ? UNNAMED_CASE : name;
+    if (strlen(name) + (qualifier ? strlen(qualifier) : 0) > TIMINGS_LONGEST_NAME) {
+        return READER_FAIL(reader, error, "a name is longer than the limit of %s",
+                           format_size(TIMINGS_LONGEST_NAME).text);
+    }
+    LIST_ADD(reader->scratch, &reader->qualifiers, text_copy(reader->scratch, qualifier));
+    *item = run_add_case(reader->arena, reader->run, text_copy(reader->arena, name));
+    return 0;
+}
+
+int reader_case(Reader *reader, const char *name, const char *qualifier, Case **item,
+                Error *error) {
+    SCOPED_BUFFER(key);
+    buffer_add_text(&key, text_is_empty(name) ? UNNAMED_CASE : name);
+    buffer_add_char(&key, '\n');
+    buffer_add_text(&key, qualifier ? qualifier : "");
+    size_t index = reader->run->cases.count;
+    if (map_find(&reader->cases, key.data, &index)) {
+        *item = &reader->run->cases.items[index];
+        return 0;
+    }
+    map_put(reader->scratch, &reader->cases, key.data, index);
+    return reader_new_case(reader, name, qualifier, item, error);
+}
+
+static Map count_names(Reader *reader) {
+    Map counts = {0};
+    EACH (item, &reader->run->cases) {
+        size_t count = 0;
+        map_find(&counts, item->name, &count);
+        map_put(reader->scratch, &counts, item->name, count + 1);
+    }
+    return counts;
+}
+
+void reader_settle_names(Reader *reader) {
+    Map counts = count_names(reader);
+    for (size_t i = 0; i < reader->qualifiers.count; i++) {
+        Case *item = &reader->run->cases.items[i];
+        size_t count = 0;
+        map_find(&counts, item->name, &count);
+        if (count > 1 && !text_is_empty(reader->qualifiers.items[i])) {
+            item->name =
+                text_printf(reader->arena, "%s (%s)", item->name, reader->qualifiers.items[i]);
+        }
+    }
+    Map taken = count_names(reader);
+    Map last_number = {0};
+    EACH (item, &reader->run->cases) {
+        const char *name = item->name;
+        size_t number = 1;
+        if (map_find(&last_number, name, &number)) {
+            do {
+                item->name = text_printf(reader->arena, "%s #%zu", name, ++number);
+            } while (map_find(&taken, item->name, NULL));
+        }
+        map_put(reader->scratch, &last_number, name, number);
+    }
+}
+
+void reader_add_parameter(Reader *reader, Case *item, const char *name, const char *value) {
+    LIST_ADD(reader->arena, &item->parameters, text_printf(reader->arena, "%s=%s", name, value));
+}
+
+void reader_parameters_from_name(Reader *reader, Case *item, const char *name, char mark) {
+    for (const char *part = strchr(name, '/'); part; part = strchr(part + 1, '/')) {
+        size_t length = strcspn(part + 1, "/");
+        const char *middle = memchr(part + 1, mark, length);
+        if (middle && middle > part + 1 && middle < part + length && middle[1] != mark) {
+            char *parameter = text_copy_part(reader->arena, part + 1, length);
+            parameter[middle - part - 1] = '=';
+            LIST_ADD(reader->arena, &item->parameters, parameter);
+        }
+    }
+}
+
+int reader_check_room(const Reader *reader, double count, Error *error) {
+    if ((double)reader->sample_count + count > TIMINGS_MOST_SAMPLES) {
+        return READER_FAIL(reader, error, "more than the limit of %s samples",
+                           format_count(TIMINGS_MOST_SAMPLES).text);
+    }
+    return 0;
+}
+
+static int check_time(const Reader *reader, double ns, Error *error) {
+    if (ns < 0) {
+        return READER_FAIL(reader, error, "a time is negative");
+    }
+    if (ns > longest_time_ns) {
+        return READER_FAIL(reader, error, "a time is longer than 30 years");
+    }
+    return 0;
+}
+
+static double amount_or_unknown(double amount) {
+    return amount >= 0 && amount <= longest_time_ns ? fabs(amount) : (double)NAN;
+}
+
+int reader_add_sample(Reader *reader, Case *item, Sample sample, Error *error) {
+    TRY(reader_check_room(reader, 1, error));
+    TRY(check_time(reader, sample.metrics[METRIC_WALL], error));
+    if (isnan(sample.metrics[METRIC_WALL]) && !sample.failed) {
+        return READER_FAIL(reader, error, "a sample of '%.80s' has no time", item->name);
+    }
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+        sample.metrics[metric] = amount_or_unknown(sample.metrics[metric]);
+    }
+    int32_t last = item->samples.count > 0 ? LIST_LAST(&item->samples)->round : 0;
+    if (sample.round <= last || sample.round > INT32_MAX - TIMINGS_MOST_SAMPLES) {
+        sample.round = last + 1;
+    }
+    LIST_ADD(reader->arena, &item->samples, sample);
+    reader->sample_count++;
+    return 0;
+}
+
+int reader_add_time(Reader *reader, Case *item, double ns, Error *error) {
+    return reader_add_sample(reader, item, sample_of_time(0, ns), error);
+}
+
+int reader_summarise(Reader *reader, Case *item, Reported reported, Error *error) {
+    if (isnan(reported.median_ns) && isnan(reported.mean_ns) && isnan(reported.estimate_ns)) {
+        return READER_FAIL(reader, error, "'%.80s' has no samples, and no median or mean",
+                           item->name);
+    }
+    const double times[] = {reported.median_ns, reported.mean_ns,   reported.min_ns,
+                            reported.max_ns,    reported.stddev_ns, reported.estimate_ns};
+    for (size_t i = 0; i < COUNT_OF(times); i++) {
+        TRY(check_time(reader, times[i], error));
+    }
+    reported.n = reported.n >= 1 ? round(amount_or_unknown(reported.n)) : (double)NAN;
+    item->summary_only = true;
+    item->reported = reported;
+    return 0;
+}
+
+void reader_note_date(Reader *reader, const char *timestamp) {
+    double seconds = timestamp_to_seconds(timestamp);
+    Run *run = reader->run;
+    if (!isnan(seconds) && !(timestamp_to_seconds(run->started_at) <= seconds)) {
+        run->started_at = timestamp_from_seconds(reader->arena, seconds);
+    }
+}
+
+void reader_note_commit(Reader *reader, const char *commit) {
+    size_t length = commit ? strspn(commit, "0123456789abcdef") : 0;
+    if (length >= 7 && length <= 64 && commit[length] == '\0') {
+        reader->run->code.commit = text_copy(reader->arena, commit);
+    }
+}
+
+int reader_expect(Reader *reader, const Json *value, JsonType type, const char *what,
+                  Error *error) {
+    reader->at = value ? value : reader->at;
+    if (json_type(value) != type) {
+        return READER_FAIL(reader, error, "expected %s for %s, found %s", json_type_name(type),
+                           what, json_type_name(json_type(value)));
+    }
+    if (type == JSON_NUMBER && isnan(json_number(value))) {
+        return READER_FAIL(reader, error, "the number for %s is too large", what);
+    }
+    return 0;
+}
+
+int reader_member(Reader *reader, const Json *object, const char *key, JsonType type,
+                  const Json **member, Error *error) {
+    reader->at = object ? object : reader->at;
+    *member = json_get(object, key);
+    for (const Json *later = json_next(*member); later; later = json_next(later)) {
+        if (text_equal(json_key(later), key)) {
+            reader->at = later;
+            return READER_FAIL(reader, error, "%s is given twice", key);
+        }
+    }
+    return reader_expect(reader, *member, type, key, error);
+}
+
+int reader_add_times(Reader *reader, Case *item, const Json *times, double unit_ns, Error *error) {
+    TRY(reader_expect(reader, times, JSON_ARRAY, "the times", error));
+    TRY(reader_check_room(reader, (double)json_count(times), error));
+    JSON_EACH (time, times) {
+        TRY(reader_expect(reader, time, JSON_NUMBER, "a time", error));
+        TRY(reader_add_time(reader, item, scaled(json_number(time), unit_ns), error));
+    }
+    return 0;
+}
+
+StringList reader_json_parameters(Reader *reader, const Json *object) {
+    StringList parameters = {0};
+    JSON_EACH (member, json_type(object) == JSON_OBJECT ? object : NULL) {
+        const Json *inner = json_count(member) == 1 ? json_get(member, "value") : NULL;
+        const char *value = json_as_text(reader->scratch, inner ? inner : member);
+        LIST_ADD(reader->arena, &parameters,
+                 text_printf(reader->arena, "%s=%s", json_key(member), value));
+    }
+    strings_sort(&parameters);
+    return parameters;
+}
+
+const char *reader_keep_string(Reader *reader, const Json *object, const char *key) {
+    const char *text = json_get_string(object, key);
+    return text_is_empty(text) ? NULL : text_copy(reader->arena, text);
+}
+
+Reported reported_nothing(void) {
+    return (Reported){NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+}
+
+Reported reported_from_json(const Json *object, double unit_ns) {
+    Reported reported = reported_nothing();
+    reported.median_ns = scaled(json_get_number(object, "median"), unit_ns);
+    reported.mean_ns = scaled(json_get_number(object, "mean"), unit_ns);
+    reported.min_ns = scaled(json_get_number(object, "min"), unit_ns);
+    reported.max_ns = scaled(json_get_number(object, "max"), unit_ns);
+    reported.stddev_ns = scaled(json_get_number(object, "stddev"), unit_ns);
+    return reported;
+}
+
+void sample_set_exit(Sample *sample, double status) {
+    if (!isnan(status)) {
+        sample->exit = (int16_t)(status >= 0 && status <= INT16_MAX ? status : NO_EXIT);
+        sample->failed |= status != 0;
+    }
+}
+
+void sample_set_signal(Sample *sample, double signal) {
+    if (signal >= 1) {
+        sample->signal = (uint8_t)fmin(signal, UINT8_MAX);
+        sample->exit = NO_EXIT;
+        sample->failed = true;
+    }
+}

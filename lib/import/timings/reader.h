@@ -1,0 +1,88 @@
+/* What the readers of timing formats share: the run that they build, within the limits. */
+#ifndef IMPORT_READER_H
+#define IMPORT_READER_H
+
+#include "base/map.h"
+#include "import/json.h"
+#include "import/timings.h"
+#include "import/timings/printed.h"
+
+#define UNNAMED_CASE "default"
+
+typedef struct {
+    Arena *arena;   /* the run's */
+    Arena *scratch; /* released once the file is read */
+    Source *source;
+    const TableOptions *options;
+    Run *run;
+    Hash identity;  /* of the text; a reader adds whatever else its result depends on */
+    const Json *at; /* the value being read; NULL when errors belong to the line last read */
+
+    Map cases;
+    StringList qualifiers; /* one for each case */
+    size_t sample_count;
+} Reader;
+
+/* A format is JSON or text, and sets that pair of functions. */
+typedef struct {
+    const char *name;
+    bool (*matches_json)(const Json *root);
+    int (*read_json)(Reader *reader, const Json *root, Error *error);
+    bool (*matches_line)(const char *line); /* one such line is proof enough */
+    int (*read_text)(Reader *reader, Error *error);
+} TimingFormat;
+
+extern const TimingFormat cargo_bench_format, criterion_format, go_bench_format,
+    google_benchmark_format, hyperfine_format, jmh_format, own_json_format, perf_stat_format,
+    pyperf_format, pytest_benchmark_format, table_format, time_command_format;
+
+/* The next line of a tool's output, without colours or the blanks around it; NULL at the end. */
+int reader_next_line(Reader *reader, char **line, Error *error);
+size_t reader_line(const Reader *reader);
+#define READER_FAIL(reader, error, ...)                                                            \
+    FAIL_AT((error), source_name((reader)->source), reader_line(reader), __VA_ARGS__)
+
+/* The case of this name and qualifier, added if it is new; `*item` holds until the next is added.
+ * The qualifier, such as Go's package, may be NULL, and shows only where names would repeat. */
+int reader_case(Reader *reader, const char *name, const char *qualifier, Case **item, Error *error);
+/* Always adds one. */
+int reader_new_case(Reader *reader, const char *name, const char *qualifier, Case **item,
+                    Error *error);
+/* Makes the names distinct, once all cases are in. */
+void reader_settle_names(Reader *reader);
+void reader_add_parameter(Reader *reader, Case *item, const char *name, const char *value);
+/* Takes the parameters from a name such as "Sort/size=64", with '=' as the `mark`. */
+void reader_parameters_from_name(Reader *reader, Case *item, const char *name, char mark);
+
+/* Fails when this many more samples would pass the limit. */
+int reader_check_room(const Reader *reader, double count, Error *error);
+/* A round that does not rise is replaced by the next in line. */
+int reader_add_sample(Reader *reader, Case *item, Sample sample, Error *error);
+int reader_add_time(Reader *reader, Case *item, double ns, Error *error);
+/* Makes the case a summary. It needs a median, a mean or an estimate. */
+int reader_summarise(Reader *reader, Case *item, Reported reported, Error *error);
+/* Keeps the earliest date that it is given and can read. */
+void reader_note_date(Reader *reader, const char *timestamp);
+/* Ignores what is not a commit's hash, such as "unversioned". */
+void reader_note_commit(Reader *reader, const char *commit);
+
+/* These fail, calling the value `what`, when it is of another type. They move `reader->at`. */
+int reader_expect(Reader *reader, const Json *value, JsonType type, const char *what, Error *error);
+int reader_member(Reader *reader, const Json *object, const char *key, JsonType type,
+                  const Json **member, Error *error);
+/* Adds each number of an array as a sample. */
+int reader_add_times(Reader *reader, Case *item, const Json *times, double unit_ns, Error *error);
+/* An object's members as sorted NAME=VALUE; a member {"value": x} stands for x. */
+StringList reader_json_parameters(Reader *reader, const Json *object);
+/* A copy in the run's arena; NULL when absent or empty. */
+const char *reader_keep_string(Reader *reader, const Json *object, const char *key);
+
+/* An object's "median", "mean", "min", "max" and "stddev". */
+Reported reported_from_json(const Json *object, double unit_ns);
+Reported reported_nothing(void);
+/* A status other than 0 fails the sample; NaN changes nothing. */
+void sample_set_exit(Sample *sample, double status);
+/* Any signal fails the sample; 0 and NaN change nothing. */
+void sample_set_signal(Sample *sample, double signal);
+
+#endif
