@@ -1,0 +1,228 @@
+#include "paired_runs.h"
+#include "unit.h"
+
+#include "analysis/comparison.h"
+#include "analysis/stopping.h"
+
+static Case *add_times(Run *run, const char *name, const char *times) {
+    Case *item = run_add_case(test_arena, run, name);
+    NumberList values = numbers_in(test_arena, times);
+    EACH (value, &values) {
+        add_time(test_arena, item, *value);
+    }
+    return item;
+}
+
+/* A case whose rounds give this speedup, within 0.1% either way. */
+static void add_steady(RunPair pair, const char *name, double speedup, size_t rounds) {
+    Case *before = run_add_case(test_arena, pair.before, name);
+    Case *after = run_add_case(test_arena, pair.after, name);
+    for (size_t i = 0; i < rounds; i++) {
+        add_time(test_arena, before, 1000 * speedup * exp(0.001 * ((double)(i % 3) - 1)));
+        add_time(test_arena, after, 1000);
+    }
+}
+
+static Comparison *judged(RunPair pair, double expect) {
+    Comparison *comparison = comparison_new(test_arena, pair.before, pair.after, drift_default());
+    comparison_test_hypothesis(test_arena, comparison, expect);
+    return comparison;
+}
+
+static void expect_estimate(Estimate actual, const double *expected) {
+    EXPECT_CLOSE(actual.value, expected[0], 1e-12);
+    EXPECT_CLOSE(actual.low, expected[1], 1e-12);
+    EXPECT_CLOSE(actual.high, expected[2], 1e-12);
+}
+
+static void controlled_runs_equal_the_naive_method(void) {
+    StringList lines =
+        text_split(test_arena, fixture_text(test_arena, "statistics/paired.txt"), '\n');
+    REQUIRE(lines.count == 70);
+    EACH (line, &lines) {
+        const char **fields = text_split(test_arena, *line, ';').items;
+        const double *given = numbers_in(test_arena, fields[2]).items;
+        RunPair pair = runs_paired(test_arena, given[0]);
+        add_times(pair.before, "default", fields[0]);
+        add_times(pair.after, "default", fields[1]);
+        Comparison *comparison = judged(pair, given[1]);
+        expect_estimate(comparison->speedup, numbers_in(test_arena, fields[3]).items);
+        EXPECT_TEXT(verdict_names[comparison->verdict], fields[4]);
+        EXPECT_TEXT(outcome_names[outcome_of(comparison->speedup, given[1])], fields[5]);
+    }
+}
+
+static void runs_measured_apart_equal_the_naive_method(void) {
+    StringList lines =
+        text_split(test_arena, fixture_text(test_arena, "statistics/unpaired.txt"), '\n');
+    REQUIRE(lines.count == 62);
+    EACH (line, &lines) {
+        const char **fields = text_split(test_arena, *line, ';').items;
+        const double *expected = numbers_in(test_arena, fields[3]).items;
+        RunPair pair = runs_apart(test_arena);
+        add_times(pair.before, "default", fields[0]);
+        add_times(pair.after, "default", fields[1]);
+        Drift drift = {.factor = strtod(fields[2], NULL)};
+        Comparison *comparison = comparison_new(test_arena, pair.before, pair.after, drift);
+        expect_estimate(comparison->speedup, expected);
+        EXPECT_CLOSE(comparison->cases.items[0].p, expected[3], 1e-9);
+        EXPECT_TEXT(verdict_names[comparison->verdict], fields[4]);
+    }
+}
+
+static void a_round_in_which_either_side_failed_forms_no_pair(void) {
+    RunPair pair = runs_paired(test_arena, 0.05);
+    add_times(pair.before, "default", "1 20 40 60 80 100 120 140 160")->samples.items[0].failed =
+        true;
+    add_times(pair.after, "default", "5 10 20 30 40 50 60 1")->samples.items[7].failed = true;
+    Comparison *comparison = judged(pair, NAN);
+    CU_ASSERT_EQUAL(comparison->rounds, 6);
+    expect_estimate(comparison->speedup, (double[]){2, 2, 2});
+}
+
+static void several_cases_share_the_level_and_give_a_geometric_mean(void) {
+    RunPair pair = runs_paired(test_arena, 0.05);
+    add_times(pair.before, "small", "2 2 2 2 2 4");
+    add_times(pair.after, "small", "1 1 1 1 1 1");
+    add_times(pair.before, "big", "2 8 8 8 8 16");
+    add_times(pair.after, "big", "1 1 1 1 1 1");
+    Comparison *comparison = judged(pair, NAN);
+    expect_estimate(comparison->speedup, (double[]){4, 2, 8});
+    /* Six rounds reach 0.05, but not its half. */
+    CU_ASSERT_EQUAL(comparison->verdict, VERDICT_FASTER);
+    CU_ASSERT_EQUAL(comparison->cases.items[0].verdict, VERDICT_INCONCLUSIVE);
+    CU_ASSERT_FALSE(stopping_look(pair.before, pair.after, &(StoppingAim){NAN, NAN}).settled);
+}
+
+static void a_coarse_clock_widens_the_interval_by_its_tick(void) {
+    RunPair pair = runs_paired(test_arena, 0.05);
+    add_times(pair.before, "default", "110 110 110 110 110 110")->tick_ns = 10;
+    add_times(pair.after, "default", "100 100 100 100 100 100")->tick_ns = 10;
+    expect_estimate(judged(pair, NAN)->speedup, (double[]){1.1, 1, 1.21});
+}
+
+static void a_gain_that_stalls_once_in_twenty_is_not_confirmed(void) {
+    RunPair pair = runs_paired(test_arena, 0.05);
+    add_steady(pair, "default", 1.1, 20);
+    CU_ASSERT_EQUAL(judged(pair, NAN)->outcome, OUTCOME_CONFIRMED);
+    pair.after->cases.items[0].samples.items[7].metrics[METRIC_WALL] = 5000;
+    Comparison *comparison = judged(pair, NAN);
+    CU_ASSERT_EQUAL(comparison->verdict, VERDICT_FASTER);
+    CU_ASSERT_EQUAL(comparison->outcome, OUTCOME_INCONCLUSIVE);
+    CU_ASSERT_TRUE(warnings_have(&comparison->warnings, "tail"));
+    EXPECT_CLOSE(comparison->total_ratio, 22.0 / 24, 1e-3);
+}
+
+static void a_tail_that_leaves_a_gain_only_warns(void) {
+    RunPair pair = runs_paired(test_arena, 0.05);
+    add_steady(pair, "default", 2, 20);
+    pair.after->cases.items[0].samples.items[7].metrics[METRIC_WALL] = 5000;
+    CU_ASSERT_TRUE(judged(pair, 2)->tail);
+    CU_ASSERT_EQUAL(judged(pair, 2)->outcome, OUTCOME_CONFIRMED);
+}
+
+static void changed_output_withholds_a_gain_but_not_a_refutation(void) {
+    RunPair pair = runs_paired(test_arena, 0.05);
+    add_steady(pair, "default", 15, 10);
+    pair.after->cases.items[0].output = OUTPUT_CHANGED;
+    CU_ASSERT_EQUAL(judged(pair, 2)->outcome, OUTCOME_INCONCLUSIVE);
+    CU_ASSERT_EQUAL(judged(pair, 20)->outcome, OUTCOME_INCONCLUSIVE);
+    pair = runs_paired(test_arena, 0.05);
+    add_steady(pair, "default", 0.5, 10);
+    pair.after->cases.items[0].output = OUTPUT_CHANGED;
+    CU_ASSERT_EQUAL(judged(pair, 2)->outcome, OUTCOME_REFUTED);
+}
+
+static void a_failed_run_settles_nothing(void) {
+    RunPair pair = runs_paired(test_arena, 0.05);
+    add_steady(pair, "default", 2, 10);
+    pair.after->status = RUN_FAILED;
+    CU_ASSERT_EQUAL(judged(pair, 2)->outcome, OUTCOME_NONE);
+}
+
+static void only_a_decided_attempt_that_differs_withholds_the_outcome(void) {
+    RunPair pair = runs_paired(test_arena, 0.05);
+    add_steady(pair, "default", 2, 10);
+    Comparison *comparison = judged(pair, 2);
+    comparison_add_attempt(test_arena, comparison, (Attempt){3, false, OUTCOME_INCONCLUSIVE});
+    comparison_add_attempt(test_arena, comparison, (Attempt){5, false, OUTCOME_CONFIRMED});
+    CU_ASSERT_EQUAL(comparison->outcome, OUTCOME_CONFIRMED);
+    comparison_add_attempt(test_arena, comparison, (Attempt){7, true, OUTCOME_REFUTED});
+    CU_ASSERT_EQUAL(comparison->outcome, OUTCOME_INCONCLUSIVE);
+}
+
+static void the_level_is_shared_among_attempts_commands_looks_and_cases(void) {
+    EXPECT_CLOSE(stopping_alpha(1, 1, false), 0.05, 0);
+    EXPECT_CLOSE(stopping_alpha(3, 2, true), 0.05 / 4 / 2 / 8, 0);
+    CU_ASSERT_EQUAL(stopping_fewest_rounds(0.05, 1), 6);
+    CU_ASSERT_EQUAL(stopping_fewest_rounds(0.05 / 8, 3), 10);
+    CU_ASSERT_EQUAL(stopping_fewest_rounds(0.05 / 8, 4), 11);
+    CU_ASSERT_TRUE(stopping_fewest_rounds(stopping_alpha(100000, 1, true), 1) < 200);
+    CU_ASSERT_TRUE(stopping_is_look(10) && stopping_is_look(160) && stopping_is_look(1280));
+    CU_ASSERT_FALSE(stopping_is_look(5) || stopping_is_look(30) || stopping_is_look(2560));
+    CU_ASSERT_EQUAL(stopping_last_look(), 1280);
+}
+
+static void a_run_goes_on_until_its_own_question_is_answered(void) {
+    RunPair pair = runs_paired(test_arena, 0.05);
+    add_times(pair.before, "default", "100 100 100 100 100 100");
+    add_times(pair.after, "default", "103 104 105 106 107 108");
+    CU_ASSERT_TRUE(stopping_look(pair.before, pair.after, &(StoppingAim){NAN, NAN}).settled);
+    CU_ASSERT_FALSE(stopping_look(pair.before, pair.after, &(StoppingAim){NAN, 0.05}).settled);
+    CU_ASSERT_TRUE(stopping_look(pair.before, pair.after, &(StoppingAim){NAN, 0.02}).settled);
+    CU_ASSERT_TRUE(stopping_look(pair.before, pair.after, &(StoppingAim){NAN, 0.09}).settled);
+    pair.before->alpha = 0.05;
+    CU_ASSERT_FALSE(stopping_look(pair.after, pair.before, &(StoppingAim){1.06, NAN}).settled);
+    CU_ASSERT_TRUE(stopping_look(pair.after, pair.before, &(StoppingAim){1.5, NAN}).settled);
+}
+
+static void an_inconclusive_result_says_how_many_rounds_would_settle_it(void) {
+    RunPair pair = runs_paired(test_arena, 0.05);
+    add_times(pair.before, "default", "84 105 105 105 105 131.25");
+    add_times(pair.after, "default", "100 100 100 100 100 100");
+    /* 2 × 6 × (ln 1.25 / ln 1.05)² is 251. */
+    EXPECT_CLOSE(comparison_rounds_needed(judged(pair, NAN)), 300, 0);
+    pair.after->cases.items[0].samples.count = 3;
+    EXPECT_CLOSE(comparison_rounds_needed(judged(pair, NAN)), 6, 0);
+}
+
+static void memory_is_compared_like_time(void) {
+    RunPair pair = runs_paired(test_arena, 0.05);
+    add_steady(pair, "default", 2, 10);
+    for (size_t i = 0; i < 10; i++) {
+        pair.before->cases.items[0].samples.items[i].metrics[METRIC_MAX_RSS] = 1000;
+        pair.after->cases.items[0].samples.items[i].metrics[METRIC_MAX_RSS] = 4000;
+    }
+    Comparison *comparison = judged(pair, NAN);
+    expect_estimate(comparison_of_metrics(comparison, 1U << METRIC_MAX_RSS),
+                    (double[]){0.25, 0.25, 0.25});
+    expect_estimate(comparison_of_metrics(comparison, 1U << METRIC_USER),
+                    (double[]){NAN, NAN, NAN});
+}
+
+static void a_changed_input_that_no_case_owns_withholds_every_verdict(void) {
+    RunPair pair = runs_apart(test_arena);
+    add_steady(pair, "default", 5, 10);
+    LIST_ADD(test_arena, &pair.before->inputs, (FileRecord){.name = "stdin", .sha256 = "a"});
+    LIST_ADD(test_arena, &pair.after->inputs, (FileRecord){.name = "stdin", .sha256 = "b"});
+    Comparison *comparison = judged(pair, NAN);
+    CU_ASSERT_EQUAL(comparison->verdict, VERDICT_NONE);
+    CU_ASSERT_EQUAL(comparison->outcome, OUTCOME_INCONCLUSIVE);
+    CU_ASSERT_TRUE(warnings_have(&comparison->warnings, "input-changed"));
+}
+
+SUITE(test_comparison, TEST(controlled_runs_equal_the_naive_method),
+      TEST(runs_measured_apart_equal_the_naive_method),
+      TEST(a_round_in_which_either_side_failed_forms_no_pair),
+      TEST(several_cases_share_the_level_and_give_a_geometric_mean),
+      TEST(a_coarse_clock_widens_the_interval_by_its_tick),
+      TEST(a_gain_that_stalls_once_in_twenty_is_not_confirmed),
+      TEST(a_tail_that_leaves_a_gain_only_warns),
+      TEST(changed_output_withholds_a_gain_but_not_a_refutation),
+      TEST(a_failed_run_settles_nothing),
+      TEST(only_a_decided_attempt_that_differs_withholds_the_outcome),
+      TEST(the_level_is_shared_among_attempts_commands_looks_and_cases),
+      TEST(a_run_goes_on_until_its_own_question_is_answered),
+      TEST(an_inconclusive_result_says_how_many_rounds_would_settle_it),
+      TEST(memory_is_compared_like_time),
+      TEST(a_changed_input_that_no_case_owns_withholds_every_verdict));
