@@ -3,6 +3,7 @@
 #include "analysis/chain.h"
 #include "base/format.h"
 #include "base/map.h"
+#include "base/quantity.h"
 #include "cli/judging.h"
 #include "cli/project_file.h"
 #include "db/experiments.h"
@@ -10,6 +11,32 @@
 #include "db/pairings.h"
 #include "db/runs.h"
 #include "stats/unpaired.h"
+
+const Option standing_options[] = {
+    {"drift", 0, OPTION_VALUE, "PERCENT", COMPLETE_NOTHING,
+     "How far the machine may have moved between runs measured apart"},
+    {0},
+};
+
+int standing_check_options(const Context *context, Error *error) {
+    double fraction = 0;
+    const char *text = option_exists(context, "drift") ? option_value(context, "drift") : NULL;
+    return text ? quantity_parse_percent("--drift", text, &fraction, error) : 0;
+}
+
+int standing_find_case(Context *context, const Run *run, const char *name, const Case **item,
+                       Error *error) {
+    *item = run_find_case(run, name);
+    if (*item) {
+        return 0;
+    }
+    StringList names = {0};
+    EACH (other, &run->cases) {
+        LIST_ADD(context->arena, &names, other->name);
+    }
+    error_set(error, ERROR_USAGE, "%s has no case '%s'", run->benchmark, name);
+    return FAIL_HINT(error, "its cases are %s", strings_summarise(context->arena, &names, 10));
+}
 
 static int was_kept(Notebook *notebook, const Run *run, bool *kept, Error *error) {
     SCOPED_ARENA(scratch);
@@ -177,6 +204,7 @@ int standing_load(Context *context, Arena *arena, const char *benchmark, const S
                   Standing *standing, Error *error) {
     const Run *current = NULL;
     GoalList goals = {0};
+    standing->benchmark = benchmark;
     TRY(standing_find_current(context, arena, benchmark, &current, error));
     TRY(project_goals(context, benchmark, &goals, error));
     TRY(load_progress(context, arena, benchmark, current, known, &standing->progress, error));

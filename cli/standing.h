@@ -2,13 +2,8 @@
 #ifndef CLI_STANDING_H
 #define CLI_STANDING_H
 
-#include "analysis/goals.h"
+#include "analysis/progress_sections.h"
 #include "cli/context.h"
-
-typedef struct {
-    Progress progress;
-    GoalStatusList goals;
-} Standing;
 
 /* The benchmark's current run with its samples, or NULL. That is its latest complete one, leaving
  * out controls, `versus`, old code, forgotten runs and discarded experiments. */
@@ -22,5 +17,13 @@ int standing_load(Context *context, Arena *arena, const char *benchmark, const S
 /* Only the goals, for a run with its samples or for NULL. Costs nothing without a speedup goal. */
 int standing_judge_goals(Context *context, const char *benchmark, const Run *run,
                          GoalStatusList *statuses, Error *error);
+
+/* For commands that judge progress: --drift. */
+extern const Option standing_options[];
+/* Judging reads --drift only where runs were measured apart, and a slip should show before that. */
+int standing_check_options(const Context *context, Error *error);
+/* The case that the user named. The error lists the others. */
+int standing_find_case(Context *context, const Run *run, const char *name, const Case **item,
+                       Error *error);
 
 #endif

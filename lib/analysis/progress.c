@@ -57,7 +57,7 @@ void progress_compare(Arena *arena, Progress *progress, const Comparison *compar
                           comparison->verdict != VERDICT_SLOWER;
 }
 
-static Estimate product(Estimate left, Estimate right) {
+Estimate estimate_product(Estimate left, Estimate right) {
     return (Estimate){left.value * right.value, left.low * right.low, left.high * right.high};
 }
 
@@ -78,7 +78,7 @@ static StringList chain_cases(Arena *arena, const StepList *steps, CaseGainList 
                 LIST_ADD(&scratch, &tallies, (Tally){{gain->name, no_change}});
             }
             Tally *tally = &tallies.items[place];
-            tally->gain.speedup = product(tally->gain.speedup, gain->speedup);
+            tally->gain.speedup = estimate_product(tally->gain.speedup, gain->speedup);
             tally->steps++;
         }
     }
@@ -113,7 +113,7 @@ void progress_chain(Arena *arena, Progress *progress, const StepList *steps) {
     progress->basis = BASIS_CHAINED;
     progress->speedup = no_change;
     EACH (step, steps) {
-        progress->speedup = product(progress->speedup, step->speedup);
+        progress->speedup = estimate_product(progress->speedup, step->speedup);
         LIST_ADD(arena, &progress->steps, step->after_id);
         if (step->output_changed) {
             warnings_add(arena, &progress->warnings, "output-changed",

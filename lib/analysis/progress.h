@@ -47,13 +47,16 @@ typedef struct {
     WarningList warnings;
 } Progress;
 
+/* Two steps in a row: the speedups multiply, and so do the ends of their intervals. */
+Estimate estimate_product(Estimate left, Estimate right);
+
 Step step_of(Arena *arena, const Comparison *comparison);
 
 /* With nothing compared yet. Either run may be NULL. */
 Progress progress_start(const Run *baseline, const Run *current);
 /* From a run of the current code against a control of the baseline's, or from the two runs. */
 void progress_compare(Arena *arena, Progress *progress, const Comparison *comparison);
-/* Multiplies the steps' speedups, and the ends of their intervals. */
+/* From controlled steps that lead from the baseline to the current code. */
 void progress_chain(Arena *arena, Progress *progress, const StepList *steps);
 
 /* The speedup of one case, or with NULL of all; NaN when the case has none. */

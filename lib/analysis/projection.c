@@ -21,7 +21,7 @@ double parts_speedup(const PartList *parts) {
         before += part->fraction;
         after += part->fraction / part->speedup;
     }
-    return parts->count == 1 ? parts->items[0].speedup : before / after;
+    return parts->count == 1 ? parts->items[0].speedup : after > 0 ? before / after : 1;
 }
 
 double parts_overall(const PartList *parts) {
@@ -53,7 +53,7 @@ void parts_section(Node *page, const PartList *parts) {
     }
 }
 
-static const char *parts_name(const PartList *parts) {
+const char *parts_name(const PartList *parts) {
     return parts->count > 1       ? "the parts together"
            : parts->items[0].name ? parts->items[0].name
                                   : "the part";

@@ -11,6 +11,9 @@ double parts_fraction(const PartList *parts);
 double parts_speedup(const PartList *parts);
 /* The overall speedup when each part gains its own. */
 double parts_overall(const PartList *parts);
+/* What a sentence calls them: "parse", "the part" or "the parts together". */
+const char *parts_name(const PartList *parts);
+
 /* An experiment's parts with the source of their shares ("parts" in JSON). Nothing without parts.
  */
 void parts_section(Node *page, const PartList *parts);

@@ -80,7 +80,7 @@ static int parse_target(Arena *arena, const char *target, Goal *goal, Error *err
     return 0;
 }
 
-static int parse_stat(const char *stat, double *quantile, Error *error) {
+int goal_parse_stat(const char *stat, double *quantile, Error *error) {
     double percent = NAN;
     const char *rest = *stat == 'p' || *stat == 'P' ? quantity_scan(stat + 1, &percent) : NULL;
     if (text_equal(stat, "median")) {
@@ -101,7 +101,7 @@ int goal_parse(Arena *arena, const char *target, const char *stat, Goal *goal, E
         return refuse(target, "is out of range", error);
     }
     if (stat) {
-        TRY(parse_stat(stat, &goal->quantile, error));
+        TRY(goal_parse_stat(stat, &goal->quantile, error));
     }
     if (goal->quantile != 0.5 && goal->kind != GOAL_TIME) {
         error_set(error, ERROR_USAGE, "--stat %s applies to a time, and '%s' is a %s goal", stat,

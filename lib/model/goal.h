@@ -42,6 +42,7 @@ typedef LIST(BaselineMove) BaselineMoveList;
 /* Fills kind, target, quantile and unit from "3x", "200ms", "50MB/s", "1000items/s" or "64MiB",
  * and a `stat` such as "p95" (NULL is the median). */
 int goal_parse(Arena *arena, const char *target, const char *stat, Goal *goal, Error *error);
+int goal_parse_stat(const char *stat, double *quantile, Error *error);
 /* Texts that goal_parse reads back exactly. The second is NULL for the median. */
 const char *goal_target_text(Arena *arena, const Goal *goal);
 const char *goal_stat_text(Arena *arena, const Goal *goal);

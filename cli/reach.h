@@ -1,0 +1,18 @@
+/* Whether the goals are within reach, by Amdahl's law. */
+#ifndef CLI_REACH_H
+#define CLI_REACH_H
+
+#include "cli/standing.h"
+#include "model/experiment.h"
+
+/* For each goal that speed can still meet, the functions and regions that could reach it alone
+ * ("reach" in JSON). `*said` is false when there is no such goal, or no profile or region. */
+int reach_name_parts(Context *context, Node *page, const Standing *standing, bool *said,
+                     Error *error);
+
+/* The current times after these parts have gained their speedups ("projected"; the speedups may be
+ * NaN), and what the parts must gain for each goal ("goals"). `case_name` may be NULL. */
+int reach_project(Context *context, Node *page, const Standing *standing, const char *case_name,
+                  const PartList *parts, Error *error);
+
+#endif

@@ -1,0 +1,124 @@
+#include "analysis/amdahl_page.h"
+
+#include "analysis/projection.h"
+#include "base/format.h"
+#include "render/chart.h"
+#include "stats/amdahl.h"
+
+#include <math.h>
+
+static int solve_speedup(Part *part, double overall, Error *error) {
+    part->speedup = amdahl_speedup(part->fraction, overall);
+    if (isnormal(part->speedup)) {
+        return 0;
+    }
+    if (part->fraction == 0) {
+        error_set(error, ERROR_USAGE, "a part that takes none of the time changes nothing");
+        return FAIL_HINT(error, "give a --fraction above 0");
+    }
+    error_set(error, ERROR_USAGE,
+              "%g× overall is out of reach: even if a part with %g%% of the time took none at all, "
+              "the limit would be %.5g×",
+              overall, part->fraction * 100, amdahl_limit(part->fraction));
+    return FAIL_HINT(error, "%g× needs parts that take more than %.4g%% of the time", overall,
+                     (1 - 1 / overall) * 100);
+}
+
+static int solve_fraction(Part *part, double overall, Error *error) {
+    part->fraction = amdahl_fraction(part->speedup, overall);
+    if (!isnan(part->fraction)) {
+        return 0;
+    }
+    if (part->speedup == 1) {
+        error_set(error, ERROR_USAGE, "a part with a speedup of 1 changes nothing, whatever its share");
+        return FAIL_HINT(error, "give a --speedup other than 1");
+    }
+    error_set(error, ERROR_USAGE,
+              "%g× on a part cannot give %g× overall, whatever its share of the time", part->speedup,
+              overall);
+    return FAIL_HINT(error, "the overall speedup lies between 1 and the part's own");
+}
+
+int amdahl_solve(Part *part, double overall, Error *error) {
+    return isnan(part->fraction) ? solve_fraction(part, overall, error)
+                                 : solve_speedup(part, overall, error);
+}
+
+static void write_table(Node *page, double fraction) {
+    static const double speedups[] = {1.1, 1.25, 1.5, 2, 3, 5, 10, 100};
+    static const Column columns[] = {
+        {"speedup", "part gains"}, {"overall", "overall"}, {"time_saved", "less time"}};
+    doc_line(page, TONE_PLAIN, "%s", "");
+    Node *table = doc_table(page, "table", columns, COUNT_OF(columns));
+    for (size_t i = 0; i < COUNT_OF(speedups); i++) {
+        double overall = amdahl_overall(fraction, speedups[i]);
+        doc_row(table, (Cell[]){cell_factor(speedups[i]), cell_factor(overall),
+                                cell_fraction(1 - 1 / overall)});
+    }
+}
+
+static void draw_curve(Node *page, double fraction, double speedup) {
+    const int points = 60;
+    Arena *arena = doc_arena(page);
+    Chart *chart = NEW(arena, Chart);
+    *chart = (Chart){CHART_PLOT, "Amdahl's law", .x = {"speedup of the part", CELL_FACTOR, true},
+                     .y = {"overall speedup", CELL_FACTOR}};
+    Series curve = {"overall", SERIES_LINE};
+    for (int i = 0; i <= points; i++) {
+        double x = pow(fmax(100, speedup), (double)i / points);
+        LIST_ADD(arena, &curve.points, (ChartPoint){x, amdahl_overall(fraction, x), NAN, NAN});
+    }
+    LIST_ADD(arena, &chart->series, curve);
+    if (!isnan(speedup)) {
+        Series here = {"this projection", SERIES_POINTS, TONE_GOOD};
+        LIST_ADD(arena, &here.points,
+                 (ChartPoint){speedup, amdahl_overall(fraction, speedup), NAN, NAN});
+        LIST_ADD(arena, &chart->series, here);
+    }
+    if (fraction < 1) {
+        LIST_ADD(arena, &chart->rules, (ChartRule){"limit", amdahl_limit(fraction), TONE_FAINT});
+    }
+    doc_chart(page, chart);
+}
+
+/* A calculator shows more digits than a measurement deserves. */
+static void write_factor(Node *page, const char *key, const char *label, double factor,
+                         const char *remark) {
+    doc_field(page, key, NULL, cell_factor(factor));
+    if (isfinite(factor)) {
+        const char *text = text_printf(doc_arena(page), "%.5g×", factor);
+        doc_tile(page, NULL, label, cell_text(text), remark);
+    }
+}
+
+void amdahl_page(Node *page, const PartList *parts, double overall) {
+    Arena *arena = doc_arena(page);
+    double fraction = parts_fraction(parts);
+    double speedup = parts_speedup(parts);
+    overall = isnan(overall) ? parts_overall(parts) : overall;
+    const Part *first = &parts->items[0];
+    if (parts->count > 1) {
+        parts_section(page, parts);
+    }
+    doc_field(page, "fraction", NULL, cell_fraction(fraction));
+    doc_tile(page, NULL, "Share of time", cell_text(text_printf(arena, "%.4g%%", fraction * 100)),
+             parts->count > 1 || first->name ? parts_name(parts) : NULL);
+    write_factor(page, "speedup", parts->count > 1 ? "They gain" : "The part gains", speedup, NULL);
+    write_factor(page, "overall", "Overall", overall,
+                 text_copy(arena, format_time_saved(overall).text));
+    write_factor(page, "limit", "Limit", amdahl_limit(fraction),
+                 parts->count > 1 ? "if they took no time" : "if the part took no time");
+    if (fraction == 1) {
+        doc_line(page, TONE_FAINT, "That is all of the time, so there is no limit.");
+    }
+    if (parts->count == 1 && first->source) {
+        doc_field(page, "part", NULL, cell_text(first->name));
+        doc_field(page, "source", "Share from", cell_text(first->source));
+    }
+    if (isnan(speedup) && parts->count == 1) {
+        write_table(page, fraction);
+    }
+    if (doc_wants(page, AUDIENCE_HTML)) {
+        draw_curve(page, fraction, speedup);
+    }
+}

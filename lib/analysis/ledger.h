@@ -1,0 +1,45 @@
+/* A benchmark's experiments in order, each reduced to a few figures, and what they add up to. */
+#ifndef ANALYSIS_LEDGER_H
+#define ANALYSIS_LEDGER_H
+
+#include "analysis/goals.h"
+#include "model/experiment.h"
+
+typedef struct {
+    const Experiment *experiment;
+    Step step;
+    Estimate allowing_drift; /* the step's speedup with the interval that an outcome must hold for */
+    Outcome outcome;
+    const char *withheld;   /* why the outcome is not what the interval gives, or NULL */
+    const char *from_state; /* as in chain.h; NULL while untested */
+    const char *to_state;
+    const char *change; /* the files and settings that differ; NULL where unknown */
+    const char *patch;  /* only for a page that shows it */
+    NoteList notes;
+} Entry;
+
+typedef LIST(Entry) Ledger;
+
+/* `comparison` is the experiment's, or NULL. Nothing in the entry points into it. */
+Entry entry_of(Arena *arena, const Experiment *experiment, const Comparison *comparison);
+
+/* The kept experiments since the baseline that have a speedup. */
+typedef struct {
+    size_t count;
+    size_t apart; /* those measured without a control */
+    bool overlap; /* two start from the same code, so their gains may not multiply */
+    Estimate product;
+    double geometric_mean;
+} KeptSteps;
+
+KeptSteps ledger_kept(const Ledger *ledger, const Run *baseline);
+
+/* The kept steps and how the predictions have fared ("kept" and "predictions" in JSON). */
+void ledger_summary_section(Node *page, const Ledger *ledger, const Progress *progress);
+/* The speedup over the baseline from experiment to experiment, with the goals as lines. */
+void ledger_chart(Node *page, const Ledger *ledger, const Progress *progress,
+                  const GoalStatusList *goals);
+/* "experiments" for programs, and a notebook page for each for people. Returns the table. */
+Node *ledger_section(Node *page, const Ledger *ledger);
+
+#endif

@@ -1,0 +1,181 @@
+/* The experiments one by one. */
+#include "analysis/ledger.h"
+
+#include "analysis/projection.h"
+#include "base/buffer.h"
+#include "base/format.h"
+#include "render/chart.h"
+
+enum {
+    MOST_UNFOLDED = 20,
+    MOST_CHARTS = 50,
+};
+
+static Tone tone_of(Outcome outcome) {
+    return outcome == OUTCOME_CONFIRMED ? TONE_GOOD
+           : outcome == OUTCOME_REFUTED ? TONE_BAD
+           : outcome == OUTCOME_NONE    ? TONE_FAINT
+                                        : TONE_DOUBTFUL;
+}
+
+static const char *decision_word(const Experiment *experiment) {
+    return experiment->decision == DECISION_KEEP      ? "kept"
+           : experiment->decision == DECISION_DISCARD ? "discarded"
+           : experiment->closed_at                    ? "undecided"
+                                                      : "open";
+}
+
+static const Column columns[] = {
+    {"id", "experiment"},
+    {"text", "hypothesis"},
+    {"change", "change", .optional = true},
+    {"expect", "predicted"},
+    {"speedup", "measured"},
+    {NULL, "interval", true},
+    {"low"},
+    {"high"},
+    {"controlled"},
+    {"verdict"},
+    {"outcome", "outcome"},
+    {"decision"},
+    {NULL, "decision"},
+    {"conclusion"},
+    {"before"},
+    {"after"},
+    {"opened_at"},
+    {"closed_at"},
+};
+
+static const char *interval_of(Arena *arena, const Step *step) {
+    Formatted interval = format_interval(step->speedup.low, step->speedup.high);
+    return step->after_id == 0 || step->controlled
+               ? text_copy(arena, interval.text)
+               : text_printf(arena, "%s (apart)", interval.text);
+}
+
+static void add_row(Node *table, const Entry *entry) {
+    Arena *arena = doc_arena(table);
+    const Experiment *experiment = entry->experiment;
+    const Step *step = &entry->step;
+    doc_row(table,
+            (Cell[]){cell_id(arena, 'e', experiment->id), cell_text(experiment->text),
+                     cell_text(entry->change), cell_speedup(experiment->expect),
+                     cell_speedup(step->speedup.value), cell_text(interval_of(arena, step)),
+                     cell_factor(step->speedup.low), cell_factor(step->speedup.high),
+                     step->after_id ? cell_boolean(step->controlled) : cell_missing(),
+                     cell_text(verdict_names[step->verdict]),
+                     cell_toned(cell_text(outcome_names[entry->outcome]), tone_of(entry->outcome)),
+                     cell_text(decision_names[experiment->decision]),
+                     cell_text(decision_word(experiment)), cell_text(experiment->conclusion),
+                     cell_id(arena, 'r', experiment->before_id), cell_id(arena, 'r', step->after_id),
+                     cell_timestamp(experiment->opened_at), cell_timestamp(experiment->closed_at)});
+}
+
+static void write_result(Node *card, const Entry *entry) {
+    const Step *step = &entry->step;
+    double expect = entry->experiment->expect;
+    SCOPED_BUFFER(line);
+    if (!isnan(expect)) {
+        buffer_printf(&line, "Predicted %s, ", format_speedup(expect).text);
+    }
+    if (isnan(step->speedup.value)) {
+        buffer_add_text(&line, line.length > 0 ? "not measured" : "Not measured");
+    } else {
+        buffer_printf(&line, "%s %s", line.length > 0 ? "measured" : "Measured",
+                      format_speedup(step->speedup.value).text);
+        if (!isnan(step->speedup.low)) {
+            buffer_printf(&line, " (interval %s)",
+                          format_interval(step->speedup.low, step->speedup.high).text);
+        }
+        buffer_printf(&line, "%s: %s", step->controlled ? "" : " without a control",
+                      entry->outcome == OUTCOME_NONE ? "nothing had changed"
+                                                     : outcome_names[entry->outcome]);
+    }
+    if (entry->withheld) {
+        buffer_printf(&line, " (%s)", entry->withheld);
+    }
+    doc_line(card, tone_of(entry->outcome), "%s.", buffer_text(&line));
+}
+
+static void draw_prediction(Node *card, const Entry *entry) {
+    Arena *arena = doc_arena(card);
+    Estimate speedup = entry->allowing_drift;
+    Series series = {"measured", SERIES_POINTS, tone_of(entry->outcome)};
+    LIST_ADD(arena, &series.points,
+             (ChartPoint){speedup.value, 0, speedup.low, speedup.high,
+                          entry->step.controlled ? "measured" : "with drift"});
+    Chart *chart = NEW(arena, Chart);
+    *chart = (Chart){CHART_INTERVALS, "Prediction against measurement", .x = {"speedup", CELL_FACTOR}};
+    LIST_ADD(arena, &chart->series, series);
+    LIST_ADD(arena, &chart->rules, (ChartRule){"no change", 1, TONE_FAINT});
+    if (!isnan(entry->experiment->expect)) {
+        LIST_ADD(arena, &chart->rules,
+                 (ChartRule){"predicted", entry->experiment->expect, TONE_STRONG});
+    }
+    doc_chart(card, chart);
+}
+
+static void write_page(Node *parent, const Entry *entry, bool with_chart) {
+    static const Tone tones[] = {
+        [DECISION_NONE] = TONE_DOUBTFUL, [DECISION_KEEP] = TONE_GOOD, [DECISION_DISCARD] = TONE_BAD};
+    Arena *arena = doc_arena(parent);
+    const Experiment *experiment = entry->experiment;
+    const char *title =
+        text_printf(arena, "%s: %s", format_id('e', experiment->id).text, experiment->text);
+    Node *card = doc_badge(doc_group(parent, NULL, title), tones[experiment->decision],
+                           decision_word(experiment));
+    if (entry->change) {
+        doc_line(card, TONE_PLAIN, "Changed %s.", entry->change);
+    }
+    write_result(card, entry);
+    Estimate speedup = entry->allowing_drift;
+    parts_implied_section(card, &experiment->parts, speedup.value, speedup.low, speedup.high);
+    if (with_chart && speedup.value > 0) {
+        draw_prediction(card, entry);
+    }
+    if (!text_is_empty(experiment->conclusion)) {
+        doc_line(card, TONE_PLAIN, "Conclusion: %s", experiment->conclusion);
+    }
+    EACH (note, &entry->notes) {
+        doc_line(card, TONE_PLAIN, "Note: %s", note->text);
+    }
+    if (!text_is_empty(entry->patch)) {
+        doc_verbatim(doc_folded(doc_group(card, NULL, "Diff")), NULL, entry->patch);
+    }
+}
+
+static void write_pages(Node *section, const Ledger *ledger) {
+    Node *pages = doc_only_for(doc_group(section, NULL, NULL), AUDIENCE_PEOPLE);
+    size_t folded = ledger->count > 2 * MOST_UNFOLDED ? ledger->count - MOST_UNFOLDED : 0;
+    Node *earlier = pages;
+    if (folded > 0 && !doc_wants(section, AUDIENCE_TEXT)) {
+        const char *title = text_printf(doc_arena(section), "The first %zu experiments", folded);
+        earlier = doc_folded(doc_group(pages, NULL, title));
+    }
+    bool charts = doc_wants(section, AUDIENCE_HTML);
+    for (size_t i = 0; i < ledger->count; i++) {
+        write_page(i < folded ? earlier : pages, &ledger->items[i],
+                   charts && ledger->count - i <= MOST_CHARTS);
+    }
+}
+
+Node *ledger_section(Node *page, const Ledger *ledger) {
+    Node *section = doc_group(page, NULL, ledger->count > 0 ? "Experiments" : NULL);
+    Node *overview = section;
+    if (ledger->count > 2 * MOST_UNFOLDED && doc_wants(page, AUDIENCE_MARKDOWN | AUDIENCE_HTML)) {
+        overview = doc_folded(doc_group(section, NULL, "All of them in one table"));
+    }
+    /* A terminal has no room for the hypotheses beside the figures, so it gets only the pages. */
+    unsigned audiences = AUDIENCE_JSON | (ledger->count > 1 ? AUDIENCE_MARKDOWN | AUDIENCE_HTML : 0);
+    Node *table =
+        doc_only_for(doc_table(overview, "experiments", columns, COUNT_OF(columns)), audiences);
+    if (doc_wants(page, audiences)) {
+        EACH (entry, ledger) {
+            add_row(table, entry);
+        }
+    }
+    if (doc_wants(page, AUDIENCE_PEOPLE)) {
+        write_pages(section, ledger);
+    }
+    return table;
+}

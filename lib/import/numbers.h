@@ -1,0 +1,33 @@
+/* Numbers as people type or paste them: divided by blanks, commas, semicolons or line ends, perhaps
+ * in brackets or quotes, perhaps each with a unit. Errors are ERROR_USAGE. */
+#ifndef IMPORT_NUMBERS_H
+#define IMPORT_NUMBERS_H
+
+#include "base/list.h"
+#include "import/source.h"
+
+enum {
+    NUMBERS_MOST = 10 * 1000 * 1000
+};
+
+typedef enum {
+    MEASURE_PLAIN,
+    MEASURE_SPEEDUP, /* 1.3x, or 30% for the same */
+    MEASURE_TIME,    /* nanoseconds */
+    MEASURE_SIZE,    /* bytes */
+    MEASURE_RATE,    /* in Numbers.unit; bytes a second where that is NULL */
+} Measure;
+
+typedef struct {
+    NumberList values;
+    Measure measure;
+    const char *unit;
+    const char *heading; /* a first line without numbers, which was passed over */
+    bool has_percentages;
+} Numbers;
+
+int numbers_from_words(Arena *arena, const StringList *words, Numbers *numbers, Error *error);
+/* Also passes over a heading, blank lines, and comments from a "#". */
+int numbers_from_source(Arena *arena, Source *source, Numbers *numbers, Error *error);
+
+#endif
