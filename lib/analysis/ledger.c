@@ -70,7 +70,7 @@ static void write_decisions(Node *page, const Ledger *ledger) {
     }
 }
 
-static void write_kept(Node *page, const KeptSteps *kept) {
+static void write_kept(Node *page, const KeptSteps *kept, double needed) {
     doc_field(page, "kept.count", NULL, cell_count((double)kept->count));
     doc_field(page, "kept.product", NULL, cell_speedup(kept->product.value));
     doc_field(page, "kept.low", NULL, cell_factor(kept->product.low));
@@ -84,6 +84,11 @@ static void write_kept(Node *page, const KeptSteps *kept) {
              "The %zu kept steps multiply to %s; the average step gave %s (geometric mean).",
              kept->count, format_speedup(kept->product.value).text,
              format_speedup(kept->geometric_mean).text);
+    if (needed > 1 && verdict_of(kept->product) == VERDICT_FASTER) {
+        double steps = ceil(log(needed) / log(kept->geometric_mean));
+        doc_line(page, TONE_PLAIN, "The %s that remains would take %s more such step%s.",
+                 format_factor(needed).text, format_count(steps).text, steps > 1 ? "s" : "");
+    }
     if (kept->apart > 0) {
         doc_line(page, TONE_DOUBTFUL, "%zu of them had no control, so part of that may be noise.",
                  kept->apart);
@@ -132,10 +137,10 @@ static void write_predictions(Node *page, const Ledger *ledger) {
     }
 }
 
-void ledger_summary_section(Node *page, const Ledger *ledger, const Progress *progress) {
+void ledger_summary_section(Node *page, const Ledger *ledger, const Progress *progress, double needed) {
     KeptSteps kept = ledger_kept(ledger, progress->baseline);
     write_decisions(page, ledger);
-    write_kept(page, &kept);
+    write_kept(page, &kept, needed);
     write_predictions(page, ledger);
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     const char *to_state;
     const char *change; /* the files and settings that differ; NULL where unknown */
     const char *patch;  /* only for a page that shows it */
+    bool patch_is_cut;  /* short, or left out, to keep the page small */
     NoteList notes;
 } Entry;
 
@@ -34,8 +35,9 @@ typedef struct {
 
 KeptSteps ledger_kept(const Ledger *ledger, const Run *baseline);
 
-/* The kept steps and how the predictions have fared ("kept" and "predictions" in JSON). */
-void ledger_summary_section(Node *page, const Ledger *ledger, const Progress *progress);
+/* The kept steps and how the predictions have fared ("kept" and "predictions" in JSON).
+ * `needed` is the speedup that the goals still need, or NaN. */
+void ledger_summary_section(Node *page, const Ledger *ledger, const Progress *progress, double needed);
 /* The speedup over the baseline from experiment to experiment, with the goals as lines. */
 void ledger_chart(Node *page, const Ledger *ledger, const Progress *progress,
                   const GoalStatusList *goals);

@@ -2,6 +2,7 @@
 #include "analysis/ledger.h"
 
 #include "analysis/projection.h"
+#include "analysis/wording.h"
 #include "base/buffer.h"
 #include "base/format.h"
 #include "render/chart.h"
@@ -10,13 +11,6 @@ enum {
     MOST_UNFOLDED = 20,
     MOST_CHARTS = 50,
 };
-
-static Tone tone_of(Outcome outcome) {
-    return outcome == OUTCOME_CONFIRMED ? TONE_GOOD
-           : outcome == OUTCOME_REFUTED ? TONE_BAD
-           : outcome == OUTCOME_NONE    ? TONE_FAINT
-                                        : TONE_DOUBTFUL;
-}
 
 static const char *decision_word(const Experiment *experiment) {
     return experiment->decision == DECISION_KEEP      ? "kept"
@@ -46,11 +40,10 @@ static const Column columns[] = {
     {"closed_at"},
 };
 
-static const char *interval_of(Arena *arena, const Step *step) {
-    Formatted interval = format_interval(step->speedup.low, step->speedup.high);
-    return step->after_id == 0 || step->controlled
-               ? text_copy(arena, interval.text)
-               : text_printf(arena, "%s (apart)", interval.text);
+static Cell interval_of(Arena *arena, const Step *step) {
+    Cell cell = cell_speedup_interval(arena, step->speedup);
+    return step->controlled || !cell.text ? cell
+                                          : cell_text(text_printf(arena, "%s (apart)", cell.text));
 }
 
 static void add_row(Node *table, const Entry *entry) {
@@ -60,11 +53,11 @@ static void add_row(Node *table, const Entry *entry) {
     doc_row(table,
             (Cell[]){cell_id(arena, 'e', experiment->id), cell_text(experiment->text),
                      cell_text(entry->change), cell_speedup(experiment->expect),
-                     cell_speedup(step->speedup.value), cell_text(interval_of(arena, step)),
+                     cell_speedup(step->speedup.value), interval_of(arena, step),
                      cell_factor(step->speedup.low), cell_factor(step->speedup.high),
                      step->after_id ? cell_boolean(step->controlled) : cell_missing(),
                      cell_text(verdict_names[step->verdict]),
-                     cell_toned(cell_text(outcome_names[entry->outcome]), tone_of(entry->outcome)),
+                     cell_outcome(entry->outcome),
                      cell_text(decision_names[experiment->decision]),
                      cell_text(decision_word(experiment)), cell_text(experiment->conclusion),
                      cell_id(arena, 'r', experiment->before_id), cell_id(arena, 'r', step->after_id),
@@ -82,11 +75,7 @@ static void write_result(Node *card, const Entry *entry) {
         buffer_add_text(&line, line.length > 0 ? "not measured" : "Not measured");
     } else {
         buffer_printf(&line, "%s %s", line.length > 0 ? "measured" : "Measured",
-                      format_speedup(step->speedup.value).text);
-        if (!isnan(step->speedup.low)) {
-            buffer_printf(&line, " (interval %s)",
-                          format_interval(step->speedup.low, step->speedup.high).text);
-        }
+                      speedup_phrase(doc_arena(card), step->speedup));
         buffer_printf(&line, "%s: %s", step->controlled ? "" : " without a control",
                       entry->outcome == OUTCOME_NONE ? "nothing had changed"
                                                      : outcome_names[entry->outcome]);
@@ -94,13 +83,13 @@ static void write_result(Node *card, const Entry *entry) {
     if (entry->withheld) {
         buffer_printf(&line, " (%s)", entry->withheld);
     }
-    doc_line(card, tone_of(entry->outcome), "%s.", buffer_text(&line));
+    doc_line(card, outcome_tone(entry->outcome), "%s.", buffer_text(&line));
 }
 
 static void draw_prediction(Node *card, const Entry *entry) {
     Arena *arena = doc_arena(card);
     Estimate speedup = entry->allowing_drift;
-    Series series = {"measured", SERIES_POINTS, tone_of(entry->outcome)};
+    Series series = {"measured", SERIES_POINTS, outcome_tone(entry->outcome)};
     LIST_ADD(arena, &series.points,
              (ChartPoint){speedup.value, 0, speedup.low, speedup.high,
                           entry->step.controlled ? "measured" : "with drift"});
@@ -141,6 +130,10 @@ static void write_page(Node *parent, const Entry *entry, bool with_chart) {
     }
     if (!text_is_empty(entry->patch)) {
         doc_verbatim(doc_folded(doc_group(card, NULL, "Diff")), NULL, entry->patch);
+    }
+    if (entry->patch_is_cut) {
+        doc_line(card, TONE_FAINT, "For the whole diff: benchbook diff %s",
+                 format_id('e', experiment->id).text);
     }
 }
 

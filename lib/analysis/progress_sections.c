@@ -1,6 +1,6 @@
 #include "analysis/progress_sections.h"
 
-#include "base/format.h"
+#include "analysis/wording.h"
 #include "base/map.h"
 #include "render/chart.h"
 #include "stats/means.h"
@@ -125,7 +125,7 @@ static void write_speedup(Node *page, const Progress *progress) {
     const char *interval =
         isnan(speedup.low)
             ? "too few samples for an interval"
-            : text_printf(arena, "interval %s", format_interval(speedup.low, speedup.high).text);
+            : text_printf(arena, "interval %s", cell_speedup_interval(arena, speedup).text);
     const char *caption = text_printf(
         arena, "%s%s; %s", progress->cases.count > 1 ? "typical of the cases; " : "", interval,
         progress->basis == BASIS_APART ? "measured apart" : basis_names[progress->basis]);
@@ -250,8 +250,11 @@ static CaseRowList case_rows(Arena *arena, const Progress *progress) {
     return rows;
 }
 
-static void draw_chained(Node *section, const Progress *progress) {
-    Arena *arena = doc_arena(section);
+void progress_chained_chart(Node *page, const Progress *progress) {
+    if (progress->basis != BASIS_CHAINED) {
+        return;
+    }
+    Arena *arena = doc_arena(page);
     Series series = {"chained", SERIES_POINTS};
     EACH (gain, &progress->cases) {
         Estimate speedup = gain->speedup;
@@ -263,7 +266,7 @@ static void draw_chained(Node *section, const Progress *progress) {
                      .x = {"speedup", CELL_FACTOR}};
     LIST_ADD(arena, &chart->series, series);
     LIST_ADD(arena, &chart->rules, (ChartRule){"no change", 1, TONE_FAINT});
-    doc_chart(section, chart);
+    doc_chart(page, chart);
 }
 
 Node *progress_cases_section(Node *page, const Progress *progress) {
@@ -291,10 +294,9 @@ Node *progress_cases_section(Node *page, const Progress *progress) {
                                 ? text_printf(arena, "%s, was %.*s", is.label,
                                               (int)strcspn(was.label, "(") - 1, was.label)
                                 : is.label;
-        Formatted interval = format_interval(row->speedup.low, row->speedup.high);
         doc_row(table, (Cell[]){cell_text(row->name), cell_duration(row->baseline_ns),
                                 cell_duration(row->current_ns), cell_speedup(row->speedup.value),
-                                cell_text(isnan(row->speedup.low) ? NULL : text_copy(arena, interval.text)),
+                                cell_speedup_interval(arena, row->speedup),
                                 cell_factor(row->speedup.low), cell_factor(row->speedup.high),
                                 cell_text(was.key), cell_text(is.key), cell_text(feels)});
         longest = fmax(longest, row->current_ns);
@@ -302,9 +304,6 @@ Node *progress_cases_section(Node *page, const Progress *progress) {
     if (longest < response_classes[0].below_ns) {
         doc_line(section, TONE_FAINT,
                  "Someone who waits for one execution will not feel more speed.");
-    }
-    if (progress->basis == BASIS_CHAINED && doc_wants(page, AUDIENCE_HTML)) {
-        draw_chained(section, progress);
     }
     return table;
 }
@@ -320,7 +319,7 @@ Overview overview_of(Arena *arena, const Standing *standing) {
                       goals_cell(arena, &standing->goals)};
 }
 
-void overview_section(Node *page, const OverviewList *benchmarks) {
+void overview_section(Node *page, const OverviewList *benchmarks, const char *only) {
     static const Column columns[] = {
         {"name", "benchmark"},  {"baseline", "baseline"},
         {"current", "now"},     {"speedup", "speedup"},
@@ -350,5 +349,8 @@ void overview_section(Node *page, const OverviewList *benchmarks) {
         doc_line(section, TONE_PLAIN, "Typical speedup over %zu benchmarks (geometric mean): %s%s.",
                  speedups.count, format_speedup(mean).text,
                  apart > 0 ? text_printf(arena, ", with %zu measured apart", apart) : "");
+    }
+    if (only) {
+        doc_line(section, TONE_FAINT, "The rest is about %s; -b NAME or --all shows the others.", only);
     }
 }

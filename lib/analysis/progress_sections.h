@@ -17,6 +17,8 @@ const char *progress_headline(Arena *arena, const Standing *standing);
 void progress_section(Node *page, const Standing *standing);
 /* Each case at the baseline and now, with its response-time class. Returns the table of "cases". */
 Node *progress_cases_section(Node *page, const Progress *progress);
+/* Each case's chained speedup with its interval. Nothing on another basis. */
+void progress_chained_chart(Node *page, const Progress *progress);
 
 /* What the table of several benchmarks needs of one. */
 typedef struct {
@@ -33,7 +35,8 @@ typedef LIST(Overview) OverviewList;
 
 /* Nothing in the result points into `standing`. */
 Overview overview_of(Arena *arena, const Standing *standing);
-/* "benchmarks" and their "geometric_mean". */
-void overview_section(Node *page, const OverviewList *benchmarks);
+/* "benchmarks" and their "geometric_mean". `only` names the one that the rest of the page is about,
+ * or is NULL. */
+void overview_section(Node *page, const OverviewList *benchmarks, const char *only);
 
 #endif

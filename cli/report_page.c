@@ -1,0 +1,156 @@
+#include "cli/report_page.h"
+
+#include "analysis/charts.h"
+#include "analysis/growth.h"
+#include "analysis/hot_spots.h"
+#include "cli/code_change.h"
+#include "cli/judging.h"
+#include "cli/named_parts.h"
+#include "cli/reach.h"
+#include "db/experiments.h"
+
+#include <string.h>
+
+/* These keep a page small enough to send. */
+enum {
+    MOST_FILES_NAMED = 4,
+    MOST_CASES_DRAWN = 8,
+    LONGEST_PATCH = 32 * 1024,
+    ROOM_FOR_PATCHES = 512 * 1024,
+};
+
+/* "words.c and the build". */
+static const char *describe_change(Context *context, const Run *before, const Run *after) {
+    SCOPED_ARENA(scratch);
+    StringList parts = {0};
+    if (context->repo && before->code.snapshot && after->code.snapshot &&
+        !code_same(&before->code, &after->code)) {
+        StringList paths = {0};
+        Error elsewhere;
+        bool found = vcs_changed_paths(context->repo, &scratch, before->code.snapshot,
+                                       after->code.snapshot, &paths, &elsewhere) == 0;
+        LIST_ADD(&scratch, &parts,
+                 found && paths.count > 0 ? strings_summarise(&scratch, &paths, MOST_FILES_NAMED)
+                                          : "the code");
+    }
+    if (before->definition && after->definition) {
+        StringList names = definition_changes(&scratch, before->definition, after->definition);
+        if (names.count > 0) {
+            LIST_ADD(&scratch, &parts,
+                     text_printf(&scratch, "the benchmark's %s", strings_join(&scratch, &names, ", ")));
+        }
+    }
+    return parts.count > 0 ? strings_join(context->arena, &parts, " and ") : NULL;
+}
+
+static int add_patch(Context *context, Arena *scratch, const Comparison *comparison, size_t *room,
+                     Entry *entry, Error *error) {
+    if (*room == 0) {
+        entry->patch_is_cut = entry->change != NULL;
+        return 0;
+    }
+    CodeChange change;
+    TRY(code_change_between(context, scratch, code_state_of_run(scratch, comparison->before),
+                            code_state_of_run(scratch, comparison->after), &change, error));
+    size_t length = change.patch ? strlen(change.patch) : 0;
+    if (length > LONGEST_PATCH) {
+        const char *last_end = memrchr(change.patch, '\n', LONGEST_PATCH);
+        length = last_end ? (size_t)(last_end - change.patch) + 1 : 0;
+        entry->patch_is_cut = true;
+    }
+    entry->patch = length > 0 ? text_copy_part(context->arena, change.patch, length) : NULL;
+    *room -= length < *room ? length : *room;
+    return 0;
+}
+
+static int load_entry(Context *context, const Experiment *experiment, size_t *room_for_patches,
+                      Entry *entry, Error *error) {
+    SCOPED_ARENA(scratch);
+    Comparison *comparison = NULL;
+    TRY(judge_experiment(context, &scratch, experiment, &comparison, error));
+    *entry = entry_of(context->arena, experiment, comparison);
+    if (doc_wants(context->page, AUDIENCE_PEOPLE)) {
+        TRY(db_list_notes(context->notebook, context->arena, 0, experiment->id, &entry->notes,
+                          error));
+    }
+    if (!comparison) {
+        return 0;
+    }
+    entry->change = describe_change(context, comparison->before, comparison->after);
+    return doc_wants(context->page, AUDIENCE_HTML)
+               ? add_patch(context, &scratch, comparison, room_for_patches, entry, error)
+               : 0;
+}
+
+int report_load(Context *context, const char *benchmark, Report *report, Error *error) {
+    Arena *arena = context->arena;
+    Notebook *notebook = NULL;
+    ExperimentList experiments = {0};
+    TRY(context_notebook(context, &notebook, error));
+    TRY(db_list_experiments(notebook, arena, benchmark, &experiments, error));
+    report->ledger = (Ledger){NEW_ARRAY(arena, Entry, experiments.count), experiments.count};
+    StepList controlled = {0};
+    size_t room_for_patches = ROOM_FOR_PATCHES;
+    /* Newest first, so that it is the oldest patches that find no room. */
+    for (size_t i = experiments.count; i-- > 0;) {
+        Entry *entry = &report->ledger.items[i];
+        TRY(load_entry(context, experiments.items[i], &room_for_patches, entry, error));
+        if (entry->step.controlled) {
+            LIST_ADD(arena, &controlled, entry->step);
+        }
+    }
+    return standing_load(context, arena, benchmark, &controlled, &report->standing, error);
+}
+
+void report_write_answer(Node *page, const Report *report) {
+    const Standing *standing = &report->standing;
+    progress_section(page, standing);
+    EACH (warning, &standing->progress.warnings) {
+        doc_warn(page, warning->code, warning->message);
+    }
+}
+
+static void draw_cases(Node *page, const Progress *progress) {
+    if (!doc_wants(page, AUDIENCE_HTML)) {
+        return;
+    }
+    Node *section = doc_group(page, NULL, "The measurements");
+    if (progress->comparison) {
+        comparison_charts(section, progress->comparison, MOST_CASES_DRAWN);
+    } else {
+        progress_chained_chart(section, progress);
+        run_charts(section, progress->current, MOST_CASES_DRAWN);
+    }
+}
+
+/* The largest speedup that a goal still needs, or NaN. */
+static double still_needed(const GoalStatusList *goals) {
+    double most = NAN;
+    EACH (status, goals) {
+        most = fmax(most, goal_speedup_needed(status));
+    }
+    return most;
+}
+
+int report_write_details(Context *context, Node *page, const Report *report, Node **table,
+                         Error *error) {
+    const Standing *standing = &report->standing;
+    const Progress *progress = &standing->progress;
+    Node *section = doc_group(page, NULL, report->ledger.count > 0 ? "Progress" : NULL);
+    ledger_summary_section(section, &report->ledger, progress, still_needed(&standing->goals));
+    ledger_chart(section, &report->ledger, progress, &standing->goals);
+    Node *cases = progress_cases_section(page, progress);
+    bool said = false;
+    TRY(reach_name_parts(context, page, standing, &said, error));
+    Node *experiments = ledger_section(page, &report->ledger);
+    *table = report->ledger.count > 0 ? experiments : cases;
+    if (!progress->current) {
+        return 0;
+    }
+    draw_cases(page, progress);
+    ProfileList profiles = {0};
+    TRY(profiles_for_run(context, progress->current, &profiles, error));
+    hot_spots_section(page, &profiles, still_needed(&standing->goals));
+    growth_section(page, progress->current);
+    return 0;
+}

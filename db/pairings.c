@@ -1,0 +1,54 @@
+#include "db/pairings.h"
+
+#include "base/map.h"
+#include "db/table.h"
+
+/* Most runs share a definition, so each is read once. */
+typedef struct {
+    Arena *arena;
+    Map places;
+    LIST(const Definition *) list;
+} Definitions;
+
+/* NULL for none, and for a damaged one, whose run then links to nothing. */
+static const Definition *definition_of(Definitions *known, const char *words) {
+    size_t place = known->list.count;
+    if (!words) {
+        return NULL;
+    }
+    if (!map_find(&known->places, words, &place)) {
+        Definition *definition = NEW(known->arena, Definition);
+        bool sound = definition_from_words(known->arena, words, definition);
+        map_put(known->arena, &known->places, words, place);
+        LIST_ADD(known->arena, &known->list, sound ? definition : NULL);
+    }
+    return known->list.items[place];
+}
+
+static PairingSide side_at(Definitions *known, const Statement *row, int column) {
+    return (PairingSide){column_integer(row, column),
+                         text_copy(known->arena, column_text(row, column + 1)),
+                         definition_of(known, column_text(row, column + 2))};
+}
+
+int db_list_pairings(Notebook *notebook, Arena *arena, const char *benchmark,
+                     PairingList *pairings, Error *error) {
+    SCOPED_STATEMENT(row);
+    TRY(sql_query(notebook, &row,
+                  "SELECT c.id, c.tree, c.definition, r.id, r.tree, r.definition, c.repeats_id "
+                  "FROM runs AS r JOIN runs AS c ON c.id = r.control_id "
+                  "WHERE r.benchmark = ? AND r.role <> 'versus' "
+                  "AND NOT r.forgotten AND NOT c.forgotten "
+                  "AND r.status IN ('complete', 'interrupted') "
+                  "AND c.status IN ('complete', 'interrupted') ORDER BY r.id DESC",
+                  VALUES(value_text(benchmark)), error));
+    Definitions known = {arena};
+    *pairings = (PairingList){0};
+    int found = 0;
+    while ((found = sql_step(&row, error)) > 0) {
+        PairingSide control = side_at(&known, &row, 0);
+        PairingSide run = side_at(&known, &row, 3);
+        LIST_ADD(arena, pairings, (Pairing){control, run, column_integer(&row, 6)});
+    }
+    return found;
+}
