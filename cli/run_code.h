@@ -10,5 +10,13 @@
  * has no ref yet. `untracked` may be NULL. */
 int run_code_capture(Context *context, const Definition *definition, Code *code,
                      StringList *untracked, Error *error);
+/* The rules that it follows. */
+int run_code_rules(Context *context, const Definition *definition, SnapshotRules *rules,
+                   Error *error);
+/* The files of the definition's input set; none when it names no set. */
+int run_code_input_set(Context *context, const Definition *definition, FileList *files,
+                       Error *error);
+/* The files in the work tree to which this command's own output goes, from the root. */
+StringList run_code_own_output(Context *context);
 
 #endif

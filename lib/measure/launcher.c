@@ -334,5 +334,6 @@ double launcher_floor_ns(Launcher *launcher, size_t count) {
            launcher_run(launcher, &launch, &execution, &ignored) == 0 && !execution.interrupted) {
         LIST_ADD(&scratch, &times, execution.sample.metrics[METRIC_WALL]);
     }
-    return stats_median(times.items, times.count);
+    stats_sort(&times);
+    return stats_median(&times);
 }

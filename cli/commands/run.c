@@ -1,0 +1,87 @@
+#include "cli/goal_line.h"
+#include "cli/measuring.h"
+#include "cli/measuring/choice.h"
+#include "cli/pages.h"
+
+#include <math.h>
+
+static int run_one(Context *context, Node *page, const char *name, Error *error) {
+    Run *run = NULL;
+    int result = measure_benchmark(context, &(MeasureOrder){name, NAN}, &run, error);
+    if (!run) {
+        return result;
+    }
+    Error later;
+    Error *page_error = result < 0 ? &later : error;
+    TRY(page_run(context, page, run, PAGE_BRIEF, page_error));
+    TRY(page_goal_line(context, page, run, page_error));
+    context->print_page_on_failure = true;
+    return result;
+}
+
+static int run_all(Context *context, Error *error) {
+    if (context->operands.count > 0 || context->command_words.count > 0 ||
+        option_given(context, "benchmark")) {
+        error_set(error, ERROR_USAGE, "--all runs every benchmark as it is defined");
+        return FAIL_HINT(error, "leave out the name and the command, or leave out --all");
+    }
+    StringList names;
+    TRY(choose_all(context, &names, error));
+    Node *runs = doc_list(context->page, "runs");
+    EACH (name, &names) {
+        if (run_one(context, doc_group(runs, NULL, NULL), *name, error) < 0) {
+            return FAIL_CONTEXT(error, "%s", *name);
+        }
+    }
+    return 0;
+}
+
+static int run(Context *context, Error *error) {
+    const StringList *operands = &context->operands;
+    if (operands->count > 1) {
+        error_set(error, ERROR_USAGE, "run takes one benchmark name, but got %zu words",
+                  operands->count);
+        return FAIL_HINT(error, "a command goes after --, as in: benchbook run -- %s",
+                         strings_join(context->arena, operands, " "));
+    }
+    return option_given(context, "all")
+               ? run_all(context, error)
+               : run_one(context, context->page, operands->count > 0 ? operands->items[0] : NULL,
+                         error);
+}
+
+static const Option options[] = {
+    {"all", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING,
+     "Run every benchmark of the notebook and of benchbook.json"},
+    {0},
+};
+
+static const Example examples[] = {
+    {"Time a command 20 times", "benchbook run -n 20 -- gzip -c data.txt"},
+    {"Define a benchmark with a build and two cases",
+     "benchbook run words --build make --input small.txt --input big.txt -- ./words {input}"},
+    {"Run it again; under an open hypothesis, beside the old code", "benchbook run"},
+    {"Measure the work tree beside another branch", "benchbook run --against main"},
+    {0},
+};
+
+const Command run_command = {
+    .name = "run",
+    .rank = 20,
+    .usage = "[NAME] [OPTIONS] [-- COMMAND [ARG]...]",
+    .summary = "Time a command into the notebook",
+    .description =
+        "Times a command and stores every sample, with the code, the inputs and the machine. The "
+        "words after -- are the exact arguments; one quoted string is split into words.\n\n"
+        "The benchmark is remembered, so a bare `benchbook run` repeats it, and options amend it. "
+        "A repeatable option replaces its whole list, and an empty value clears an option. -n, "
+        "--budget, --label, --seed, --against, --at and --no-control are never remembered.\n\n"
+        "Under an open hypothesis, or with --against, the old code is rebuilt in a scratch folder "
+        "and measured in the same shuffled rounds as the new, until the verdict is clear.",
+    .options = {sampling_options, control_options, options},
+    .examples = examples,
+    .most_operands = ANY_NUMBER,
+    .operand_completion = COMPLETE_BENCHMARK,
+    .takes_command = true,
+    .run = run,
+};

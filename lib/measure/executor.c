@@ -1,0 +1,213 @@
+#include "measure/executor.h"
+
+#include "base/format.h"
+#include "measure/regions.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    MOST_SUSPENSIONS = 10, /* in a row; more means that the command stops itself */
+    MOST_REGION_BYTES = 64 << 20,
+};
+
+static int interrupted(Error *error) {
+    return FAIL(error, ERROR_COMMAND, "interrupted");
+}
+
+static const char *describe_ending(Arena *arena, const Execution *execution, double timeout_ns) {
+    const Sample *sample = &execution->sample;
+    if (execution->wanted_terminal) {
+        return "tried to use the terminal, which it cannot have";
+    }
+    if (sample->timed_out) {
+        return text_printf(arena, "timed out after %s", format_duration(timeout_ns).text);
+    }
+    if (sample->signal) {
+        return text_printf(arena, "was ended by signal %d (%s)", sample->signal,
+                           strsignal(sample->signal));
+    }
+    return text_printf(arena, "exited with status %d", sample->exit);
+}
+
+static int explain(Arena *arena, const Launcher *launcher, const char *subject, const char *ending,
+                   Error *error) {
+    const char *words = launcher_last_words(launcher, arena);
+    StringList lines = text_split(arena, words, '\n');
+    return FAIL(error, ERROR_COMMAND, "%s %s%s%s", subject, ending, *words ? ", saying:\n  " : "",
+                strings_join(arena, &lines, "\n  "));
+}
+
+static const char *of_case(Arena *arena, const Stage *stage, const PlannedCase *item) {
+    return item && stage->plan->cases.count > 1 ? text_printf(arena, " of %s", item->name) : "";
+}
+
+static int run_hook(Executor *executor, const Turn *turn, Setting hook, Launch launch,
+                    Error *error) {
+    if (!launch.program) {
+        return 0;
+    }
+    if (!executor->helper) {
+        TRY(launcher_start(&executor->helper, error));
+    }
+    Execution execution;
+    launch.ticker = executor->ticker;
+    TRY(launcher_run(executor->helper, &launch, &execution, error));
+    if (execution.interrupted) {
+        return interrupted(error);
+    }
+    if (!execution.sample.failed) {
+        return 0;
+    }
+    Arena *arena = executor->arena;
+    const char *subject = text_printf(arena, "--%s%s (%s)", settings[hook].name,
+                                      of_case(arena, turn->stage, turn->item),
+                                      definition_get(turn->stage->plan->definition, hook));
+    explain(arena, executor->helper, subject, describe_ending(arena, &execution, 0), error);
+    return FAIL_HINT(error, execution.wanted_terminal
+                                ? "give it what it asks for beforehand, as with `sudo -v`"
+                                : "--show-output shows all that it prints");
+}
+
+int executor_hook(Executor *executor, const Stage *stage, Setting hook, const PlannedCase *item,
+                  Error *error) {
+    return run_hook(executor, &(Turn){.stage = stage, .item = item}, hook,
+                    stage_hook(executor->arena, stage, hook, item), error);
+}
+
+int executor_end_turn(Executor *executor, Error *error) {
+    const Turn *turn = executor->turn;
+    executor->turn = NULL;
+    return turn ? run_hook(executor, turn, SETTING_CLEANUP, turn->cleanup, error) : 0;
+}
+
+static int begin_turn(Executor *executor, Turn *turn, Error *error) {
+    if (executor->turn == turn) {
+        return 0;
+    }
+    TRY(executor_end_turn(executor, error));
+    if (!turn->spelt) {
+        turn->setup = stage_hook(executor->arena, turn->stage, SETTING_SETUP, turn->item);
+        turn->prepare = stage_hook(executor->arena, turn->stage, SETTING_PREPARE, turn->item);
+        turn->cleanup = stage_hook(executor->arena, turn->stage, SETTING_CLEANUP, turn->item);
+        turn->spelt = true;
+    }
+    executor->turn = turn;
+    return run_hook(executor, turn, SETTING_SETUP, turn->setup, error);
+}
+
+/* Only now, because --setup or --prepare may be what makes the program. The regions file has no
+ * name but through /proc, so not even kill -9 leaves it behind. */
+static int spell_command(Executor *executor, Turn *turn, Error *error) {
+    Launch command;
+    TRY(stage_command(executor->arena, turn->stage, turn->item, &command, error));
+    if (!executor->has_regions_file) {
+        executor->regions_file = memfd_create("benchbook-regions", MFD_CLOEXEC);
+        executor->has_regions_file = executor->regions_file >= 0;
+    }
+    StringList environment = {0};
+    EACH (variable, &command.environment) {
+        if (!text_starts_with(*variable, REGIONS_VARIABLE "=")) {
+            LIST_ADD(executor->arena, &environment, *variable);
+        }
+    }
+    if (executor->has_regions_file) {
+        LIST_ADD(executor->arena, &environment,
+                 text_printf(executor->arena, REGIONS_VARIABLE "=/proc/%d/fd/%d", (int)getpid(),
+                             executor->regions_file));
+    }
+    command.environment = environment;
+    command.ticker = executor->ticker;
+    turn->command = command;
+    return 0;
+}
+
+static int collect_regions(Executor *executor, Error *error) {
+    buffer_truncate(&executor->regions, 0);
+    off_t size = executor->has_regions_file ? lseek(executor->regions_file, 0, SEEK_END) : 0;
+    if (size <= 0) {
+        return 0;
+    }
+    if (size > MOST_REGION_BYTES) {
+        error_set(error, ERROR_COMMAND,
+                  "one execution reported more than the limit of %s of regions",
+                  format_size(MOST_REGION_BYTES).text);
+        return FAIL_HINT(error, "add up each region's time in the program, and report it once");
+    }
+    buffer_reserve(&executor->regions, (size_t)size);
+    if (pread(executor->regions_file, executor->regions.data, (size_t)size, 0) != size ||
+        ftruncate(executor->regions_file, 0) < 0) {
+        return FAIL_ERRNO(error, "cannot read the reported regions");
+    }
+    executor->regions.length = (size_t)size;
+    executor->regions.data[size] = '\0';
+    return 0;
+}
+
+int executor_execute(Executor *executor, Turn *turn, OutputSink output, Execution *execution,
+                     Error *error) {
+    if (!executor->timer) {
+        TRY(launcher_start(&executor->timer, error));
+    }
+    TRY(begin_turn(executor, turn, error));
+    for (int attempt = 0; attempt < MOST_SUSPENSIONS; attempt++) {
+        TRY(run_hook(executor, turn, SETTING_PREPARE, turn->prepare, error));
+        executor->could_not_start = true;
+        if (!turn->command.program) {
+            TRY(spell_command(executor, turn, error));
+        }
+        turn->command.output = output;
+        TRY(launcher_run(executor->timer, &turn->command, execution, error));
+        Sample *sample = &execution->sample;
+        executor->could_not_start = sample->exit == 126 || sample->exit == 127;
+        if (execution->interrupted) {
+            return interrupted(error);
+        }
+        TRY(collect_regions(executor, error));
+        if (sample->exit > 0 && !sample->timed_out &&
+            turn->stage->plan->ignored_exits[sample->exit]) {
+            sample->failed = false;
+        }
+        /* An execution whose output is wanted is not a time anyway. */
+        if (!execution->suspended || output.take) {
+            return 0;
+        }
+    }
+    error_set(error, ERROR_COMMAND, "the command was stopped %d times in a row, so it has no time",
+              MOST_SUSPENSIONS);
+    return FAIL_HINT(error, "see what sends it SIGSTOP or SIGTSTP");
+}
+
+int executor_explain(Executor *executor, const Turn *turn, const char *what,
+                     const Execution *execution, Error *error) {
+    Arena *arena = executor->arena;
+    const Sample *sample = &execution->sample;
+    explain(arena, executor->timer,
+            text_printf(arena, "%s%s", what, of_case(arena, turn->stage, turn->item)),
+            describe_ending(arena, execution, turn->command.timeout_ns), error);
+    if (execution->wanted_terminal) {
+        return FAIL_HINT(error, "give it its answers in a file, with --stdin FILE");
+    }
+    if (sample->timed_out) {
+        return FAIL_HINT(error, "raise --timeout, or clear it with --timeout ''");
+    }
+    if (sample->exit == 126 || sample->exit == 127) {
+        return FAIL_HINT(error, "that status means the program could not be run: check its name");
+    }
+    return sample->signal ? FAIL_HINT(error, "--show-output shows all that it prints")
+                          : FAIL_HINT(error, "if that status is expected, add --ignore-failure=%d",
+                                      sample->exit);
+}
+
+void executor_close(Executor *executor) {
+    Error ignored;
+    executor_end_turn(executor, &ignored);
+    launcher_stop(&executor->timer);
+    launcher_stop(&executor->helper);
+    if (executor->has_regions_file) {
+        close(executor->regions_file);
+        executor->has_regions_file = false;
+    }
+    buffer_release(&executor->regions);
+}

@@ -1,0 +1,153 @@
+#include "measure/warmup.h"
+
+#include "base/format.h"
+#include "measure/transcript.h"
+
+typedef struct {
+    Transcript transcript;
+    Digest digest;
+} Reading;
+
+static void reading_release(Reading *reading) {
+    transcript_release(&reading->transcript);
+}
+
+static bool same_digest(const Reading *left, const Reading *right) {
+    return text_equal(left->digest.hex, right->digest.hex);
+}
+
+static bool checks_output(const Side *side) {
+    return !definition_get(side->stage.plan->definition, SETTING_NO_OUTPUT_CHECK);
+}
+
+static int execute(Rounds *rounds, Side *side, size_t case_index, OutputSink sink, Error *error) {
+    Execution execution;
+    if (executor_execute(rounds->executor, &side->turns[case_index], sink, &execution, error) < 0) {
+        return rounds_blame(rounds, side, error);
+    }
+    return execution.sample.failed
+               ? rounds_keep(rounds, side, case_index, &execution, "the warm-up", error)
+               : 0;
+}
+
+/* The output is read as if the command had run in the user's own tree. */
+static int read_output(Rounds *rounds, Side *side, size_t case_index, Window window,
+                       Reading *reading, Error *error) {
+    Arena *arena = rounds->executor->arena;
+    const Stage *stage = &side->stage;
+    const FileRecord *input = side->turns[case_index].item->input;
+    transcript_start(&reading->transcript, window);
+    if (stage->copy && input) {
+        transcript_replace(&reading->transcript, stage_input_path(arena, stage, input),
+                           stage_input_path(arena, &(Stage){.plan = stage->plan}, input));
+    }
+    if (stage->copy) {
+        transcript_replace(&reading->transcript, stage->copy, stage->plan->root);
+    }
+    TRY(execute(rounds, side, case_index, transcript_sink(&reading->transcript), error));
+    reading->digest = transcript_finish(&reading->transcript);
+    return 0;
+}
+
+int warmup_verify(Rounds *rounds, Side *side, size_t case_index, Error *error) {
+    rounds->verify_failed = executor_hook(rounds->executor, &side->stage, SETTING_VERIFY,
+                                          side->turns[case_index].item, error) < 0;
+    return rounds->verify_failed ? rounds_blame(rounds, side, error) : 0;
+}
+
+static int warm_side(Rounds *rounds, Side *side, size_t case_index, Reading *reading,
+                     Error *error) {
+    Case *item = &side->run->cases.items[case_index];
+    size_t warmups = side->stage.plan->warmups;
+    for (size_t i = 0; i < warmups; i++) {
+        if (i == 0 && checks_output(side)) {
+            TRY(read_output(rounds, side, case_index, (Window){0}, reading, error));
+            item->output_sha256 = text_copy(rounds->executor->arena, reading->digest.hex);
+        } else {
+            TRY(execute(rounds, side, case_index, (OutputSink){0}, error));
+        }
+    }
+    return warmups > 0 ? warmup_verify(rounds, side, case_index, error) : 0;
+}
+
+static void flag_change(Arena *arena, Side *side, Case *item, const char *how) {
+    item->output = OUTPUT_CHANGED;
+    bool several = side->run->cases.count > 1;
+    warnings_add(arena, &side->run->warnings, "output-changed", "the output%s%s differs from %s",
+                 several ? " of " : "", several ? item->name : "", how);
+}
+
+/* A difference counts only if each side gives its own output again. */
+static int compare_sides(Rounds *rounds, Side *side, size_t case_index, const Reading *first,
+                         const Reading *other, Error *error) {
+    Arena *arena = rounds->executor->arena;
+    Case *item = &side->run->cases.items[case_index];
+    if (!item->output_sha256 || !rounds->sides[0].run->cases.items[case_index].output_sha256) {
+        item->output = checks_output(side) ? OUTPUT_UNCHECKABLE : OUTPUT_UNCHECKED;
+        return 0;
+    }
+    item->output = same_digest(first, other) ? OUTPUT_SAME : OUTPUT_UNCHECKABLE;
+    if (item->output == OUTPUT_SAME) {
+        return 0;
+    }
+    Window window = transcript_parting_window(&first->transcript, &other->transcript);
+    CLEANUP(reading_release) Reading first_again = {0};
+    CLEANUP(reading_release) Reading other_again = {0};
+    TRY(read_output(rounds, &rounds->sides[0], case_index, window, &first_again, error));
+    TRY(read_output(rounds, side, case_index, window, &other_again, error));
+    if (same_digest(first, &first_again) && same_digest(other, &other_again)) {
+        flag_change(arena, side, item,
+                    text_printf(arena, "that of %s: %s", rounds->sides[0].title,
+                                transcript_describe_parting(arena, &first_again.transcript,
+                                                            &other_again.transcript)));
+    }
+    return 0;
+}
+
+/* The earlier run's case, where its output should be the same: the input is. */
+static const Case *earlier_case(const Side *side, const Case *item) {
+    const Case *earlier = side->earlier ? run_find_case(side->earlier, item->name) : NULL;
+    if (!earlier || !earlier->output_sha256 || !item->output_sha256 ||
+        earlier->output == OUTPUT_UNCHECKABLE) {
+        return NULL;
+    }
+    const FileRecord *then = run_find_input(side->earlier, item->input);
+    const FileRecord *now = run_find_input(side->run, item->input);
+    return text_equal(then ? then->sha256 : NULL, now ? now->sha256 : NULL) ? earlier : NULL;
+}
+
+static int compare_with_earlier(Rounds *rounds, size_t case_index, const Reading *reading,
+                                Error *error) {
+    Arena *arena = rounds->executor->arena;
+    Side *side = &rounds->sides[0];
+    Case *item = &side->run->cases.items[case_index];
+    const Case *earlier = earlier_case(side, item);
+    if (!earlier) {
+        return 0;
+    }
+    item->output =
+        text_equal(earlier->output_sha256, item->output_sha256) ? OUTPUT_SAME : OUTPUT_UNCHECKABLE;
+    if (item->output == OUTPUT_SAME) {
+        return 0;
+    }
+    CLEANUP(reading_release) Reading again = {0};
+    TRY(read_output(rounds, side, case_index, (Window){0}, &again, error));
+    if (same_digest(reading, &again)) {
+        const char *id = text_copy(arena, format_id('r', side->earlier->id).text);
+        flag_change(
+            arena, side, item,
+            text_printf(arena, "that of %s; `benchbook run --against %s` shows where", id, id));
+    }
+    return 0;
+}
+
+int warmup_case(Rounds *rounds, size_t case_index, Error *error) {
+    CLEANUP(reading_release) Reading first = {0};
+    CLEANUP(reading_release) Reading other = {0};
+    TRY(warm_side(rounds, &rounds->sides[0], case_index, &first, error));
+    for (size_t i = 1; i < rounds->side_count; i++) {
+        TRY(warm_side(rounds, &rounds->sides[i], case_index, &other, error));
+        TRY(compare_sides(rounds, &rounds->sides[i], case_index, &first, &other, error));
+    }
+    return rounds->side_count == 1 ? compare_with_earlier(rounds, case_index, &first, error) : 0;
+}
