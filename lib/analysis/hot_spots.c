@@ -1,0 +1,252 @@
+#include "analysis/hot_spots.h"
+
+#include "analysis/call_graph.h"
+#include "base/buffer.h"
+#include "base/format.h"
+#include "render/chart.h"
+#include "stats/amdahl.h"
+
+#include <math.h>
+
+enum {
+    BRIEF_ROWS = 5,
+    MOST_CALLERS = 5,
+    MOST_CURVES = 4,
+    CURVE_POINTS = 40,
+    /* With fewer, the 95% margin of a share can exceed 5 points, or a third of the share itself. */
+    FEW_SAMPLES = 400,
+    FEW_SAMPLES_FOR_ONE = 36,
+};
+
+typedef LIST(const ProfileFunction *) FunctionList;
+
+/* How few functions make 90% of the whole; NaN when the profile does not cover that much. */
+static double functions_for_most(const Profile *profile) {
+    double sum = 0;
+    for (size_t i = 0; i < profile->functions.count; i++) {
+        sum += profile->functions.items[i].self;
+        if (sum >= 0.9 - 1e-9) {
+            return (double)(i + 1);
+        }
+    }
+    return NAN;
+}
+
+/* The hottest by self, then a few that matter only for what they call. */
+static FunctionList functions_to_show(Arena *arena, const Profile *profile, size_t most) {
+    const ProfileFunction *all = profile->functions.items;
+    size_t count = profile->functions.count;
+    FunctionList shown = {0};
+    bool *passed_over = call_graph_wrappers(arena, profile);
+    for (size_t i = 0; i < count && i < most && all[i].self > 0; i++) {
+        LIST_ADD(arena, &shown, &all[i]);
+        passed_over[i] = true;
+    }
+    for (size_t callers = 0; callers < MOST_CALLERS && callers < most; callers++) {
+        size_t best = count;
+        for (size_t i = 0; i < count; i++) {
+            if (!passed_over[i] &&
+                all[i].inclusive > (best < count ? all[best].inclusive : 0.05)) {
+                best = i;
+            }
+        }
+        if (best < count) {
+            LIST_ADD(arena, &shown, &all[best]);
+            passed_over[best] = true;
+        }
+    }
+    return shown;
+}
+
+static void add_people_table(Node *section, const Profile *profile, const FunctionList *shown,
+                             double goal) {
+    static const Column columns[] = {
+        {NULL, "self"},
+        {NULL, "inclusive", .optional = true},
+        {NULL, "samples", .optional = true},
+        {NULL, "calls", .optional = true},
+        {NULL, "most gain"},
+        {NULL, "goal needs", .optional = true},
+        {NULL, "function"},
+    };
+    Node *table = doc_table(section, NULL, columns, COUNT_OF(columns));
+    bool any_doubtful = false;
+    EACH (item, shown) {
+        const ProfileFunction *function = *item;
+        double share = function_share(function);
+        double samples = round(share * profile->samples);
+        Tone tone = samples < FEW_SAMPLES_FOR_ONE ? TONE_DOUBTFUL : TONE_PLAIN;
+        any_doubtful |= tone == TONE_DOUBTFUL;
+        doc_row(table, (Cell[]){cell_fraction(function->self), cell_fraction(function->inclusive),
+                                cell_toned(cell_count(samples), tone), cell_count(function->calls),
+                                cell_factor(amdahl_limit(share)),
+                                cell_factor(goal > 1 ? amdahl_speedup(share, goal) : NAN),
+                                cell_text(function->name)});
+    }
+    if (any_doubtful) {
+        doc_line(section, TONE_FAINT,
+                 "A share that rests on fewer than %d samples can be off by a third or more.",
+                 FEW_SAMPLES_FOR_ONE);
+    }
+}
+
+static void add_goal_line(Node *section, const Profile *profile, double goal) {
+    Arena *arena = doc_arena(section);
+    const bool *wrappers = call_graph_wrappers(arena, profile);
+    StringList names = {0};
+    for (size_t i = 0; i < profile->functions.count; i++) {
+        const ProfileFunction *function = &profile->functions.items[i];
+        if (!wrappers[i] && amdahl_limit(function_share(function)) > goal) {
+            LIST_ADD(arena, &names, function->name);
+        }
+    }
+    if (names.count == 0) {
+        doc_line(section, TONE_PLAIN, "No function alone can give the %s that the goal still needs.",
+                 format_factor(goal).text);
+    } else {
+        doc_line(section, TONE_PLAIN, "Could alone give the %s that the goal still needs: %s.",
+                 format_factor(goal).text, strings_summarise(arena, &names, 5));
+    }
+}
+
+static void add_curves(Node *section, const FunctionList *shown, double goal) {
+    Arena *arena = doc_arena(section);
+    Chart *chart = NEW(arena, Chart);
+    *chart = (Chart){.kind = CHART_PLOT,
+                     .title = "What a faster function would give, by Amdahl's law",
+                     .x = {"speedup of the function", CELL_FACTOR, .logarithmic = true},
+                     .y = {"overall speedup", CELL_FACTOR}};
+    for (size_t i = 0; i < shown->count && i < MOST_CURVES; i++) {
+        Series series = {.name = shown->items[i]->name, .style = SERIES_LINE};
+        for (int step = 0; step <= CURVE_POINTS; step++) {
+            double speedup = pow(100, (double)step / CURVE_POINTS);
+            double overall = amdahl_overall(function_share(shown->items[i]), speedup);
+            LIST_ADD(arena, &series.points, (ChartPoint){speedup, overall, NAN, NAN});
+        }
+        LIST_ADD(arena, &chart->series, series);
+    }
+    if (goal > 1) {
+        LIST_ADD(arena, &chart->rules, (ChartRule){"goal", goal, TONE_GOOD});
+    }
+    doc_chart(section, chart);
+}
+
+static void add_heading(Node *section, const Profile *profile) {
+    static const char *const like_time[] = {"time", "cycles", "weight", "samples", NULL};
+    SCOPED_BUFFER(heading);
+    if (profile->case_name && !text_equal(profile->case_name, "default")) {
+        buffer_printf(&heading, "%s: ", profile->case_name);
+    }
+    buffer_printf(&heading, "Shares of %s%s, from %s", profile_metric_words(profile),
+                  text_is_one_of(profile->metric, like_time) ? "" : ", not of time",
+                  profile->format);
+    if (!isnan(profile->samples)) {
+        buffer_printf(&heading, " (%s samples)", format_count(profile->samples).text);
+    }
+    doc_line(section, TONE_STRONG, "%s", heading.data);
+}
+
+static void add_for_people(Node *section, const Profile *profile, size_t most, double goal) {
+    add_heading(section, profile);
+    if (profile->functions.count == 0) {
+        return;
+    }
+    FunctionList shown = functions_to_show(doc_arena(section), profile, most);
+    add_people_table(section, profile, &shown, goal);
+    double few = functions_for_most(profile);
+    if (!isnan(few)) {
+        doc_line(section, TONE_PLAIN, "%s of %s function%s make%s 90%% of the whole.",
+                 format_count(few).text, format_count((double)profile->functions.count).text,
+                 text_plural(profile->functions.count), few == 1 ? "s" : "");
+    }
+    if (goal > 1) {
+        add_goal_line(section, profile, goal);
+    }
+    if (doc_wants(section, AUDIENCE_HTML)) {
+        add_curves(section, &shown, goal);
+    }
+}
+
+static const Column function_columns[] = {
+    {"case"}, {"name"}, {"self"}, {"inclusive"}, {"calls"}, {"limit"},
+};
+
+/* All of function_columns but the first. */
+static void fill_function_row(const void *context, size_t row, Cell *cells) {
+    const ProfileFunction *function = &((const Profile *)context)->functions.items[row];
+    cells[0] = cell_text(function->name);
+    cells[1] = cell_fraction(function->self);
+    cells[2] = cell_fraction(function->inclusive);
+    cells[3] = cell_count(function->calls);
+    cells[4] = cell_factor(amdahl_limit(function_share(function)));
+}
+
+static void add_for_programs(Node *object, const Profile *profile, size_t most) {
+    doc_field(object, "run", NULL, cell_id(doc_arena(object), 'r', profile->run_id));
+    doc_field(object, "case", NULL, cell_text(profile->case_name));
+    doc_field(object, "format", NULL, cell_text(profile->format));
+    doc_field(object, "metric", NULL, cell_text(profile->metric));
+    doc_field(object, "total", NULL, cell_number(profile->total));
+    doc_field(object, "samples", NULL, cell_count(profile->samples));
+    doc_field(object, "functions_for_90_percent", NULL, cell_count(functions_for_most(profile)));
+    Node *table =
+        doc_table(object, "functions", function_columns + 1, COUNT_OF(function_columns) - 1);
+    doc_rows_from(table, most < profile->functions.count ? most : profile->functions.count,
+                  fill_function_row, profile);
+    doc_only_for(table, AUDIENCE_JSON);
+}
+
+static void add_csv_table(Node *page, const ProfileList *profiles) {
+    Node *table = doc_table(page, NULL, function_columns, COUNT_OF(function_columns));
+    EACH (profile, profiles) {
+        for (size_t i = 0; i < (*profile)->functions.count; i++) {
+            Cell cells[COUNT_OF(function_columns)] = {cell_text((*profile)->case_name)};
+            fill_function_row(*profile, i, cells + 1);
+            doc_row(table, cells);
+        }
+    }
+    doc_choose_csv(table);
+}
+
+static void warn_of_few_samples(Node *page, const Profile *profile) {
+    Arena *arena = doc_arena(page);
+    const char *where = profile->case_name ? text_printf(arena, " of %s", profile->case_name) : "";
+    const char *remedy = "profile a longer run, or count instructions with --with callgrind";
+    if (profile->functions.count == 0) {
+        doc_warn(page, "few-samples",
+                 text_printf(arena, "the profile%s recorded no time; %s", where, remedy));
+    } else if (profile->samples < FEW_SAMPLES && profile->samples > 0) {
+        doc_warn(page, "few-samples",
+                 text_printf(arena,
+                             "the profile%s rests on few samples (%.0f), so a share can be off by "
+                             "%.0f points; %s",
+                             where, profile->samples, 98 / sqrt(profile->samples), remedy));
+    }
+}
+
+void hot_spots_page(Node *page, const ProfileList *profiles, size_t most, double goal) {
+    if (profiles->count > 0) {
+        add_for_programs(page, profiles->items[0], SIZE_MAX);
+    }
+    Node *cases = doc_list(page, "cases");
+    EACH (profile, profiles) {
+        add_for_programs(doc_group(cases, NULL, NULL), *profile, SIZE_MAX);
+        add_for_people(page, *profile, most, goal);
+        warn_of_few_samples(page, *profile);
+    }
+    if (!doc_wants(page, AUDIENCE_PEOPLE | AUDIENCE_JSON)) {
+        add_csv_table(page, profiles);
+    }
+}
+
+void hot_spots_section(Node *page, const ProfileList *profiles, double goal) {
+    Node *list = doc_list(page, "hot_spots");
+    if (profiles->count == 0) {
+        return;
+    }
+    Node *section = doc_group(page, NULL, "Hot spots");
+    EACH (profile, profiles) {
+        add_for_programs(doc_group(list, NULL, NULL), *profile, BRIEF_ROWS);
+        add_for_people(section, *profile, BRIEF_ROWS, goal);
+    }
+}

@@ -1,0 +1,167 @@
+#include "analysis/region_sections.h"
+
+#include "analysis/region_times.h"
+#include "base/format.h"
+#include "stats/amdahl.h"
+
+static bool has_regions(const Run *run) {
+    bool found = false;
+    EACH (item, &run->cases) {
+        found |= item->regions.count > 0;
+    }
+    return found;
+}
+
+/* People need the case only where there are several. */
+static Column case_column(const Run *run) {
+    return (Column){"case", run->cases.count > 1 ? "case" : NULL};
+}
+
+static Cell name_cell(Arena *arena, const Region *region) {
+    return cell_text(region_is_loop(region) ? text_printf(arena, "%s (one iteration)", region->name)
+                                            : region->name);
+}
+
+void regions_section(Node *page, const Run *run) {
+    const Column columns[] = {
+        case_column(run),
+        {"name", NULL},
+        {NULL, "region"},
+        {"parent", NULL},
+        {"loop", NULL},
+        {"median_ns", "median"},
+        {"share", "share", .optional = true},
+        {"calls", "calls", .optional = true},
+        {"limit", "most gain", .optional = true},
+    };
+    if (!has_regions(run)) {
+        doc_list(page, "regions");
+        return;
+    }
+    Node *table = doc_table(page, "regions", columns, COUNT_OF(columns));
+    bool exceeds_whole = false;
+    EACH (item, &run->cases) {
+        EACH (region, &item->regions) {
+            RegionTimes times = region_times(item, region);
+            exceeds_whole |= times.share > 1;
+            doc_row(table,
+                    (Cell[]){cell_text(item->name), cell_text(region->name),
+                             name_cell(doc_arena(page), region), cell_text(region->parent),
+                             cell_boolean(region_is_loop(region)), cell_duration(times.ns),
+                             cell_fraction(times.share), cell_count(times.calls),
+                             cell_factor(times.share < 1 ? amdahl_limit(times.share) : NAN)});
+        }
+    }
+    if (exceeds_whole) {
+        doc_line(page, TONE_FAINT,
+                 "A share above 100%% adds up threads or processes that ran side by side.");
+    }
+}
+
+/* The run with one case's regions in place of its cases. */
+static Run *regions_as_run(Arena *arena, const Run *run, const Case *item, double alpha) {
+    Run *regions = run_new(arena, run->benchmark, run->role);
+    regions->id = run->id;
+    regions->control_id = run->control_id;
+    regions->alpha = alpha;
+    EACH (region, &item->regions) {
+        Case *added = run_add_case(arena, regions, name_cell(arena, region).text);
+        region_as_case(arena, item, region, added);
+    }
+    return regions;
+}
+
+static Tone verdict_tone(Verdict verdict) {
+    if (verdict == VERDICT_FASTER || verdict == VERDICT_SLOWER) {
+        return verdict == VERDICT_FASTER ? TONE_GOOD : TONE_BAD;
+    }
+    return verdict == VERDICT_SAME ? TONE_PLAIN : TONE_DOUBTFUL;
+}
+
+/* One side of a row; `region` is NULL where that side lacks it. */
+typedef struct {
+    const Region *region;
+    RegionTimes times;
+} Side;
+
+static Side side_of(const Case *item, const Region *region) {
+    return (Side){region, region ? region_times(item, region) : (RegionTimes){NAN, NAN, NAN}};
+}
+
+static void add_row(Node *table, const char *case_name, Side before, Side after,
+                    const CaseComparison *judged) {
+    Arena *arena = doc_arena(table);
+    const Region *region = after.region ? after.region : before.region;
+    Estimate speedup = judged ? judged->speedup : estimate_without_interval(NAN);
+    Verdict verdict = judged ? judged->verdict : VERDICT_NONE;
+    const char *words = !before.region ? "new" : !after.region ? "gone" : verdict_names[verdict];
+    const char *interval =
+        isnan(speedup.low) ? NULL
+                           : text_copy(arena, format_interval(speedup.low, speedup.high).text);
+    doc_row(table, (Cell[]){cell_text(case_name), cell_text(region->name), name_cell(arena, region),
+                            cell_boolean(region_is_loop(region)),
+                            cell_fraction(before.times.share), cell_duration(before.times.ns),
+                            cell_duration(after.times.ns), cell_fraction(after.times.share),
+                            cell_speedup(speedup.value), cell_factor(speedup.low),
+                            cell_factor(speedup.high), cell_text(interval),
+                            cell_text(verdict_names[verdict]),
+                            cell_toned(cell_text(words), verdict_tone(verdict))});
+}
+
+static void compare_case(Node *table, const Comparison *whole, const CaseComparison *item) {
+    SCOPED_ARENA(scratch);
+    /* The cases share the level here, and the regions share it again within the comparison. */
+    double alpha = whole->alpha / (double)whole->counted;
+    const Run *before = regions_as_run(&scratch, whole->before, item->before, alpha);
+    const Run *after = regions_as_run(&scratch, whole->after, item->after, alpha);
+    const Comparison *regions = comparison_new(&scratch, before, after, whole->drift);
+
+    const CaseComparison **judged =
+        NEW_ARRAY(&scratch, const CaseComparison *, after->cases.count);
+    bool *kept = NEW_ARRAY(&scratch, bool, before->cases.count);
+    EACH (pair, &regions->cases) {
+        judged[pair->after - after->cases.items] = pair;
+        kept[pair->before - before->cases.items] = true;
+    }
+    const Region *earlier = item->before->regions.items;
+    for (size_t i = 0; i < after->cases.count; i++) {
+        const Region *match = judged[i] ? earlier + (judged[i]->before - before->cases.items) : NULL;
+        add_row(table, item->name, side_of(item->before, match),
+                side_of(item->after, &item->after->regions.items[i]), judged[i]);
+    }
+    for (size_t i = 0; i < before->cases.count; i++) {
+        if (!kept[i]) {
+            add_row(table, item->name, side_of(item->before, earlier + i),
+                    side_of(item->after, NULL), NULL);
+        }
+    }
+}
+
+void regions_comparison_section(Node *page, const Comparison *comparison) {
+    const Column columns[] = {
+        case_column(comparison->after),
+        {"name", NULL},
+        {NULL, "region"},
+        {"loop", NULL},
+        {"before_share", "share", .optional = true},
+        {"before_ns", "before"},
+        {"after_ns", "after"},
+        {"after_share", "share now", .optional = true},
+        {"speedup", "speedup"},
+        {"low", NULL},
+        {"high", NULL},
+        {NULL, "interval", .right_aligned = true, .optional = true},
+        {"verdict", NULL},
+        {NULL, ""},
+    };
+    Node *table = NULL;
+    EACH (item, &comparison->cases) {
+        if (!item->left_out && item->before->regions.count + item->after->regions.count > 0) {
+            table = table ? table : doc_table(page, "regions", columns, COUNT_OF(columns));
+            compare_case(table, comparison, item);
+        }
+    }
+    if (!table) {
+        doc_list(page, "regions");
+    }
+}

@@ -1,0 +1,245 @@
+/* From the name that a user typed to a share.
+ * - A region wins over a function; "function:NAME" and "region:NAME" choose.
+ * - "lookup" is every region of that name, inside whichever others.
+ * - A function needs no namespace, return type, parameters or compiler's suffix. */
+#include "analysis/shares.h"
+
+#include "analysis/call_graph.h"
+#include "base/buffer.h"
+#include "base/format.h"
+#include "model/region.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    MOST_CANDIDATES = 8
+};
+
+typedef LIST(const Share *) Matches;
+
+/* Whether `name` is the end of `text`, after nothing or one of the separators. */
+static bool ends_in_name(const char *text, const char *name, const char *separators) {
+    size_t before = strlen(text) - strlen(name);
+    return text_ends_with(text, name) && (before == 0 || strchr(separators, text[before - 1]));
+}
+
+static bool region_contains(const char *outer, const char *inner) {
+    const char *rest = text_after(inner, outer);
+    return rest && (*rest == '\0' || *rest == REGION_SEPARATOR);
+}
+
+static void cut_at(char *name, const char *mark) {
+    char *found = strstr(name, mark);
+    if (found && found > name) {
+        *found = '\0';
+    }
+}
+
+/* The name without what its brackets hold, for example "long demo::reduce". */
+static const char *bare_name(Buffer *bare, const char *name) {
+    static const char *const suffixes[] = {".constprop", ".isra", ".part.", ".cold",
+                                           ".lto_priv",  " const", "@",     " [clone"};
+    size_t depth = 0;
+    buffer_truncate(bare, 0);
+    buffer_reserve(bare, strlen(name));
+    for (const char *at = name; *at; at++) {
+        depth += *at == '(' || *at == '<';
+        if (depth == 0) {
+            buffer_add_char(bare, *at);
+        }
+        depth -= depth > 0 && (*at == ')' || *at == '>');
+    }
+    bare->data[bare->length] = '\0';
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+        cut_at(bare->data, suffixes[i]);
+    }
+    char *last = strrchr(bare->data, ':');
+    if (last && last > bare->data && last[1] == 'h' &&
+        strspn(last + 2, "0123456789abcdef") == 16) {
+        last[-1] = '\0'; /* Rust's hash */
+    }
+    for (size_t end = strlen(bare->data); end > 0 && bare->data[end - 1] == ' '; end--) {
+        bare->data[end - 1] = '\0';
+    }
+    return bare->data;
+}
+
+static Matches match_regions(const Shares *shares, const char *name) {
+    const char separator[] = {REGION_SEPARATOR, '\0'};
+    Matches matches = {0};
+    EACH (share, &shares->all) {
+        bool wanted = share->is_region && ends_in_name(share->name, name, separator);
+        EACH (outer, &matches) {
+            wanted = wanted && !region_contains((*outer)->name, share->name);
+        }
+        if (wanted) {
+            LIST_ADD(shares->arena, &matches, share);
+        }
+    }
+    return matches;
+}
+
+static Matches match_functions(const Shares *shares, const char *name) {
+    SCOPED_BUFFER(bare);
+    Matches exact = {0};
+    Matches loose = {0};
+    EACH (share, &shares->all) {
+        if (share->is_region) {
+            continue;
+        }
+        const char *rest = text_after(share->name, name);
+        if (rest && *rest == '\0') {
+            LIST_ADD(shares->arena, &exact, share);
+        } else if ((rest && *rest == '(') || ends_in_name(share->name, name, ": ") ||
+                   ends_in_name(bare_name(&bare, share->name), name, ":. *&")) {
+            LIST_ADD(shares->arena, &loose, share);
+        }
+    }
+    return exact.count > 0 ? exact : loose;
+}
+
+static const char *list_candidates(Arena *arena, const Matches *candidates) {
+    StringList texts = {0};
+    EACH (share, candidates) {
+        LIST_ADD(arena, &texts,
+                 text_printf(arena, "%.200s (%s)", (*share)->name,
+                             format_percent((*share)->share).text));
+    }
+    return strings_summarise(arena, &texts, MOST_CANDIDATES);
+}
+
+static int refuse_unknown(const Shares *shares, const char *name, Error *error) {
+    Formatted run = format_id('r', shares->run->id);
+    if (shares->all.count == 0) {
+        error_set(error, ERROR_USAGE, "%s has no profile and no regions to look \"%s\" up in",
+                  run.text, name);
+        return FAIL_HINT(error, "run `benchbook profile %s` first, or give a share such as 0.4",
+                         run.text);
+    }
+    Matches similar = {0};
+    Matches largest = {0};
+    EACH (share, &shares->all) {
+        StringList one = {.items = &share->name, .count = 1};
+        if (strcasestr(share->name, name) || strings_nearest(&one, name)) {
+            LIST_ADD(shares->arena, &similar, share);
+        } else if (!share->is_wrapper) {
+            LIST_ADD(shares->arena, &largest, share);
+        }
+    }
+    error_set(error, ERROR_USAGE, "%s has no function or region \"%s\"; %s: %s", run.text, name,
+              similar.count > 0 ? "similar" : "the largest",
+              list_candidates(shares->arena, similar.count > 0 ? &similar : &largest));
+    return FAIL_HINT(error, "name one of these; the compiler may have inlined the one you meant");
+}
+
+static int find(const Shares *shares, const char *typed, Matches *matches, Error *error) {
+    const char *function = text_after(typed, "function:");
+    const char *region = text_after(typed, "region:");
+    function = function && *function != ':' ? function : NULL;
+    region = region && *region != ':' ? region : NULL;
+    const char *name = function ? function : region ? region : typed;
+    *matches = function ? (Matches){0} : match_regions(shares, name);
+    if (matches->count == 0 && !region) {
+        *matches = match_functions(shares, name);
+        if (matches->count > 1) {
+            error_set(error, ERROR_USAGE, "\"%s\" could mean several functions: %s", name,
+                      list_candidates(shares->arena, matches));
+            return FAIL_HINT(error, "give the whole name of one, in quotes");
+        }
+    }
+    return matches->count > 0 ? 0 : refuse_unknown(shares, name, error);
+}
+
+static int fill_part(const Shares *shares, const Matches *matches, Part *part, Error *error) {
+    const Share *first = matches->items[0];
+    part->fraction = 0;
+    EACH (share, matches) {
+        part->fraction += (*share)->share;
+    }
+    part->source = shares_source(shares, first);
+    if (matches->count == 1) {
+        part->name = first->name;
+    } else {
+        part->source = text_printf(shares->arena, "%s, adding up %s", part->source,
+                                   list_candidates(shares->arena, matches));
+    }
+    if (part->fraction > 1 + 1e-9) {
+        error_set(error, ERROR_USAGE,
+                  "the region \"%s\" adds up to %s of the wall time, as threads ran side by side",
+                  part->name, format_percent(part->fraction).text);
+        return FAIL_HINT(error, "put a region around the whole parallel part, on one thread");
+    }
+    part->fraction = fmin(part->fraction, 1);
+    return 0;
+}
+
+static bool runs_inside(const Shares *shares, const Share *inner, const Share *outer) {
+    if (inner->is_region) {
+        return region_contains(outer->name, inner->name);
+    }
+    bool inside = inner == outer;
+    EACH (profile, &shares->profiles) {
+        SCOPED_ARENA(scratch);
+        inside |= call_graph_callers(&scratch, *profile,
+                                     inner->name)[profile_find(*profile, outer->name)];
+    }
+    return inside;
+}
+
+static int refuse_overlap(const Shares *shares, const Share *one, const Share *other,
+                          Error *error) {
+    if (one->is_region != other->is_region) {
+        error_set(error, ERROR_USAGE,
+                  "\"%s\" and \"%s\" may overlap: one is a region and the other a function",
+                  one->name, other->name);
+        return FAIL_HINT(error, "name only regions or only functions, or give shares as numbers");
+    }
+    bool one_inside = runs_inside(shares, one, other);
+    if (!one_inside && !runs_inside(shares, other, one)) {
+        return 0;
+    }
+    if (one == other) {
+        error_set(error, ERROR_USAGE, "\"%s\" is given twice, and overlaps itself", one->name);
+    } else {
+        error_set(error, ERROR_USAGE,
+                  "parts that overlap cannot be added up: \"%s\" runs inside \"%s\"",
+                  one_inside ? one->name : other->name, one_inside ? other->name : one->name);
+    }
+    return FAIL_HINT(error, "keep one of them, or give shares that do not overlap as numbers");
+}
+
+static void warn_if_unchecked(const Shares *shares, WarningList *warnings) {
+    EACH (profile, &shares->profiles) {
+        const Profile *item = *profile;
+        if (item->calls.count == 0 && item->functions.count > 0 &&
+            !isnan(item->functions.items[0].inclusive)) {
+            warnings_add(shares->arena, warnings, "parts-may-overlap",
+                         "the profile does not say who calls whom, so the parts may overlap");
+        }
+    }
+}
+
+int shares_resolve(const Shares *shares, PartList *parts, WarningList *warnings, Error *error) {
+    Matches taken = {0};
+    EACH (part, parts) {
+        if (!part->name) {
+            continue;
+        }
+        Matches matches;
+        TRY(find(shares, part->name, &matches, error));
+        TRY(fill_part(shares, &matches, part, error));
+        EACH (share, &matches) {
+            EACH (earlier, &taken) {
+                TRY(refuse_overlap(shares, *share, *earlier, error));
+            }
+        }
+        EACH (share, &matches) {
+            LIST_ADD(shares->arena, &taken, *share);
+        }
+    }
+    if (taken.count > 1 && !taken.items[0]->is_region) {
+        warn_if_unchecked(shares, warnings);
+    }
+    return 0;
+}

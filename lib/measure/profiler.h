@@ -1,0 +1,41 @@
+/* Recording an execution with perf or callgrind. Reading the result is left to import/. */
+#ifndef MEASURE_PROFILER_H
+#define MEASURE_PROFILER_H
+
+#include "base/buffer.h"
+#include "base/list.h"
+
+typedef enum {
+    PROFILER_PERF,
+    PROFILER_CALLGRIND,
+} ProfilerKind;
+
+extern const char *const profiler_names[2];
+
+typedef struct {
+    ProfilerKind kind;
+    const char *program;
+    const char *call_graph; /* perf's way of finding callers; NULL for the one that always works */
+} Profiler;
+
+/* Tries the profiler out. When it is missing or forbidden, the hint has the fix. */
+int profiler_find(Arena *arena, ProfilerKind kind, Profiler *profiler, Error *error);
+
+/* A temporary folder with what one execution recorded. */
+typedef struct {
+    const char *folder;
+    StringList wrapper; /* to put before the command */
+} Recording;
+
+/* `busy_ns` is the CPU time that the command is known to take, or NaN. */
+int recording_start(Arena *arena, const Profiler *profiler, double busy_ns, Recording *recording,
+                    Error *error);
+void recording_remove(Recording *recording);
+/* What `perf script` makes of it. The recorded programs must still be in place. */
+int recording_perf_script(Arena *arena, const Profiler *profiler, const Recording *recording,
+                          Buffer *text, Error *error);
+/* callgrind's files: one or more for each process that was not killed. */
+int recording_callgrind_files(Arena *arena, const Recording *recording, StringList *paths,
+                              Error *error);
+
+#endif

@@ -1,0 +1,40 @@
+/* What `doctor` finds. Unknown text is NULL and an unknown number is NaN. */
+#ifndef MODEL_CHECKUP_H
+#define MODEL_CHECKUP_H
+
+#include "base/error.h"
+#include "model/provenance.h"
+
+typedef struct {
+    const char *name;
+    double stated_ns;     /* the resolution that the system claims */
+    double resolution_ns; /* the smallest step that was seen */
+    double latency_ns;    /* of one reading */
+} ClockFacts;
+
+typedef struct {
+    const char *name;
+    const char *program;
+    const char *problem; /* NULL when it works */
+    const char *remedy;
+} ProfilerFacts;
+
+typedef struct {
+    Machine machine;
+    const char *virtualisation; /* "virtual machine", "container", both, or "none" */
+    const char *clock_source;
+    const char *turbo;    /* "on" or "off" */
+    ClockFacts clocks[2]; /* the one that times commands, then CPU time */
+    double floor_ns;      /* of a program that does nothing */
+    double floor_rss_bytes;
+    bool has_counters;
+    NumberList noise[2]; /* one command's times as both sides of a comparison, by round */
+    ProfilerFacts profilers[2];
+
+    const char *notebook_path;
+    bool notebook_exists;
+    StringList notebook_problems;
+    int64_t live_run; /* that another process is measuring now */
+} Checkup;
+
+#endif
