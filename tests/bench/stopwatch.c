@@ -1,0 +1,98 @@
+/* The cost of a region of contrib/benchbook.h, against two reads of the clock in the same rounds.
+ * Fails when a region costs more than those and 20 ns.
+ *
+ *     cc -O2 -Icontrib tests/bench/stopwatch.c -o /tmp/stopwatch && /tmp/stopwatch */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for libc  \
+                     */
+#endif
+
+#include "benchbook.h"
+
+enum {
+    ROUNDS = 201,
+    CALLS = 10000,
+    NAMES = 50,
+    ALLOWANCE_NS = 20,
+};
+
+static char names[NAMES][32];
+
+static double now_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
+
+static void two_clock_reads(int call) {
+    struct timespec now;
+    (void)call;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(CLOCK_MONOTONIC, &now);
+}
+
+static void start_and_stop(int call) {
+    (void)call;
+    benchbook_start("parse");
+    benchbook_stop();
+}
+
+static void scope(int call) {
+    (void)call;
+    BENCHBOOK_SCOPE("solve");
+}
+
+static void one_of_many(int call) {
+    benchbook_start(names[call % NAMES]);
+    benchbook_stop();
+}
+
+static const struct {
+    const char *name;
+    void (*run)(int call);
+} ways[] = {
+    {"two clock reads", two_clock_reads},
+    {"start and stop", start_and_stop},
+    {"scope", scope},
+    {"one of 50 regions", one_of_many},
+};
+
+enum {
+    WAYS = sizeof ways / sizeof ways[0]
+};
+
+static int ascending(const void *left, const void *right) {
+    double difference = *(const double *)left - *(const double *)right;
+    return (difference > 0) - (difference < 0);
+}
+
+static double median(double *values) {
+    qsort(values, ROUNDS, sizeof *values, ascending);
+    return values[ROUNDS / 2];
+}
+
+int main(void) {
+    static double costs[WAYS][ROUNDS];
+    static double extras[WAYS][ROUNDS];
+    setenv("BENCHBOOK_REGIONS", "/dev/null", 1);
+    for (int i = 0; i < NAMES; i++) {
+        snprintf(names[i], sizeof names[i], "a stage of the work, %d", i);
+    }
+    for (int round = 0; round < ROUNDS; round++) {
+        for (int way = 0; way < WAYS; way++) {
+            double started = now_ns();
+            for (int call = 0; call < CALLS; call++) {
+                ways[way].run(call);
+            }
+            costs[way][round] = (now_ns() - started) / CALLS;
+            extras[way][round] = costs[way][round] - costs[0][round];
+        }
+    }
+    int too_slow = 0;
+    for (int way = 0; way < WAYS; way++) {
+        double extra = median(extras[way]);
+        printf("%-18s %6.1f ns  %+5.1f ns\n", ways[way].name, median(costs[way]), extra);
+        too_slow |= extra > ALLOWANCE_NS;
+    }
+    return too_slow;
+}
