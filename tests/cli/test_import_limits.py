@@ -1,0 +1,79 @@
+"""Input past each limit is refused, and large input is read, under a cap on memory and CPU time."""
+import gzip
+import json
+import resource
+from pathlib import Path
+
+import pytest
+
+from harness import BENCHBOOK
+
+MIB = 1 << 20
+# A sanitizer reserves terabytes of address space and is several times slower.
+SANITIZED = b"__asan_init" in Path(BENCHBOOK).read_bytes()
+
+
+def capped(mebibytes):
+    def apply():
+        resource.setrlimit(resource.RLIMIT_CPU, (170 if SANITIZED else 60,) * 2)
+        if not SANITIZED:
+            resource.setrlimit(resource.RLIMIT_DATA, (mebibytes * MIB,) * 2)
+
+    return {"preexec_fn": apply}
+
+
+def repeated(head, piece, count):
+    """`head`, then `piece` at least `count` times, as gzip members that take no time to make."""
+    each = max(1, MIB // len(piece))
+    return gzip.compress(head) + gzip.compress(piece * each) * (count // each + 1)
+
+
+def histogram(count):
+    metric = {"scoreUnit": "ns/op", "rawDataHistogram": [[[[1, count]]]]}
+    return json.dumps([{"benchmark": "a", "primaryMetric": metric}])
+
+
+PAST_A_LIMIT = {
+    "1.00 GiB after gunzip": (64, lambda: repeated(b"[\n", b" " * 9999 + b"\n", 110_000)),
+    "128 MiB for a line": (320, lambda: repeated(b"[", b" ", 129 * MIB)),
+    "100,000,000 lines": (192, lambda: repeated(b"[", b"\n", 100_000_000)),
+    "100 levels": (64, lambda: "[" * 1_000_000),
+    "30,000,000 JSON values": (256, lambda: repeated(b"[", b"0," * 99 + b"\n", 310_000)),
+    "5,000,000 samples": (64, lambda: histogram(10**12)),
+    "of 5,000,000 samples": (768, lambda: repeated(b"ns\n", b"1\n", 5_000_000)),
+    "100,000 cases": (192, lambda: "case,ns\n" + "".join(f"c{i},1\n" for i in range(100_001))),
+    "64.0 KiB": (64, lambda: "case,ns\n" + "a" * 70_000 + ",1\n"),
+    "1000 columns": (64, lambda: "a," * 1001 + "ns\n" + "1," * 1001 + "1\n"),
+    "row is longer": (64, lambda: 'case,ns\na,1\n"' + "b\n" * MIB),
+}
+
+
+@pytest.mark.parametrize("limit", PAST_A_LIMIT)
+def test_input_past_a_limit_is_refused(folder, limit):
+    mebibytes, make = PAST_A_LIMIT[limit]
+    folder.write("huge", make())
+    message = folder.bb("import", "huge", status=4, **capped(mebibytes)).stderr
+    assert "limit" in message and limit in message
+    assert not folder.notebook.parent.exists()
+
+
+def test_a_file_that_is_too_large_is_refused_by_its_size(folder):
+    with folder.write("huge", "1 ms\n" * MIB).open("r+") as file:
+        file.truncate(2 << 30)
+    assert "limit of 1.00 GiB" in folder.bb("import", "huge", status=4, **capped(64)).stderr
+
+
+@pytest.mark.parametrize(
+    "head, row, tail, mebibytes",
+    [
+        ("case,ns\n", "a,%d\n", "a,0\n", 256),
+        ('{"results": [{"command": "a", "times": [', "%de-9,", "0]}]}", 256 + 95),
+    ],
+    ids=["table", "json"],
+)
+def test_a_million_samples_fit_in_bounded_memory(folder, head, row, tail, mebibytes):
+    count = 1_000_000
+    folder.write("many", head + "".join(row % i for i in range(1, count)) + tail)
+    folder.bb("import", "many", **capped(mebibytes))
+    totals = folder.sql("SELECT count(*), sum(wall_ns) FROM samples")
+    assert totals == [(count, count * (count - 1) // 2)]
