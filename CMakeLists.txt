@@ -54,6 +54,8 @@ endfunction()
 file(GLOB migrations CONFIGURE_DEPENDS schema/*.sql)
 embed_files(migrations.inc ${migrations})
 embed_files(page_css.inc ${PROJECT_SOURCE_DIR}/lib/render/page.css)
+set(COMPLETION ${PROJECT_SOURCE_DIR}/cli/completions/benchbook)
+embed_files(completions.inc ${COMPLETION}.bash ${COMPLETION}.fish ${COMPLETION}.zsh)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/commands/*.c)
 list_file_names(commands.inc ${commands})
@@ -91,7 +93,35 @@ endif()
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(benchbook ${cli_sources})
 target_link_libraries(benchbook PRIVATE core)
+
+add_custom_command(OUTPUT ${GENERATED}/benchbook.1 DEPENDS benchbook
+                   COMMAND benchbook manual -o ${GENERATED}/benchbook.1)
+add_custom_target(man ALL DEPENDS ${GENERATED}/benchbook.1)
+
+set(SHARE ${CMAKE_INSTALL_DATADIR})
 install(TARGETS benchbook)
+install(FILES contrib/benchbook.h TYPE INCLUDE)
+install(FILES ${GENERATED}/benchbook.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${COMPLETION}.bash DESTINATION ${SHARE}/bash-completion/completions RENAME benchbook)
+install(FILES ${COMPLETION}.fish DESTINATION ${SHARE}/fish/vendor_completions.d)
+# Debian's zsh looks in vendor-completions under /usr, and in site-functions only under /usr/local.
+install(FILES ${COMPLETION}.zsh DESTINATION ${SHARE}/zsh/site-functions RENAME _benchbook)
+install(FILES ${COMPLETION}.zsh DESTINATION ${SHARE}/zsh/vendor-completions RENAME _benchbook)
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+# `cpack` in the build folder makes a Debian package.
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "benchbook" CACHE STRING "The Debian package's maintainer")
+set(CPACK_PACKAGE_DESCRIPTION "Times a command into a notebook, with the code, inputs and machine
+that it ran on, and tests each hypothesis against the old code, measured
+again in the same rounds.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS git)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "linux-perf, valgrind, sqlite3")
+include(CPack)
 
 if(BENCHBOOK_TESTS)
   pkg_check_modules(CUNIT REQUIRED IMPORTED_TARGET cunit)

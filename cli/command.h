@@ -21,7 +21,7 @@ typedef enum {
     COMPLETE_REF_OR_FILE,
     COMPLETE_INPUT_SET,
     COMPLETE_COMMAND,
-    COMPLETE_CHOICE, /* value_name lists the choices, as in "text|json" */
+    COMPLETE_CHOICE, /* value_name, or for operands usage, lists them: "text|json" */
 } Completion;
 
 /* A table of options ends with a zeroed entry. */

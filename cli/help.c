@@ -1,6 +1,5 @@
 #include "cli/help.h"
 
-#include "cli/registry.h"
 #include "render/terminal.h"
 
 enum {
@@ -14,6 +13,12 @@ const char help_introduction[] =
     "Write down a hypothesis, time a command, change the code and time it again. benchbook keeps "
     "every sample with the code, inputs and machine that it came from, measures the old code "
     "again beside the new, and says whether the change helped.";
+
+const char help_syntax[] =
+    "Options may stand anywhere before `--`, and are never abbreviated. A value follows as the "
+    "next word, after `=`, or straight after a letter, as in `-n5`. Results go to standard output; "
+    "progress and warnings go to standard error. A file named with `-o` is replaced only once the "
+    "result is complete.";
 
 const Example help_first_steps[] = {
     {"Time a command; it is remembered", "benchbook run --build make -- ./words big.txt"},
@@ -60,13 +65,21 @@ typedef struct {
 
 typedef LIST(Term) TermList;
 
-const char *help_option_form(Arena *arena, const Option *option) {
+static const char *option_form(Arena *arena, const Option *option) {
     const char *letter = option->letter ? text_printf(arena, "-%c, ", option->letter) : "";
     if (option->kind == OPTION_FLAG) {
         return text_printf(arena, "%s--%s", letter, option->name);
     }
     return text_printf(arena, option->kind == OPTION_OPTIONAL_VALUE ? "%s--%s[=%s]" : "%s--%s %s",
                        letter, option->name, option->value_name);
+}
+
+Term *help_option_terms(Arena *arena, OptionList options) {
+    Term *terms = NEW_ARRAY(arena, Term, options.count + 1);
+    for (size_t i = 0; i < options.count; i++) {
+        terms[i] = (Term){option_form(arena, options.items[i]), options.items[i]->help};
+    }
+    return terms;
 }
 
 const char *help_usage(Arena *arena, const Command *command) {
@@ -108,15 +121,14 @@ static void write_terms(const HelpPage *page, const char *heading, const Term *t
 }
 
 static void write_options(const HelpPage *page, const char *heading, OptionList options) {
-    TermList terms = {0};
-    EACH (option, &options) {
-        const char *form = text_printf(page->arena, "%s%s", (*option)->letter ? "" : "    ",
-                                       help_option_form(page->arena, *option));
-        LIST_ADD(page->arena, &terms, (Term){form, (*option)->help});
+    Term *terms = help_option_terms(page->arena, options);
+    for (Term *term = terms; term->term; term++) {
+        if (text_starts_with(term->term, "--")) {
+            term->term = text_printf(page->arena, "    %s", term->term);
+        }
     }
-    LIST_ADD(page->arena, &terms, (Term){0});
     if (options.count > 0) {
-        write_terms(page, heading, terms.items);
+        write_terms(page, heading, terms);
     }
 }
 

@@ -2,7 +2,7 @@
 #ifndef CLI_HELP_H
 #define CLI_HELP_H
 
-#include "cli/command.h"
+#include "cli/registry.h"
 
 #include <stdio.h>
 
@@ -14,13 +14,14 @@ typedef struct {
 
 extern const char help_tagline[];
 extern const char help_introduction[];
+extern const char help_syntax[];
 extern const Example help_first_steps[];
 extern const Term help_words[];
 extern const Term help_environment[];
 extern const Term help_exit_statuses[];
 
-/* "-n, --runs N" */
-const char *help_option_form(Arena *arena, const Option *option);
+/* Terms such as "-n, --runs N". */
+Term *help_option_terms(Arena *arena, OptionList options);
 /* "benchbook show [REF]" */
 const char *help_usage(Arena *arena, const Command *command);
 /* With NULL, the overview. */
