@@ -135,8 +135,10 @@ static void write_options(const HelpPage *page, const char *heading, OptionList 
 static void write_examples(const HelpPage *page, const char *heading, const Example *examples) {
     write_heading(page, heading);
     for (const Example *example = examples; example->line; example++) {
-        write_wrapped(page, INDENT, 0, text_printf(page->arena, "%s:", example->purpose));
-        fprintf(page->out, "%*s%s\n", 2 * INDENT, "", example->line);
+        fprintf(page->out, "%*s", INDENT, "");
+        terminal_write(&page->terminal, TONE_FAINT,
+                       text_printf(page->arena, "# %s", example->purpose), page->out);
+        fprintf(page->out, "\n%*s%s\n", INDENT, "", example->line);
     }
 }
 
