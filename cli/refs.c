@@ -21,9 +21,13 @@ static bool is_numbered(const char *text, char letter) {
     return text[0] == letter && text[1] && !text[1 + strspn(text + 1, "0123456789")];
 }
 
+bool ref_is_reserved(const char *text) {
+    return is_numbered(text, 'r') || is_numbered(text, 'e') || text_equal(text, "baseline") ||
+           text_equal(text, "last");
+}
+
 int ref_check_label(const char *label, Error *error) {
-    if (is_numbered(label, 'r') || is_numbered(label, 'e') || text_equal(label, "baseline") ||
-        text_equal(label, "last")) {
+    if (ref_is_reserved(label)) {
         error_set(error, ERROR_USAGE, "the label '%s' already means a run or an experiment", label);
         return FAIL_HINT(error, "choose another, such as '%s-try'", label);
     }

@@ -103,13 +103,14 @@ void notebook_disconnect(Notebook *notebook) {
 
 /* 0 for an empty file. */
 static int read_version(Notebook *notebook, int64_t *version, Error *error) {
-    SCOPED_STATEMENT(snapshot); /* holds the file still between the questions */
-    TRY(sql_query(notebook, &snapshot, "SELECT count(*) FROM sqlite_master", NO_VALUES, error));
-    TRY(sql_step(&snapshot, error));
+    SCOPED_STATEMENT(hold);
+    TRY(sql_hold_still(notebook, &hold, error));
+    int64_t has_tables = 0;
+    TRY(sql_integer(notebook, "SELECT 1 FROM sqlite_master", NO_VALUES, &has_tables, error));
     int64_t application = 0;
     TRY(sql_integer(notebook, "PRAGMA application_id", NO_VALUES, &application, error));
     TRY(sql_integer(notebook, "PRAGMA user_version", NO_VALUES, version, error));
-    bool is_blank = application == 0 && *version == 0 && column_integer(&snapshot, 0) == 0;
+    bool is_blank = application == 0 && *version == 0 && !has_tables;
     if (!is_blank && (application != APPLICATION_ID || *version < 1)) {
         return notebook_refuse_foreign(notebook, error);
     }

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "db/run_rows.h"
+#include "db/samples.h"
 #include "db/statement.h"
 
 #include <fcntl.h>
@@ -78,7 +78,7 @@ static int recover_run(Notebook *notebook, int64_t id, Error *error) {
     TRY(db_load_run(notebook, &scratch, id, RUN_WITHOUT_SAMPLES, &run, error));
     if (run) {
         read_jots(&scratch, notebook, run);
-        TRY(run_save_samples(notebook, run, error));
+        TRY(samples_save(notebook, run, error));
     }
     return sql_run(notebook, "UPDATE runs SET status = 'interrupted' WHERE id = ?",
                    VALUES(value_integer(id)), error);

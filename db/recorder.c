@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "db/jots.h"
 #include "db/run_rows.h"
+#include "db/samples.h"
 #include "db/statement.h"
 
 #include <stdlib.h>
@@ -79,7 +80,7 @@ static int save_briefly(Recorder *recorder, Error *error) {
     SCOPED_TRANSACTION(transaction);
     TRY(notebook_begin_briefly(recorder->notebook, &transaction, error));
     EACH (run, &recorder->runs) {
-        TRY(run_save_samples(recorder->notebook, *run, error));
+        TRY(samples_save(recorder->notebook, *run, error));
     }
     return db_commit(&transaction, error);
 }
@@ -101,7 +102,7 @@ int db_recorder_finish(Recorder *recorder, Error *error) {
     SCOPED_TRANSACTION(transaction);
     TRY(db_begin(recorder->notebook, &transaction, error));
     EACH (run, &recorder->runs) {
-        TRY(run_save_samples(recorder->notebook, *run, error));
+        TRY(samples_save(recorder->notebook, *run, error));
         TRY(run_save_ending(recorder->notebook, *run, error));
     }
     TRY(db_commit(&transaction, error));

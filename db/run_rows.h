@@ -6,8 +6,6 @@
 
 /* Stores runs that were measured in the same rounds; the first is the others' control. */
 int runs_insert_together(Notebook *notebook, const RunList *runs, Error *error);
-/* Stores the samples and regions that the notebook lacks. */
-int run_save_samples(Notebook *notebook, const Run *run, Error *error);
 /* Stores what is known only when measuring has ended. */
 int run_save_ending(Notebook *notebook, const Run *run, Error *error);
 

@@ -134,7 +134,9 @@ static void write_search(Search *search, const RunFilter *filter) {
     require_one_of(search, "role", run_role_names, COUNT_OF(run_role_names), filter->roles);
     require_one_of(search, LIVE_STATUS, run_status_names, COUNT_OF(run_status_names),
                    filter->statuses);
-    buffer_add_text(&search->sql, filter->with_forgotten ? "" : " AND NOT forgotten");
+    if (filter->only_forgotten || !filter->with_forgotten) {
+        require(search, "forgotten = ?", value_integer(filter->only_forgotten));
+    }
     buffer_add_text(&search->sql, filter->without_historic ? " AND NOT historic" : "");
     buffer_add_text(&search->sql, filter->without_edits ? " AND NOT dirty" : "");
     if (filter->without_discarded) {
@@ -181,18 +183,10 @@ int db_load_run(Notebook *notebook, Arena *arena, int64_t id, RunDetail detail, 
     TRY(table_load_list(notebook, arena, &inputs, key, &loaded->inputs, error));
     TRY(table_load_list(notebook, arena, &warnings, key, &loaded->warnings, error));
     TRY(table_load_list(notebook, arena, &cases, key, &loaded->cases, error));
-    for (size_t i = 0; detail == RUN_WITH_SAMPLES && i < loaded->cases.count; i++) {
-        TRY(samples_load(notebook, arena, (CaseKey){id, (int64_t)i}, &loaded->cases.items[i],
-                         error));
+    if (detail == RUN_WITH_SAMPLES) {
+        TRY(samples_load(notebook, arena, loaded, error));
     }
     *run = loaded;
-    return 0;
-}
-
-int run_save_samples(Notebook *notebook, const Run *run, Error *error) {
-    for (size_t i = 0; i < run->cases.count; i++) {
-        TRY(samples_save(notebook, (CaseKey){run->id, (int64_t)i}, &run->cases.items[i], error));
-    }
     return 0;
 }
 
@@ -206,7 +200,7 @@ int runs_insert_together(Notebook *notebook, const RunList *runs, Error *error) 
         TRY(table_insert_list(notebook, &inputs, key, &run->inputs, 0, error));
         TRY(table_insert_list(notebook, &warnings, key, &run->warnings, 0, error));
         TRY(table_insert_list(notebook, &cases, key, &run->cases, 0, error));
-        TRY(run_save_samples(notebook, run, error));
+        TRY(samples_save(notebook, run, error));
     }
     return 0;
 }

@@ -21,6 +21,7 @@ typedef struct {
     unsigned roles;     /* BIT(ROLE_...) of those wanted; 0 for all */
     unsigned statuses;  /* likewise */
     bool with_forgotten;
+    bool only_forgotten;
     bool without_discarded; /* leave out the runs of discarded experiments */
     bool without_historic;
     bool without_edits; /* leave out those with uncommitted edits */

@@ -35,6 +35,11 @@ static const Table region_samples = {
     {"run_id", "case_index", "region_index"},
 };
 
+typedef struct {
+    int64_t run_id;
+    int64_t case_index;
+} CaseKey;
+
 #define CASE_KEY(key) value_integer((key).run_id), value_integer((key).case_index)
 
 static void bind_sample(Statement *insert, const Sample *sample) {
@@ -105,10 +110,13 @@ static int save_region(Notebook *notebook, CaseKey key, size_t index, const Regi
                              &region->samples, first, error);
 }
 
-int samples_save(Notebook *notebook, CaseKey key, const Case *item, Error *error) {
-    TRY(save_samples(notebook, key, item, error));
-    for (size_t i = 0; i < item->regions.count; i++) {
-        TRY(save_region(notebook, key, i, &item->regions.items[i], error));
+int samples_save(Notebook *notebook, const Run *run, Error *error) {
+    EACH (item, &run->cases) {
+        CaseKey key = {run->id, item - run->cases.items};
+        TRY(save_samples(notebook, key, item, error));
+        for (size_t i = 0; i < item->regions.count; i++) {
+            TRY(save_region(notebook, key, i, &item->regions.items[i], error));
+        }
     }
     return 0;
 }
@@ -135,13 +143,34 @@ static int load_samples(Notebook *notebook, Arena *arena, CaseKey key, Case *ite
     return found;
 }
 
-int samples_load(Notebook *notebook, Arena *arena, CaseKey key, Case *item, Error *error) {
-    TRY(load_samples(notebook, arena, key, item, error));
-    TRY(table_load_list(notebook, arena, &regions, VALUES(CASE_KEY(key)), &item->regions, error));
-    for (size_t i = 0; i < item->regions.count; i++) {
+static int load_regions(Notebook *notebook, Arena *arena, CaseKey key, Case *item, Error *error) {
+    IdList indexes;
+    TRY(sql_integers(
+        notebook, arena,
+        "SELECT region_index FROM regions WHERE run_id = ? AND case_index = ? ORDER BY 1",
+        VALUES(CASE_KEY(key)), &indexes, error));
+    if (indexes.count > 0) {
+        TRY(table_load_list(notebook, arena, &regions, VALUES(CASE_KEY(key)), &item->regions,
+                            error));
+    }
+    for (size_t i = 0; i < item->regions.count && i < indexes.count; i++) {
         TRY(table_load_list(notebook, arena, &region_samples,
-                            VALUES(CASE_KEY(key), value_integer((int64_t)i)),
+                            VALUES(CASE_KEY(key), value_integer(indexes.items[i])),
                             &item->regions.items[i].samples, error));
+    }
+    return 0;
+}
+
+/* Indexes are read and not assumed, so that a row deleted by hand moves no sample to another case.
+ */
+int samples_load(Notebook *notebook, Arena *arena, Run *run, Error *error) {
+    IdList indexes;
+    TRY(sql_integers(notebook, arena, "SELECT case_index FROM cases WHERE run_id = ? ORDER BY 1",
+                     VALUES(value_integer(run->id)), &indexes, error));
+    for (size_t i = 0; i < run->cases.count && i < indexes.count; i++) {
+        CaseKey key = {run->id, indexes.items[i]};
+        TRY(load_samples(notebook, arena, key, &run->cases.items[i], error));
+        TRY(load_regions(notebook, arena, key, &run->cases.items[i], error));
     }
     return 0;
 }

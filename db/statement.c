@@ -30,6 +30,11 @@ void sql_close(Statement *statement) {
     }
 }
 
+int sql_hold_still(Notebook *notebook, Statement *hold, Error *error) {
+    TRY(sql_query(notebook, hold, "SELECT count(*) FROM sqlite_master", NO_VALUES, error));
+    return sql_step(hold, error) < 0 ? -1 : 0;
+}
+
 void sql_bind(Statement *statement, int parameter, Value value) {
     switch (value.kind) {
     case VALUE_NULL:

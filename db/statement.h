@@ -18,6 +18,9 @@ int sql_query(Notebook *notebook, Statement *statement, const char *sql, ValueLi
 void sql_close(Statement *statement);
 #define SCOPED_STATEMENT(name) CLEANUP(sql_close) Statement name = {0}
 
+/* Keeps other processes from changing the notebook until `hold` is closed. Holds do not nest. */
+int sql_hold_still(Notebook *notebook, Statement *hold, Error *error);
+
 /* Parameters count from 1. */
 void sql_bind(Statement *statement, int parameter, Value value);
 /* 1 for a row, 0 at the end, -1 on failure. After the end it can be bound and stepped again. */

@@ -39,6 +39,16 @@ bool definition_from_words(Arena *arena, const char *text, Definition *definitio
     return true;
 }
 
+bool table_can_read(const char *column, const char *text) {
+    SCOPED_ARENA(scratch);
+    Error ignored;
+    if (text_equal(column, "parameters")) {
+        return words_split(&scratch, text, &(StringList){0}, &ignored) == 0;
+    }
+    return !text_equal(column, "definition") ||
+           definition_from_words(&scratch, text, &(Definition){0});
+}
+
 static Value field_value(Arena *arena, const Field *field, const void *record) {
     const void *member = (const char *)record + field->offset;
     switch (field->kind) {

@@ -83,5 +83,7 @@ int table_need_benchmark(Notebook *notebook, const char *name, Error *error);
 const char *definition_to_words(Arena *arena, const Definition *definition);
 /* False when the text is not a definition. */
 bool definition_from_words(Arena *arena, const char *text, Definition *definition);
+/* Whether a column of this name could be loaded again if it held the text. */
+bool table_can_read(const char *column, const char *text);
 
 #endif

@@ -1,0 +1,86 @@
+#include "base/quantity.h"
+#include "cli/log_page.h"
+
+enum {
+    USUAL_COUNT = 20
+};
+
+static int read_filter(Context *context, LogFilter *filter, Error *error) {
+    *filter = (LogFilter){.text = option_value(context, "grep"),
+                          .with_forgotten = option_given(context, "all")};
+    if (context->operands.count > 0) {
+        if (filter->text) {
+            return FAIL(error, ERROR_USAGE,
+                        "give the text to look for once, with or without --grep");
+        }
+        filter->text = context->operands.items[0];
+    }
+    int64_t count = filter->with_forgotten ? 0 : USUAL_COUNT;
+    if (option_given(context, "count")) {
+        TRY(quantity_parse_integer("--count", option_value(context, "count"), 1, INT32_MAX, &count,
+                                   error));
+    }
+    filter->limit = (size_t)count;
+    return option_given(context, "benchmark")
+               ? context_benchmark(context, &filter->benchmark, error)
+               : 0;
+}
+
+static void explain_emptiness(Node *page, const LogFilter *filter) {
+    if (filter->text) {
+        doc_line(page, TONE_PLAIN, "No entry mentions '%s'.", filter->text);
+    } else {
+        doc_line(page, TONE_PLAIN, "Nothing to list yet. Time your program as it is now:");
+        doc_line(page, TONE_STRONG, "benchbook run -- COMMAND [ARG]...");
+    }
+}
+
+static int run_log(Context *context, Error *error) {
+    LogFilter filter;
+    Notebook *notebook = NULL;
+    TRY(read_filter(context, &filter, error));
+    TRY(context_notebook(context, &notebook, error));
+    size_t most = filter.limit;
+    filter.limit += most > 0; /* one more tells whether there are more */
+    LogEntryList entries;
+    TRY(db_read_log(notebook, context->arena, &filter, &entries, error));
+    bool has_more = most > 0 && entries.count > most;
+    entries.count -= has_more;
+
+    TRY(page_log(context, context->page, &entries, error));
+    doc_field(context->page, "more", NULL, cell_boolean(has_more));
+    if (has_more) {
+        doc_line(context->page, TONE_FAINT, "There is more: use -n COUNT or --all.");
+    }
+    if (entries.count == 0) {
+        explain_emptiness(context->page, &filter);
+    }
+    return 0;
+}
+
+static const Option options[] = {
+    {"count", 'n', OPTION_VALUE, "COUNT", .help = "How many entries to list (20)"},
+    {"grep", 0, OPTION_VALUE, "TEXT", .help = "Only entries that mention this; the same as TEXT"},
+    {"all", .help = "Every entry, forgotten runs included"},
+    {0},
+};
+
+const Command log_command = {
+    .name = "log",
+    .rank = 70,
+    .usage = "[TEXT] [-b NAME] [-n COUNT] [--all]",
+    .summary = "List runs, experiments and notes, newest first",
+    .description = "Lists all benchmarks, unless -b names one. TEXT is looked for in hypotheses, "
+                   "conclusions, notes, labels, commands, branches and commit subjects, without "
+                   "regard to the case of A to Z.",
+    .options = {options},
+    .examples =
+        (const Example[]){
+            {"See the latest work", "benchbook log"},
+            {"Have I tried this before?", "benchbook log \"hash table\""},
+            {"The last five entries of one benchmark", "benchbook log -b words -n 5"},
+            {0},
+        },
+    .most_operands = 1,
+    .run = run_log,
+};

@@ -1,0 +1,62 @@
+/* A notebook as a stream of records, and the merging of such a stream into another.
+ * - A record is one row, without what is local to its notebook. References are uids.
+ * - The parts of a record (a run's cases and samples, say) follow it directly.
+ * - Merging is repeatable, and several streams give the same records in any order. */
+#ifndef DB_EXCHANGE_H
+#define DB_EXCHANGE_H
+
+#include "base/buffer.h"
+#include "db/notebook.h"
+#include "db/value.h"
+#include "model/run.h"
+
+typedef struct {
+    const char *name;
+    Value value;
+} Entry;
+
+typedef struct {
+    const char *type;    /* "run", "sample", ... */
+    LIST(Entry) entries; /* one that is absent is NULL */
+} Record;
+
+typedef struct {
+    /* The record is lent for the call. */
+    int (*take)(void *context, const Record *record, Error *error);
+    /* May be NULL. Asked for each uncommitted snapshot whose patch the notebook does not hold. */
+    bool (*find_patch)(void *context, const char *commit, const char *snapshot, Buffer *patch);
+    void *context;
+} RecordSink;
+
+/* One consistent view of everything, or of one benchmark and the runs that it refers to. Writers
+ * wait meanwhile. */
+int db_export(Notebook *notebook, const char *benchmark, const RecordSink *sink, Error *error);
+/* Everything in another notebook, which is left as it is. */
+int db_export_file(const char *path, const RecordSink *sink, Error *error);
+/* Runs that are only in memory; the first is the others' control. Their other references are looked
+ * up in `notebook`, and left out if it is NULL or cannot be read. */
+int db_export_unstored(Notebook *notebook, const RunList *runs, const RecordSink *sink,
+                       Error *error);
+
+typedef struct {
+    size_t runs; /* these five are new to the notebook */
+    size_t samples;
+    size_t experiments;
+    size_t notes;
+    size_t others;
+    size_t known;      /* records that it had already */
+    size_t updated;    /* those of them that had changed */
+    size_t lost_links; /* references to records that are in neither the stream nor the notebook */
+    int64_t first_run; /* the new runs have consecutive ids */
+    IdList opened;     /* new open experiments, which the next run will test */
+} MergeSummary;
+
+typedef struct Merger Merger;
+
+/* All that is merged is one transaction, which only db_merge_finish commits. */
+int db_merge_start(Notebook *notebook, Merger **merger, Error *error);
+int db_merge_record(Merger *merger, const Record *record, Error *error);
+int db_merge_finish(Merger *merger, Arena *arena, MergeSummary *summary, Error *error);
+void db_merge_close(Merger **merger);
+
+#endif

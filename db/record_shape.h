@@ -1,0 +1,35 @@
+/* A type of record as this notebook's schema has it: what an incoming record may hold, and how it
+ * becomes a row. For db/ alone. */
+#ifndef DB_RECORD_SHAPE_H
+#define DB_RECORD_SHAPE_H
+
+#include "db/exchange.h"
+#include "db/record_types.h"
+
+typedef struct {
+    const char *name;
+    const char *entry_name; /* NULL for the owner's column */
+    const char *target;     /* the table that it refers to, or NULL */
+    ValueKind kind;         /* of its entry */
+    bool is_required;
+    Value value; /* in the record last read */
+} ShapeColumn;
+
+typedef struct {
+    const RecordType *type;
+    LIST(ShapeColumn) columns; /* a part's owner comes first */
+    const char *insert;        /* takes the columns in order */
+    const char *overwrite;     /* the same, for a part that may be there already */
+} Shape;
+
+int shape_load(Notebook *notebook, Arena *arena, const RecordType *type, Shape *shape,
+               Error *error);
+/* Checks the record, and leaves it in the columns' values. */
+int shape_read(Shape *shape, const Record *record, Error *error);
+/* NULL when there is no such column. */
+ShapeColumn *shape_column(const Shape *shape, const char *name);
+/* Runs a statement with the values: by position, or as :COLUMN beside `id` as :id. The result is
+ * that of sql_step. */
+int shape_run(Notebook *notebook, const Shape *shape, const char *sql, int64_t id, Error *error);
+
+#endif

@@ -1,0 +1,107 @@
+#include "db/record_types.h"
+
+#include "base/text.h"
+
+/* Each rule keeps the greater or the lesser of two copies, so the order of merges cannot matter. */
+
+#define KEEP_LATER_USE                                                                             \
+    "DO UPDATE SET used_at = excluded.used_at WHERE excluded.used_at > coalesce(used_at, '')"
+
+#define RUN_IS_UNFINISHED                                                                          \
+    "id = :id AND finished_at IS NULL AND status IN ('running', 'interrupted') "                   \
+    "AND NOT is_live(id)"
+
+static const char settle_forgetting[] =
+    "UPDATE runs SET forgotten = :forgotten, forgotten_changes = :forgotten_changes "
+    "WHERE id = :id AND (forgotten_changes, forgotten) < (:forgotten_changes, :forgotten)";
+
+static const char settle_ending[] =
+    "UPDATE runs SET status = :status, failure = :failure, finished_at = :finished_at, "
+    "alpha = :alpha WHERE " RUN_IS_UNFINISHED " AND :finished_at IS NOT NULL";
+
+static const char settle_recording_time[] =
+    "UPDATE runs SET recorded_at = :recorded_at WHERE id = :id AND :recorded_at < recorded_at";
+
+/* A run only ever refers to an earlier one, so that no chain of them can loop. */
+static const char settle_links[] =
+    "UPDATE runs SET experiment_id = coalesce(experiment_id, :experiment_id), "
+    "repeats_id = coalesce(repeats_id, iif(:repeats_id < id, :repeats_id, NULL)) WHERE id = :id "
+    "AND (experiment_id IS NULL AND :experiment_id IS NOT NULL "
+    "OR repeats_id IS NULL AND :repeats_id < id)";
+
+static const char settle_benchmark[] =
+    "UPDATE experiments SET benchmark = :benchmark "
+    "WHERE id = :id AND :benchmark IS NOT NULL AND (benchmark IS NULL OR :benchmark < benchmark)";
+
+/* Its uid is made of its contents, so that every notebook makes the same note. */
+static const char keep_earlier_conclusion_as_note[] =
+    "INSERT INTO notes (uid, benchmark, experiment_id, text, written_at) "
+    "SELECT uid || '-' || closed, benchmark, id, "
+    "'Concluded earlier (' || decided || ')' || coalesce(': ' || concluded, ''), closed "
+    "FROM experiments, ("
+    "SELECT closed_at AS closed, decision AS decided, conclusion AS concluded FROM experiments "
+    "WHERE id = :id AND decision IS NOT NULL "
+    "UNION SELECT :closed_at, :decision, :conclusion WHERE :decision IS NOT NULL "
+    "ORDER BY 1 DESC, 2 DESC, 3 DESC LIMIT 1 OFFSET 1) "
+    "WHERE id = :id AND NOT EXISTS (SELECT 1 FROM notes WHERE uid = experiments.uid || '-' || "
+    "closed)";
+
+static const char settle_closing[] =
+    "UPDATE experiments SET closed_at = :closed_at, decision = :decision, conclusion = :conclusion "
+    "WHERE id = :id AND (decision IS NOT NULL, coalesce(closed_at, ''), coalesce(decision, ''), "
+    "coalesce(conclusion, '')) < (:decision IS NOT NULL, coalesce(:closed_at, ''), "
+    "coalesce(:decision, ''), coalesce(:conclusion, ''))";
+
+static const char settle_removal[] =
+    "UPDATE goals SET removed_at = :removed_at WHERE id = :id AND :removed_at IS NOT NULL "
+    "AND (removed_at IS NULL OR :removed_at < removed_at)";
+
+const RecordType record_types[] = {
+    {"benchmark", "benchmarks", "name", .local = {"use_order", "definition", "file_fingerprint"},
+     .of_benchmark = "name = ?1 OR name IN (SELECT benchmark FROM runs WHERE id IN chosen)",
+     .on_conflict = KEEP_LATER_USE},
+    {"definition", "definitions", "benchmark, definition", .of_benchmark = "benchmark = ?1",
+     .on_conflict = KEEP_LATER_USE},
+    {"input_set", "input_sets", "id", .local = {"defined_here"}, .of_benchmark = "1"},
+    {"input_set_file", "input_set_files", "position", "input_set_id"},
+    {"experiment", "experiments", "id", .local = {"set_aside"},
+     .of_benchmark = "benchmark = ?1 OR id IN (SELECT experiment_id FROM runs WHERE id IN chosen)",
+     .settle = {settle_benchmark, keep_earlier_conclusion_as_note, settle_closing}},
+    {"part", "parts", "position", "experiment_id"},
+    {"run", "runs", "id", .of_benchmark = "id IN chosen",
+     .settle = {settle_forgetting, settle_ending, settle_links, settle_recording_time},
+     .is_unfinished = "SELECT 1 FROM runs WHERE " RUN_IS_UNFINISHED},
+    {"input", "inputs", "position", "run_id"},
+    {"warning", "warnings", "position", "run_id"},
+    {"case", "cases", "case_index", "run_id"},
+    {"sample", "samples", "case_index, round", "run_id"},
+    {"region", "regions", "case_index, region_index", "run_id"},
+    {"region_sample", "region_samples", "case_index, region_index, round", "run_id"},
+    {"note", "notes", "id",
+     .of_benchmark = "coalesce(run_id IN chosen, 0) OR run_id IS NULL AND benchmark = ?1 "
+                     "OR experiment_id IN (SELECT id FROM experiments WHERE benchmark = ?1)"},
+    {"goal", "goals", "id", .of_benchmark = "benchmark = ?1", .settle = {settle_removal}},
+    {"baseline_move", "baseline_moves", "id", .of_benchmark = "benchmark = ?1"},
+    {"profile", "profiles", "id", .of_benchmark = "run_id IN chosen"},
+    {"profile_function", "profile_functions", "position", "profile_id"},
+    {"profile_call", "profile_calls", "position", "profile_id"},
+    {"patch", "patches", "snapshot", .on_conflict = "DO NOTHING"},
+    {0},
+};
+
+bool record_type_sends(const RecordType *type, const char *column) {
+    return !text_equal(column, "id") && !text_equal(column, type->owner_column) &&
+           !text_is_one_of(column, type->local);
+}
+
+const char *record_column_target(const char *column) {
+    if (!text_ends_with(column, "_id")) {
+        return NULL;
+    }
+    return text_equal(column, "experiment_id") ? "experiments" : "runs";
+}
+
+const char *record_entry_name(Arena *arena, const char *column) {
+    size_t suffix = record_column_target(column) ? strlen("_id") : 0;
+    return text_copy_part(arena, column, strlen(column) - suffix);
+}

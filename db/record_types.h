@@ -1,0 +1,41 @@
+/* Which tables travel between notebooks, and how two copies of a record settle. For db/ alone.
+ * The columns come from the schema, so one that a migration adds travels unless it is listed here
+ * as local. A column NAME_id travels as NAME, and holds the uid of what it refers to. */
+#ifndef DB_RECORD_TYPES_H
+#define DB_RECORD_TYPES_H
+
+#include "db/statement.h"
+
+enum {
+    MOST_LOCAL_COLUMNS = 3,
+    MOST_SETTLING_STEPS = 4,
+};
+
+typedef struct {
+    const char *name;
+    const char *table;
+    const char *order;
+    /* Set for a part of another record, whose type is the last one above it without an owner. */
+    const char *owner_column;
+    const char *local[MOST_LOCAL_COLUMNS + 1];
+    /* Which rows belong to the export of benchmark ?1; `chosen` holds the ids of its runs. */
+    const char *of_benchmark;
+
+    /* For a type with no uid and no owner: what follows ON CONFLICT. */
+    const char *on_conflict;
+    /* For a known uid: statements with the stored row's :id and the incoming :COLUMNs. */
+    const char *settle[MOST_SETTLING_STEPS + 1];
+    /* Likewise, a query for whether the stored record may still gain parts. */
+    const char *is_unfinished;
+} RecordType;
+
+/* In the order of an export: what is referred to comes first, but for an experiment's "before".
+ * Ends with a zeroed entry. */
+extern const RecordType record_types[];
+
+bool record_type_sends(const RecordType *type, const char *column);
+/* The table that a travelling column refers to, or NULL. */
+const char *record_column_target(const char *column);
+const char *record_entry_name(Arena *arena, const char *column);
+
+#endif
