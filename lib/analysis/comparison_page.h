@@ -25,6 +25,7 @@ Node *comparison_section(Node *page, const Comparison *comparison, PageDetail de
 void comparison_parts_section(Node *page, const Comparison *comparison, const PartList *parts);
 
 /* The sentences of that section, for a page that has its own table. */
+const char *comparison_output_sentence(const Comparison *comparison); /* "" if it was not checked */
 void comparison_outcome_lines(Node *page, const Comparison *comparison);
 void comparison_advice_lines(Node *page, const Comparison *comparison);
 

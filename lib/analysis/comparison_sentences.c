@@ -9,7 +9,7 @@ enum {
     MOST_ROUNDS_ADVISED = 100000
 };
 
-static const char *output_sentence(const Comparison *comparison) {
+const char *comparison_output_sentence(const Comparison *comparison) {
     if (comparison->output_changed) {
         return "The output changed.";
     }
@@ -50,7 +50,7 @@ static void add_attempts_line(Node *page, const Comparison *comparison) {
 void comparison_outcome_lines(Node *page, const Comparison *comparison) {
     Arena *arena = doc_arena(page);
     Formatted experiment = format_id('e', comparison->after->experiment_id);
-    const char *output = output_sentence(comparison);
+    const char *output = comparison_output_sentence(comparison);
     if (comparison->outcome == OUTCOME_NONE) {
         if (comparison->nothing_changed && comparison->after->experiment_id != 0) {
             doc_line(page, TONE_DOUBTFUL, "%s is not tested by this run: nothing has changed.",

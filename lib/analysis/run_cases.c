@@ -21,7 +21,7 @@ static const struct {
 } percentiles[] = {{"p5", 0.05}, {"p25", 0.25}, {"p75", 0.75}, {"p95", 0.95}, {"p99", 0.99}};
 
 static Cell metric_cell(Metric metric, double value) {
-    return (Cell){.kind = metric_kinds[metric], .number = value};
+    return isnan(value) ? cell_missing() : (Cell){.kind = metric_kinds[metric], .number = value};
 }
 
 static NumberList sorted_values(Arena *arena, const Case *item, Metric metric) {
@@ -253,7 +253,7 @@ static void add_counters(Node *page, const Run *run) {
         bool any_known = false;
         for (size_t i = 0; i < COUNT_OF(counters); i++) {
             cells[1 + i] = metric_cell(counters[i].metric, median_of(item, counters[i].metric));
-            any_known |= !isnan(cells[1 + i].number);
+            any_known |= cells[1 + i].kind != CELL_MISSING;
         }
         if (any_known && !table) {
             Node *section = doc_group(page, NULL, "Counters, the median of one execution");

@@ -20,6 +20,7 @@ static void add_row(Node *table, const Run *run, const Case *item, const CaseCom
                        cell_text(command_of(arena, run)),
                        cell_text(item->name),
                        cell_duration(wall.median),
+                       cell_formatted(arena, format_duration_range(wall.min, wall.max)),
                        cell_duration(wall.min),
                        cell_duration(wall.max),
                        cell_speedup(speedup.value),
@@ -28,7 +29,6 @@ static void add_row(Node *table, const Run *run, const Case *item, const CaseCom
                        cell_speedup_interval(arena, speedup),
                        judged ? cell_verdict(judged->verdict) : cell_missing(),
                        cell_size(stats_median(&memory)),
-                       cell_formatted(arena, format_duration_range(wall.min, wall.max)),
                    });
 }
 
@@ -39,6 +39,7 @@ static void add_table(Node *page, const ComparisonList *comparisons) {
         {"command", "command"},
         {"case", reference->cases.count > 1 ? "case" : NULL},
         {"median_ns", "median"},
+        {NULL, "range", true, true},
         {"min_ns"},
         {"max_ns"},
         {"speedup", "speedup"},
@@ -47,7 +48,6 @@ static void add_table(Node *page, const ComparisonList *comparisons) {
         {NULL, "interval", true, true},
         {"verdict", "verdict"},
         {"max_rss_bytes", "peak RSS", true, true},
-        {NULL, "range", true, true},
     };
     Node *table = doc_table(page, NULL, columns, COUNT_OF(columns));
     doc_choose_csv(table);
@@ -65,21 +65,23 @@ static void add_table(Node *page, const ComparisonList *comparisons) {
 static void add_summary(Node *page, const Comparison *comparison) {
     static const char *const relations[] = {
         [VERDICT_INCONCLUSIVE] = "is not clearly faster or slower than",
-        [VERDICT_SAME] = "takes the same time as",
-        [VERDICT_FASTER] = "is faster than",
-        [VERDICT_SLOWER] = "is slower than",
+        [VERDICT_SAME] = "is within 2% of",
+        [VERDICT_FASTER] = "beats",
+        [VERDICT_SLOWER] = "loses to",
     };
     Arena *arena = doc_arena(page);
     if (comparison->verdict == VERDICT_NONE || !comparison->controlled) {
         return;
     }
-    doc_line(page, verdict_tone(comparison->verdict), "%s %s %s: %s, %s%s.",
+    bool differs = comparison->verdict == VERDICT_FASTER || comparison->verdict == VERDICT_SLOWER;
+    const char *output = comparison_output_sentence(comparison);
+    doc_line(page, verdict_tone(comparison->verdict), "%s %s %s%s: %s%s%s.%s%s",
              run_display_name(arena, comparison->after), relations[comparison->verdict],
              run_display_name(arena, comparison->before),
-             speedup_phrase(arena, comparison->speedup),
-             format_time_saved(comparison->speedup.value).text,
-             comparison->counted > 1 ? " (geometric mean)" : "");
-    comparison_outcome_lines(page, comparison);
+             comparison->counted > 1 ? " in the geometric mean" : "",
+             speedup_phrase(arena, comparison->speedup), differs ? ", " : "",
+             differs ? format_time_saved(comparison->speedup.value).text : "", *output ? " " : "",
+             output);
     comparison_advice_lines(page, comparison);
 }
 
