@@ -1,7 +1,7 @@
 #include "analysis/region_sections.h"
 
 #include "analysis/region_times.h"
-#include "base/format.h"
+#include "analysis/wording.h"
 #include "stats/amdahl.h"
 
 static bool has_regions(const Run *run) {
@@ -71,13 +71,6 @@ static Run *regions_as_run(Arena *arena, const Run *run, const Case *item, doubl
     return regions;
 }
 
-static Tone verdict_tone(Verdict verdict) {
-    if (verdict == VERDICT_FASTER || verdict == VERDICT_SLOWER) {
-        return verdict == VERDICT_FASTER ? TONE_GOOD : TONE_BAD;
-    }
-    return verdict == VERDICT_SAME ? TONE_PLAIN : TONE_DOUBTFUL;
-}
-
 /* One side of a row; `region` is NULL where that side lacks it. */
 typedef struct {
     const Region *region;
@@ -95,17 +88,14 @@ static void add_row(Node *table, const char *case_name, Side before, Side after,
     Estimate speedup = judged ? judged->speedup : estimate_without_interval(NAN);
     Verdict verdict = judged ? judged->verdict : VERDICT_NONE;
     const char *words = !before.region ? "new" : !after.region ? "gone" : verdict_names[verdict];
-    const char *interval =
-        isnan(speedup.low) ? NULL
-                           : text_copy(arena, format_interval(speedup.low, speedup.high).text);
-    doc_row(table, (Cell[]){cell_text(case_name), cell_text(region->name), name_cell(arena, region),
-                            cell_boolean(region_is_loop(region)),
-                            cell_fraction(before.times.share), cell_duration(before.times.ns),
-                            cell_duration(after.times.ns), cell_fraction(after.times.share),
-                            cell_speedup(speedup.value), cell_factor(speedup.low),
-                            cell_factor(speedup.high), cell_text(interval),
-                            cell_text(verdict_names[verdict]),
-                            cell_toned(cell_text(words), verdict_tone(verdict))});
+    doc_row(table,
+            (Cell[]){cell_text(case_name), cell_text(region->name), name_cell(arena, region),
+                     cell_boolean(region_is_loop(region)), cell_fraction(before.times.share),
+                     cell_duration(before.times.ns), cell_duration(after.times.ns),
+                     cell_fraction(after.times.share), cell_speedup(speedup.value),
+                     cell_factor(speedup.low), cell_factor(speedup.high),
+                     cell_speedup_interval(arena, speedup), cell_text(verdict_names[verdict]),
+                     cell_toned(cell_text(words), verdict_tone(verdict))});
 }
 
 static void compare_case(Node *table, const Comparison *whole, const CaseComparison *item) {
@@ -116,8 +106,7 @@ static void compare_case(Node *table, const Comparison *whole, const CaseCompari
     const Run *after = regions_as_run(&scratch, whole->after, item->after, alpha);
     const Comparison *regions = comparison_new(&scratch, before, after, whole->drift);
 
-    const CaseComparison **judged =
-        NEW_ARRAY(&scratch, const CaseComparison *, after->cases.count);
+    const CaseComparison **judged = NEW_ARRAY(&scratch, const CaseComparison *, after->cases.count);
     bool *kept = NEW_ARRAY(&scratch, bool, before->cases.count);
     EACH (pair, &regions->cases) {
         judged[pair->after - after->cases.items] = pair;
@@ -125,7 +114,8 @@ static void compare_case(Node *table, const Comparison *whole, const CaseCompari
     }
     const Region *earlier = item->before->regions.items;
     for (size_t i = 0; i < after->cases.count; i++) {
-        const Region *match = judged[i] ? earlier + (judged[i]->before - before->cases.items) : NULL;
+        const Region *match =
+            judged[i] ? earlier + (judged[i]->before - before->cases.items) : NULL;
         add_row(table, item->name, side_of(item->before, match),
                 side_of(item->after, &item->after->regions.items[i]), judged[i]);
     }

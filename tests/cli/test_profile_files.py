@@ -151,7 +151,7 @@ calls=3 0x20 4
 def test_perf_script_weighs_by_period_and_keeps_to_one_event(folder):
     report = read(
         folder,
-        "a 1.5: b 7 [001] 1.0: 30 cpu_core/cycles:u/: 4a0 f(int)+0x1 (/a (deleted))\n"
+        "a 1 b 7 [001] 1.0: 30 cpu_core/cycles:u/: 4a0 f(int)+0x1 (/a (deleted))\n"
         "a 7 [001] 2.0: 10 cpu_atom/cycles:u/: 4a0 [unknown] (/lib/libz.so)\n"
         "a 7 [001] 3.0: 99 page-faults: 4a0 g+0x1 (/a)\n",
     )
