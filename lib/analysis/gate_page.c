@@ -1,6 +1,6 @@
 #include "analysis/gate.h"
 
-#include "base/format.h"
+#include "analysis/wording.h"
 
 static const char *const result_names[] = {"passed", "undecided", "unjudged", "failed"};
 static const char *const case_results[] = {"within", "undecided", "unjudged", "slower"};
@@ -33,16 +33,13 @@ static void write_case(Node *table, const Gate *gate, const GateEntry *entry,
                        const CaseComparison *item) {
     GateResult result = gate_judge_case(gate, entry->comparison, item);
     Estimate speedup = item->speedup;
-    const char *interval =
-        isnan(speedup.low)
-            ? NULL
-            : text_copy(doc_arena(table), format_interval(speedup.low, speedup.high).text);
-    doc_row(table, (Cell[]){cell_text(entry->name), cell_text(item->name),
-                            cell_duration(item->before_wall.median),
-                            cell_duration(item->after_wall.median), cell_speedup(speedup.value),
-                            cell_text(interval), cell_factor(speedup.low),
-                            cell_factor(speedup.high), cell_text(verdict_names[item->verdict]),
-                            cell_toned(cell_text(case_results[result]), result_tones[result])});
+    doc_row(table,
+            (Cell[]){cell_text(entry->name), cell_text(item->name),
+                     cell_duration(item->before_wall.median),
+                     cell_duration(item->after_wall.median), cell_speedup(speedup.value),
+                     cell_speedup_interval(doc_arena(table), speedup), cell_factor(speedup.low),
+                     cell_factor(speedup.high), cell_text(verdict_names[item->verdict]),
+                     cell_toned(cell_text(case_results[result]), result_tones[result])});
 }
 
 static void write_cases(Node *page, const Gate *gate) {
