@@ -65,7 +65,14 @@ Cell cell_toned(Cell cell, Tone tone) {
 }
 
 bool cell_is_text(const Cell *cell) {
-    return cell->kind == CELL_TEXT || cell->kind == CELL_TIMESTAMP;
+    return (cell->kind == CELL_TEXT || cell->kind == CELL_TIMESTAMP) && cell->text;
+}
+
+bool cell_is_missing(const Cell *cell) {
+    if (cell->kind == CELL_TEXT || cell->kind == CELL_TIMESTAMP) {
+        return !cell->text;
+    }
+    return cell->kind == CELL_MISSING || !isfinite(cell->number);
 }
 
 /* To the minute. It stays in UTC, so a page reads the same wherever it is sent. */
@@ -85,7 +92,7 @@ const char *cell_for_people(const Cell *cell, Formatted *room) {
         [CELL_FRACTION] = format_percent,  [CELL_FACTOR] = format_factor,
         [CELL_SPEEDUP] = format_speedup,
     };
-    switch (cell->kind) {
+    switch (cell_is_missing(cell) ? CELL_MISSING : cell->kind) {
     case CELL_MISSING:
         return "-";
     case CELL_TEXT:

@@ -47,7 +47,7 @@ static void write_row(const Table *table, const Cell *cells, const Terminal *ter
             SCOPED_ARENA(scratch);
             const char *text = cells[i].text;
             csv_write_text(terminal->interactive ? terminal_harmless(&scratch, text) : text, out);
-        } else if (cells[i].kind != CELL_MISSING) {
+        } else if (!cell_is_missing(&cells[i])) {
             cell_write_exact(&cells[i], out);
         }
     }

@@ -51,7 +51,7 @@ static void write_string(FILE *out, const char *text, size_t size) {
 }
 
 static void write_cell(FILE *out, const Cell *cell) {
-    if (cell->kind == CELL_MISSING) {
+    if (cell_is_missing(cell)) {
         fputs_unlocked("null", out);
     } else if (cell_is_text(cell)) {
         write_string(out, cell->text, strlen(cell->text));

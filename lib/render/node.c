@@ -101,7 +101,7 @@ ShownColumns table_shown_columns(Arena *arena, const Node *table) {
     for (size_t row = 0; row < table_row_count(table); row++) {
         const Cell *cells = table_row(table, row, room);
         for (size_t i = 0; i < count; i++) {
-            bool known = cells[i].kind != CELL_MISSING;
+            bool known = !cell_is_missing(&cells[i]);
             filled[i] |= known && !text_equal(cells[i].text, "");
             numeric[i] |= known && !cell_is_text(&cells[i]) && cells[i].kind != CELL_BOOLEAN;
         }

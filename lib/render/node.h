@@ -88,6 +88,8 @@ bool table_row_is_for(const Node *table, size_t row, Audience audience);
 const char *cell_for_people(const Cell *cell, Formatted *room);
 /* A number or boolean as programs read it. */
 void cell_write_exact(const Cell *cell, FILE *out);
+/* These two also hold for a cell that was filled by hand with NaN or NULL. */
+bool cell_is_missing(const Cell *cell);
 bool cell_is_text(const Cell *cell);
 
 void render_text(const Document *document, const Terminal *terminal, FILE *out);

@@ -50,7 +50,7 @@ def test_without_a_command_it_says_what_to_type(folder):
         (["run", "--label", "--", "true"], "needs a value"),
         (["run", "--label", "--json", "--", "true"], "needs a value"),
         (["run", "--json=1", "--", "true"], "takes no value"),
-        (["run", "sleep", "1"], 'after "--"'),
+        (["run", "sleep", "1"], "after --"),
         (["hypothesis"], "usage: benchbook hypothesis"),
         (["hypothesis", "not", "quoted"], "quotes"),
         (["run", "--format", "xml", "--", "touch", "ran"], "markdown"),

@@ -54,7 +54,7 @@ static void dotted_keys_nest_and_keyless_groups_join_their_parent(void) {
     Node *page = new_page();
     doc_field(page, "wall.min", NULL, cell_count(1));
     doc_field(doc_group(page, NULL, "Section"), "ok", NULL, cell_boolean(true));
-    doc_field(page, "wall.max", NULL, cell_number(INFINITY));
+    doc_field(page, "wall.max", NULL, (Cell){.kind = CELL_NUMBER, .number = INFINITY});
     doc_field(page, NULL, "for people", cell_count(2));
     doc_field(doc_only_for(doc_group(page, NULL, NULL), 0), "for_csv", NULL, cell_count(3));
     Node *list = doc_list(page, "runs");
