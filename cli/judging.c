@@ -121,11 +121,7 @@ static int add_attempt(const Judge *judge, const Experiment *experiment, int64_t
     Run *run = NULL;
     Comparison *other = NULL;
     TRY(db_load_run(judge->notebook, &scratch, id, RUN_WITH_SAMPLES, &run, error));
-    /* Where the code is unknown, only the executable tells one change from the next. */
-    const Run *after = comparison->after;
-    if (run &&
-        (after->code.tree || (after->attempt + run->attempt > 2 &&
-                              text_equal(run->executable.sha256, after->executable.sha256)))) {
+    if (run && runs_are_attempts_at_one_change(run, comparison->after)) {
         TRY(judge_alone(&passing, experiment, run, &other, error));
     }
     if (other && other->outcome != OUTCOME_NONE) {

@@ -14,9 +14,15 @@ bool runs_are_paired(const Run *left, const Run *right) {
            (left->control_id != 0 && left->control_id == right->control_id);
 }
 
-bool runs_are_identical(const Run *left, const Run *right) {
+bool runs_are_attempts_at_one_change(const Run *left, const Run *right) {
     return code_same(&left->code, &right->code) && left->definition &&
            definition_equal(left->definition, right->definition) &&
+           (definition_get(left->definition, SETTING_BUILD) ||
+            text_equal(left->executable.sha256, right->executable.sha256));
+}
+
+bool runs_are_identical(const Run *left, const Run *right) {
+    return runs_are_attempts_at_one_change(left, right) &&
            text_equal(left->executable.sha256, right->executable.sha256);
 }
 

@@ -62,6 +62,8 @@ typedef struct {
 bool runs_are_paired(const Run *left, const Run *right);
 /* Whether code, definition and executable are all known to be equal. */
 bool runs_are_identical(const Run *left, const Run *right);
+/* The same, but a build need not give the same bytes twice. */
+bool runs_are_attempts_at_one_change(const Run *left, const Run *right);
 
 /* Both runs need their samples. Works in memory of its own; only the result is in `arena`. */
 Comparison *comparison_new(Arena *arena, const Run *before, const Run *after, Drift drift);
