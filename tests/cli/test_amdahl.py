@@ -1,0 +1,113 @@
+import re
+
+import pytest
+from pytest import approx
+
+from harness import codes
+from history import History
+
+
+@pytest.mark.parametrize(
+    "words, key, value",
+    [
+        ("--fraction 0.8 --speedup 1.3", "overall", 1.2264),
+        ("--fraction 80% --speedup 30%", "overall", 1.2264),
+        ("--fraction 0.1 --speedup 100x", "overall", 1.1099),
+        ("--fraction 0.1 --speedup 100x", "limit", 1.1111),
+        ("--fraction 0.7 --speedup 3", "overall", 1.875),
+        ("--fraction 0.7 --overall 1.875", "speedup", 3),
+        ("--speedup 4 --overall 2", "fraction", 2 / 3),
+        ("--fraction 0.5 --speedup 0.5", "overall", 2 / 3),
+        ("--part .5/2.2:1 --part 1/2.2:5/3 --part .3/2.2:1 --part .4/2.2:1", "overall", 2.2 / 1.8),
+        ("--part 0.5:2 --part 0.3:3", "overall", 1 / 0.55),
+        ("--part 0.5:2 --part 0.3:3", "limit", 5),
+    ],
+)
+def test_the_textbook_figures_come_out_without_a_notebook(folder, words, key, value):
+    assert folder.json("amdahl", *words.split())[key] == approx(value, abs=5e-5)
+    assert not folder.notebook.exists()
+
+
+def test_a_fraction_alone_gives_a_table(folder):
+    answer = folder.json("amdahl", "--fraction", "0.5")
+    assert (answer["speedup"], answer["overall"], answer["limit"]) == (None, None, 2)
+    assert {row["speedup"]: row["overall"] for row in answer["table"]}[3] == approx(1.5)
+
+
+def test_the_whole_of_the_time_has_no_limit(folder):
+    words = ["--fraction", "1", "--speedup", "3"]
+    assert folder.json("amdahl", *words)["limit"] is None
+    assert not re.search(r"\b(inf|nan)", folder.bb("amdahl", *words).stdout)
+
+
+@pytest.mark.parametrize(
+    "words, cause",
+    [
+        ("--fraction 1.2 --speedup 2", "more than the whole"),
+        ("--fraction=-0.1", "less than none"),
+        ("--fraction 0,8", "not a share"),
+        ("--fraction 0.5 --overall 3", "limit would be 2×"),
+        ("--fraction 0.8 --overall 5", "out of reach"),
+        ("--fraction 0 --overall 2", "changes nothing"),
+        ("--speedup 2 --overall 3", "whatever its share"),
+        ("--speedup 2 --overall 0.5", "whatever its share"),
+        ("--speedup 1 --overall 1", "changes nothing"),
+        ("--fraction 0.5 --speedup 0", "not a speedup"),
+        ("--part 0.7:2 --part 0.4:2", "110%"),
+        ("--part 0.7", "WHAT:SPEEDUP"),
+        ("--part std::sort", "WHAT:SPEEDUP"),
+        ("--speedup 2", "not enough"),
+        ("--fraction 0.5 --speedup 2 --overall 2", "all three"),
+        ("", "--fraction"),
+    ],
+)
+def test_the_impossible_is_explained(folder, words, cause):
+    done = folder.bb("amdahl", *words.split(), status=2)
+    assert cause in done.stderr and done.stdout == ""
+
+
+def test_a_notebook_adds_the_projected_time_and_what_each_goal_needs(folder):
+    History(folder).step(400, 200)
+    folder.bb("goal", "4x")
+    folder.bb("goal", "20ms")
+    answer = folder.json("amdahl", "--fraction", "0.8", "--speedup", "2")
+    (case,) = answer["projected"]
+    assert (case["projected_ns"], case["floor_ns"]) == approx((120e6, 40e6))
+    found = [(goal["needed"], goal["reachable"], goal["reached"]) for goal in answer["goals"]]
+    assert found == [(approx(8 / 3), True, False), (None, False, False)]
+
+
+def add_regions(project, shares):
+    for index, (name, share) in enumerate(shares.items()):
+        project.sql("INSERT INTO regions SELECT run_id, case_index, ?, ?, NULL FROM cases", index, name)
+        project.sql(
+            "INSERT INTO region_samples SELECT run_id, case_index, ?, round, wall_ns * ?, 1"
+            " FROM samples",
+            *(index, share),
+        )
+
+
+def test_a_part_can_be_named_and_a_goal_names_those_that_could_reach_it(folder):
+    History(folder)
+    add_regions(folder, {"words::parse": 0.7, "sort": 0.2})
+    answer = folder.json("amdahl", "--part", "words::parse:3x")
+    assert (answer["fraction"], answer["overall"]) == approx((0.7, 1.875))
+    assert "r1" in answer["source"]
+    assert "sort" in folder.bb("amdahl", "--part", "srot:2", status=2).stderr
+    folder.bb("goal", "1.875x")
+    for command in ("amdahl", "report"):
+        (reach,) = folder.json(command)["reach"]
+        assert [(part["name"], part["speedup"]) for part in reach["parts"]] == [
+            ("words::parse", approx(3))
+        ]
+
+
+@pytest.mark.parametrize("after, implied, warned", [(200, 8 / 3, False), (40, None, True)])
+def test_a_measurement_says_what_the_predicted_part_really_gained(folder, after, implied, warned):
+    history = History(folder, 400)
+    expect = folder.json("hypothesis", "Quicker", "--part", "0.8:1.3", "--before", "r1")["expect"]
+    assert expect == approx(1.2264, abs=5e-5)
+    history.against("old", 400, after, 1, experiment_id=1)
+    page = folder.json("show", "e1")
+    assert page["implied"]["speedup"] == approx(implied)
+    assert ("too-good" in codes(page), "too-good" in codes(folder.json("report"))) == (warned,) * 2

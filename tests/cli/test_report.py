@@ -1,0 +1,244 @@
+import csv
+import io
+import math
+import re
+
+import pytest
+from pytest import approx
+
+from harness import codes
+from history import History, ms
+from staged import STEADY
+
+
+def standing(project, *words):
+    report = project.json("report", *words)
+    return report["baseline"], report["current"], report["basis"], report["speedup"]
+
+
+def prose(project, *words):
+    return " ".join(project.bb(*words).stdout.split())
+
+
+def test_an_empty_notebook_says_what_to_type_and_is_not_created(folder):
+    for command in ("report", "goal", "baseline"):
+        assert "benchbook run" in folder.bb(command, status=2).stderr
+    assert not folder.notebook.exists()
+
+
+def test_one_run_is_both_baseline_and_current(folder):
+    History(folder)
+    assert standing(folder) == ("r1", "r1", None, 1)
+    assert "still at its baseline" in prose(folder, "report")
+
+
+def test_one_controlled_step_gives_the_paired_speedup_whatever_the_machine_did(folder):
+    History(folder, 300).step(450, 150)
+    assert standing(folder) == ("r1", "r3", "controlled", approx(3))
+    (case,) = folder.json("report")["cases"]
+    assert (case["baseline_ns"], case["current_ns"]) == approx((450e6, 150e6))
+
+
+def test_controlled_steps_chain_and_the_ends_of_their_intervals_multiply(folder):
+    history = History(folder)
+    history.step([time * 2.2 for time in reversed(STEADY)], STEADY)
+    history.step(500, 1000, "discard")
+    history.step([time * 1.5 for time in STEADY[3:] + STEADY[:3]], STEADY)
+    report = folder.json("report")
+    first, second = folder.json("compare", "e1"), folder.json("compare", "e3")
+    assert (report["basis"], report["current"], report["steps"]) == ("chained", "r7", ["r3", "r7"])
+    assert report["speedup"] == approx(3.3, rel=0.005)
+    assert report["low"] < report["speedup"] < report["high"]
+    for key in ("speedup", "low", "high"):
+        assert report[key] == approx(first[key] * second[key])
+    assert report["kept"]["product"] == approx(report["speedup"])
+    assert report["kept"]["geometric_mean"] == approx(math.sqrt(report["speedup"]))
+    assert "Chained" in prose(folder, "report")
+
+
+def test_a_run_against_the_baseline_takes_the_place_of_the_chain(folder):
+    history = History(folder)
+    history.step(300, 150)
+    history.step(150, 50)
+    history.against("old", 500, 100, 1, tree=history.tree)
+    history.alone(77, tree=history.tree)
+    assert standing(folder) == ("r1", "r8", "controlled", approx(5))
+
+
+def test_a_later_plain_run_of_the_same_code_keeps_the_chain(folder):
+    history = History(folder)
+    history.step(300, 150)
+    history.step(150, 50)
+    history.alone(70, tree=history.tree, definition="command=./words warmup=5")
+    assert standing(folder) == ("r1", "r6", "chained", approx(6))
+
+
+@pytest.mark.parametrize(
+    "columns", [{"tree": "edited"}, {"tree": "e1.", "definition": "command=./words command=-O"}]
+)
+def test_other_code_or_another_command_breaks_the_chain(folder, columns):
+    history = History(folder, 300)
+    history.step(300, 150)
+    history.alone(200, **columns)
+    assert standing(folder) == ("r1", "r4", "apart", approx(1.5))
+    text = prose(folder, "report")
+    assert "looks 1.50× faster" in text and "benchbook run words --against baseline" in text
+
+
+def test_a_step_without_a_control_or_with_a_forgotten_one_is_no_link(folder):
+    history = History(folder, 300)
+    history.step(None, 200)
+    history.step(200, 100)
+    assert standing(folder)[2] == "apart"
+    assert "1 of them had no control" in prose(folder, "report")
+    history.against("old", 300, 100, 1, tree=history.tree)
+    assert standing(folder)[2] == "controlled"
+    folder.sql("UPDATE runs SET forgotten = 1 WHERE id = 5")
+    assert standing(folder)[2] == "apart"
+
+
+def test_a_chain_covers_the_cases_that_every_step_measured(folder):
+    history = History(folder, {"a": 100})
+    history.step({"a": 100}, {"a": 50})
+    history.step({"a": 50, "b": 900}, {"a": 25, "b": 100})
+    report = folder.json("report")
+    assert (report["basis"], report["speedup"]) == ("chained", approx(4))
+    assert codes(report) == ["cases-differ"]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"historic": 1},
+        {"role": "control"},
+        {"role": "versus"},
+        {"forgotten": 1},
+        {"status": "failed"},
+        {"status": "interrupted"},
+    ],
+)
+def test_what_is_not_the_state_of_the_work_is_never_current(folder, columns):
+    history = History(folder)
+    history.step(300, 150)
+    history.alone(1, **columns)
+    history.step(150, 10, "discard")
+    assert standing(folder) == ("r1", "r3", "controlled", approx(2))
+
+
+def test_a_change_kept_after_an_interrupted_run_is_current(folder):
+    History(folder).step(300, 150, status="interrupted")
+    assert standing(folder) == ("r1", "r3", "controlled", approx(2))
+
+
+def test_the_same_code_on_a_better_day_is_not_progress(folder):
+    History(folder, 300).alone(200, tree="old")
+    folder.sql("UPDATE runs SET executable_sha256 = 'ab'")
+    folder.bb("goal", "1.4x")
+    assert "still at its baseline" in prose(folder, "report")
+    (goal,) = folder.json("report")["goals"]
+    assert (goal["met"], goal["remaining"]) == (False, 1.4)
+
+
+def test_every_experiment_is_listed_in_order_with_how_its_prediction_fared(folder):
+    history = History(folder)
+    history.step(300, 150, text="Hash the words", expect=2)
+    history.step(150, 150, "discard", "Unroll the loop", 1.5)
+    history.step(150, 100, None, "Read in blocks", 3)
+    report = folder.json("report")
+    keys = ("id", "text", "expect", "speedup", "outcome", "decision")
+    assert [[entry[key] for key in keys] for entry in report["experiments"]] == [
+        ["e1", "Hash the words", 2, approx(2), "confirmed", "keep"],
+        ["e2", "Unroll the loop", 1.5, approx(1), "refuted", "discard"],
+        ["e3", "Read in blocks", 3, approx(1.5), "partial", None],
+    ]
+    assert report["predictions"] == {
+        **{"tested": 3, "confirmed": 1, "partial": 1, "refuted": 1, "inconclusive": 0},
+        "measured_over_predicted": approx((1 / 3) ** (1 / 3)),
+    }
+    rows = csv.DictReader(io.StringIO(folder.bb("report", "--format", "csv").stdout))
+    assert [row["outcome"] for row in rows] == ["confirmed", "refuted", "partial"]
+
+
+def test_times_carry_their_response_class(folder):
+    History(folder, {"a": 99, "b": 101, "c": 9_900, "d": 10_100})
+    classes = [case["response"] for case in folder.json("report")["cases"]]
+    assert classes == ["instant", "brief", "wait", "long"]
+
+
+def test_several_benchmarks_get_a_summary_and_a_geometric_mean(folder):
+    history = History(folder)
+    history.step(300, 150)
+    folder.sql("INSERT INTO benchmarks (name) VALUES ('sort')")
+    history.alone(800, benchmark="sort", tree="old")
+    history.alone(100, benchmark="sort")
+    report = folder.json("report", "--all")
+    rows = [(row["name"], row["speedup"], row["basis"]) for row in report["benchmarks"]]
+    assert rows == [("words", approx(2), "controlled"), ("sort", approx(8), "apart")]
+    assert report["geometric_mean"] == approx(4)
+    assert [other["current"] for other in report["others"]] == ["r5"]
+    assert "benchmarks" not in folder.json("report", "-b", "sort")
+
+
+def test_moving_the_baseline_restarts_the_count_and_keeps_the_record(folder):
+    history = History(folder)
+    history.step(300, 150)
+    history.step(150, 50)
+    assert folder.json("baseline")["baseline"] == "r1"
+    moved = folder.json("baseline", "e1")
+    assert (moved["baseline"], [row["run"] for row in moved["history"]]) == ("r3", ["r1", "r3"])
+    assert standing(folder) == ("r3", "r5", "controlled", approx(3))
+    assert folder.json("report")["kept"]["product"] == approx(3)
+    assert len(folder.json("baseline", "r3")["history"]) == 2
+
+
+@pytest.mark.parametrize("columns", [{"forgotten": 1}, {"status": "failed"}, {"role": "versus"}])
+def test_an_unfit_run_is_refused_as_the_baseline(folder, columns):
+    History(folder).alone(100, **columns)
+    assert "cannot be the baseline" in folder.bb("baseline", "r2", status=2).stderr
+    assert folder.json("baseline")["baseline"] == "r1"
+
+
+def test_the_text_fits_100_columns_whatever_was_written(folder):
+    history = History(folder, {"small.txt": 20, "big.txt": 3000})
+    wordy = "The linear search through the table of words dominates the time, " * 4
+    history.step({"small.txt": 20, "big.txt": 3000}, {"small.txt": 9, "big.txt": 800}, text=wordy)
+    history.alone({"small.txt": 8, "big.txt": 700}, tree="edited", branch="a-long-name-" * 4)
+    for goal in (["4x"], ["690ms", "--stat", "p95"], ["1MiB"]):
+        folder.bb("goal", *goal)
+    assert max(map(len, folder.bb("report").stdout.splitlines())) <= 100
+
+
+def test_the_page_opens_with_the_answer_and_keeps_markup_as_text(folder):
+    history = History(folder)
+    history.step(300, 150, text="<script>alert(1)</script>", expect=2)
+    history.step(150, 300, "discard")
+    folder.bb("goal", "3x")
+    page = folder.bb("report", "--format", "html").stdout
+    body = page[page.index("<body") :]
+    order = ["2.00× faster", "Goal 3×", "Progress from", "&lt;script&gt;", "The measurements"]
+    assert [body.index(text) for text in order] == sorted(body.index(text) for text in order)
+    assert "<script>alert" not in page
+
+
+def test_the_page_stays_small_with_200_experiments_or_50_cases(folder):
+    history = History(folder)
+    for number in range(200):
+        history.step(100, 99, "keep" if number % 2 else "discard", expect=1.1)
+    many = {f"case {number}": ms(number + 1) * 20 for number in range(50)}
+    history.against("old", many, many, 1, tree="last")
+    page = folder.bb("report", "--format", "html").stdout
+    assert set(map(int, re.findall(r"\be(\d+): An idea", page))) == set(range(1, 201))
+    assert len(page.encode()) < 1_000_000
+
+
+def test_a_real_experiment_shows_its_files_and_its_diff(repo):
+    repo.script("work.sh", "echo one # the old line")
+    repo.commit("Add the work")
+    repo.bb("run", "-n", 6, "--", "./work.sh")
+    repo.bb("goal", "1000x")
+    repo.bb("hypothesis", "Comments are slow")
+    repo.script("work.sh", "echo one # <the new line>")
+    assert "Goal 1000×: not met" in repo.bb("run", "-n", 6).stdout
+    report = repo.json("report")
+    assert (report["basis"], report["experiments"][0]["change"]) == ("controlled", "work.sh")
+    assert "+echo one # &lt;the new line&gt;" in repo.bb("report", "--format", "html").stdout
