@@ -13,7 +13,7 @@
 static const char *follow(Arena *arena, const char *folder, const char *name, const char *prefix) {
     const char *text = file_read_text(arena, path_join(arena, folder, name));
     const char *target = text ? text_after(text, prefix) : NULL;
-    if (text_is_empty(target)) {
+    if (!target || !*target) {
         return NULL;
     }
     return path_real(arena, *target == '/' ? target : text_printf(arena, "%s/%s", folder, target));
