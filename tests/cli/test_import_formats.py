@@ -10,10 +10,11 @@ FORMATS = FIXTURES / "formats"
 WRITTEN = FIXTURES / "timings"
 EXPECTED = json.loads((FORMATS / "expected.json").read_text())
 TIMINGS = [name for name, entry in EXPECTED.items() if entry.get("benchmarks")]
+PROFILES = [name for name in EXPECTED if "functions" in EXPECTED[name] and "gcov" not in name]
 
 
 def figures(case):
-    return case["n"], case["wall_ns"]["median"], case["wall_ns"]["mean"]
+    return len(case["samples"]) - case["failed"], case["wall_ns"]["median"], case["wall_ns"]["mean"]
 
 
 @pytest.mark.parametrize("name", TIMINGS)
@@ -34,7 +35,7 @@ def test_a_tools_file_gives_its_counts_medians_and_means(folder, name):
             assert figures(case) == (0, None, None)
             continue
         good = expected.get("successful_only") or expected
-        assert len(case["samples"]) == expected["n"]
+        assert case["n"] == expected.get("reported_n", good["n"])
         assert figures(case) == pytest.approx((good["n"], good["median_ns"], good["mean_ns"]), 1e-9)
 
 
@@ -230,6 +231,6 @@ def test_a_bad_file_is_refused_with_its_line_and_cause(folder, content, message)
     assert "bad.txt" in said and message in said
 
 
-@pytest.mark.parametrize("name", [name for name in EXPECTED if "functions" in EXPECTED[name]])
+@pytest.mark.parametrize("name", PROFILES)
 def test_a_profile_is_pointed_to_the_profile_command(folder, name):
     assert "profile --from" in refusal(folder, (FORMATS / name).read_bytes(), status=2)

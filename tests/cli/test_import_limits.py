@@ -8,6 +8,8 @@ import pytest
 
 from harness import BENCHBOOK
 
+pytestmark = pytest.mark.once
+
 MIB = 1 << 20
 # A sanitizer reserves terabytes of address space and is several times slower.
 SANITIZED = b"__asan_init" in Path(BENCHBOOK).read_bytes()

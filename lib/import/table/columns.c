@@ -147,6 +147,9 @@ static int guess_times(Reader *reader, const Shape *shape, Columns *columns, Err
         times->count = 0;
         return 0;
     }
+    if (times->count == 0 && shape->width == 1 && columns->headings[0].holds == HOLDS_UNKNOWN) {
+        LIST_ADD(reader->scratch, times, 0);
+    }
     if (times->count == 1) {
         return 0;
     }

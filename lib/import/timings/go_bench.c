@@ -53,7 +53,8 @@ static bool parse_result(const char *text, Result *result) {
         bool in_seconds = is_word(unit, length, "sec/op");
         bool is_time = in_seconds || is_word(unit, length, "ns/op");
         /* A metric of the benchmark's own can be NaN or +Inf. */
-        if (length == 0 || (!is_number && (is_time || !strpbrk(unit, "/-")))) {
+        bool is_unbounded = text_starts_with(text, "NaN") || text_starts_with(text + 1, "Inf");
+        if (length == 0 || (!is_number && (is_time || !is_unbounded))) {
             return false;
         }
         if (is_time) {

@@ -14,6 +14,8 @@ static int read_sample(Reader *reader, const Json *fields, Case *item, Error *er
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
         sample.metrics[metric] = json_get_number(fields, metric_names[metric]);
     }
+    double round = json_get_number(fields, "round");
+    sample.round = round >= 1 && round <= INT32_MAX ? (int32_t)round : 0;
     sample_set_exit(&sample, json_get_number(fields, "exit"));
     sample_set_signal(&sample, json_get_number(fields, "signal"));
     sample.timed_out = json_is_true(json_get(fields, "timed_out"));
@@ -37,6 +39,7 @@ static int read_file(Reader *reader, const Json *root, Error *error) {
             TRY(read_sample(reader, sample, item, error));
         }
         Reported reported = reported_from_json(json_get(fields, "wall_ns"), 1);
+        reported.n = json_get_number(fields, "n");
         if (item->samples.count == 0 && (reported.median_ns >= 0 || reported.mean_ns >= 0)) {
             TRY(reader_summarise(reader, item, reported, error));
         }
