@@ -263,9 +263,27 @@ static FileRecord record_executable(Arena *arena, const Site *site) {
     return record;
 }
 
+/* A file on standard input is no case, but a change to it matters as much as to any input. */
+static void record_stdin(Arena *arena, const Site *site, Run *run) {
+    const char *typed = definition_get(site->plan.definition, SETTING_STDIN);
+    Launch launch;
+    Error ignored; /* a hook may yet make it */
+    if (!typed || strchr(typed, '{') || run_find_input(run, path_name(typed)) ||
+        stage_command(arena, &site->stage, &site->plan.cases.items[0], &launch, &ignored) < 0) {
+        return;
+    }
+    FileRecord record = {.name = path_name(typed), .path = launch.stdin_path};
+    if (input_hash(arena, &record, launch.folder, &ignored) == 0) {
+        record.path = typed;
+        run->inputs.capacity = 0; /* so that adding copies the plan's */
+        LIST_ADD(arena, &run->inputs, record);
+    }
+}
+
 Run *site_new_run(Context *context, const Site *site, const char *benchmark, RunRole role) {
     Run *run = run_new(context->arena, benchmark, role);
     plan_describe(context->arena, &site->plan, run);
+    record_stdin(context->arena, site, run);
     run->status = RUN_RUNNING;
     run->code = site->code;
     run->executable = record_executable(context->arena, site);

@@ -1,0 +1,62 @@
+"""A faster wrong answer is not a win; and `versus`."""
+import json
+
+import pytest
+
+from harness import codes
+
+
+def change(repo, old, new, *options, **expected):
+    repo.script("p", old)
+    repo.bb("run", "-n", 1, "--", "./p")
+    repo.bb("hypothesis", "it is faster")
+    repo.script("p", new)
+    return repo.bb("run", "--json", "-n", 6, *options, **expected)
+
+
+def test_a_much_faster_wrong_answer_is_not_confirmed(repo):
+    run = json.loads(change(repo, "sleep 0.2; echo a; echo 42", "echo a; echo 41").stdout)
+    assert run["comparison"]["outcome"] == "inconclusive"
+    (message,) = [w["message"] for w in run["warnings"] if w["code"] == "output-changed"]
+    assert 'line 2 was "42" and is now "41"' in message
+
+
+def test_the_parting_line_is_found_deep_in_a_large_output(repo):
+    done = change(repo, "seq 3000000", "seq 2999998; echo 7; echo 3000000", "-n", 1)
+    assert 'line 2999999 was "2999999" and is now "7"' in done.stderr
+
+
+@pytest.mark.parametrize(
+    "new, options", [("date +%N", []), ("echo 2", ["-w", 0]), ("echo 2", ["--no-output-check"])]
+)
+def test_output_that_cannot_be_checked_is_not_flagged(repo, new, options):
+    assert "output-changed" not in codes(json.loads(change(repo, "echo 1", new, *options).stdout))
+    text = repo.bb("compare").stdout
+    assert "Output unchanged" not in text
+    assert "--no-output-check" in options or "checked" in text
+
+
+def test_a_failing_verify_fails_the_run(repo):
+    done = change(repo, "echo 1 > out", "echo 2 > out", "--verify", "grep 1 out", status=3)
+    assert json.loads(done.stdout)["status"] == "failed" and "the new code" in done.stderr
+
+
+def test_versus_compares_each_command_with_the_first_and_is_recorded(folder):
+    report = folder.json("versus", "-n", 8, "sleep 0.1", "true", "sleep 0.3")
+    verdicts = [(c["before"], c["after"], c["verdict"]) for c in report["comparisons"]]
+    assert verdicts == [("r1", "r2", "faster"), ("r1", "r3", "slower")]
+    assert folder.json("compare", "r1", "r2")["controlled"] is True
+
+
+def test_versus_leaves_the_default_benchmark_alone(folder):
+    folder.bb("run", "mine", "-n", 1, "--", "true")
+    report = folder.json("versus", "-n", 1, "--param", "n=1,2", "echo {n}", "echo 1")
+    assert [case["name"] for case in report["comparisons"][0]["cases"]] == ["n=1", "n=2"]
+    assert codes(report).count("output-changed") == 1
+    assert folder.json("run", "-n", 1)["benchmark"] == "mine"
+
+
+def test_versus_never_calls_a_misspelt_program_faster(folder):
+    for shell in ([], ["--shell"]):
+        done = folder.bb("versus", "--ignore-failure", *shell, "sleep 0.01", "slepe 1", status=3)
+        assert "slepe" in done.stderr and done.stdout == ""
