@@ -1,6 +1,7 @@
 #include "analysis/growth.h"
 
 #include "analysis/comparison.h"
+#include "base/buffer.h"
 #include "base/format.h"
 #include "base/map.h"
 #include "base/quantity.h"
@@ -124,9 +125,16 @@ static StringList plausible_orders(Arena *arena, const Growth *growth) {
     return names;
 }
 
+/* With three rivals, or an unbounded exponent, the nearest is a matter of luck. */
+static bool has_nearest(const Growth *growth) {
+    SCOPED_ARENA(scratch);
+    size_t rivals = plausible_orders(&scratch, growth).count;
+    return rivals > 0 && rivals < 3 && !isnan(growth->exponent.low + growth->exponent.high);
+}
+
 static const char *exponent_text(Arena *arena, Estimate exponent) {
     if (isnan(exponent.low) || isnan(exponent.high)) {
-        return "the data cannot tell the exponent";
+        return "the exponent has no bound";
     }
     return text_printf(arena, "exponent %.2f (%.2f to %.2f)", exponent.value, exponent.low,
                        exponent.high);
@@ -146,15 +154,23 @@ static const char *finding(Arena *arena, const Growth *growth) {
                            format_duration(growth->startup).text);
     }
     StringList orders = plausible_orders(arena, growth);
-    const char *startup = growth->startup > 0 ? text_printf(arena, ", after %s of start-up",
-                                                            format_duration(growth->startup).text)
-                                              : "";
-    const char *doubt = orders.count > 1
-                            ? text_printf(arena, " The data cannot tell %s apart; try more sizes.",
-                                          strings_join(arena, &orders, " and "))
-                            : "";
-    return text_printf(arena, "nearest to %s, %s%s.%s", order_names[growth->nearest], exponent,
-                       startup, doubt);
+    const char *rivals = strings_join(arena, &orders, ", ");
+    if (!has_nearest(growth)) {
+        return text_printf(arena, "it grows, but the data cannot tell how; %s%s%s.", exponent,
+                           orders.count > 1 ? ". These all fit: " : "",
+                           orders.count > 1 ? rivals : "");
+    }
+    SCOPED_BUFFER(text);
+    buffer_printf(&text, "nearest to %s, %s", order_names[growth->nearest], exponent);
+    if (growth->startup > 0) {
+        buffer_printf(&text, ", after %s of start-up", format_duration(growth->startup).text);
+    }
+    buffer_add_char(&text, '.');
+    if (orders.count > 1) {
+        buffer_printf(&text, " The data cannot tell %s from %s; a wider range of sizes would.",
+                      orders.items[0], orders.items[1]);
+    }
+    return buffer_copy(arena, &text);
 }
 
 static void draw(Node *section, const char *title, const Scan *scan, const Growth *growth) {
@@ -195,7 +211,7 @@ static void write_fields(Node *object, const Scan *scan, const Growth *growth) {
     doc_field(object, "startup_ns", NULL,
               cell_duration(growth->trend == TREND_FLAT ? NAN : growth->startup));
     doc_field(object, "nearest", NULL,
-              cell_text(orders.count > 0 ? order_names[growth->nearest] : NULL));
+              cell_text(has_nearest(growth) ? order_names[growth->nearest] : NULL));
     Node *plausible = doc_list(object, "plausible");
     EACH (name, &orders) {
         doc_field(plausible, NULL, NULL, cell_text(*name));

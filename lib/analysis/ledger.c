@@ -37,6 +37,7 @@ KeptSteps ledger_kept(const Ledger *ledger, const Run *baseline) {
             LIST_ADD(&scratch, &speedups, entry->step.speedup.value);
             kept.product = estimate_product(kept.product, entry->allowing_drift);
             kept.apart += !entry->step.controlled;
+kept.unproven += entry->step.controlled && entry->step.verdict != VERDICT_FASTER;
             kept.overlap = kept.overlap || map_find(&starts, entry->from_state, NULL);
             map_put(&scratch, &starts, entry->from_state, 0);
         }
@@ -93,7 +94,10 @@ static void write_kept(Node *page, const KeptSteps *kept, double needed) {
         doc_line(page, TONE_DOUBTFUL, "%zu of them had no control, so part of that may be noise.",
                  kept->apart);
     }
-    if (kept->overlap) {
+    if (kept->unproven > 0) {
+ doc_line(page, TONE_DOUBTFUL, "%zu of them showed no clear gain.", kept->unproven);
+ }
+ if (kept->overlap) {
         doc_line(page, TONE_DOUBTFUL,
                  "Some start from the same code, so the product may count a gain twice.");
     }

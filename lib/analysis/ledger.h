@@ -28,7 +28,8 @@ Entry entry_of(Arena *arena, const Experiment *experiment, const Comparison *com
 typedef struct {
     size_t count;
     size_t apart; /* those measured without a control */
-    bool overlap; /* two start from the same code, so their gains may not multiply */
+    size_t unproven; /* controlled, but with no gain shown */
+ bool overlap; /* two start from the same code, so their gains may not multiply */
     Estimate product;
     double geometric_mean;
 } KeptSteps;

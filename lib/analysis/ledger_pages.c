@@ -46,11 +46,18 @@ static Cell interval_of(Arena *arena, const Step *step) {
                                           : cell_text(text_printf(arena, "%s (apart)", cell.text));
 }
 
+static void write_implied(Node *page, const Entry *entry) {
+    Estimate speedup = entry->allowing_drift;
+    if (entry->outcome != OUTCOME_NONE) {
+        parts_implied_section(page, &entry->experiment->parts, speedup.value, speedup.low, speedup.high);
+    }
+}
+
 static void add_row(Node *table, const Entry *entry) {
     Arena *arena = doc_arena(table);
     const Experiment *experiment = entry->experiment;
     const Step *step = &entry->step;
-    doc_row(table,
+    Node *row = doc_row(table,
             (Cell[]){cell_id(arena, 'e', experiment->id), cell_text(experiment->text),
                      cell_text(entry->change), cell_speedup(experiment->expect),
                      cell_speedup(step->speedup.value), interval_of(arena, step),
@@ -62,6 +69,7 @@ static void add_row(Node *table, const Entry *entry) {
                      cell_text(decision_word(experiment)), cell_text(experiment->conclusion),
                      cell_id(arena, 'r', experiment->before_id), cell_id(arena, 'r', step->after_id),
                      cell_timestamp(experiment->opened_at), cell_timestamp(experiment->closed_at)});
+ write_implied(doc_only_for(doc_group(row, NULL, NULL), AUDIENCE_JSON), entry);
 }
 
 static void write_result(Node *card, const Entry *entry) {
@@ -117,9 +125,8 @@ static void write_page(Node *parent, const Entry *entry, bool with_chart) {
         doc_line(card, TONE_PLAIN, "Changed %s.", entry->change);
     }
     write_result(card, entry);
-    Estimate speedup = entry->allowing_drift;
-    parts_implied_section(card, &experiment->parts, speedup.value, speedup.low, speedup.high);
-    if (with_chart && speedup.value > 0) {
+    write_implied(card, entry);
+ if (with_chart && entry->step.speedup.value > 0) {
         draw_prediction(card, entry);
     }
     if (!text_is_empty(experiment->conclusion)) {

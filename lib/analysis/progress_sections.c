@@ -1,11 +1,12 @@
 #include "analysis/progress_sections.h"
 
 #include "analysis/wording.h"
+#include "base/buffer.h"
 #include "base/map.h"
 #include "render/chart.h"
 #include "stats/means.h"
 
-#include <string.h>
+
 
 static bool is_compared(const Progress *progress) {
     return progress->basis != BASIS_NONE;
@@ -95,14 +96,21 @@ static void write_side(Node *page, const Progress *progress, bool is_baseline) {
     }
     size_t cases = 0;
     double time = total_time(progress, side_of(progress, is_baseline), &cases);
-    const char *what = run->code.commit || run->code.tree
-                           ? text_printf(arena, " at %s", code_describe(arena, &run->code))
-                           : "";
-    const char *caption = text_printf(
-        arena, "%s%s%s%s%s, %.10s", cases > 1 ? text_printf(arena, "%zu cases in all; ", cases) : "",
-        format_id('r', run->id).text, run->label ? " " : "", run->label ? run->label : "", what,
-        run->started_at ? run->started_at : "undated");
-    doc_tile(page, NULL, is_baseline ? "Baseline" : "Now", cell_duration(time), caption);
+    SCOPED_BUFFER(caption);
+    if (cases > 1) {
+        buffer_printf(&caption, "for %zu cases; ", cases);
+    }
+    buffer_add_text(&caption, format_id('r', run->id).text);
+    Code code = run->code;
+    code.branch = NULL;
+    if (code.commit || code.tree) {
+        buffer_printf(&caption, " at %s", code_describe(arena, &code));
+    }
+    if (run->started_at) {
+        buffer_printf(&caption, ", %.10s", run->started_at);
+    }
+    doc_tile(page, NULL, is_baseline ? "Baseline" : "Now", cell_duration(time),
+             buffer_copy(arena, &caption));
 }
 
 static void write_speedup(Node *page, const Progress *progress) {
@@ -150,8 +158,7 @@ static void explain_basis(Node *page, const Progress *progress) {
                  format_id('r', progress->steps.items[0]).text);
     } else if (progress->basis == BASIS_CHAINED) {
         doc_line(page, TONE_FAINT,
-                 "Chained: the product of %zu steps, each timed in turn with the code before it. "
-                 "The times above date from different moments, so their ratio may differ.",
+                 "Chained: the product of %zu steps, each timed in turn with the code before it.",
                  progress->steps.count);
     } else {
         doc_line(page, TONE_DOUBTFUL,
@@ -197,14 +204,14 @@ void progress_section(Node *page, const Standing *standing) {
 typedef struct {
     double below_ns;
     const char *key;
-    const char *label;
+const char *range;
 } ResponseClass;
 
 static const ResponseClass response_classes[] = {
-    {1e8, "instant", "instant (under 0.1 s)"},
-    {1e9, "brief", "brief (under 1 s)"},
-    {1e10, "wait", "a wait (under 10 s)"},
-    {INFINITY, "long", "a long wait (over 10 s)"},
+    {1e8, "instant", "<0.1 s"},
+    {1e9, "brief", "<1 s"},
+    {1e10, "slow", "<10 s"},
+    {INFINITY, "long", ">10 s"},
 };
 
 static ResponseClass response_class(double ns) {
@@ -216,9 +223,15 @@ static ResponseClass response_class(double ns) {
     return (ResponseClass){NAN, NULL, NULL};
 }
 
-typedef struct {
-    const char *name;
-    double baseline_ns;
+static Cell how_it_feels(Arena *arena, ResponseClass was, ResponseClass is) {
+    if (!is.key) {
+        return cell_missing();
+    }
+    bool changed = was.key && was.key != is.key;
+    return cell_text(text_printf(arena, "%s (%s)%s%s", is.key, is.range, changed ? ", was " : "", changed ? was.key : ""));
+}
+
+typedef struct { const char *name; double baseline_ns;
     double current_ns;
     Estimate speedup;
 } CaseRow;
@@ -290,18 +303,17 @@ Node *progress_cases_section(Node *page, const Progress *progress) {
     EACH (row, &rows) {
         ResponseClass was = response_class(row->baseline_ns);
         ResponseClass is = response_class(row->current_ns);
-        const char *feels = was.key && is.key && was.key != is.key
-                                ? text_printf(arena, "%s, was %.*s", is.label,
-                                              (int)strcspn(was.label, "(") - 1, was.label)
-                                : is.label;
         doc_row(table, (Cell[]){cell_text(row->name), cell_duration(row->baseline_ns),
                                 cell_duration(row->current_ns), cell_speedup(row->speedup.value),
                                 cell_speedup_interval(arena, row->speedup),
                                 cell_factor(row->speedup.low), cell_factor(row->speedup.high),
-                                cell_text(was.key), cell_text(is.key), cell_text(feels)});
+                                cell_text(was.key), cell_text(is.key), how_it_feels(arena, was, is)});
         longest = fmax(longest, row->current_ns);
     }
-    if (longest < response_classes[0].below_ns) {
+    if (progress->basis == BASIS_CHAINED) {
+ doc_line(section, TONE_FAINT, "The two times date from different moments, so their ratio may differ from the speedup.");
+ }
+ if (longest < response_classes[0].below_ns) {
         doc_line(section, TONE_FAINT,
                  "Someone who waits for one execution will not feel more speed.");
     }

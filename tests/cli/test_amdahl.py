@@ -109,5 +109,5 @@ def test_a_measurement_says_what_the_predicted_part_really_gained(folder, after,
     assert expect == approx(1.2264, abs=5e-5)
     history.against("old", 400, after, 1, experiment_id=1)
     page = folder.json("show", "e1")
-    assert page["implied"]["speedup"] == approx(implied)
+    assert page["comparison"]["implied"]["speedup"] == approx(implied)
     assert ("too-good" in codes(page), "too-good" in codes(folder.json("report"))) == (warned,) * 2

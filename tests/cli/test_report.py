@@ -162,7 +162,7 @@ def test_every_experiment_is_listed_in_order_with_how_its_prediction_fared(folde
 def test_times_carry_their_response_class(folder):
     History(folder, {"a": 99, "b": 101, "c": 9_900, "d": 10_100})
     classes = [case["response"] for case in folder.json("report")["cases"]]
-    assert classes == ["instant", "brief", "wait", "long"]
+    assert classes == ["instant", "brief", "slow", "long"]
 
 
 def test_several_benchmarks_get_a_summary_and_a_geometric_mean(folder):
