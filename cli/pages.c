@@ -94,8 +94,7 @@ int page_experiment(Context *context, Node *page, const Experiment *experiment, 
         TRY(db_load_run(notebook, arena, experiment->before_id, RUN_WITHOUT_SAMPLES, &before,
                         error));
     }
-    TRY(judge_experiment(context, arena, experiment, &comparison, error));
-    ExperimentFacts facts = {experiment, before, comparison};
+    ExperimentFacts facts = {experiment, before};
     RunFilter filter = {
         .experiment_id = experiment->id, .with_forgotten = true, .oldest_first = true};
     IdList ids = {0};
@@ -103,6 +102,9 @@ int page_experiment(Context *context, Node *page, const Experiment *experiment, 
     EACH (id, &ids) {
         TRY(add_trial(context, notebook, *id, &facts, error));
     }
+    /* Last, so that only one pair of runs is in memory at a time. */
+    TRY(judge_experiment(context, arena, experiment, &comparison, error));
+    facts.comparison = comparison;
     TRY(db_list_notes(notebook, arena, 0, experiment->id, &facts.notes, error));
     experiment_page(page, &facts);
     return 0;

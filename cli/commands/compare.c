@@ -122,6 +122,9 @@ static int compare(Context *context, Error *error) {
                   strings_summarise(arena, &comparison->only_after, 3));
         return FAIL_HINT(error, "cases are matched by name; `benchbook log` lists other runs");
     }
+    doc_set_title(context->page,
+                  text_printf(arena, "%s against %s", run_display_name(arena, comparison->after),
+                              run_display_name(arena, comparison->before)));
     return page_comparison(context, context->page, comparison, error);
 }
 

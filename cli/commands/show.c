@@ -11,10 +11,14 @@ static int show(Context *context, Error *error) {
         Experiment *experiment = NULL;
         TRY(context_notebook(context, &notebook, error));
         TRY(db_load_experiment(notebook, context->arena, ref.experiment_id, &experiment, error));
+        doc_set_title(context->page, text_printf(context->arena, "Experiment %s", text));
         return page_experiment(context, context->page, experiment, error);
     }
     Run *run = NULL;
     TRY(ref_load_run(context, text, &run, error));
+    doc_set_title(context->page,
+                  text_printf(context->arena, "Run %s of %s", run_display_name(context->arena, run),
+                              run->benchmark));
     return page_run(context, context->page, run, PAGE_FULL, error);
 }
 
