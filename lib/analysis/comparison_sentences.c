@@ -19,7 +19,11 @@ const char *comparison_output_sentence(const Comparison *comparison) {
         same += item->after->output == OUTPUT_SAME;
         uncheckable += item->after->output == OUTPUT_UNCHECKABLE;
     }
-    if (comparison->after->control_id != comparison->before->id || same + uncheckable == 0) {
+    /* A run is checked against its control, or without one, its experiment's "before". */
+    bool checked_against_before = comparison->controlled
+                                      ? comparison->after->control_id == comparison->before->id
+                                      : comparison->outcome != OUTCOME_NONE;
+    if (!checked_against_before || same + uncheckable == 0) {
         return "";
     }
     if (uncheckable == 0) {
@@ -122,7 +126,21 @@ static void advise_apart(Node *page, const Comparison *comparison) {
     }
 }
 
+static void mention_failures(Node *page, const Comparison *comparison) {
+    size_t before = 0;
+    size_t after = 0;
+    EACH (item, &comparison->cases) {
+        before += case_failures(item->before);
+        after += case_failures(item->after);
+    }
+    if (before + after > 0) {
+        doc_line(page, TONE_DOUBTFUL, "Failed executions are in no figure: %zu before, %zu after.",
+                 before, after);
+    }
+}
+
 void comparison_advice_lines(Node *page, const Comparison *comparison) {
+    mention_failures(page, comparison);
     if (comparison->counted == 0) {
         return;
     }

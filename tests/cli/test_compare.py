@@ -98,6 +98,13 @@ def test_skipped_and_zero_time_cases_are_named_and_left_out_of_the_means(folder)
     assert "nan" not in text and "inf" not in text
 
 
+def test_failed_executions_are_counted_aloud_and_form_no_pair(folder):
+    Stage(folder).pair(scaled(2), STEADY)
+    folder.sql("UPDATE samples SET failed = 1, wall_ns = 1 WHERE run_id = 3 AND round < 4")
+    assert figures(folder.json("compare"), "rounds") == approx([2, 2, 2, 7])
+    assert "0 before, 3 after" in folder.bb("compare").stdout
+
+
 def test_a_summary_without_samples_gives_the_ratio_alone(folder):
     Stage(folder, before=[300] * 10).run([])
     folder.sql("UPDATE cases SET summary_only = 1, reported_mean_ns = 100 WHERE run_id = 2")
