@@ -17,7 +17,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(PACKAGES REQUIRED IMPORTED_TARGET
-                  sqlite3 libgit2 libcjson nettle libutf8proc zlib)
+                  sqlite3>=3.35 libgit2 libcjson nettle libutf8proc zlib)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 add_compile_definitions(_GNU_SOURCE)

@@ -40,6 +40,8 @@ const Term help_environment[] = {
     {"BENCHBOOK_NOTEBOOK",
      "The notebook's file. Otherwise it is benchbook/notebook.db in the repository's git folder; "
      "outside git, .benchbook/notebook.db in the nearest folder above that has one, else here"},
+    {"BENCHBOOK_LOCK_WAIT", "How long to wait for another writer of the notebook (default 30s)"},
+    {"BENCHBOOK_CACHE_LIMIT", "How much room the checkouts of older code may take (default 5GiB)"},
     {"NO_COLOR", "Switches colour off"},
     {"COLUMNS", "The width that text is fitted to, in place of the terminal's"},
     {"XDG_CACHE_HOME", "Holds benchbook/, where older code is checked out and built"},

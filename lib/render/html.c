@@ -1,4 +1,5 @@
 /* One page that needs no other file and no script. */
+#include "base/buffer.h"
 #include "render/markup.h"
 #include "render/patch.h"
 #include "render/svg.h"
@@ -7,6 +8,7 @@
 
 enum {
     LONGEST_UNBROKEN_CELL = 28,
+    LONGEST_LARGE_TILE = 13,
 };
 
 static const char style[] =
@@ -19,16 +21,23 @@ static void write_element(const char *name, const char *class, const char *text,
     fprintf(out, "</%s>", name);
 }
 
+static void write_toned(const char *name, const char *class, Tone tone, const char *text, FILE *out) {
+    SCOPED_BUFFER(classes);
+    buffer_printf(&classes, "%s%s%s", class, *class && tone != TONE_PLAIN ? " " : "", markup_class(tone));
+    write_element(name, buffer_text(&classes), text, out);
+}
+
 static void write_fields(const NodeList *fields, FILE *out) {
     bool tiles = fields->items[0]->tile;
     fputs(tiles ? "<dl class=\"tiles\">\n" : "<dl>\n", out);
     EACH (item, fields) {
         const Node *field = *item;
         Formatted room;
+        const char *value = cell_for_people(&field->cell, &room);
+        bool is_long = tiles && strlen(value) > LONGEST_LARGE_TILE;
         fputs(tiles ? "<div>" : "", out);
         write_element("dt", "", field->label, out);
-        write_element("dd", markup_class(field->cell.tone), cell_for_people(&field->cell, &room),
-                      out);
+        write_toned("dd", is_long ? "long" : "", field->cell.tone, value, out);
         if (field->caption) {
             write_element("dd", "", field->caption, out);
         }
@@ -38,13 +47,10 @@ static void write_fields(const NodeList *fields, FILE *out) {
 }
 
 static void write_cell(const Cell *cell, const ShownColumn *column, FILE *out) {
-    SCOPED_ARENA(scratch);
     Formatted room;
     const char *text = cell_for_people(cell, &room);
     const char *layout = strlen(text) > LONGEST_UNBROKEN_CELL ? "long" : "";
-    const char *class = text_printf(&scratch, "%s %s", column->right_aligned ? "right" : layout,
-                                    markup_class(cell->tone));
-    write_element("td", text_trim(&scratch, class), text, out);
+    write_toned("td", column->right_aligned ? "right" : layout, cell->tone, text, out);
 }
 
 static void write_table(const Node *table, FILE *out) {
@@ -101,8 +107,7 @@ static void write_section(const Node *group, size_t depth, FILE *out) {
     markup_write(group->label, out);
     if (badge->text) {
         fputc(' ', out);
-        write_element("span", text_printf(&scratch, "badge %s", markup_class(badge->tone)),
-                      badge->text, out);
+        write_toned("span", "badge", badge->tone, badge->text, out);
     }
     fprintf(out, "</%s>\n", heading);
     write_blocks(node_blocks(&scratch, group, AUDIENCE_HTML), depth + 1, out);

@@ -81,6 +81,10 @@ const char *svg_tip(Arena *arena, const ChartPoint *point, double value, CellKin
                        chart_value_text(arena, unit, point->high));
 }
 
+bool canvas_is_for(const Canvas *canvas, int tier) {
+    return canvas->tiers != (tier == SVG_TIERS - 1 ? TIERS_NARROW : TIERS_WIDEST);
+}
+
 double canvas_width(const Canvas *canvas, int tier) {
     return tier_widths[tier] - canvas->left - canvas->right;
 }
@@ -176,6 +180,9 @@ static void write_axis_title(const Axis *axis, const Scale *scale, const char *c
 
 static void write_x_axis(const Canvas *canvas) {
     for (int tier = 0; tier < SVG_TIERS; tier++) {
+        if (!canvas_is_for(canvas, tier)) {
+            continue;
+        }
         double width = canvas_width(canvas, tier);
         Ticks ticks = scale_ticks(&canvas->x, width, true);
         canvas_open_tier(canvas, tier);
@@ -199,10 +206,9 @@ static void widen_margins(Canvas *canvas) {
     canvas->left = fmax(canvas->left, canvas->right);
 }
 
-void canvas_open(Canvas *canvas) {
+void figure_open(const Canvas *canvas) {
     const Chart *chart = canvas->chart;
     FILE *out = canvas->out;
-    widen_margins(canvas);
     fputs("<figure>", out);
     if (chart->title) {
         fputs("<figcaption>", out);
@@ -215,10 +221,17 @@ void canvas_open(Canvas *canvas) {
     if (chart->kind == CHART_PLOT) {
         write_axis_title(&chart->y, &canvas->y, "axis", out);
     }
+}
+
+void canvas_open(Canvas *canvas) {
+    static const char *const classes[] = {"", " narrow", " widest"};
+    const Chart *chart = canvas->chart;
+    FILE *out = canvas->out;
+    widen_margins(canvas);
     fprintf(out,
-            "<div class=\"canvas\" style=\"padding:%.0fpx %.0fpx %dpx %.0fpx\">"
+            "<div class=\"canvas%s\" style=\"padding:%.0fpx %.0fpx %dpx %.0fpx\">"
             "<svg width=\"100%%\" height=\"%.0f\" role=\"img\" aria-label=\"",
-            canvas->top, canvas->right, ROOM_FOR_TICKS, canvas->left, canvas->height);
+            classes[canvas->tiers], canvas->top, canvas->right, ROOM_FOR_TICKS, canvas->left, canvas->height);
     markup_write(chart->title ? chart->title : "chart", out);
     fputs("\">\n", out);
     write_x_axis(canvas);
@@ -226,6 +239,9 @@ void canvas_open(Canvas *canvas) {
 
 void canvas_close(const Canvas *canvas) {
     fputs("</svg></div>", canvas->out);
+}
+
+void figure_close(const Canvas *canvas) {
     write_axis_title(&canvas->chart->x, &canvas->x, "axis across", canvas->out);
     fputs("</figure>\n", canvas->out);
 }

@@ -17,6 +17,13 @@ enum {
     SVG_STRETCH = 1000, /* the units across a stretched layer */
 };
 
+/* A figure may hold one canvas for the narrower tiers and another for the widest. */
+typedef enum {
+    TIERS_ALL,
+    TIERS_NARROW,
+    TIERS_WIDEST,
+} Tiers;
+
 /* The area that the data is drawn in. */
 typedef struct {
     const Chart *chart;
@@ -27,6 +34,7 @@ typedef struct {
     double right;
     double top;
     double height;
+    Tiers tiers;
 } Canvas;
 
 /* A figure with its caption and legend; nothing for a chart without data. */
@@ -35,9 +43,12 @@ void svg_write_plot(const Chart *chart, FILE *out);
 void svg_write_intervals(const Chart *chart, FILE *out);
 void svg_write_histogram(const Chart *chart, FILE *out);
 
-/* Starts the figure, and draws the x axis. Sets `right`. */
+void figure_open(const Canvas *canvas);
+void figure_close(const Canvas *canvas);
+/* Draws the x axis, and widens the margins for its labels. */
 void canvas_open(Canvas *canvas);
 void canvas_close(const Canvas *canvas);
+bool canvas_is_for(const Canvas *canvas, int tier);
 double canvas_width(const Canvas *canvas, int tier);
 double canvas_percent(const Canvas *canvas, double x);
 void canvas_open_tier(const Canvas *canvas, int tier);

@@ -287,6 +287,7 @@ void svg_write_plot(const Chart *chart, FILE *out) {
     EACH (tick, &ticks) {
         canvas.left = fmax(canvas.left, label_width(tick->label.text) + 6);
     }
+    figure_open(&canvas);
     canvas_open(&canvas);
     write_y_axis(&canvas, &ticks);
     EACH (series, &chart->series) {
@@ -296,4 +297,5 @@ void svg_write_plot(const Chart *chart, FILE *out) {
         write_labels(&canvas, tier);
     }
     canvas_close(&canvas);
+    figure_close(&canvas);
 }

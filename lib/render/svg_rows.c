@@ -7,7 +7,9 @@
 
 enum {
     ROW_HEIGHT = 22,
-    WIDEST_SIDE_LABEL = 100,
+    NARROW_SIDE_LABEL = 100, /* a longer name goes above its row, but in the widest tier */
+    WIDEST_SIDE_LABEL = 330,
+    LABEL_GAP = 6,
     BAR_HEIGHT = 52,
     FEWEST_BINS = 12,
     MOST_BINS = 60,
@@ -34,6 +36,9 @@ static void write_rules(const Canvas *canvas) {
         y += rule->label ? SVG_LINE_HEIGHT : 0;
         canvas_line(canvas, "guide", percent, rule->label ? y + 3 : 0, percent, canvas->height);
         for (int tier = 0; tier < SVG_TIERS && rule->label; tier++) {
+            if (!canvas_is_for(canvas, tier)) {
+                continue;
+            }
             double width = canvas_width(canvas, tier);
             double nearer = fmin(percent, 100 - percent) / 100 * width;
             const char *label = svg_fit_label(&scratch, rule->label, width - nearer);
@@ -51,7 +56,7 @@ static void write_rules(const Canvas *canvas) {
 static void write_name_above(const Canvas *canvas, const char *name, double y) {
     SCOPED_ARENA(scratch);
     bool always_fits = label_width(terminal_harmless(&scratch, name)) <= canvas_width(canvas, 0);
-    for (int tier = 0; tier < (always_fits ? 1 : SVG_TIERS); tier++) {
+    for (int tier = 0; tier < (always_fits ? 1 : SVG_TIERS) && canvas_is_for(canvas, tier); tier++) {
         canvas_text(canvas, always_fits ? "name" : text_printf(&scratch, "name w%d", tier), 0, y,
                     "start", svg_fit_label(&scratch, name, canvas_width(canvas, tier)));
     }
@@ -75,6 +80,31 @@ static void write_interval(const Canvas *canvas, const Series *series, const Cha
     fputs("</g>\n", canvas->out);
 }
 
+static void write_interval_rows(Canvas canvas, double rows, bool beside) {
+    SCOPED_ARENA(scratch);
+    double pitch = ROW_HEIGHT + (beside ? 0 : SVG_LINE_HEIGHT);
+    canvas.height = rows * pitch + 6;
+    canvas_open(&canvas);
+    write_rules(&canvas);
+    double y = -(double)ROW_HEIGHT / 2 + 3;
+    EACH (series, &canvas.chart->series) {
+        EACH (point, &series->points) {
+            y += pitch;
+            canvas_line(&canvas, "grid", 0, y, 100, y);
+            if (point->label && beside) {
+                fprintf(canvas.out, "<g transform=\"translate(%.0f)\">", -canvas.left);
+                canvas_text(&canvas, "name", 0, y + 4, "start",
+                            svg_fit_label(&scratch, point->label, WIDEST_SIDE_LABEL));
+                fputs("</g>", canvas.out);
+            } else if (point->label) {
+                write_name_above(&canvas, point->label, y - 9);
+            }
+            write_interval(&canvas, series, point, y);
+        }
+    }
+    canvas_close(&canvas);
+}
+
 void svg_write_intervals(const Chart *chart, FILE *out) {
     SCOPED_ARENA(scratch);
     Canvas canvas = {.chart = chart, .out = out, .x = scale_empty(&chart->x)};
@@ -95,28 +125,15 @@ void svg_write_intervals(const Chart *chart, FILE *out) {
     }
     make_room_for_rules(&canvas);
     scale_pad(&canvas.x, 0.08);
-    bool beside = widest <= WIDEST_SIDE_LABEL;
-    double pitch = ROW_HEIGHT + (beside ? 0 : SVG_LINE_HEIGHT);
-    canvas.left = beside ? widest + 6 : 0;
-    canvas.height = rows * pitch + 6;
-    canvas_open(&canvas);
-    write_rules(&canvas);
-    double y = -(double)ROW_HEIGHT / 2 + 3;
-    EACH (series, &chart->series) {
-        EACH (point, &series->points) {
-            y += pitch;
-            if (point->label && beside) {
-                fprintf(out, "<g transform=\"translate(%.0f)\">", -canvas.left);
-                canvas_text(&canvas, "name", 0, y + 4, "start",
-                            terminal_harmless(&scratch, point->label));
-                fputs("</g>", out);
-            } else if (point->label) {
-                write_name_above(&canvas, point->label, y - 11);
-            }
-            write_interval(&canvas, series, point, y);
-        }
+    figure_open(&canvas);
+    if (widest > NARROW_SIDE_LABEL) {
+        canvas.tiers = TIERS_NARROW;
+        write_interval_rows(canvas, rows, false);
+        canvas.tiers = TIERS_WIDEST;
     }
-    canvas_close(&canvas);
+    canvas.left = fmin(widest, WIDEST_SIDE_LABEL) + LABEL_GAP;
+    write_interval_rows(canvas, rows, true);
+    figure_close(&canvas);
 }
 
 static void write_bars(const Canvas *canvas, const HistogramRange *range, const Series *series,
@@ -154,6 +171,7 @@ void svg_write_histogram(const Chart *chart, FILE *out) {
     scale_pad(&canvas.x, 0.03);
     double pitch = BAR_HEIGHT + SVG_LINE_HEIGHT + 8;
     canvas.height = pitch * (double)chart->series.count;
+    figure_open(&canvas);
     canvas_open(&canvas);
     /* Series that lie apart each need their own share of the bins. */
     double wanted = 2 * sqrt((double)range.most_values) * pow((double)chart->series.count, 2);
@@ -173,4 +191,5 @@ void svg_write_histogram(const Chart *chart, FILE *out) {
         canvas_line(&canvas, "base", 0, floor_y, 100, floor_y);
     }
     canvas_close(&canvas);
+    figure_close(&canvas);
 }
