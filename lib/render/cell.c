@@ -107,6 +107,11 @@ const char *cell_for_people(const Cell *cell, Formatted *room) {
     }
 }
 
+const char *cell_one_line(Arena *arena, const Cell *cell) {
+    Formatted room;
+    return terminal_harmless(arena, text_copy(arena, cell_for_people(cell, &room)));
+}
+
 void cell_write_exact(const Cell *cell, FILE *out) {
     double number = cell->number;
     if (cell->kind == CELL_BOOLEAN) {

@@ -7,7 +7,10 @@
 #include <string.h>
 
 enum {
-    LONGEST_UNBROKEN_CELL = 28,
+    WIDEST_QUARTER = 13, /* in characters */
+    WIDEST_HALF = 22,
+    WIDEST_UNBROKEN = 38,
+    WIDEST_ON_PHONE = 44,
     LONGEST_LARGE_TILE = 13,
 };
 
@@ -46,19 +49,28 @@ static void write_fields(const NodeList *fields, FILE *out) {
     fputs("</dl>\n", out);
 }
 
-static void write_cell(const Cell *cell, const ShownColumn *column, FILE *out) {
-    Formatted room;
-    const char *text = cell_for_people(cell, &room);
-    const char *layout = strlen(text) > LONGEST_UNBROKEN_CELL ? "long" : "";
-    write_toned("td", column->right_aligned ? "right" : layout, cell->tone, text, out);
+/* On a phone, the rows of a wide table flow over several lines. Each cell then takes a quarter of a
+ * line, a half or the whole, and so does its heading. */
+static const char *column_class(const ShownColumn *column) {
+    if (column->right_aligned) {
+        return column->width > WIDEST_QUARTER ? "right half" : "right";
+    }
+    return column->width > WIDEST_UNBROKEN ? "whole long"
+           : column->width > WIDEST_HALF   ? "whole"
+           : column->width > WIDEST_QUARTER ? "half"
+                                            : "";
 }
 
 static void write_table(const Node *table, FILE *out) {
     SCOPED_ARENA(scratch);
     ShownColumns columns = table_shown_columns(&scratch, table);
-    fputs("<div class=\"table\"><table>\n<thead><tr>", out);
+    size_t width = 0;
     EACH (column, &columns) {
-        write_element("th", column->right_aligned ? "right" : "", column->label, out);
+        width += column->width + 2;
+    }
+    fprintf(out, "<div class=\"table%s\"><table>\n<thead><tr>", width > WIDEST_ON_PHONE ? " flows" : "");
+    EACH (column, &columns) {
+        write_element("th", column_class(column), column->label, out);
     }
     fputs("</tr></thead>\n<tbody>\n", out);
     Cell *room = NEW_ARRAY(&scratch, Cell, table->table->column_count);
@@ -67,7 +79,9 @@ static void write_table(const Node *table, FILE *out) {
             const Cell *cells = table_row(table, row, room);
             fputs("<tr>", out);
             EACH (column, &columns) {
-                write_cell(&cells[column->index], column, out);
+                Formatted figure;
+                const Cell *cell = &cells[column->index];
+                write_toned("td", column_class(column), cell->tone, cell_for_people(cell, &figure), out);
             }
             fputs("</tr>\n", out);
         }

@@ -93,25 +93,43 @@ bool table_row_is_for(const Node *table, size_t row, Audience audience) {
     return row >= table->children.count || (table->children.items[row]->audiences & audience);
 }
 
+/* Whether the cell gives the column something to show. */
+static bool measure_cell(ShownColumn *column, const Cell *cell) {
+    SCOPED_ARENA(scratch);
+    size_t width = terminal_width(cell_one_line(&scratch, cell));
+    column->width = width > column->width ? width : column->width;
+    if (cell_is_missing(cell)) {
+        return false;
+    }
+    column->right_aligned |= !cell_is_text(cell) && cell->kind != CELL_BOOLEAN;
+    column->prose |= cell->kind == CELL_TEXT;
+    return width > 0;
+}
+
 ShownColumns table_shown_columns(Arena *arena, const Node *table) {
-    size_t count = table->table->column_count;
-    Cell *room = NEW_ARRAY(arena, Cell, count);
-    bool *filled = NEW_ARRAY(arena, bool, count);
-    bool *numeric = NEW_ARRAY(arena, bool, count);
+    ShownColumns all = {0};
+    for (size_t i = 0; i < table->table->column_count; i++) {
+        const Column *column = &table->table->columns[i];
+        if (column->label) {
+            const char *label = terminal_harmless(arena, column->label);
+            LIST_ADD(arena, &all,
+                     (ShownColumn){i, label, column->right_aligned, column->optional,
+                                   .width = terminal_width(label)});
+        }
+    }
+    Cell *room = NEW_ARRAY(arena, Cell, table->table->column_count);
+    bool *filled = NEW_ARRAY(arena, bool, table->table->column_count);
     for (size_t row = 0; row < table_row_count(table); row++) {
         const Cell *cells = table_row(table, row, room);
-        for (size_t i = 0; i < count; i++) {
-            bool known = !cell_is_missing(&cells[i]);
-            filled[i] |= known && !text_equal(cells[i].text, "");
-            numeric[i] |= known && !cell_is_text(&cells[i]) && cells[i].kind != CELL_BOOLEAN;
+        EACH (column, &all) {
+            filled[column->index] |= measure_cell(column, &cells[column->index]);
         }
     }
     ShownColumns shown = {0};
-    for (size_t i = 0; i < count; i++) {
-        const Column *column = &table->table->columns[i];
-        if (column->label && (filled[i] || !column->optional)) {
-            bool right = column->right_aligned || numeric[i];
-            LIST_ADD(arena, &shown, (ShownColumn){i, column->label, right, column->optional});
+    EACH (column, &all) {
+        column->prose &= !column->right_aligned;
+        if (filled[column->index] || !column->optional) {
+            LIST_ADD(arena, &shown, *column);
         }
     }
     return shown;

@@ -76,6 +76,8 @@ typedef struct {
     const char *label;
     bool right_aligned;
     bool optional;
+    bool prose;   /* it holds text, which may be wrapped */
+    size_t width; /* of its widest cell or its label, on a terminal */
 } ShownColumn;
 
 typedef LIST(ShownColumn) ShownColumns;
@@ -86,6 +88,8 @@ bool table_row_is_for(const Node *table, size_t row, Audience audience);
 
 /* The cell as people read it, not yet escaped: its own text, or what is put in `room`. */
 const char *cell_for_people(const Cell *cell, Formatted *room);
+/* Likewise, as one harmless line. */
+const char *cell_one_line(Arena *arena, const Cell *cell);
 /* A number or boolean as programs read it. */
 void cell_write_exact(const Cell *cell, FILE *out);
 /* These two also hold for a cell that was filled by hand with NaN or NULL. */

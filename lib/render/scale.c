@@ -7,7 +7,7 @@
 
 enum {
     GAP_ACROSS = 16, /* pixels between labels */
-    GAP_DOWN = 28,
+    GAP_DOWN = 22,
 };
 
 /* Beyond these, arithmetic on the ends could overflow. */
@@ -158,7 +158,7 @@ static bool stay_apart(const Scale *scale, const Ticks *ticks, double pixels, bo
 
 Ticks scale_ticks(const Scale *scale, double pixels, bool horizontal) {
     /* Over a short stretch a logarithmic axis is nearly even, and holds too few powers. */
-    bool even = !scale->logarithmic || scale->high < 6 * scale->low;
+    bool even = !scale->logarithmic || scale->high < 10 * scale->low;
     for (int coarseness = 0; coarseness < 40; coarseness++) {
         Ticks ticks = {0};
         if ((even ? even_ticks : logarithmic_ticks)(scale, coarseness, &ticks) &&

@@ -7,6 +7,7 @@
 
 enum {
     MOST_FULL_SIZE_MARKERS = 40,
+    MOST_MARKED_VALUES = 30,
     ROOM_FOR_TICKS = 22,
 };
 
@@ -34,7 +35,11 @@ const char *svg_colour(const Chart *chart, const Series *series) {
 
 bool svg_is_cloud(const Chart *chart, const Series *series) {
     return chart->kind == CHART_PLOT && series->style == SERIES_POINTS &&
-           (series->points.count == 0 || series->points.count > SVG_MOST_MARKERS);
+           series_count(series) > (series->points.count > 0 ? SVG_MOST_MARKERS : MOST_MARKED_VALUES);
+}
+
+bool svg_is_dotted(const Chart *chart, const Series *series) {
+    return rank_of(chart, series) % 2 == 0;
 }
 
 const char *svg_stroke(const Chart *chart, const Series *series) {
@@ -45,11 +50,10 @@ const char *svg_stroke(const Chart *chart, const Series *series) {
         "class=\"line\" stroke-dasharray=\"9 3 2 3\"",
         "class=\"line\" stroke-dasharray=\"4 6\"",
     };
-    size_t rank = rank_of(chart, series);
     if (series->style == SERIES_POINTS) {
-        return rank % 2 ? "class=\"dots\"" : "class=\"dashes\"";
+        return svg_is_dotted(chart, series) ? "class=\"dots\"" : "class=\"dashes\"";
     }
-    return lines[rank % COUNT_OF(lines)];
+    return lines[rank_of(chart, series) % COUNT_OF(lines)];
 }
 
 const char *svg_fit_label(Arena *arena, const char *text, double pixels) {
@@ -130,12 +134,12 @@ void canvas_marker(const Canvas *canvas, const Series *series, double percent, d
     size_t rank = rank_of(canvas->chart, series);
     size_t crowd = 0;
     EACH (other, &canvas->chart->series) {
-        crowd += other->style == SERIES_POINTS ? other->points.count : 0;
+        crowd += other->style == SERIES_POINTS ? series_count(other) : 0;
     }
     bool small = canvas->chart->kind == CHART_PLOT && crowd > MOST_FULL_SIZE_MARKERS;
     FILE *out = canvas->out;
     fprintf(out, "<svg x=\"%.1f%%\" y=\"%.1f\"><path class=\"mark%s\"%s d=\"%s\">", percent, y,
-            rank % 2 ? " hollow" : "", small ? " transform=\"scale(.55)\"" : "",
+            rank % 2 ? " hollow" : "", small ? " transform=\"scale(.65)\"" : "",
             shapes[rank % COUNT_OF(shapes)]);
     if (tip) {
         fputs("<title>", out);
@@ -158,7 +162,7 @@ static void write_legend(const Canvas *canvas) {
                 svg_colour(chart, series));
         if (line || svg_is_cloud(chart, series)) {
             fprintf(out, "<path %s d=\"%s\"/>", svg_stroke(chart, series),
-                    line ? "M0 6h26" : "M2 8v1M10 4v1");
+                    line ? "M0 6h26" : "M2 8v1.5M9 3v1.5");
         } else {
             canvas_marker(canvas, series, 50, 6, NULL);
         }

@@ -52,12 +52,14 @@ static void write_cloud(const Canvas *canvas, const Series *series) {
                   [lround(pixel_y(canvas, point.y) / CLOUD_CELL)] = true;
         }
     }
+    /* A dot is the round end of a stroke; a dash is a short piece of a wide one. */
+    int dash = svg_is_dotted(canvas->chart, series) ? 0 : 2;
     for (int column = 0; column <= CLOUD_COLUMNS; column++) {
         int run = 0;
         for (int row = 0; row <= CLOUD_ROWS; row++) {
             if (!filled[column][row] && run > 0) {
                 fprintf(canvas->out, "M%d %dv%d", column * SVG_STRETCH / CLOUD_COLUMNS,
-                        (row - run) * CLOUD_CELL - 1, (run - 1) * CLOUD_CELL + 2);
+                        (row - run) * CLOUD_CELL - dash / 2, (run - 1) * CLOUD_CELL + dash);
             }
             run = filled[column][row] ? run + 1 : 0;
         }

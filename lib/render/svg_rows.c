@@ -10,7 +10,8 @@ enum {
     NARROW_SIDE_LABEL = 100, /* a longer name goes above its row, but in the widest tier */
     WIDEST_SIDE_LABEL = 330,
     LABEL_GAP = 6,
-    BAR_HEIGHT = 52,
+    BAR_HEIGHT = 64,
+    LONE_BAR_HEIGHT = 136,
     FEWEST_BINS = 12,
     MOST_BINS = 60,
 };
@@ -136,6 +137,10 @@ void svg_write_intervals(const Chart *chart, FILE *out) {
     figure_close(&canvas);
 }
 
+static double bar_height(const Chart *chart) {
+    return chart->series.count == 1 ? LONE_BAR_HEIGHT : BAR_HEIGHT;
+}
+
 static void write_bars(const Canvas *canvas, const HistogramRange *range, const Series *series,
                        size_t bins, double floor_y) {
     SCOPED_ARENA(scratch);
@@ -149,7 +154,7 @@ static void write_bars(const Canvas *canvas, const HistogramRange *range, const 
         if (shares[i] > 0) {
             /* Never so low that a lone outlier vanishes. */
             fprintf(canvas->out, "M%.0f %.0fv-%.0fh%.0fV%.0fz", start + step * (double)i, floor_y,
-                    fmax(2, shares[i] / tallest * BAR_HEIGHT), step * 0.88, floor_y);
+                    fmax(2, shares[i] / tallest * bar_height(canvas->chart)), step * 0.88, floor_y);
         }
     }
     fputs("\"/></svg>\n", canvas->out);
@@ -169,7 +174,7 @@ void svg_write_histogram(const Chart *chart, FILE *out) {
     range.high = canvas.x.high;
     make_room_for_rules(&canvas);
     scale_pad(&canvas.x, 0.03);
-    double pitch = BAR_HEIGHT + SVG_LINE_HEIGHT + 8;
+    double pitch = bar_height(chart) + SVG_LINE_HEIGHT + 8;
     canvas.height = pitch * (double)chart->series.count;
     figure_open(&canvas);
     canvas_open(&canvas);

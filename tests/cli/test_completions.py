@@ -5,9 +5,9 @@ import pytest
 from harness import BENCHBOOK, PATIENCE
 
 SHELLS = {
-    "bash": ("bash --norc", "source script"),
+    "bash": ("bash --norc", "source ./script"),
     "zsh": ("zsh -f", "autoload compinit; compinit -u -D; source ./script"),
-    "fish": ("fish --no-config", "source script"),
+    "fish": ("fish --no-config", "source ./script"),
 }
 AWKWARD = "two words $(touch ran)"
 LINES = [

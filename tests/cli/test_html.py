@@ -77,6 +77,10 @@ def import_times(project, medians):
     ]
     project.write("times.csv", "case,wall_ns\n" + "".join(rows))
     project.bb("import", "times.csv", "-b", "suite")
+    project.sql(
+        "update runs set experiment_id = (select max(id) from experiments)"
+        " where id = (select max(id) from runs)"
+    )
 
 
 def test_markup_in_a_hypothesis_a_name_or_a_diff_is_shown_as_text(browser, repo):
