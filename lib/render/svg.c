@@ -8,7 +8,6 @@
 enum {
     MOST_FULL_SIZE_MARKERS = 40,
     MOST_MARKED_VALUES = 30,
-    ROOM_FOR_TICKS = 22,
 };
 
 /* The narrowest figure of each tier, as in page.css. */
@@ -35,7 +34,16 @@ const char *svg_colour(const Chart *chart, const Series *series) {
 
 bool svg_is_cloud(const Chart *chart, const Series *series) {
     return chart->kind == CHART_PLOT && series->style == SERIES_POINTS &&
-           series_count(series) > (series->points.count > 0 ? SVG_MOST_MARKERS : MOST_MARKED_VALUES);
+           series_count(series) >
+               (series->points.count > 0 ? SVG_MOST_MARKERS : MOST_MARKED_VALUES);
+}
+
+bool svg_is_crowded(const Chart *chart) {
+    size_t crowd = 0;
+    EACH (series, &chart->series) {
+        crowd += series->style == SERIES_POINTS ? series_count(series) : 0;
+    }
+    return chart->kind == CHART_PLOT && crowd > MOST_FULL_SIZE_MARKERS;
 }
 
 bool svg_is_dotted(const Chart *chart, const Series *series) {
@@ -75,9 +83,8 @@ const char *svg_fit_label(Arena *arena, const char *text, double pixels) {
 }
 
 const char *svg_tip(Arena *arena, const ChartPoint *point, double value, CellKind unit) {
-    const char *tip =
-        text_printf(arena, "%s%s%s", point->label ? point->label : "", point->label ? ": " : "",
-                    chart_value_text(arena, unit, value));
+    const char *tip = text_printf(arena, "%s%s%s", point->label ? point->label : "",
+                                  point->label ? ": " : "", chart_value_text(arena, unit, value));
     if (!isfinite(point->low) || !isfinite(point->high)) {
         return tip;
     }
@@ -132,11 +139,7 @@ void canvas_marker(const Canvas *canvas, const Series *series, double percent, d
         "M0 4.5L4.5-4h-9z",
     };
     size_t rank = rank_of(canvas->chart, series);
-    size_t crowd = 0;
-    EACH (other, &canvas->chart->series) {
-        crowd += other->style == SERIES_POINTS ? series_count(other) : 0;
-    }
-    bool small = canvas->chart->kind == CHART_PLOT && crowd > MOST_FULL_SIZE_MARKERS;
+    bool small = svg_is_crowded(canvas->chart);
     FILE *out = canvas->out;
     fprintf(out, "<svg x=\"%.1f%%\" y=\"%.1f\"><path class=\"mark%s\"%s d=\"%s\">", percent, y,
             rank % 2 ? " hollow" : "", small ? " transform=\"scale(.65)\"" : "",
@@ -233,20 +236,21 @@ void canvas_open(Canvas *canvas) {
     FILE *out = canvas->out;
     widen_margins(canvas);
     fprintf(out,
-            "<div class=\"canvas%s\" style=\"padding:%.0fpx %.0fpx %dpx %.0fpx\">"
+            "<div class=\"canvas%s\" style=\"padding:%.0fpx %.0fpx 0 %.0fpx\">"
             "<svg width=\"100%%\" height=\"%.0f\" role=\"img\" aria-label=\"",
-            classes[canvas->tiers], canvas->top, canvas->right, ROOM_FOR_TICKS, canvas->left, canvas->height);
+            classes[canvas->tiers], canvas->top, canvas->right, canvas->left, canvas->height);
     markup_write(chart->title ? chart->title : "chart", out);
     fputs("\">\n", out);
     write_x_axis(canvas);
 }
 
 void canvas_close(const Canvas *canvas) {
-    fputs("</svg></div>", canvas->out);
+    fputs("</svg>", canvas->out);
+    write_axis_title(&canvas->chart->x, &canvas->x, "axis across", canvas->out);
+    fputs("</div>", canvas->out);
 }
 
 void figure_close(const Canvas *canvas) {
-    write_axis_title(&canvas->chart->x, &canvas->x, "axis across", canvas->out);
     fputs("</figure>\n", canvas->out);
 }
 

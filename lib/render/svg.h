@@ -68,6 +68,8 @@ const char *svg_colour(const Chart *chart, const Series *series);
 const char *svg_stroke(const Chart *chart, const Series *series);
 /* Whether a series has too many points to give each a marker. */
 bool svg_is_cloud(const Chart *chart, const Series *series);
+/* Whether markers and error bars are drawn smaller. */
+bool svg_is_crowded(const Chart *chart);
 /* Clouds take turns at being dots and dashes. */
 bool svg_is_dotted(const Chart *chart, const Series *series);
 /* Harmless, and cut in the middle to fit. */

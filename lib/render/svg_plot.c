@@ -10,7 +10,6 @@ enum {
     CLOUD_COLUMNS = 200,
     CLOUD_CELL = 3, /* pixels down */
     CLOUD_ROWS = PLOT_HEIGHT / CLOUD_CELL + 1,
-    
 };
 
 typedef struct {
@@ -77,7 +76,8 @@ static void write_line(const Canvas *canvas, const Series *series) {
     for (size_t i = 0; i <= count; i++) {
         ChartPoint point = i < count ? series_point(series, CHART_PLOT, i) : (ChartPoint){NAN};
         bool shown = can_show(canvas, &point);
-        long x = shown ? lround(scale_place(&canvas->x, point.x) * SVG_STRETCH) / grain * grain : -1;
+        long x =
+            shown ? lround(scale_place(&canvas->x, point.x) * SVG_STRETCH) / grain * grain : -1;
         double y = shown ? pixel_y(canvas, point.y) : 0;
         if (x != column) {
             if (top < bottom) {
@@ -85,8 +85,11 @@ static void write_line(const Canvas *canvas, const Series *series) {
             }
             if (shown) {
                 bool steps = series->style == SERIES_STEPS;
-                fprintf(canvas->out, column < 0 ? "M%ld %.1f" : steps ? "H%ldV%.1f" : "L%ld %.1f", x,
-                        y);
+                fprintf(canvas->out,
+                        column < 0 ? "M%ld %.1f"
+                        : steps    ? "H%ldV%.1f"
+                                   : "L%ld %.1f",
+                        x, y);
             }
             column = x;
             top = bottom = y;
@@ -118,8 +121,8 @@ static void write_series(const Canvas *canvas, const Series *series) {
         }
         double percent = canvas_percent(canvas, point.x);
         if (has_error_bar(canvas, &point)) {
-            canvas_line(canvas, "span", percent, pixel_y(canvas, point.low), percent,
-                        pixel_y(canvas, point.high));
+            canvas_line(canvas, svg_is_crowded(canvas->chart) ? "span thin" : "span", percent,
+                        pixel_y(canvas, point.low), percent, pixel_y(canvas, point.high));
         }
         if (has_markers(canvas, series)) {
             canvas_marker(canvas, series, percent, pixel_y(canvas, point.y),
@@ -271,8 +274,12 @@ static void write_y_axis(const Canvas *canvas, const Ticks *ticks) {
 }
 
 void svg_write_plot(const Chart *chart, FILE *out) {
-    Canvas canvas = {chart, out, scale_empty(&chart->x), scale_empty(&chart->y),
-                     .top = 10, .height = SAMPLES_HEIGHT};
+    Canvas canvas = {chart,
+                     out,
+                     scale_empty(&chart->x),
+                     scale_empty(&chart->y),
+                     .top = 10,
+                     .height = SAMPLES_HEIGHT};
     EACH (series, &chart->series) {
         include_series(&canvas, series);
         canvas.height = series->points.count > 0 ? PLOT_HEIGHT : canvas.height;
