@@ -20,25 +20,20 @@ static Formatted figure_of(const Goal *goal, double value) {
     }
 }
 
-/* As it was typed, since a rounded target could seem met when it is not. */
-static const char *target_of(Arena *arena, const Goal *goal) {
-    const char *stat = goal_stat_text(arena, goal);
-    const char *target = goal_target_text(arena, goal);
-    switch (goal->kind) {
-    case GOAL_SPEEDUP:
-        return text_printf(arena, "%s×", format_exact(goal->target).text);
-    case GOAL_TIME:
-        return text_printf(arena, "%s under %s", stat ? stat : "median", target);
-    case GOAL_RATE:
-        return target;
-    default:
-        return text_printf(arena, "memory under %s", target);
-    }
+const char *goal_target_shown(Arena *arena, const Goal *goal) {
+    return goal->kind == GOAL_SPEEDUP ? text_printf(arena, "%s×", format_exact(goal->target).text)
+                                      : goal_target_text(arena, goal);
 }
 
 const char *goal_describe(Arena *arena, const Goal *goal) {
-    const char *target = target_of(arena, goal);
-    return goal->case_name ? text_printf(arena, "%s on %s", target, goal->case_name) : target;
+    const char *text = goal_target_shown(arena, goal);
+    if (goal->kind == GOAL_TIME) {
+        const char *stat = goal_stat_text(arena, goal);
+        text = text_printf(arena, "%s under %s", stat ? stat : "median", text);
+    } else if (goal->kind == GOAL_MEMORY) {
+        text = text_printf(arena, "memory under %s", text);
+    }
+    return goal->case_name ? text_printf(arena, "%s on %s", text, goal->case_name) : text;
 }
 
 static const char *to_go(Arena *arena, double remaining) {

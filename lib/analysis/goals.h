@@ -26,7 +26,9 @@ typedef struct {
 
 typedef LIST(GoalStatus) GoalStatusList;
 
-/* "3×", "p95 under 200 ms on big.txt". */
+/* "3×" or "200ms": as it was typed, since a rounded target could seem met when it is not. */
+const char *goal_target_shown(Arena *arena, const Goal *goal);
+/* "3×", "p95 under 200ms on big.txt". */
 const char *goal_describe(Arena *arena, const Goal *goal);
 /* Judges progress->current. Only a speedup goal needs the rest of `progress`. */
 GoalStatus goal_judge(Arena *arena, const Goal *goal, const Progress *progress);

@@ -91,11 +91,11 @@ static void write_kept(Node *page, const KeptSteps *kept, double needed) {
                  format_factor(needed).text, format_count(steps).text, steps > 1 ? "s" : "");
     }
     if (kept->apart > 0) {
-        doc_line(page, TONE_DOUBTFUL, "%zu of them had no control, so part of that may be noise.",
+        doc_line(page, TONE_DOUBTFUL, "%zu of the kept steps had no control, so part of that may be noise.",
                  kept->apart);
     }
     if (kept->unproven > 0) {
- doc_line(page, TONE_DOUBTFUL, "%zu of them showed no clear gain.", kept->unproven);
+ doc_line(page, TONE_DOUBTFUL, "%zu of the kept steps showed no clear gain.", kept->unproven);
  }
  if (kept->overlap) {
         doc_line(page, TONE_DOUBTFUL,

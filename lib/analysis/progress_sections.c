@@ -27,8 +27,7 @@ const char *progress_headline(Arena *arena, const Standing *standing) {
     switch (progress->verdict) {
     case VERDICT_FASTER:
     case VERDICT_SLOWER:
-        return text_printf(arena, "%s is %s %s than its baseline (%s)", name, factor.text,
-                           direction, format_time_saved(speedup).text);
+        return text_printf(arena, "%s is %s %s than its baseline", name, factor.text, direction);
     case VERDICT_LOOKS_FASTER:
     case VERDICT_LOOKS_SLOWER:
         return text_printf(arena, "%s looks %s %s than its baseline, but that is unconfirmed", name,
@@ -106,7 +105,7 @@ static void write_side(Node *page, const Progress *progress, bool is_baseline) {
     if (code.commit || code.tree) {
         buffer_printf(&caption, " at %s", code_describe(arena, &code));
     }
-    if (run->started_at) {
+    if (run->started_at && !doc_wants(page, AUDIENCE_HTML)) {
         buffer_printf(&caption, ", %.10s", run->started_at);
     }
     doc_tile(page, NULL, is_baseline ? "Baseline" : "Now", cell_duration(time),
@@ -132,12 +131,12 @@ static void write_speedup(Node *page, const Progress *progress) {
     }
     const char *interval =
         isnan(speedup.low)
-            ? "too few samples for an interval"
+            ? "no interval"
             : text_printf(arena, "interval %s", cell_speedup_interval(arena, speedup).text);
     const char *caption = text_printf(
-        arena, "%s%s; %s", progress->cases.count > 1 ? "typical of the cases; " : "", interval,
+        arena, "%s; %s; %s", format_time_saved(speedup.value).text, interval,
         progress->basis == BASIS_APART ? "measured apart" : basis_names[progress->basis]);
-    doc_tile(page, NULL, "Speedup", cell_toned(cell_speedup(speedup.value), tone_of(progress)),
+    doc_tile(page, NULL, progress->cases.count > 1 ? "Typical speedup" : "Speedup", cell_toned(cell_speedup(speedup.value), tone_of(progress)),
              caption);
 }
 
@@ -184,18 +183,25 @@ static Cell goals_cell(Arena *arena, const GoalStatusList *goals) {
                       met == goals->count ? TONE_GOOD : TONE_PLAIN);
 }
 
-void progress_section(Node *page, const Standing *standing) {
+static void write_goal_tile(Node *page, const GoalStatusList *goals) {
     Arena *arena = doc_arena(page);
+    Cell state = goals_cell(arena, goals);
+    if (goals->count > 1) {
+        doc_tile(page, NULL, "Goals", state, NULL);
+        return;
+    }
+    Cell target = cell_text(goal_target_shown(arena, &goals->items[0].goal));
+    doc_tile(page, NULL, "Goal", cell_toned(target, state.tone), state.text);
+}
+
+void progress_section(Node *page, const Standing *standing) {
     const Progress *progress = &standing->progress;
     const GoalStatusList *goals = &standing->goals;
     doc_field(page, "benchmark", NULL, cell_text(standing->benchmark));
     write_side(page, progress, true);
     write_side(page, progress, false);
     write_speedup(page, progress);
-    if (goals->count > 0 && doc_wants(page, AUDIENCE_HTML)) {
-        doc_tile(page, NULL, goals->count > 1 ? "Goals" : "Goal", goals_cell(arena, goals),
-                 goals->count > 1 ? NULL : goal_describe(arena, &goals->items[0].goal));
-    }
+    if (goals->count > 0 && doc_wants(page, AUDIENCE_HTML)) { write_goal_tile(page, goals); }
     doc_line(page, TONE_PLAIN, "%s", "");
     goals_section(page, goals);
     explain_basis(page, progress);

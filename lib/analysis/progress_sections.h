@@ -11,7 +11,7 @@ typedef struct {
     GoalStatusList goals;
 } Standing;
 
-/* "words is 2.40× faster than its baseline (58% less time)". It claims no more than was shown. */
+/* "words is 2.40× faster than its baseline". It claims no more than was shown. */
 const char *progress_headline(Arena *arena, const Standing *standing);
 /* The answer: baseline, now, the speedup with its basis, and the goals. */
 void progress_section(Node *page, const Standing *standing);

@@ -90,7 +90,7 @@ def test_a_step_without_a_control_or_with_a_forgotten_one_is_no_link(folder):
     history.step(None, 200)
     history.step(200, 100)
     assert standing(folder)[2] == "apart"
-    assert "1 of them had no control" in prose(folder, "report")
+    assert "1 of the kept steps had no control" in prose(folder, "report")
     history.against("old", 300, 100, 1, tree=history.tree)
     assert standing(folder)[2] == "controlled"
     folder.sql("UPDATE runs SET forgotten = 1 WHERE id = 5")
