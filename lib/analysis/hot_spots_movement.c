@@ -36,22 +36,21 @@ static int larger_first(const void *left_item, const void *right_item) {
 }
 
 static MoveList largest_moves(Arena *arena, const Profile *before, const Profile *after) {
-    MoveList moves = {0};
+    MoveList moves = {.items =
+                          NEW_ARRAY(arena, Move, before->functions.count + after->functions.count)};
     Map places = {0};
     EACH (function, &before->functions) {
         map_put(arena, &places, function->name, moves.count);
-        LIST_ADD(arena, &moves, (Move){.name = function->name, .before = function->self});
+        moves.items[moves.count++] = (Move){.name = function->name, .before = function->self};
     }
     EACH (function, &after->functions) {
         size_t place = moves.count;
         if (!map_find(&places, function->name, &place)) {
-            LIST_ADD(arena, &moves, (Move){.name = function->name});
+            moves.items[moves.count++].name = function->name;
         }
         moves.items[place].after = function->self;
     }
-    if (moves.count > 0) {
-        qsort(moves.items, moves.count, sizeof *moves.items, larger_first);
-    }
+    qsort(moves.items, moves.count, sizeof *moves.items, larger_first);
     size_t kept = 0;
     while (kept < moves.count && kept < MOST_MOVES &&
            fmax(moves.items[kept].before, moves.items[kept].after) >= 0.005) {

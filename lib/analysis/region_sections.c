@@ -71,23 +71,25 @@ static Run *regions_as_run(Arena *arena, const Run *run, const Case *item, doubl
     return regions;
 }
 
-/* One side of a row; `region` is NULL where that side lacks it. */
+/* One side of a row. */
 typedef struct {
-    const Region *region;
+    bool has_region;
     RegionTimes times;
 } Side;
 
 static Side side_of(const Case *item, const Region *region) {
-    return (Side){region, region ? region_times(item, region) : (RegionTimes){NAN, NAN, NAN}};
+    return (Side){region != NULL,
+                  region ? region_times(item, region) : (RegionTimes){NAN, NAN, NAN}};
 }
 
-static void add_row(Node *table, const char *case_name, Side before, Side after,
-                    const CaseComparison *judged) {
+static void add_row(Node *table, const char *case_name, const Region *region, Side before,
+                    Side after, const CaseComparison *judged) {
     Arena *arena = doc_arena(table);
-    const Region *region = after.region ? after.region : before.region;
     Estimate speedup = judged ? judged->speedup : estimate_without_interval(NAN);
     Verdict verdict = judged ? judged->verdict : VERDICT_NONE;
-    const char *words = !before.region ? "new" : !after.region ? "gone" : verdict_names[verdict];
+    const char *words = !before.has_region  ? "new"
+                        : !after.has_region ? "gone"
+                                            : verdict_names[verdict];
     doc_row(table,
             (Cell[]){cell_text(case_name), cell_text(region->name), name_cell(arena, region),
                      cell_boolean(region_is_loop(region)), cell_fraction(before.times.share),
@@ -116,12 +118,13 @@ static void compare_case(Node *table, const Comparison *whole, const CaseCompari
     for (size_t i = 0; i < after->cases.count; i++) {
         const Region *match =
             judged[i] ? earlier + (judged[i]->before - before->cases.items) : NULL;
-        add_row(table, item->name, side_of(item->before, match),
-                side_of(item->after, &item->after->regions.items[i]), judged[i]);
+        const Region *region = &item->after->regions.items[i];
+        add_row(table, item->name, region, side_of(item->before, match),
+                side_of(item->after, region), judged[i]);
     }
     for (size_t i = 0; i < before->cases.count; i++) {
         if (!kept[i]) {
-            add_row(table, item->name, side_of(item->before, earlier + i),
+            add_row(table, item->name, earlier + i, side_of(item->before, earlier + i),
                     side_of(item->after, NULL), NULL);
         }
     }

@@ -108,7 +108,7 @@ const char *shares_caveat(Arena *arena, const Case *item) {
 static void add_cases(Buffer *text, const Shares *shares, const StringList *cases) {
     if (cases->count > 1) {
         buffer_printf(text, ", the mean over %s", strings_summarise(shares->arena, cases, 3));
-    } else if (shares->run->cases.count > 1) {
+    } else if (cases->count == 1 && shares->run->cases.count > 1) {
         buffer_printf(text, ", for %s alone", cases->items[0]);
     }
 }

@@ -38,8 +38,8 @@ static void cut_at(char *name, const char *mark) {
 
 /* The name without what its brackets hold, for example "long demo::reduce". */
 static const char *bare_name(Buffer *bare, const char *name) {
-    static const char *const suffixes[] = {".constprop", ".isra", ".part.", ".cold",
-                                           ".lto_priv",  " const", "@",     " [clone"};
+    static const char *const suffixes[] = {".constprop", ".isra",  ".part.", ".cold",
+                                           ".lto_priv",  " const", "@",      " [clone"};
     size_t depth = 0;
     buffer_truncate(bare, 0);
     buffer_reserve(bare, strlen(name));
@@ -55,8 +55,7 @@ static const char *bare_name(Buffer *bare, const char *name) {
         cut_at(bare->data, suffixes[i]);
     }
     char *last = strrchr(bare->data, ':');
-    if (last && last > bare->data && last[1] == 'h' &&
-        strspn(last + 2, "0123456789abcdef") == 16) {
+    if (last && last > bare->data && last[1] == 'h' && strspn(last + 2, "0123456789abcdef") == 16) {
         last[-1] = '\0'; /* Rust's hash */
     }
     for (size_t end = strlen(bare->data); end > 0 && bare->data[end - 1] == ' '; end--) {
@@ -109,13 +108,14 @@ static const char *list_candidates(Arena *arena, const Matches *candidates) {
     return strings_summarise(arena, &texts, MOST_CANDIDATES);
 }
 
-static int refuse_unknown(const Shares *shares, const char *name, Error *error) {
+static void explain_unknown(const Shares *shares, const char *name, Error *error) {
     Formatted run = format_id('r', shares->run->id);
     if (shares->all.count == 0) {
         error_set(error, ERROR_USAGE, "%s has no profile and no regions to look \"%s\" up in",
                   run.text, name);
-        return FAIL_HINT(error, "run `benchbook profile %s` first, or give a share such as 0.4",
-                         run.text);
+        error_set_hint(error, "run `benchbook profile %s` first, or give a share such as 0.4",
+                       run.text);
+        return;
     }
     Matches similar = {0};
     Matches largest = {0};
@@ -130,7 +130,7 @@ static int refuse_unknown(const Shares *shares, const char *name, Error *error) 
     error_set(error, ERROR_USAGE, "%s has no function or region \"%s\"; %s: %s", run.text, name,
               similar.count > 0 ? "similar" : "the largest",
               list_candidates(shares->arena, similar.count > 0 ? &similar : &largest));
-    return FAIL_HINT(error, "name one of these; the compiler may have inlined the one you meant");
+    error_set_hint(error, "name one of these; the compiler may have inlined the one you meant");
 }
 
 static int find(const Shares *shares, const char *typed, Matches *matches, Error *error) {
@@ -148,7 +148,11 @@ static int find(const Shares *shares, const char *typed, Matches *matches, Error
             return FAIL_HINT(error, "give the whole name of one, in quotes");
         }
     }
-    return matches->count > 0 ? 0 : refuse_unknown(shares, name, error);
+    if (matches->count == 0) {
+        explain_unknown(shares, name, error);
+        return -1;
+    }
+    return 0;
 }
 
 static int fill_part(const Shares *shares, const Matches *matches, Part *part, Error *error) {

@@ -22,7 +22,9 @@ static int refuse_unknown(const Source *source, Error *error) {
     }
     if (strstr(start, "0:Source:") || strstr(start, "\"gcc_version\"")) {
         error_set_at(error, name, 0, "gcov counts executions, which say nothing of time");
-    } else if (!source_is_binary(source) && start[strspn(start, " \t\n")] == '\0') {
+    } else if (source_is_binary(source)) {
+        error_set_at(error, name, 0, "not a profile: it holds a NUL byte, so it is not text");
+    } else if (start[strspn(start, " \t\n")] == '\0') {
         error_set_at(error, name, 0, "the file is empty");
     } else {
         error_set_at(error, name, 0, "not a profile in a known format");

@@ -79,6 +79,7 @@ def test_gzip_crlf_and_a_pipe_change_nothing(folder, name):
         ("perf-report/c-children-callgraph.txt", "--parse\n"),
         ("perf-script/c-callchains.txt", "hot_loop+0x2d (/ho"),
         ("perf-script/c-callchains.txt", "522.660594:    1001001 cpu-clock: \n"),
+        ("perf-script/c-callchains.txt", "hot)\n\t  "),
         ("perf-script/c-no-callchains-space-in-comm.txt", "hot_l"),
         ("perf-script/c-no-callchains-space-in-comm.txt", "525.995"),
         ("folded/c-stackcollapse.folded", "solve;hot"),
@@ -88,6 +89,20 @@ def test_a_cut_off_file_is_refused(folder, name, last_words):
     text = (FORMATS / name).read_text()
     folder.write("cut", text[: text.index(last_words) + len(last_words)])
     assert "cut: the file is cut off" in folder.bb("profile", "--from", "cut", status=4).stderr
+
+
+@pytest.mark.parametrize(
+    "name, last_words",
+    [
+        ("gprof/c-full.txt", "the percentage of"),
+        ("perf-report/c-self-samples.txt", "[.] wal"),
+        ("perf-script/c-callchains.txt", "hot)\n"),
+    ],
+)
+def test_a_cut_that_leaves_a_usable_profile_warns(folder, name, last_words):
+    text = (FORMATS / name).read_text()
+    report = read(folder, text[: text.index(last_words) + len(last_words)])
+    assert "profile-incomplete" in codes(report)
 
 
 @pytest.mark.parametrize(

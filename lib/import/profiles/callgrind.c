@@ -82,7 +82,7 @@ static int read_name(Reader *reader, char *text, Name *name, Error *error) {
     }
     if (id && *text == '\0') {
         size_t index;
-        if (!map_find(&reader->ids, id, &index)) {
+        if (reader->names.count == 0 || !map_find(&reader->ids, id, &index)) {
             return refuse_line(reader, "this function's number was never given a name", error);
         }
         *name = reader->names.items[index];
@@ -178,8 +178,8 @@ static int read_header(Reader *reader, const char *line, Error *error) {
     return 0;
 }
 
-static int read_line(Reader *reader, char *line, Error *error) {
-    trim_blanks_after(line);
+static int read_line(void *context, char *line, Error *error) {
+    Reader *reader = context;
     if (isdigit((unsigned char)line[0]) || line[0] == '+' || line[0] == '-' || line[0] == '*') {
         return read_cost(reader, line, error);
     }
@@ -203,14 +203,7 @@ static int read_callgrind(Tally *tally, const StringList *head, Error *error) {
     (void)head;
     Reader reader = {
         .tally = tally, .positions = 1, .current = {NO_FUNCTION}, .callee = {NO_FUNCTION}};
-    for (;;) {
-        char *line;
-        TRY(source_read_line(tally->source, &line, error));
-        if (!line) {
-            break;
-        }
-        TRY(read_line(&reader, line, error));
-    }
+    TRY(read_each_line(tally->source, read_line, &reader, error));
     if (!reader.has_events) {
         return tally_cut_off(tally, "it has no \"events:\" line", error);
     }

@@ -7,6 +7,18 @@ enum {
     LONGEST_FIGURE = 40 /* digits, so that no sum of figures overflows */
 };
 
+int read_each_line(Source *source, LineReader read_line, void *reader, Error *error) {
+    for (;;) {
+        char *line;
+        TRY(source_read_line(source, &line, error));
+        if (!line) {
+            return 0;
+        }
+        trim_blanks_after(line);
+        TRY(read_line(reader, line, error));
+    }
+}
+
 const char *skip_blanks(const char *text) {
     return text + strspn(text, " \t\f");
 }

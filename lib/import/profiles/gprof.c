@@ -204,8 +204,8 @@ static void read_prose(Reader *reader, const char *line) {
                            (strstr(line, "no time propagated") && reader->flat_rows == 0);
 }
 
-static int read_line(Reader *reader, char *line, Error *error) {
-    trim_blanks_after(line);
+static int read_line(void *context, char *line, Error *error) {
+    Reader *reader = context;
     reader->has_index |= starts_with_words(line, "Index by function name");
     if (section_started_by(line) != IN_PROSE) {
         reader->section = section_started_by(line);
@@ -257,15 +257,11 @@ static void take_self_from_graph(Reader *reader) {
 static int read_gprof(Tally *tally, const StringList *head, Error *error) {
     (void)head;
     Reader reader = {.tally = tally, .entry = NO_FUNCTION};
-    for (;;) {
-        char *line;
-        TRY(source_read_line(tally->source, &line, error));
-        if (!line) {
-            break;
-        }
-        TRY(read_line(&reader, line, error));
-    }
+    TRY(read_each_line(tally->source, read_line, &reader, error));
     TRY(check_end(&reader, error));
+    if (!reader.has_index) {
+        tally_doubt_end(tally);
+    }
     if (reader.flat_rows == 0) {
         take_self_from_graph(&reader);
     }

@@ -165,8 +165,11 @@ static int read_tree_line(Reader *reader, char *line, Error *error) {
     return tally_call(reader->tally, caller, callee, error);
 }
 
-static int read_line(Reader *reader, char *line, Error *error) {
-    trim_blanks_after(line);
+static int read_line(void *context, char *line, Error *error) {
+    Reader *reader = context;
+    if (reader->done) {
+        return 0;
+    }
     reader->after_blank = line[0] == '\0';
     if (line[0] == '#') {
         read_comment(reader, skip_blanks(line + 1));
@@ -193,6 +196,9 @@ static int check_end(const Reader *reader, Error *error) {
         warnings_add(tally->arena, &tally->warnings, "profile-incomplete",
                      "its rows cover only %.1f%% of the whole", reader->self_sum);
     }
+    if (!reader->closed) {
+        tally_doubt_end(tally);
+    }
     tally->whole = 100;
     return 0;
 }
@@ -201,14 +207,7 @@ static int read_perf_report(Tally *tally, const StringList *head, Error *error) 
     (void)head;
     Reader reader = {.tally = tally, .events = 1};
     tally->metric = "samples";
-    while (!reader.done) {
-        char *line;
-        TRY(source_read_line(tally->source, &line, error));
-        if (!line) {
-            break;
-        }
-        TRY(read_line(&reader, line, error));
-    }
+    TRY(read_each_line(tally->source, read_line, &reader, error));
     return check_end(&reader, error);
 }
 

@@ -21,6 +21,8 @@ typedef struct {
     bool in_sample;
     bool skipping; /* the sample is of another event */
     bool has_objects;
+    bool has_other_events;
+    size_t first_stray_line;
     double period;
     Buffer *lone_frame;
     Map metrics;
@@ -148,7 +150,8 @@ static void start_sample(Reader *reader, const Heading *heading) {
     reader->in_sample = true;
     reader->period = heading->period;
     reader->skipping = !text_equal(metric, tally->metric);
-    if (reader->skipping && tally->warnings.count == 0) {
+    if (reader->skipping && !reader->has_other_events) {
+        reader->has_other_events = true;
         warnings_add(tally->arena, &tally->warnings, "profile-incomplete",
                      "of several events, only the first (%s) was used", tally->metric);
     }
@@ -156,13 +159,16 @@ static void start_sample(Reader *reader, const Heading *heading) {
     buffer_add_text(reader->lone_frame, heading->rest);
 }
 
-static int read_line(Reader *reader, char *line, Error *error) {
+static int read_line(void *context, char *line, Error *error) {
+    Reader *reader = context;
     Heading heading;
-    trim_blanks_after(line);
     if (line[0] != '\t' && line[0] != '#' && parse_heading(line, &heading)) {
         TRY(end_sample(reader, error));
         start_sample(reader, &heading);
         return 0;
+    }
+    if (line[0] == '\0' && reader->in_sample && source_line_is_unended(reader->tally->source)) {
+        return tally_cut_off(reader->tally, "it ends within a sample", error);
     }
     if (line[0] == '\0' || line[0] == '#') {
         return end_sample(reader, error);
@@ -173,7 +179,13 @@ static int read_line(Reader *reader, char *line, Error *error) {
     if (source_line_is_unended(reader->tally->source)) {
         return tally_cut_off(reader->tally, "it ends within the first line of a sample", error);
     }
-    /* perf's own remarks, which 2>&1 mixes in. */
+    /* Such as perf's own remarks, which 2>&1 mixes in. */
+    if (reader->first_stray_line == 0) {
+        reader->first_stray_line = source_line_number(reader->tally->source);
+        warnings_add(reader->tally->arena, &reader->tally->warnings, "profile-incomplete",
+                     "lines that belong to no sample were left out, first line %zu",
+                     reader->first_stray_line);
+    }
     return 0;
 }
 
@@ -182,14 +194,7 @@ static int read_perf_script(Tally *tally, const StringList *head, Error *error) 
     SCOPED_BUFFER(lone_frame);
     Reader reader = {.tally = tally, .lone_frame = &lone_frame};
     tally->samples = 0;
-    for (;;) {
-        char *line;
-        TRY(source_read_line(tally->source, &line, error));
-        if (!line) {
-            break;
-        }
-        TRY(read_line(&reader, line, error));
-    }
+    TRY(read_each_line(tally->source, read_line, &reader, error));
     if (reader.in_sample && !reader.skipping && tally->stack.count == 0 && lone_frame.length == 0) {
         return tally_cut_off(tally, "its last sample has no frames", error);
     }

@@ -102,6 +102,13 @@ int tally_cut_off(const Tally *tally, const char *sign, Error *error) {
     return FAIL_HINT(error, "let the profiler finish, and give its whole output");
 }
 
+void tally_doubt_end(Tally *tally) {
+    if (source_line_is_unended(tally->source)) {
+        warnings_add(tally->arena, &tally->warnings, "profile-incomplete",
+                     "its last line has no end, so it may be cut off");
+    }
+}
+
 typedef struct {
     ProfileFunction shares;
     size_t row;

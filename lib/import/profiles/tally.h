@@ -55,6 +55,8 @@ int tally_end_stack(Tally *tally, double weight, Error *error);
 
 /* Fails, saying that the file is cut off and how that shows. */
 int tally_cut_off(const Tally *tally, const char *sign, Error *error);
+/* For a file that lacks its format's last lines: warns if it also stops within a line. */
+void tally_doubt_end(Tally *tally);
 int tally_finish(const Tally *tally, Arena *arena, const char *format, Profile **profile,
                  WarningList *warnings, Error *error);
 
