@@ -11,7 +11,7 @@
 
 enum {
     SOURCE_MOST_BYTES = 1 << 30, /* after gunzip */
-    SOURCE_MOST_LINES = 100 * 1000 * 1000,
+    SOURCE_MOST_LINES = 50 * 1000 * 1000,
     SOURCE_LONGEST_LINE = 128 << 20,
     SOURCE_PEEK_BYTES = 1 << 20,
 };

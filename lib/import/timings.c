@@ -83,6 +83,13 @@ static int read_table(Reader *reader, Error *error) {
         return 0;
     }
     const char *head = source_peek(reader->source);
+    const char *json = strstr(head, "\n{\n");
+    json = json ? json : strstr(head, "\n[\n");
+    json = json ? json : strstr(head, "\n{\"");
+    if (json) {
+        error_set_at(error, source_name(reader->source), 1, "there is other text before the JSON");
+        return FAIL_HINT(error, "remove it, or have the tool write its JSON straight to a file");
+    }
     if (strchr(head, ';')) {
         refuse_profile(reader->source, true, error);
     }
@@ -92,7 +99,7 @@ static int read_table(Reader *reader, Error *error) {
 static int read_any(Reader *reader, Error *error) {
     const char *head = source_peek(reader->source);
     if (source_is_binary(reader->source)) {
-        error_set_at(error, source_name(reader->source), 0, "not a text file");
+        error_set_at(error, source_name(reader->source), 0, "not a text file: it has NUL bytes");
         return FAIL_HINT(error, "%s",
                          text_starts_with(head, "PK\3\4")
                              ? "save a spreadsheet as CSV, or unpack an archive, and give that"

@@ -202,6 +202,7 @@ def test_what_the_installed_hyperfine_and_bash_write_reads_back(folder):
         (b"PK\3\4\0\0\0", "save a spreadsheet as CSV"),
         (b"1 ms\n" * 300_000 + b"\0", "line 300001: a NUL byte"),
         (b"\x1f\x8b\x08\0\0\0\0\0\0\3\x4b", "gzip data is cut short"),
+        ('warning: slow\n{\n"a": 1,\n"b": 2\n}\n', "other text before the JSON"),
         ('{"name": "a"}', "JSON, but not a tool's timings"),
         ('{"results": []}', "no times in this hyperfine file"),
         ('{"results": [\n{"command": "a",\n"times": [1,', "line 3: the JSON is cut short"),

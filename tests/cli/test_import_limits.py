@@ -36,9 +36,9 @@ def histogram(count):
 
 
 PAST_A_LIMIT = {
-    "1.00 GiB after gunzip": (64, lambda: repeated(b"[\n", b" " * 9999 + b"\n", 110_000)),
+    "1.0 GiB after gunzip": (64, lambda: repeated(b"[\n", b" " * 9999 + b"\n", 110_000)),
     "128 MiB for a line": (320, lambda: repeated(b"[", b" ", 129 * MIB)),
-    "100,000,000 lines": (192, lambda: repeated(b"[", b"\n", 100_000_000)),
+    "50,000,000 lines": (192, lambda: repeated(b"[", b"\n", 50_000_000)),
     "100 levels": (64, lambda: "[" * 1_000_000),
     "30,000,000 JSON values": (256, lambda: repeated(b"[", b"0," * 99 + b"\n", 310_000)),
     "5,000,000 samples": (64, lambda: histogram(10**12)),
@@ -62,7 +62,7 @@ def test_input_past_a_limit_is_refused(folder, limit):
 def test_a_file_that_is_too_large_is_refused_by_its_size(folder):
     with folder.write("huge", "1 ms\n" * MIB).open("r+") as file:
         file.truncate(2 << 30)
-    assert "limit of 1.00 GiB" in folder.bb("import", "huge", status=4, **capped(64)).stderr
+    assert "limit of 1.0 GiB" in folder.bb("import", "huge", status=4, **capped(64)).stderr
 
 
 @pytest.mark.parametrize(

@@ -87,6 +87,10 @@ def test_the_unit_is_found_in_the_heading(folder, heading):
         ("run;ns\n1;1,234\n", [], {"default": [1.234]}),
         ("name,time,unit\na,1,ms\na,2,us\n", [], {"a": [1e6, 2e3]}),
         ("algo,size,ns\na,1,5\na,2,6\n", [], {"a size=1": [5], "a size=2": [6]}),
+        ("size,algo,ns\n1,a,5\n", [], {"a size=1": [5]}),
+        ("real\t5\ncomplex\t6\n", ["--unit=ns"], {"real": [5], "complex": [6]}),
+        ("case,round,wall_ns\na,1,5\ntotal,1,6\ntotal,2,7\n", [], {"a": [5], "total": [6, 7]}),
+        ("时间（ms）\n2\n", [], {"default": [2e6]}),
         ("depth,ns\n1,5\n2,6\n", ["--case-column=depth"], {"depth=1": [5], "depth=2": [6]}),
         ("ns,exit code\n1,0\n2,3\n", [], {"default": [1]}),
         ("ns,status\n1,ok\n,FAILED\n", [], {"default": [1]}),
@@ -107,6 +111,7 @@ def test_columns_and_cells_are_understood(folder, content, options, expected):
             "2 rows with a total or with no time, the first on line 3",
         ),
         ("case,ns\ndefault,4\ndefault,6\nTotal,10\n", "on line 4"),
+        ("case,round,wall_ns\ndefault,1,4\ndefault,2,6\nTotal,3,10\n", "on line 4"),
         ("depth,ns\n1,4\n2,6\n", "not read: 'depth'"),
     ],
     ids=short,
@@ -150,6 +155,10 @@ def test_an_ambiguous_table_names_the_option_that_settles_it(folder, content, op
 )
 def test_a_bad_table_is_refused_with_its_line(folder, content, message):
     assert message in refusal(folder, content)
+
+
+def test_names_that_differ_only_in_spelling_are_pointed_out(folder):
+    assert "import-assumed" in codes(imported(folder, "case,ns\nsort,1\nSort,2\n"))
 
 
 def test_an_unknown_column_lists_those_there_are(folder):

@@ -169,6 +169,7 @@ static int guess_times(Reader *reader, const Shape *shape, Columns *columns, Err
 }
 
 static void guess_keys(Reader *reader, const Shape *shape, Columns *columns) {
+    ColumnList parameters = {0}; /* go last in a name, wherever their columns stand */
     bool is_named = columns->holding[HOLDS_CASE] != NO_COLUMN;
     for (size_t i = 0; i < shape->width; i++) {
         const Heading *heading = &columns->headings[i];
@@ -182,8 +183,12 @@ static void guess_keys(Reader *reader, const Shape *shape, Columns *columns) {
             is_named = is_key = census.texts > census.figures && !is_date;
         }
         if (is_key && (!columns->is_own || text_equal(heading->words, "case"))) {
-            LIST_ADD(reader->scratch, &columns->keys, i);
+            ColumnList *list = heading->holds == HOLDS_PARAMETER ? &parameters : &columns->keys;
+            LIST_ADD(reader->scratch, list, i);
         }
+    }
+    EACH (column, &parameters) {
+        LIST_ADD(reader->scratch, &columns->keys, *column);
     }
 }
 
@@ -223,7 +228,7 @@ static void index_columns(const Shape *shape, Columns *columns) {
 static bool has_headings(const Shape *shape, const Columns *columns, const char *const *names) {
     for (; *names; names++) {
         size_t i = 0;
-        while (i < shape->width && strcasecmp(columns->headings[i].text, *names) != 0) {
+        while (i < shape->width && !text_equal(columns->headings[i].words, *names)) {
             i++;
         }
         if (i == shape->width) {
@@ -234,7 +239,7 @@ static bool has_headings(const Shape *shape, const Columns *columns, const char 
 }
 
 static void recognise_writer(Reader *reader, const Shape *shape, Columns *columns) {
-    static const char *const own[] = {"case", "round", "wall_ns", NULL};
+    static const char *const own[] = {"case", "round", "wall", NULL};
     static const char *const hyperfine[] = {"command", "mean",   "stddev", "median",
                                             "user",    "system", NULL};
     columns->is_own = has_headings(shape, columns, own);

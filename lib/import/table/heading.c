@@ -69,6 +69,11 @@ static bool is_between(char character, char first, char last) {
 static StringList split_words(Arena *arena, const char *text) {
     SCOPED_BUFFER(spaced);
     for (const char *at = text; *at; at++) {
+        if (text_starts_with(at, "（") || text_starts_with(at, "）")) {
+            buffer_add_text(&spaced, " ( ");
+            at += strlen("（") - 1;
+            continue;
+        }
         bool is_capital = is_between(*at, 'A', 'Z');
         if (is_capital && at > text && is_between(at[-1], 'a', 'z') &&
             is_between(at[1], 'a', 'z')) {

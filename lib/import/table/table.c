@@ -6,8 +6,10 @@
 #include "render/csv.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <utf8proc.h>
 
 typedef struct {
     Reader *reader;
@@ -42,7 +44,8 @@ static bool is_one_of(const char *cell, const char *const *words) {
     size_t length = strlen(cell);
     length -= length > 1 && cell[length - 1] == ':';
     for (; *words; words++) {
-        if (strncasecmp(cell, *words, length) == 0 && (*words)[length] == '\0') {
+        if ((*cell | 0x20) == (**words | 0x20) && strncasecmp(cell, *words, length) == 0 &&
+            (*words)[length] == '\0') {
             return true;
         }
     }
@@ -280,7 +283,8 @@ static bool is_comment(const Table *table) {
 
 static bool is_footer(const Table *table) {
     const Columns *columns = &table->columns;
-    if (columns->is_own || table->reader->run->cases.count == 0) {
+    const Run *run = table->reader->run;
+    if (run->cases.count == 0) {
         return false;
     }
     size_t first = 0;
@@ -289,6 +293,10 @@ static bool is_footer(const Table *table) {
     }
     const char *cell = table->row.cells[first];
     bool names_case = first < table->shape.width && columns->headings[first].holds == HOLDS_CASE;
+    if (names_case && columns->is_own) { /* where a case of that name would start at round 1 */
+        return is_one_of(cell, total_words) && !text_equal(cell, LIST_LAST(&run->cases)->name) &&
+               whole_number(cell_holding(table, HOLDS_ROUND)) != 1;
+    }
     if (names_case) {
         return table->reader->options->case_columns.count == 0 && is_one_of(cell, total_words);
     }
@@ -330,6 +338,25 @@ static int read_row(Table *table, Error *error) {
     return table->columns.times.count > 0 ? read_samples(table, error) : read_summary(table, error);
 }
 
+static void warn_of_twins(Reader *reader) {
+    Map folded_names = {0};
+    const Case *cases = reader->run->cases.items;
+    for (size_t i = 0; i < reader->run->cases.count; i++) {
+        char *folded = (char *)utf8proc_NFKC_Casefold((const uint8_t *)cases[i].name);
+        size_t twin = i;
+        if (folded && !map_find(&folded_names, folded, &twin)) {
+            map_put(reader->scratch, &folded_names, folded, i);
+        }
+        free(folded);
+        if (!text_equal(cases[twin].name, cases[i].name)) {
+            warnings_add(reader->arena, &reader->run->warnings, "import-assumed",
+                         "%s: '%.60s' and '%.60s' are spelt differently, so they are two cases",
+                         source_name(reader->source), cases[twin].name, cases[i].name);
+            return;
+        }
+    }
+}
+
 static void finish(const Table *table) {
     Reader *reader = table->reader;
     const char *name = source_name(reader->source);
@@ -342,6 +369,9 @@ static void finish(const Table *table) {
     if (table->unit_overruled) {
         warnings_add(reader->arena, &reader->run->warnings, "import-assumed",
                      "%s: the table gives its own unit, which was used in place of --unit", name);
+    }
+    if (!table->columns.is_own) {
+        warn_of_twins(reader);
     }
     /* Another reading of the same text is another run, and the same reading is not. */
     EACH (item, &reader->run->cases) {

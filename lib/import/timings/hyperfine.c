@@ -84,7 +84,7 @@ static int read_result(Reader *reader, const Json *result, Error *error) {
     const char *name = json_get_string(result, "name");
     StringList parameters = reader_json_parameters(reader, json_get(result, "parameters"));
     Case *item = NULL;
-    TRY(reader_new_case(reader, name ? name : json_string(command),
+    TRY(reader_new_case(reader, text_is_empty(name) ? json_string(command) : name,
                         strings_join(reader->scratch, &parameters, " "), &item, error));
     item->parameters = parameters;
     if (json_get(result, "measurements")) {

@@ -6,6 +6,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define DIGITS "0123456789"
@@ -160,6 +161,24 @@ static const char *scan_exponent(const char *at, int *exponent) {
     return digits + length;
 }
 
+/* Up to 15 digits and 10^22 are exact in a double, so one operation rounds as strtod would. */
+static double value_of(const Spelling *spelling, int exponent) {
+    if (spelling->count > 15 || abs(exponent) > 22) {
+        char plain[LONGEST_NUMBER + 16];
+        snprintf(plain, sizeof plain, "%.*se%d", (int)spelling->count, spelling->digits, exponent);
+        return strtod(plain, NULL);
+    }
+    double digits = 0;
+    double power = 1;
+    for (size_t i = 0; i < spelling->count; i++) {
+        digits = digits * 10 + (spelling->digits[i] - '0');
+    }
+    for (int i = 0; i < abs(exponent); i++) {
+        power *= 10;
+    }
+    return exponent < 0 ? digits / power : digits * power;
+}
+
 const char *printed_number(const char *text, char decimal_mark, Printed *number) {
     *number = (Printed){0};
     size_t minus = *text == '-' ? 1 : text_starts_with(text, "\u2212") ? 3 : 0;
@@ -171,11 +190,9 @@ const char *printed_number(const char *text, char decimal_mark, Printed *number)
     int exponent = 0;
     const char *rest = scan_exponent(after_digits, &exponent);
     int decimals = count_decimals(&spelling, rest != after_digits, decimal_mark, number);
-    char plain[LONGEST_NUMBER + 16];
-    snprintf(plain, sizeof plain, "%s%.*se%d", minus ? "-" : "", (int)spelling.count,
-             spelling.digits, exponent - decimals);
+    number->value = (minus ? -1 : 1) * value_of(&spelling, exponent - decimals);
     number->step = pow(10, exponent - decimals);
-    return decimals >= 0 && quantity_scan(plain, &number->value) ? rest : NULL;
+    return decimals >= 0 && isfinite(number->value) ? rest : NULL;
 }
 
 /* Leaves `*ns` at 0 when no unit follows. */

@@ -82,7 +82,10 @@ static const char *find_short_elapsed(const char *line) {
 static bool matches(const char *line) {
     Printed time;
     line = after_blanks(line);
-    return parse_labelled(line, "real", SECOND_NS, &time) ||
+    /* "real 1.5" alone could be a row of a table. */
+    bool is_bash = parse_labelled(line, "real", SECOND_NS, &time) && strchr(line, 'm') &&
+                   !text_ends_with(line, "ms");
+    return is_bash || parse_labelled(line, "sys", SECOND_NS, &time) ||
            text_starts_with(line, ELAPSED_LABEL) || find_short_elapsed(line);
 }
 
