@@ -47,7 +47,10 @@ bool *call_graph_callers(Arena *arena, const Profile *profile, const char *name)
 }
 
 bool *call_graph_wrappers(Arena *arena, const Profile *profile) {
-    bool *wrappers = call_graph_callers(arena, profile, "main");
+    /* A stripped program has no main, but the C library's caller of it has its name. */
+    bool has_main = profile_find(profile, "main") < profile->functions.count;
+    bool *wrappers =
+        call_graph_callers(arena, profile, has_main ? "main" : "__libc_start_call_main");
     for (size_t i = 0; i < profile->functions.count; i++) {
         const ProfileFunction *function = &profile->functions.items[i];
         wrappers[i] = function->self < 0.01 && (wrappers[i] || function->inclusive > 0.99);
