@@ -14,7 +14,10 @@ static const char *const scripts[] = {
 const Migrations notebook_migrations = {scripts, (int)COUNT_OF(scripts)};
 
 static void set_file_error(Notebook *notebook, int code, Error *error) {
-    int cause = code == SQLITE_FULL ? 0 : sqlite3_system_errno(notebook->sqlite);
+    int cause = code == SQLITE_CANTOPEN ? sqlite3_system_errno(notebook->sqlite) : 0;
+    if (code == SQLITE_IOERR) {
+        sqlite3_file_control(notebook->sqlite, "main", SQLITE_FCNTL_LAST_ERRNO, &cause);
+    }
     error_set(error, ERROR_SYSTEM, "cannot use the notebook %s: %s", notebook->path,
               cause ? strerror(cause) : sqlite3_errmsg(notebook->sqlite));
     error_set_hint(error, "check the free space and the permissions of its folder, and try again");

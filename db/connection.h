@@ -55,6 +55,8 @@ int notebook_connect_for_writing(Notebook *notebook, Error *error);
 int notebook_migrate(Notebook *notebook, Error *error);
 /* Like db_begin, but gives up after a moment if another process holds the notebook. */
 int notebook_begin_briefly(Notebook *notebook, Transaction *transaction, Error *error);
+/* From now on, waits only a moment for any lock. */
+void notebook_lose_patience(Notebook *notebook);
 /* Describes SQLite's last failure. */
 void notebook_set_error(Notebook *notebook, Error *error);
 #define FAIL_SQLITE(notebook, error) (notebook_set_error((notebook), (error)), error_result())

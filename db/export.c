@@ -171,5 +171,8 @@ int db_export_unstored(Notebook *notebook, const RunList *runs, const RecordSink
     TRY(sql_run(memory, "INSERT INTO sqlite_sequence (name, seq) VALUES ('runs', ?)",
                 VALUES(value_integer(first_unstored_id)), error));
     TRY(runs_insert_together(memory, &copies, error));
+    if (notebook) {
+        notebook_lose_patience(notebook); /* its lock may be why the runs are unstored */
+    }
     return send_all(&(Exporter){memory, .fallback = notebook, .sink = sink}, error);
 }

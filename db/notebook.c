@@ -115,6 +115,13 @@ int notebook_begin_briefly(Notebook *notebook, Transaction *transaction, Error *
     return begin(notebook, transaction, BRIEF_PATIENCE_MS, error);
 }
 
+void notebook_lose_patience(Notebook *notebook) {
+    notebook->patience_ms = BRIEF_PATIENCE_MS;
+    if (notebook->sqlite) {
+        sqlite3_busy_timeout(notebook->sqlite, BRIEF_PATIENCE_MS);
+    }
+}
+
 static void end(Transaction *transaction) {
     Notebook *notebook = transaction->notebook;
     transaction->notebook = NULL;
