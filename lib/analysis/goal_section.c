@@ -76,20 +76,19 @@ static void write_line(Node *page, const GoalStatus *status) {
     }
     if (status->remark) {
         buffer_printf(&line, "; %s", status->remark);
-    } else {
-        buffer_add_char(&line, '.');
     }
-    doc_line(page, state_tones[status->state], "%s", buffer_text(&line));
+doc_line(page, state_tones[status->state], "%s.", buffer_text(&line));
 }
 
 void goals_section(Node *page, const GoalStatusList *statuses) {
     static const Column columns[] = {
         {"kind"},  {"target"}, {"unit"}, {"quantile"},  {"case"},       {"met"},    {"state"},
-        {"value"}, {"low"},    {"high"}, {"remaining"}, {"worst_case"}, {"remark"},
+        {"value"}, {"low"},    {"high"}, {"remaining"}, {"worst_case"}, {"remark"}, {"confirm"},
     };
     static const char *const units[] = {NULL, "ns", "bytes", "bytes"};
     Node *table = doc_only_for(doc_table(page, "goals", columns, COUNT_OF(columns)), AUDIENCE_JSON);
-    EACH (status, statuses) {
+const char *command = NULL;
+ EACH (status, statuses) {
         const Goal *goal = &status->goal;
         bool decided = status->state == GOAL_MET || status->state == GOAL_NOT_MET;
         doc_row(table, (Cell[]){cell_text(goal_kind_names[goal->kind]), cell_number(goal->target),
@@ -100,7 +99,11 @@ void goals_section(Node *page, const GoalStatusList *statuses) {
                                 cell_text(state_names[status->state]), cell_number(status->value),
                                 cell_number(status->low), cell_number(status->high),
                                 cell_factor(status->remaining), cell_text(status->case_name),
-                                cell_text(status->remark)});
+                                cell_text(status->remark), cell_text(status->command)});
         write_line(page, status);
-    }
+ command = status->command ? status->command : command;
+ }
+ if (command) {
+ doc_line(page, TONE_FAINT, "To settle it: %s", command);
+ }
 }

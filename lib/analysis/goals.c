@@ -36,7 +36,7 @@ static GoalStatus judge_speedup(Arena *arena, const Goal *goal, const Progress *
         return status_of(goal, (Estimate){1, 1, 1});
     }
     GoalStatus status = status_of(goal, estimate_widen(speedup, progress->drift.factor));
-    const char *command = progress_confirming_command(arena, progress);
+    
     if (status.state != GOAL_TOO_CLOSE) {
         return status;
     }
@@ -48,9 +48,7 @@ static GoalStatus judge_speedup(Arena *arena, const Goal *goal, const Progress *
     } else if (progress->basis == BASIS_CHAINED) {
         status.remark = "a chain of steps has a wide interval";
     }
-    if (command && progress->basis != BASIS_CONTROLLED) {
-        status.remark = text_printf(arena, "%s. To settle it: %s", status.remark, command);
-    }
+    if (progress->basis != BASIS_CONTROLLED) { status.command = progress_confirming_command(arena, progress); }
     return status;
 }
 

@@ -140,7 +140,8 @@ static void write_speedup(Node *page, const Progress *progress) {
              caption);
 }
 
-static void explain_basis(Node *page, const Progress *progress) {
+static void explain_basis(Node *page, const Standing *standing) {
+const Progress *progress = &standing->progress;
     Arena *arena = doc_arena(page);
     bool confirmable = progress->basis == BASIS_CHAINED || progress->basis == BASIS_APART;
     const char *command =
@@ -165,8 +166,9 @@ static void explain_basis(Node *page, const Progress *progress) {
                  format_factor(progress->drift.factor).text,
                  command ? "" : " The baseline's code is not on record, so it cannot be rebuilt.");
     }
-    if (command) {
-        doc_line(page, TONE_FAINT, "To confirm it: %s", command);
+    bool said = false;
+ EACH (status, &standing->goals) { said = said || status->command; }
+ if (command && !said) { doc_line(page, TONE_FAINT, "To confirm it: %s", command);
     }
 }
 
@@ -204,7 +206,7 @@ void progress_section(Node *page, const Standing *standing) {
     if (goals->count > 0 && doc_wants(page, AUDIENCE_HTML)) { write_goal_tile(page, goals); }
     doc_line(page, TONE_PLAIN, "%s", "");
     goals_section(page, goals);
-    explain_basis(page, progress);
+    explain_basis(page, standing);
 }
 
 typedef struct {

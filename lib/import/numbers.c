@@ -199,19 +199,25 @@ static int read_line(Reader *reader, char *line, Error *error) {
     SCOPED_ARENA(scratch);
     Numbers *numbers = reader->numbers;
     StringList pieces = {0};
-    /* A spreadsheet's "#N/A" or "#DIV/0!" is a missing number, and no comment. */
+ if (text_starts_with(line, "```")) { return 0; }
+ /* A spreadsheet's "#N/A" or "#DIV/0!" is a missing number, and no comment. */
     char *comment = strchr(line, '#');
     if (comment && !isupper((unsigned char)comment[1])) {
         *comment = '\0';
     }
     TRY(split_line(reader, &scratch, line, &pieces, error));
-    if (numbers->values.count == 0 && !numbers->heading && !comment && is_heading(&pieces)) {
+    if (numbers->values.count == 0 && !comment && is_heading(&pieces)) {
         numbers->heading = strings_join(reader->arena, &pieces, " ");
         reader->words_with_numbers = 0;
         return 0;
     }
-    return add_pieces(reader, &scratch, &pieces, error);
-}
+    size_t before = numbers->values.count;
+ TRY(add_pieces(reader, &scratch, &pieces, error));
+ if (numbers->heading && before > 0 && numbers->values.count > before + 1) {
+ error_set(error, ERROR_USAGE, "this is a table of several columns");
+ return FAIL_HINT(error, "pass one column, as in: cut -d, -f2 FILE | benchbook mean");
+ }
+ return 0; }
 
 int numbers_from_source(Arena *arena, Source *source, Numbers *numbers, Error *error) {
     Reader reader = {arena, numbers};

@@ -22,12 +22,12 @@ typedef struct {
     NumberList values;
     Measure measure;
     const char *unit;
-    const char *heading; /* a first line without numbers, which was passed over */
+    const char *heading; /* the last of the lines of words that came before the numbers */
     bool has_percentages;
 } Numbers;
 
 int numbers_from_words(Arena *arena, const StringList *words, Numbers *numbers, Error *error);
-/* Also passes over a heading, blank lines, and comments from a "#". */
+/* Also passes over headings, blank lines, Markdown fences, and comments from a "#". */
 int numbers_from_source(Arena *arena, Source *source, Numbers *numbers, Error *error);
 
 #endif

@@ -40,7 +40,7 @@ def test_runs_measured_apart_must_clear_the_drift_allowance(folder, words, met):
     History(folder, 300).alone(100)
     goal = judged(folder, *words)
     assert goal["met"] is met
-    assert (met is None) == ("--against baseline" in (goal["remark"] or ""))
+    assert (met is None) == ("--against baseline" in (goal["confirm"] or ""))
 
 
 @pytest.mark.parametrize(

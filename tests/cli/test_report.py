@@ -242,3 +242,13 @@ def test_a_real_experiment_shows_its_files_and_its_diff(repo):
     report = repo.json("report")
     assert (report["basis"], report["experiments"][0]["change"]) == ("controlled", "work.sh")
     assert "+echo one # &lt;the new line&gt;" in repo.bb("report", "--format", "html").stdout
+
+
+def test_discarding_the_first_experiment_keeps_the_run_that_became_its_before(repo):
+    repo.script("work.sh", "true")
+    repo.bb("hypothesis", "Written before any run")
+    repo.bb("run", "-n", 6, "--", "./work.sh")
+    repo.script("work.sh", ":")
+    repo.bb("run", "-n", 6)
+    repo.bb("conclude", "--discard")
+    assert standing(repo) == ("r1", "r1", None, 1)
