@@ -1,6 +1,7 @@
 /* One run of one benchmark: which code, beside which control, for which experiment. */
 #include "cli/measuring.h"
 
+#include "analysis/comparison.h"
 #include "cli/consent.h"
 #include "cli/measuring/choice.h"
 #include "cli/measuring/control.h"
@@ -105,8 +106,7 @@ static int count_attempt(const Job *job, Run *run, Error *error) {
         Run *earlier = NULL;
         TRY(db_load_run(context->notebook, context->arena, *id, RUN_WITHOUT_SAMPLES, &earlier,
                         error));
-        run->attempt += definition_get(run->definition, SETTING_BUILD) != NULL ||
-                        text_equal(earlier->executable.sha256, run->executable.sha256);
+        run->attempt += runs_are_attempts_at_one_change(earlier, run);
     }
     return 0;
 }

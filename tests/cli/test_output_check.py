@@ -33,7 +33,7 @@ def test_output_that_cannot_be_checked_is_not_flagged(repo, new, options):
     assert "output-changed" not in codes(json.loads(change(repo, "echo 1", new, *options).stdout))
     text = repo.bb("compare").stdout
     assert "Output unchanged" not in text
-    assert "--no-output-check" in options or "checked" in text
+    assert "--no-output-check" in options or "uncheckable" in text
 
 
 def test_a_failing_verify_fails_the_run(repo):
