@@ -79,13 +79,12 @@ static void add_speedups(Node *parent, const Comparison *comparison) {
     say_how_many_charted(parent, comparison->counted, MOST_INTERVAL_ROWS);
 }
 
-void comparison_charts(Node *page, const Comparison *comparison, size_t most_cases) {
-    if (!doc_wants(page, AUDIENCE_HTML) || comparison->counted == 0) {
+void comparison_case_charts(Node *page, const Comparison *comparison, size_t most_cases) {
+    if (!doc_wants(page, AUDIENCE_HTML)) {
         return;
     }
     Arena *arena = doc_arena(page);
     Node *group = doc_only_for(doc_group(page, NULL, NULL), AUDIENCE_HTML);
-    add_speedups(group, comparison);
     const char *before =
         text_printf(arena, "before (%s)", run_display_name(arena, comparison->before));
     const char *after =
@@ -100,6 +99,13 @@ void comparison_charts(Node *page, const Comparison *comparison, size_t most_cas
         }
     }
     say_how_many_charted(group, eligible, most_cases);
+}
+
+void comparison_charts(Node *page, const Comparison *comparison, size_t most_cases) {
+    if (doc_wants(page, AUDIENCE_HTML) && comparison->counted > 0) {
+        add_speedups(doc_only_for(doc_group(page, NULL, NULL), AUDIENCE_HTML), comparison);
+        comparison_case_charts(page, comparison, most_cases);
+    }
 }
 
 void run_charts(Node *page, const Run *run, size_t most_cases) {

@@ -9,6 +9,8 @@
 /* For HTML: the speedups with their intervals; for each case both distributions, and the samples in
  * the order measured. */
 void comparison_charts(Node *page, const Comparison *comparison, size_t most_cases);
+/* The same without the speedups. */
+void comparison_case_charts(Node *page, const Comparison *comparison, size_t most_cases);
 /* For HTML: each case's distribution, and its samples in the order measured. */
 void run_charts(Node *page, const Run *run, size_t most_cases);
 /* For text and Markdown: each case's distribution. */

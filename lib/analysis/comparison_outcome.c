@@ -47,16 +47,18 @@ void comparison_add_attempt(Arena *arena, Comparison *comparison, Attempt attemp
 static double deciding_reach(const Comparison *comparison) {
     double estimate = log(comparison->speedup.value);
     double reach = fmax(fabs(estimate), log(SAME_WITHIN) - fabs(estimate));
-    if (isnan(comparison->expect) || estimate <= 0) {
+    if (isnan(comparison->expect)) {
         return reach;
     }
+    /* A prediction is decided by an interval below it, or by a gain that comes close enough. */
     double predicted = log(comparison->expect);
-    return fmin(reach, fmax(predicted - estimate, estimate - CONFIRMING_POWER * predicted));
+    return fmax(predicted - estimate, estimate - CONFIRMING_POWER * predicted);
 }
 
 double comparison_rounds_needed(const Comparison *comparison) {
-    bool open = comparison->verdict == VERDICT_INCONCLUSIVE ||
-                (comparison->outcome == OUTCOME_INCONCLUSIVE && !comparison->withheld);
+    bool open = comparison->outcome == OUTCOME_NONE
+                    ? comparison->verdict == VERDICT_INCONCLUSIVE
+                    : comparison->outcome == OUTCOME_INCONCLUSIVE && !comparison->withheld;
     if (!comparison->controlled || !open || comparison->counted == 0) {
         return NAN;
     }

@@ -28,10 +28,11 @@ Cell cell_formatted(Arena *arena, Formatted formatted) {
 }
 
 Cell cell_speedup_interval(Arena *arena, Estimate speedup) {
-    bool reads_as_slower = text_ends_with(format_speedup(speedup.value).text, "slower");
-    return cell_formatted(arena, reads_as_slower
-                                     ? format_interval(1 / speedup.high, 1 / speedup.low)
-                                     : format_interval(speedup.low, speedup.high));
+    if (isnan(speedup.low) || !text_ends_with(format_speedup(speedup.value).text, "slower")) {
+        return cell_formatted(arena, format_interval(speedup.low, speedup.high));
+    }
+    return cell_text(
+        text_printf(arena, "%s slower", format_interval(1 / speedup.high, 1 / speedup.low).text));
 }
 
 const char *speedup_phrase(Arena *arena, Estimate speedup) {

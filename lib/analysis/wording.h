@@ -13,9 +13,9 @@ Cell cell_verdict(Verdict verdict);
 Cell cell_outcome(Outcome outcome);
 /* Missing where the figure is unknown. */
 Cell cell_formatted(Arena *arena, Formatted formatted);
-/* The interval that goes beside cell_speedup: "1.22-1.28" for "1.25× slower" too. */
+/* The interval that goes beside cell_speedup: for "1.25× slower", "1.22-1.28 slower". */
 Cell cell_speedup_interval(Arena *arena, Estimate speedup);
-/* "2.40× (2.33-2.47)", "1.25× slower (1.22-1.28)", or without an interval "2.40×". */
+/* "2.40× (2.33-2.47)", "1.25× slower (1.22-1.28 slower)", or without an interval "2.40×". */
 const char *speedup_phrase(Arena *arena, Estimate speedup);
 
 /* "notes" in JSON, always. */

@@ -231,7 +231,7 @@ def test_a_pairing_is_found_in_either_order(folder):
 
 def test_a_slowdown_reads_as_one_with_an_interval_around_it(folder):
     Stage(folder).pair([100] * 6, [120, 124, 125, 125, 126, 130])
-    assert "measured 1.25× slower (1.20-1.30)" in folder.bb("compare").stdout
+    assert "measured 1.25× slower (1.20-1.30 slower)" in folder.bb("compare").stdout
 
 
 def test_html_charts_each_case(folder):

@@ -182,6 +182,10 @@ static void an_inconclusive_result_says_how_many_rounds_would_settle_it(void) {
     add_times(pair.after, "default", "100 100 100 100 100 100");
     /* 2 × 6 × (ln 1.25 / ln 1.05)² is 251. */
     EXPECT_CLOSE(comparison_rounds_needed(judged(pair, NAN)), 300, 0);
+    /* The interval ends below 2, so that prediction is refuted already. */
+    EXPECT_CLOSE(comparison_rounds_needed(judged(pair, 2)), NAN, 0);
+    /* 2 × 6 × (ln 1.25 / ln (1.25 / 1.05))² is 19.7. */
+    EXPECT_CLOSE(comparison_rounds_needed(judged(pair, 1.25)), 20, 0);
     pair.after->cases.items[0].samples.count = 3;
     EXPECT_CLOSE(comparison_rounds_needed(judged(pair, NAN)), 6, 0);
 }
