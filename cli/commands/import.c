@@ -1,9 +1,11 @@
+#include "base/clock.h"
 #include "base/format.h"
 #include "cli/merging.h"
 #include "cli/pages.h"
 #include "cli/refs.h"
 #include "cli/result_file.h"
 #include "db/benchmarks.h"
+#include "db/experiments.h"
 #include "db/runs.h"
 
 #include <unistd.h>
@@ -72,6 +74,43 @@ static int read_file(Context *context, const char *path, const Code *code, File 
     return 0;
 }
 
+/* The open experiment takes in a run unless that is older than the hypothesis, or its "before" was
+ * measured by benchbook: two tools' times do not compare. */
+static int find_experiment(Context *context, const Run *run, Experiment **experiment,
+                           Error *error) {
+    const double zone_seconds = 12 * 3600; /* some tools write local time with no zone */
+    Notebook *notebook = context->notebook;
+    Experiment *open = NULL;
+    Run *before = NULL;
+    TRY(db_find_open_experiment(notebook, context->arena, run->benchmark, &open, error));
+    if (!open || open->before_commit ||
+        timestamp_to_seconds(run->started_at) + zone_seconds <
+            timestamp_to_seconds(open->opened_at)) {
+        return 0;
+    }
+    if (open->before_id) {
+        TRY(db_load_run(notebook, context->arena, open->before_id, RUN_WITHOUT_SAMPLES, &before,
+                        error));
+    }
+    *experiment = !before || before->role == ROLE_IMPORTED ? open : NULL;
+    return 0;
+}
+
+static int insert_run(Context *context, Run *run, Error *error) {
+    Experiment *experiment = NULL;
+    if (context->operands.count == 1) {
+        TRY(find_experiment(context, run, &experiment, error));
+    }
+    run->experiment_id = experiment && experiment->before_id ? experiment->id : 0;
+    TRY(db_insert_run(context->notebook, run, error));
+    if (experiment && !experiment->before_id) {
+        experiment->benchmark = run->benchmark;
+        experiment->before_id = run->id;
+        TRY(db_update_experiment(context->notebook, experiment, error));
+    }
+    return db_use_benchmark(context->notebook, &(Benchmark){run->benchmark}, error);
+}
+
 /* Content that is there already is added again only for another benchmark or commit. */
 static int store_run(Context *context, Notebook *notebook, File *file, Error *error) {
     Run *run = file->run;
@@ -85,8 +124,7 @@ static int store_run(Context *context, Notebook *notebook, File *file, Error *er
         RunDetail detail = context->operands.count == 1 ? RUN_WITH_SAMPLES : RUN_WITHOUT_SAMPLES;
         return db_load_run(notebook, context->arena, id, detail, &file->run, error);
     }
-    TRY(db_insert_run(notebook, run, error));
-    return db_use_benchmark(notebook, &(Benchmark){run->benchmark}, error);
+    return insert_run(context, run, error);
 }
 
 static int store_files(Context *context, FileQueue *files, Error *error) {

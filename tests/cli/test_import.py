@@ -67,6 +67,22 @@ def test_several_files_are_listed_and_a_repeat_among_them_is_not_added(folder):
     ]
 
 
+def test_an_imported_run_tests_an_experiment_whose_before_was_imported(folder):
+    folder.bb("hypothesis", "A table is faster", "--expect", "2x")
+    imported(folder, "90 ms\n91 ms\n92 ms\n", "-b", "sort")
+    old = FIXTURES / "timings/google-benchmark-old.json"
+    assert folder.json("import", old, "-b", "sort")["experiment"] is None
+    run = imported(folder, "10 ms\n11 ms\n12 ms\n", "-b", "sort")
+    assert (run["experiment"], run["comparison"]["before"]) == ("e1", "r1")
+    assert run["comparison"]["cases"][0]["before_ns"] == 91e6
+
+
+def test_an_imported_run_does_not_test_an_experiment_on_measured_runs(folder):
+    folder.bb("run", "sort", "-n", "2", "--", "true")
+    folder.bb("hypothesis", "A table is faster")
+    assert imported(folder, "10 ms\n", "-b", "sort")["experiment"] is None
+
+
 def test_one_bad_file_keeps_the_others_out(folder):
     refusal(folder, "nonsense", HYPERFINE, name="bad")
     folder.bb("import", GO)
