@@ -1,34 +1,31 @@
 #include "base/path.h"
 #include "cli/consent.h"
 #include "cli/project_file.h"
+#include "cli/run_code.h"
 #include "db/benchmarks.h"
+#include "measure/plan.h"
 
 #include <string.h>
 
 /* A named set lives in the notebook, so the file gets its members. */
 static int spell_out_input_set(Context *context, Definition *definition, Error *error) {
     Arena *arena = context->arena;
-    const char *name = definition_get(definition, SETTING_INPUTS);
-    const char *folder = definition_get(definition, SETTING_FOLDER);
-    folder = path_join(arena, context->root, folder ? folder : ".");
-    InputSetList sets = {0};
-    TRY(db_list_input_sets(context->notebook, arena, &sets, error));
-    EACH (set, &sets) {
-        if (!text_equal(set->name, name)) {
-            continue;
-        }
-        StringList inputs = {0};
-        EACH (file, &set->files) {
-            const char *whole = path_join(arena, context->root, file->path);
-            const char *path = file->path[0] == '/' ? whole : path_relative(arena, folder, whole);
-            LIST_ADD(arena, &inputs, text_printf(arena, "%s=%s", file->name, path));
-        }
-        EACH (input, &definition->values[SETTING_INPUT]) {
-            LIST_ADD(arena, &inputs, *input);
-        }
-        definition->values[SETTING_INPUT] = inputs;
-        definition_set(arena, definition, SETTING_INPUTS, NULL);
+    const char *folder = plan_folder(arena, definition, context->root);
+    FileList set;
+    StringList inputs = {0};
+    TRY(run_code_input_set(context, definition, &set, error));
+    EACH (file, &set) {
+        const char *whole = path_join(arena, context->root, file->path);
+        const char *path = file->path[0] == '/' ? whole : path_relative(arena, folder, whole);
+        bool named_by_path = strchr(file->name, '/') || text_equal(file->name, path);
+        LIST_ADD(arena, &inputs,
+                 named_by_path ? path : text_printf(arena, "%s=%s", file->name, path));
     }
+    EACH (input, &definition->values[SETTING_INPUT]) {
+        LIST_ADD(arena, &inputs, *input);
+    }
+    definition->values[SETTING_INPUT] = inputs;
+    definition_set(arena, definition, SETTING_INPUTS, NULL);
     return 0;
 }
 

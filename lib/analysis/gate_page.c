@@ -13,16 +13,18 @@ static void write_verdict(Node *page, const Gate *gate) {
         [GATE_UNJUDGED] = "Benchmark check could not be completed",
         [GATE_FAILED] = "Benchmark check failed",
     };
-    Node *verdict = doc_group(page, NULL, headlines[gate->result]);
+    doc_set_title(page, headlines[gate->result]);
+    doc_line(doc_only_for(doc_group(page, NULL, NULL), AUDIENCE_TEXT), TONE_STRONG, "%s",
+             headlines[gate->result]);
     bool compared = false;
     EACH (entry, &gate->entries) {
         compared = compared || entry->comparison;
         EACH (reason, &entry->reasons) {
-            doc_line(verdict, result_tones[entry->result], "%s: %s", entry->name, *reason);
+            doc_line(page, result_tones[entry->result], "%s: %s", entry->name, *reason);
         }
     }
     if (gate->result == GATE_PASSED && compared) {
-        doc_line(verdict, TONE_GOOD, "No case is more than %g%% slower.", gate->max_slowdown * 100);
+        doc_line(page, TONE_GOOD, "No case is more than %g%% slower.", gate->max_slowdown * 100);
     }
     doc_field(page, "passed", NULL, cell_boolean(gate->result < GATE_UNJUDGED));
     doc_field(page, "result", NULL, cell_text(result_names[gate->result]));

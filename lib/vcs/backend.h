@@ -51,10 +51,17 @@ int program_changed_paths(Repo *repo, Arena *arena, const char *from, const char
 
 int library_survey(Repo *repo, Arena *arena, Survey *survey, Error *error);
 int program_survey(Repo *repo, Arena *arena, Survey *survey, Error *error);
+/* Survey.untracked alone, which git finds without looking at the tracked files. */
+int library_untracked(Repo *repo, Arena *arena, StringList *paths, Error *error);
+int program_untracked(Repo *repo, Arena *arena, StringList *paths, Error *error);
 int library_write_tree(Repo *repo, Arena *arena, const TreeEdits *edits, const char **tree,
                        Error *error);
 int program_write_tree(Repo *repo, Arena *arena, const TreeEdits *edits, const char **tree,
                        Error *error);
+
+/* Only git reads an index that has submodules, and only checkouts ask for what is ignored. */
+int program_read_index(Repo *repo, Arena *arena, Survey *survey, Error *error);
+int program_ignored(Repo *repo, Arena *arena, StringList *paths, Error *error);
 
 /* Opens repo->library. */
 int library_open(Repo *repo, Error *error);

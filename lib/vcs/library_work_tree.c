@@ -100,6 +100,13 @@ int library_survey(Repo *repo, Arena *arena, Survey *survey, Error *error) {
     return 0;
 }
 
+int library_untracked(Repo *repo, Arena *arena, StringList *paths, Error *error) {
+    Survey survey;
+    TRY(library_survey(repo, arena, &survey, error));
+    *paths = survey.untracked;
+    return 0;
+}
+
 int library_write_tree(Repo *repo, Arena *arena, const TreeEdits *edits, const char **tree,
                        Error *error) {
     if (edits->survey->by_program) {

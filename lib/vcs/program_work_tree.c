@@ -32,6 +32,17 @@ static void note_index_entry(const Repo *repo, Arena *arena, const char *entry, 
     }
 }
 
+int program_read_index(Repo *repo, Arena *arena, Survey *survey, Error *error) {
+    StringList entries;
+    SCOPED_ARENA(scratch);
+    GitCall list = {WORDS("ls-files", "-z", "-v", "--stage")};
+    TRY(repo_git_records(repo, &scratch, list, &entries, error));
+    EACH (entry, &entries) {
+        note_index_entry(repo, arena, *entry, survey);
+    }
+    return 0;
+}
+
 int program_survey(Repo *repo, Arena *arena, Survey *survey, Error *error) {
     *survey = (Survey){.by_program = true};
     StringList entries;
@@ -49,11 +60,24 @@ int program_survey(Repo *repo, Arena *arena, Survey *survey, Error *error) {
             LIST_ADD(arena, &survey->edited, *entry + 3);
         }
     }
-    SCOPED_ARENA(scratch);
-    GitCall list = {WORDS("ls-files", "-z", "-v", "--stage")};
-    TRY(repo_git_records(repo, &scratch, list, &entries, error));
+    return program_read_index(repo, arena, survey, error);
+}
+
+int program_untracked(Repo *repo, Arena *arena, StringList *paths, Error *error) {
+    GitCall list = {WORDS("ls-files", "-z", "--others", "--exclude-standard")};
+    return repo_git_records(repo, arena, list, paths, error);
+}
+
+int program_ignored(Repo *repo, Arena *arena, StringList *paths, Error *error) {
+    StringList entries;
+    GitCall status = {WORDS("status", "--porcelain", "-z", "--no-renames", "--ignored=matching",
+                            "--untracked-files=all", "--ignore-submodules=all")};
+    TRY(repo_git_records(repo, arena, status, &entries, error));
+    *paths = (StringList){0};
     EACH (entry, &entries) {
-        note_index_entry(repo, arena, *entry, survey);
+        if (text_starts_with(*entry, "!! ")) {
+            LIST_ADD(arena, paths, *entry + 3);
+        }
     }
     return 0;
 }

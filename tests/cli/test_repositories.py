@@ -42,6 +42,20 @@ def linked_worktree(project):
     return beside(project, "linked")
 
 
+def since(*version, make):
+    def guarded(project):
+        if tuple(map(int, project.git("version").split()[2].split(".")[:2])) < version:
+            pytest.skip("needs a newer git")
+        return make(project)
+
+    return guarded
+
+
+def relative_worktree(project):
+    start(project).git("worktree", "add", "-q", "--relative-paths", "../linked")
+    return beside(project, "linked")
+
+
 def shallow(project):
     start(project).commit("Go on")
     return clone(project, "--depth=1")
@@ -98,6 +112,8 @@ KINDS = {
     "skip worktree": after("update-index --skip-worktree src/data"),
     "signing": after("config commit.gpgSign true", "config gpg.program false"),
     "linked worktree": linked_worktree,
+    "relative worktree": since(2, 48, make=relative_worktree),
+    "reftable": since(2, 45, make=lambda project: start(project, "--ref-format=reftable")),
     "shallow": shallow,
     "partial": lambda project: clone(start(project), "--filter=blob:none"),
     "clean filter": filtered,
@@ -125,7 +141,7 @@ def contents_seen(project, *options, path="src/data"):
 
 def users_state(project):
     """All that belongs to the user: every file but objects, and benchbook's refs and notebook."""
-    ours = {"objects", "benchbook", "home"}
+    ours = {"objects", "benchbook", "home", "reftable"}
     return {
         path: (path.read_bytes(), None if "sharedindex" in path.name else path.stat().st_mtime_ns)
         for path in project.path.parent.rglob("*")
