@@ -82,28 +82,60 @@ static Side side_of(const Case *item, const Region *region) {
                   region ? region_times(item, region) : (RegionTimes){NAN, NAN, NAN}};
 }
 
-static void add_row(Node *table, const char *case_name, const Region *region, Side before,
-                    Side after, const CaseComparison *judged) {
-    Arena *arena = doc_arena(table);
-    Estimate speedup = judged ? judged->speedup : estimate_without_interval(NAN);
-    Verdict verdict = judged ? judged->verdict : VERDICT_NONE;
-    const char *words = !before.has_region  ? "new"
-                        : !after.has_region ? "gone"
-                                            : verdict_names[verdict];
-    doc_row(table,
-            (Cell[]){cell_text(case_name), cell_text(region->name), name_cell(arena, region),
-                     cell_boolean(region_is_loop(region)), cell_fraction(before.times.share),
-                     cell_duration(before.times.ns), cell_duration(after.times.ns),
-                     cell_fraction(after.times.share), cell_speedup(speedup.value),
-                     cell_factor(speedup.low), cell_factor(speedup.high),
-                     cell_speedup_interval(arena, speedup), cell_text(verdict_names[verdict]),
-                     cell_toned(cell_text(words), verdict_tone(verdict))});
+typedef struct {
+    Node *for_programs;
+    Node *for_people; /* NULL until it has a row */
+    Node *page;
+    const Run *after;
+    double least_share; /* that people are shown */
+} Tables;
+
+static Node *people_table(Tables *tables) {
+    const Column columns[] = {
+        {NULL, case_column(tables->after).label},
+        {NULL, "region"},
+        {NULL, "share", .optional = true},
+        {NULL, "before"},
+        {NULL, "after"},
+        {NULL, "share now", .optional = true},
+        {NULL, "speedup"},
+        {NULL, "interval", .right_aligned = true, .optional = true},
+        {NULL, "verdict", .optional = true},
+    };
+    if (!tables->for_people) {
+        tables->for_people = doc_table(tables->page, NULL, columns, COUNT_OF(columns));
+    }
+    return tables->for_people;
 }
 
-static void compare_case(Node *table, const Comparison *whole, const CaseComparison *item) {
+static void add_row(Tables *tables, const char *case_name, const Region *region, Side before,
+                    Side after, const CaseComparison *judged) {
+    Arena *arena = doc_arena(tables->page);
+    Estimate speedup = judged ? judged->speedup : estimate_without_interval(NAN);
+    Verdict verdict = judged && !isnan(speedup.low) ? judged->verdict : VERDICT_NONE;
+    doc_row(tables->for_programs,
+            (Cell[]){cell_text(case_name), cell_text(region->name),
+                     cell_boolean(region_is_loop(region)), cell_fraction(before.times.share),
+                     cell_fraction(after.times.share), cell_duration(before.times.ns),
+                     cell_duration(after.times.ns), cell_speedup(speedup.value),
+                     cell_factor(speedup.low), cell_factor(speedup.high), cell_verdict(verdict)});
+    if (fmax(before.times.share, after.times.share) < tables->least_share) {
+        return;
+    }
+    Cell change = cell_text(before.has_region ? "gone" : "new");
+    doc_row(people_table(tables),
+            (Cell[]){cell_text(case_name), name_cell(arena, region),
+                     cell_fraction(before.times.share), cell_duration(before.times.ns),
+                     cell_duration(after.times.ns), cell_fraction(after.times.share),
+                     cell_speedup(speedup.value), cell_speedup_interval(arena, speedup),
+                     judged ? cell_verdict(verdict) : change});
+}
+
+static void compare_case(Tables *tables, const Comparison *whole, const CaseComparison *item) {
     SCOPED_ARENA(scratch);
-    /* The cases share the level here, and the regions share it again within the comparison. */
-    double alpha = whole->alpha / (double)whole->counted;
+    /* Regions explain a verdict and decide nothing, so they do not pay for the run's looks and
+     * attempts. The cases share the level here, and the regions again within the comparison. */
+    double alpha = STATS_ALPHA / (double)whole->counted;
     const Run *before = regions_as_run(&scratch, whole->before, item->before, alpha);
     const Run *after = regions_as_run(&scratch, whole->after, item->after, alpha);
     const Comparison *regions = comparison_new(&scratch, before, after, whole->drift);
@@ -119,42 +151,40 @@ static void compare_case(Node *table, const Comparison *whole, const CaseCompari
         const Region *match =
             judged[i] ? earlier + (judged[i]->before - before->cases.items) : NULL;
         const Region *region = &item->after->regions.items[i];
-        add_row(table, item->name, region, side_of(item->before, match),
+        add_row(tables, item->name, region, side_of(item->before, match),
                 side_of(item->after, region), judged[i]);
     }
     for (size_t i = 0; i < before->cases.count; i++) {
         if (!kept[i]) {
-            add_row(table, item->name, earlier + i, side_of(item->before, earlier + i),
+            add_row(tables, item->name, earlier + i, side_of(item->before, earlier + i),
                     side_of(item->after, NULL), NULL);
         }
     }
 }
 
-void regions_comparison_section(Node *page, const Comparison *comparison) {
-    const Column columns[] = {
-        case_column(comparison->after),
-        {"name", NULL},
-        {NULL, "region"},
-        {"loop", NULL},
-        {"before_share", "share", .optional = true},
-        {"before_ns", "before"},
-        {"after_ns", "after"},
-        {"after_share", "share now", .optional = true},
-        {"speedup", "speedup"},
-        {"low", NULL},
-        {"high", NULL},
-        {NULL, "interval", .right_aligned = true, .optional = true},
-        {"verdict", NULL},
-        {NULL, ""},
+static void compare_regions(Node *page, const Comparison *comparison, double least_share) {
+    static const Column columns[] = {
+        {"case"},     {"name"},    {"loop"}, {"before_share"}, {"after_share"}, {"before_ns"},
+        {"after_ns"}, {"speedup"}, {"low"},  {"high"},         {"verdict"},
     };
-    Node *table = NULL;
+    Tables tables = {.page = page, .after = comparison->after, .least_share = least_share};
+    if (!has_regions(comparison->before) && !has_regions(comparison->after)) {
+        doc_list(page, "regions");
+        return;
+    }
+    tables.for_programs =
+        doc_only_for(doc_table(page, "regions", columns, COUNT_OF(columns)), AUDIENCE_JSON);
     EACH (item, &comparison->cases) {
         if (!item->left_out && item->before->regions.count + item->after->regions.count > 0) {
-            table = table ? table : doc_table(page, "regions", columns, COUNT_OF(columns));
-            compare_case(table, comparison, item);
+            compare_case(&tables, comparison, item);
         }
     }
-    if (!table) {
-        doc_list(page, "regions");
-    }
+}
+
+void regions_comparison_section(Node *page, const Comparison *comparison) {
+    compare_regions(page, comparison, 0);
+}
+
+void regions_comparison_brief_section(Node *page, const Comparison *comparison) {
+    compare_regions(page, comparison, 0.05);
 }

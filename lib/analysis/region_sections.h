@@ -10,5 +10,7 @@
 void regions_section(Node *page, const Run *run);
 /* For a comparison: each region before and after, judged as the cases are. */
 void regions_comparison_section(Node *page, const Comparison *comparison);
+/* The same, but people see only loops and the regions that take 5% or more on either side. */
+void regions_comparison_brief_section(Node *page, const Comparison *comparison);
 
 #endif

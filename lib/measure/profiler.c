@@ -30,13 +30,20 @@ static const char *first_words(Arena *arena, const Buffer *errors) {
     return words;
 }
 
-static int try_perf(Arena *arena, const char *program, Error *error) {
+/* Left to itself, perf falls back either to the software clock or to user code, but not to both. */
+static int choose_event(Arena *arena, Profiler *profiler, Error *error) {
     SCOPED_BUFFER(errors);
-    const char *argv[] = {program, "stat", "-e", "cpu-clock", "--", "/bin/sh", "-c", ":", NULL};
-    int status;
-    TRY(process_run(&(Process){.argv = argv, .errors = &errors}, &status, error));
-    if (status == 0) {
-        return 0;
+    static const char *const events[] = {"cycles", "cpu-clock"};
+    for (size_t i = 0; i < COUNT_OF(events); i++) {
+        const char *argv[] = {profiler->program, "stat", "-e", events[i],
+                              "/bin/sh",         "-c",   ":",  NULL};
+        int status;
+        buffer_truncate(&errors, 0);
+        TRY(process_run(&(Process){.argv = argv, .errors = &errors}, &status, error));
+        if (status == 0 && !strstr(buffer_text(&errors), "<not supported>")) {
+            profiler->event = events[i];
+            return 0;
+        }
     }
     error_set(error, ERROR_SYSTEM, "perf does not work here: %s", first_words(arena, &errors));
     const char *level = file_read_text(arena, PARANOID_SETTING);
@@ -44,8 +51,9 @@ static int try_perf(Arena *arena, const char *program, Error *error) {
         return FAIL_HINT(error, "allow it with `sudo sysctl kernel.perf_event_paranoid=2`, or use "
                                 "--with callgrind");
     }
-    return FAIL_HINT(error, "perf needs kernel.perf_event_paranoid at 2 or less, and in a container "
-                            "CAP_PERFMON; or use --with callgrind");
+    return FAIL_HINT(error,
+                     "perf needs kernel.perf_event_paranoid at 2 or less, and in a container "
+                     "CAP_PERFMON; or use --with callgrind");
 }
 
 int profiler_find(Arena *arena, ProfilerKind kind, Profiler *profiler, Error *error) {
@@ -58,7 +66,7 @@ int profiler_find(Arena *arena, ProfilerKind kind, Profiler *profiler, Error *er
         return FAIL_HINT(error, "install it; on Debian: sudo apt install %s",
                          kind == PROFILER_PERF ? "linux-perf" : "valgrind");
     }
-    return kind == PROFILER_PERF ? try_perf(arena, profiler->program, error) : 0;
+    return kind == PROFILER_PERF ? choose_event(arena, profiler, error) : 0;
 }
 
 static StringList words_of(Arena *arena, const char *const *words, size_t count) {
@@ -69,8 +77,7 @@ static StringList words_of(Arena *arena, const char *const *words, size_t count)
     return list;
 }
 
-/* perf itself takes the software clock where there are no counters. Optimised code has no frame
- * pointers, so callers are found from the unwind tables. */
+/* Optimised code has no frame pointers, so callers are found from the unwind tables. */
 static StringList perf_wrapper(Arena *arena, const Profiler *profiler, const char *folder,
                                double busy_ns) {
     double rate = busy_ns >= 0 ? WANTED_SAMPLES * 1e9 / fmax(busy_ns, 1) : USUAL_RATE;
@@ -83,7 +90,9 @@ static StringList perf_wrapper(Arena *arena, const Profiler *profiler, const cha
         "--no-buildid",
         "--no-buildid-cache",
         "--no-bpf-event",
-        text_printf(arena, "--call-graph=%s", profiler->call_graph ? profiler->call_graph : "dwarf"),
+        text_printf(arena, "--call-graph=%s",
+                    profiler->call_graph ? profiler->call_graph : "dwarf"),
+        text_printf(arena, "--event=%s", profiler->event),
         text_printf(arena, "--freq=%.0f", rate),
         text_printf(arena, "--output=%s/perf.data", folder),
         "--",
@@ -136,8 +145,8 @@ int recording_perf_script(Arena *arena, const Profiler *profiler, const Recordin
                           Buffer *text, Error *error) {
     SCOPED_BUFFER(errors);
     const char *input = text_printf(arena, "--input=%s/perf.data", recording->folder);
-    const char *argv[] = {profiler->program, "script", "--no-inline", "--max-stack=1000", input,
-                          NULL};
+    const char *argv[] = {profiler->program,  "script", "--no-inline",
+                          "--max-stack=1000", input,    NULL};
     int status;
     TRY(process_run(&(Process){.argv = argv, .output = text, .errors = &errors}, &status, error));
     if (status != 0 && !strstr(buffer_text(&errors), "has no samples")) {

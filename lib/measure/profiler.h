@@ -15,6 +15,7 @@ extern const char *const profiler_names[2];
 typedef struct {
     ProfilerKind kind;
     const char *program;
+    const char *event;      /* that perf samples */
     const char *call_graph; /* perf's way of finding callers; NULL for the one that always works */
 } Profiler;
 

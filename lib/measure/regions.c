@@ -120,7 +120,7 @@ static const char *read_line(Reader *reader, const char *start, size_t length) {
     memcpy(text, start, length);
     text[length] = '\0';
     trim_end(text);
-    char *first = text + strspn(text, " \t");
+    char *first = text + strspn(text, " \t\r\f\v");
     Line line;
     if (*first == '\0') {
         return NULL;

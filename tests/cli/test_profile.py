@@ -90,6 +90,14 @@ def test_a_missing_or_forbidden_profiler_comes_with_its_fix(measured):
     assert "No permission" in said and "perf_event_paranoid" in said
 
 
+@pytest.mark.parametrize("cycles, event", [("1234", "cycles"), ("<not supported>", "cpu-clock")])
+def test_perf_is_told_which_event_this_machine_has(measured, cycles, event):
+    body = f'case "$*" in stat*cycles*) echo "{cycles}" >&2;; record*) echo "$*" > asked;; esac'
+    measured.script("bin/perf", body)
+    measured.bb("profile", env={"PATH": f"{measured.path}/bin:/usr/bin:/bin"})
+    assert f"--event={event} " in measured.read("asked")
+
+
 @pytest.mark.parametrize(
     "words",
     ["--with gprof", "--with perf --from x", "--case other", "--top 0", "--call-graph x", "r9"],

@@ -34,7 +34,7 @@ def test_lines_of_one_name_add_up_and_loops_are_averaged(folder):
     "line",
     [
         "parse 12",
-        "12ms",
+        "\f\f12ms",
         "parse -1ms",
         "parse 1kg",
         "a 1ms 2.5",
@@ -74,6 +74,15 @@ def test_regions_are_compared_with_the_control(repo):
     assert verdicts == {"solve": "faster", "parse": "same", "new": None, "old": None}
     assert regions["solve"]["speedup"] == pytest.approx(3)
     assert (regions["old"]["before_ns"], regions["old"]["after_ns"]) == (1000, None)
+
+
+def test_the_first_look_of_a_run_gives_each_of_eight_regions_a_verdict(repo):
+    reporting(repo, *(f"{name} 30us" for name in "abcd"))
+    repo.commit("Add the program")
+    reporting(repo, *(f"{name} 10us" for name in "abcd"))
+    options = "--budget 1ms --param n=1,2 --against HEAD -- ./program {n}".split()
+    regions = repo.json("run", *options)["comparison"]["regions"]
+    assert [row["verdict"] for row in regions] == ["faster"] * 8
 
 
 def test_regions_measured_apart_only_look_faster(folder):
