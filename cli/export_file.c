@@ -27,16 +27,25 @@ static bool is_plain_utf8(const Value *value) {
     return true;
 }
 
+static bool needs_escape(unsigned char byte) {
+    return byte < ' ' || byte == '"' || byte == '\\' || byte == '\x7f';
+}
+
 static void add_string(Buffer *line, const char *text) {
     buffer_add_char(line, '"');
-    for (; *text; text++) {
+    for (;; text++) {
+        const char *plain = text;
+        while (!needs_escape((unsigned char)*text)) {
+            text++;
+        }
+        buffer_add(line, plain, (size_t)(text - plain));
+        if (!*text) {
+            break;
+        }
         if (*text == '"' || *text == '\\' || *text == '\n') {
-            buffer_add_char(line, '\\');
-            buffer_add_char(line, (char)(*text == '\n' ? 'n' : *text));
-        } else if ((unsigned char)*text < ' ' || *text == '\x7f') {
-            buffer_printf(line, "\\u%04x", (unsigned)*text);
+            buffer_printf(line, "\\%c", *text == '\n' ? 'n' : *text);
         } else {
-            buffer_add_char(line, *text);
+            buffer_printf(line, "\\u%04x", (unsigned)*text);
         }
     }
     buffer_add_char(line, '"');

@@ -19,6 +19,7 @@ static void remove_folder(char **folder) {
     CLEANUP(remove_folder)                                                                         \
     char *folder = mkdtemp(path_join(test_arena, path_temporary_folder(), "notebook-XXXXXX"));     \
     const char *const path = path_join(test_arena, folder, "notebook.db")
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `name` is being declared */
 #define SCOPED_NOTEBOOK(name) CLEANUP(db_close) Notebook *name = NULL
 
 static int add_note(Notebook *notebook) {
