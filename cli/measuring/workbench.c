@@ -11,11 +11,26 @@ struct Workbench {
     Site site;
 };
 
+/* Only a build from the run's own code may give other bytes and still be the same program. */
+static int check_executable(const Workbench *workbench, const Run *run, Error *error) {
+    const Run *now =
+        site_new_run(workbench->yard.context, &workbench->site, run->benchmark, ROLE_MEASURED);
+    bool rebuilt = run->code.tree && definition_get(run->definition, SETTING_BUILD);
+    if (rebuilt || !run->executable.sha256 || !now->executable.sha256 ||
+        text_equal(run->executable.sha256, now->executable.sha256)) {
+        return 0;
+    }
+    error_set(error, ERROR_USAGE, "%s is no longer the program that %s measured",
+              now->executable.path, format_id('r', run->id).text);
+    return FAIL_HINT(error, "measure today's with `benchbook run` first");
+}
+
 static int build_code_of(Workbench *workbench, const Run *run, Error *error) {
     Site *site = &workbench->site;
     TRY(site_capture(&workbench->yard, site, error));
     if (!run->code.tree || code_same(&site->code, &run->code)) {
-        return site_build_here(&workbench->yard, site, error);
+        TRY(site_build_here(&workbench->yard, site, error));
+        return check_executable(workbench, run, error);
     }
     site->code = run->code;
     TRY(site_build_copy(&workbench->yard, site, "the old code", error));

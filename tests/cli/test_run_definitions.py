@@ -98,3 +98,11 @@ def test_the_prompt_takes_no_for_an_answer(folder, tmp_path):
         terminal.expect("[y/N]")
         terminal.type(answer)
         assert terminal.finish() == status
+
+
+def test_a_program_that_was_replaced_since_is_not_profiled_as_the_old_run(folder):
+    folder.script("p", "true")
+    folder.bb("run", "-n", 1, "--", "./p")
+    folder.script("p", "touch ran")
+    assert "no longer" in folder.bb("profile", "r1", "--with", "callgrind", status=2).stderr
+    assert not (folder.path / "ran").exists()
