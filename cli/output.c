@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <unistd.h>
 
 static bool same_file(const struct stat *left, const struct stat *right) {
@@ -74,6 +75,29 @@ int output_prepare(Output *output, Arena *arena, const char *path, const char *n
     return 0;
 }
 
+static const char *volatile unfinished_draft;
+
+static void remove_draft_and_die(int signal_number) {
+    if (unfinished_draft) {
+        unlink(unfinished_draft);
+    }
+    raise(signal_number);
+}
+
+/* So that Ctrl-C during a long export leaves nothing behind. */
+static void guard_draft(const char *draft) {
+    static const int signals[] = {SIGHUP, SIGINT, SIGTERM};
+    unfinished_draft = draft;
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        struct sigaction action;
+        if (sigaction(signals[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL) {
+            action.sa_handler = remove_draft_and_die;
+            action.sa_flags = (int)SA_RESETHAND;
+            sigaction(signals[i], &action, NULL);
+        }
+    }
+}
+
 /* A draft beside the file, where renaming it loses nothing: no link, and no other owner. Or -1. */
 static int open_draft(Output *output) {
     struct stat status;
@@ -86,6 +110,7 @@ static int open_draft(Output *output) {
     const char *draft =
         text_printf(output->arena, "%s/.benchbook-%.8s", folder_of(output->arena, output->target),
                     random_uid(output->arena));
+    guard_draft(draft);
     int fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? 0600 : 0666);
     if (fd >= 0) {
         output->draft = draft;
@@ -173,4 +198,5 @@ void output_release(Output *output) {
     if (output->draft) {
         unlink(output->draft);
     }
+    unfinished_draft = NULL;
 }

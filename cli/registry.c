@@ -10,6 +10,7 @@ static const Command *const commands[] = {
 #define ENTRY(name) &name##_command,
 #include "commands.inc"
 #undef ENTRY
+    NULL,
 };
 
 const Option common_options[] = {
@@ -31,7 +32,7 @@ static int by_rank(const void *left, const void *right) {
 
 CommandList registry_commands(Arena *arena) {
     CommandList list = {0};
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+    for (size_t i = 0; commands[i]; i++) {
         if (!commands[i]->hidden) {
             LIST_ADD(arena, &list, commands[i]);
         }
@@ -43,7 +44,7 @@ CommandList registry_commands(Arena *arena) {
 }
 
 const Command *registry_lookup(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+    for (size_t i = 0; commands[i]; i++) {
         if (text_equal(commands[i]->name, name)) {
             return commands[i];
         }

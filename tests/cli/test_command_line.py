@@ -10,7 +10,7 @@ import subprocess
 import pexpect
 import pytest
 
-from harness import BENCHBOOK, PATIENCE
+from harness import BENCHBOOK, PATIENCE, wait_until
 
 RUN = ("run", "-n", "2", "--", "true")
 
@@ -111,6 +111,19 @@ def test_a_mistyped_command_leaves_the_output_file_untouched(folder):
     folder.bb("show", "r9", "-o", "out.txt", status=2)
     assert folder.read("out.txt") == "precious"
     assert [path.name for path in folder.path.iterdir()] == ["out.txt"]
+
+
+def test_an_interrupted_export_leaves_no_draft_behind(folder):
+    folder.bb(*RUN)
+    folder.sql(
+        "with recursive n(i) as (select 3 union all select i + 1 from n where i < 500000)"
+        " insert into samples (run_id, case_index, round, wall_ns) select 1, 0, i, i from n"
+    )
+    process = folder.start("export", "-o", "all.jsonl")
+    wait_until(lambda: process.poll() is not None or any(folder.path.glob(".benchbook-*")))
+    process.terminate()
+    process.communicate(timeout=PATIENCE)
+    assert not any(folder.path.glob(".benchbook-*"))
 
 
 def test_the_notebook_cannot_be_the_output(folder):
