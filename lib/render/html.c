@@ -24,9 +24,11 @@ static void write_element(const char *name, const char *class, const char *text,
     fprintf(out, "</%s>", name);
 }
 
-static void write_toned(const char *name, const char *class, Tone tone, const char *text, FILE *out) {
+static void write_toned(const char *name, const char *class, Tone tone, const char *text,
+                        FILE *out) {
     SCOPED_BUFFER(classes);
-    buffer_printf(&classes, "%s%s%s", class, *class && tone != TONE_PLAIN ? " " : "", markup_class(tone));
+    buffer_printf(&classes, "%s%s%s", class, *class && tone != TONE_PLAIN ? " " : "",
+                  markup_class(tone));
     write_element(name, buffer_text(&classes), text, out);
 }
 
@@ -55,8 +57,8 @@ static const char *column_class(const ShownColumn *column) {
     if (column->right_aligned) {
         return column->width > WIDEST_QUARTER ? "right half" : "right";
     }
-    return column->width > WIDEST_UNBROKEN ? "whole long"
-           : column->width > WIDEST_HALF   ? "whole"
+    return column->width > WIDEST_UNBROKEN  ? "whole long"
+           : column->width > WIDEST_HALF    ? "whole"
            : column->width > WIDEST_QUARTER ? "half"
                                             : "";
 }
@@ -68,7 +70,8 @@ static void write_table(const Node *table, FILE *out) {
     EACH (column, &columns) {
         width += column->width + 2;
     }
-    fprintf(out, "<div class=\"table%s\"><table>\n<thead><tr>", width > WIDEST_ON_PHONE ? " flows" : "");
+    fprintf(out, "<div class=\"table%s\"><table>\n<thead><tr>",
+            width > WIDEST_ON_PHONE ? " flows" : "");
     EACH (column, &columns) {
         write_element("th", column_class(column), column->label, out);
     }
@@ -81,7 +84,8 @@ static void write_table(const Node *table, FILE *out) {
             EACH (column, &columns) {
                 Formatted figure;
                 const Cell *cell = &cells[column->index];
-                write_toned("td", column_class(column), cell->tone, cell_for_people(cell, &figure), out);
+                write_toned("td", column_class(column), cell->tone, cell_for_people(cell, &figure),
+                            out);
             }
             fputs("</tr>\n", out);
         }
@@ -174,7 +178,7 @@ void render_html(const Document *document, FILE *out) {
     NodeList blocks = node_blocks(&scratch, document->root, AUDIENCE_HTML);
     write_blocks(node_take(&blocks, markup_opening(&blocks)), 0, out);
     EACH (warning, &document->warnings) {
-        fputs("<aside><strong class=\"doubtful\">Warning</strong> ", out);
+        fputs("<aside><strong class=\"doubtful\">Warning:</strong> ", out);
         markup_write(warning->message, out);
         fputc(' ', out);
         write_element("code", "faint", warning->code, out);

@@ -115,13 +115,23 @@ def test_charts_of_many_cases_and_experiments_stay_legible(browser, folder):
         check_layout(browser)
 
 
+def test_the_layout_check_sees_labels_that_do_collide(browser, folder):
+    visit(browser, folder, "amdahl", "--part", "60%:3x")
+    browser.execute_script(
+        "document.querySelectorAll('g').forEach(it => it.style.display = 'inline')"
+    )
+    assert browser.execute_script(COLLISIONS) != []
+
+
 def test_the_page_follows_the_dark_theme_but_prints_on_white(browser, folder):
     visit(browser, folder, "amdahl", "--part", "60%:3x")
     check_layout(browser)
     reds = []
     for media, scheme in [("screen", "light"), ("screen", "dark"), ("print", "dark")]:
         features = [{"name": "prefers-color-scheme", "value": scheme}]
-        browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": media, "features": features})
+        browser.execute_cdp_cmd(
+            "Emulation.setEmulatedMedia", {"media": media, "features": features}
+        )
         colour = browser.execute_script("return getComputedStyle(document.body).backgroundColor")
         reds.append(int(colour[4:].split(",")[0]))
     browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {})
