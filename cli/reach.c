@@ -107,8 +107,9 @@ static void project_goal(Node *object, const GoalStatus *status, const PartList 
     doc_field(object, "reached", NULL,
               isnan(overall) ? cell_missing() : cell_boolean(overall >= remaining));
     if (isnan(needed)) {
-        doc_line(object, TONE_BAD, "Goal %s needs %s more. No gain in %s can give that: the limit is %s.",
-                 goal, format_factor(remaining).text, parts_name(parts),
+        doc_line(object, TONE_BAD,
+                 "Goal %s needs %s more. No gain in %s can give that: the limit is %s.", goal,
+                 format_factor(remaining).text, parts_name(parts),
                  format_factor(amdahl_limit(fraction)).text);
         return;
     }
@@ -123,8 +124,8 @@ static void project_goal(Node *object, const GoalStatus *status, const PartList 
 int reach_project(Context *context, Node *page, const Standing *standing, const char *case_name,
                   const PartList *parts, Error *error) {
     const Run *run = standing->progress.current;
-    const char *title =
-        text_printf(context->arena, "For %s, as of %s", run->benchmark, format_id('r', run->id).text);
+    const char *title = text_printf(context->arena, "For %s, as of %s", run->benchmark,
+                                    format_id('r', run->id).text);
     Node *section = doc_group(page, NULL, title);
     doc_field(section, "current", NULL, cell_id(context->arena, 'r', run->id));
     project_times(context, section, run, case_name, parts);
@@ -138,7 +139,8 @@ int reach_project(Context *context, Node *page, const Standing *standing, const 
             PartList own = parts_in_case(context, run, own_case, parts);
             project_goal(doc_group(list, NULL, NULL), status, &own);
         } else if (status->goal.kind != GOAL_MEMORY) {
-            doc_line(section, TONE_FAINT, "Goal %s: %s.", goal_describe(context->arena, &status->goal),
+            doc_line(section, TONE_FAINT, "Goal %s: %s.",
+                     goal_describe(context->arena, &status->goal),
                      goal_state_cell(context->arena, status).text);
         }
     }

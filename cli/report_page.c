@@ -36,8 +36,9 @@ static const char *describe_change(Context *context, const Run *before, const Ru
     if (before->definition && after->definition) {
         StringList names = definition_changes(&scratch, before->definition, after->definition);
         if (names.count > 0) {
-            LIST_ADD(&scratch, &parts,
-                     text_printf(&scratch, "the benchmark's %s", strings_join(&scratch, &names, ", ")));
+            LIST_ADD(
+                &scratch, &parts,
+                text_printf(&scratch, "the benchmark's %s", strings_join(&scratch, &names, ", ")));
         }
     }
     return parts.count > 0 ? strings_join(context->arena, &parts, " and ") : NULL;
@@ -117,8 +118,14 @@ static void draw_cases(Node *page, const Progress *progress) {
     Node *section = doc_group(page, NULL, "The measurements");
     if (progress->comparison) {
         comparison_charts(section, progress->comparison, MOST_CASES_DRAWN);
-    } else {
+    } else if (progress->basis == BASIS_CHAINED) {
+        SCOPED_ARENA(scratch);
         progress_chained_chart(section, progress);
+        comparison_case_charts(
+            section,
+            comparison_new(&scratch, progress->baseline, progress->current, drift_default()),
+            MOST_CASES_DRAWN);
+    } else {
         run_charts(section, progress->current, MOST_CASES_DRAWN);
     }
 }

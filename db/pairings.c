@@ -12,11 +12,12 @@ typedef struct {
 
 /* NULL for none, and for a damaged one, whose run then links to nothing. */
 static const Definition *definition_of(Definitions *known, const char *words) {
-    size_t place = known->list.count;
+    size_t place = 0;
     if (!words) {
         return NULL;
     }
-    if (!map_find(&known->places, words, &place)) {
+    if (known->list.count == 0 || !map_find(&known->places, words, &place)) {
+        place = known->list.count;
         Definition *definition = NEW(known->arena, Definition);
         bool sound = definition_from_words(known->arena, words, definition);
         map_put(known->arena, &known->places, words, place);
@@ -31,8 +32,8 @@ static PairingSide side_at(Definitions *known, const Statement *row, int column)
                          definition_of(known, column_text(row, column + 2))};
 }
 
-int db_list_pairings(Notebook *notebook, Arena *arena, const char *benchmark,
-                     PairingList *pairings, Error *error) {
+int db_list_pairings(Notebook *notebook, Arena *arena, const char *benchmark, PairingList *pairings,
+                     Error *error) {
     SCOPED_STATEMENT(row);
     TRY(sql_query(notebook, &row,
                   "SELECT c.id, c.tree, c.definition, r.id, r.tree, r.definition, c.repeats_id "

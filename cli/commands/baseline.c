@@ -1,7 +1,7 @@
+#include "analysis/comparison.h"
 #include "base/clock.h"
 #include "base/format.h"
 #include "base/random.h"
-#include "analysis/comparison.h"
 #include "cli/refs.h"
 #include "db/goals.h"
 #include "db/runs.h"
@@ -10,7 +10,8 @@ static int check_fit(const Context *context, const Run *run, Error *error) {
     Formatted id = format_id('r', run->id);
     const char *asked = option_value(context, "benchmark");
     if (asked && !text_equal(asked, run->benchmark)) {
-        error_set(error, ERROR_USAGE, "%s is a run of %s, not of %s", id.text, run->benchmark, asked);
+        error_set(error, ERROR_USAGE, "%s is a run of %s, not of %s", id.text, run->benchmark,
+                  asked);
         return FAIL_HINT(error, "choose one of its own runs; benchbook log lists them");
     }
     if (run->forgotten) {
@@ -59,12 +60,14 @@ static void write_times(Node *page, const Run *run) {
     for (size_t i = 0; run && i < run->cases.count; i++) {
         const Case *item = &run->cases.items[i];
         Summary wall = case_wall_summary(item);
-        doc_row(table, (Cell[]){cell_text(item->name), cell_duration(wall.median), cell_count(wall.n)});
+        doc_row(table,
+                (Cell[]){cell_text(item->name), cell_duration(wall.median), cell_count(wall.n)});
     }
 }
 
 static int write_history(Context *context, const char *benchmark, Error *error) {
-    static const Column columns[] = {{"run", "run"}, {"code", "code"}, {"measured_at", "measured"}, {"set_at"}};
+    static const Column columns[] = {
+        {"run", "run"}, {"code", "code"}, {"measured_at", "measured"}, {"set_at"}};
     BaselineMoveList moves = {0};
     TRY(db_list_baseline_moves(context->notebook, context->arena, benchmark, &moves, error));
     Node *section = doc_group(context->page, NULL, moves.count > 0 ? "Baselines so far" : NULL);
@@ -76,7 +79,9 @@ static int write_history(Context *context, const char *benchmark, Error *error) 
         if (run) {
             const char *code = code_describe(context->arena, &run->code);
             doc_row(table, (Cell[]){cell_id(context->arena, 'r', run->id),
-                                    cell_text(run->forgotten ? text_printf(context->arena, "%s, forgotten", code) : code),
+                                    cell_text(run->forgotten ? text_printf(context->arena,
+                                                                           "%s, forgotten", code)
+                                                             : code),
                                     cell_timestamp(run->started_at), cell_timestamp(move->set_at)});
         }
     }

@@ -16,14 +16,15 @@ static int check_work(const Goal *goal, const Case *item, Error *error) {
     } else {
         error_set(error, ERROR_USAGE, "%s has no amount of work, so it has no rate", item->name);
     }
-    return FAIL_HINT(error, "say how much one execution does: benchbook run --work AMOUNT --unit %s",
-                     unit);
+    return FAIL_HINT(
+        error, "say how much one execution does: benchbook run --work AMOUNT --unit %s", unit);
 }
 
 /* Catches a slip while the user is there to mend it. Before the first run, anything goes. */
 static int check_fit(Context *context, const Goal *goal, Error *error) {
     if (goal->kind == GOAL_SPEEDUP && goal->target <= 1) {
-        error_set(error, ERROR_USAGE, "a speedup of %s is no gain", format_factor(goal->target).text);
+        error_set(error, ERROR_USAGE, "a speedup of %s is no gain",
+                  format_factor(goal->target).text);
         return FAIL_HINT(error, "a speedup is the time before over the time after: for half the "
                                 "time, write 2x");
     }
@@ -148,7 +149,8 @@ static int run_goal(Context *context, Error *error) {
     TRY(standing_load(context, context->arena, goal.benchmark, NULL, &standing, error));
     const Run *current = standing.progress.current;
     doc_field(context->page, "benchmark", NULL, cell_text(goal.benchmark));
-    doc_field(context->page, "current", NULL, cell_id(context->arena, 'r', current ? current->id : 0));
+    doc_field(context->page, "current", NULL,
+              cell_id(context->arena, 'r', current ? current->id : 0));
     if (standing.goals.count == 0) {
         doc_line(context->page, TONE_PLAIN, "%s has no goal. Set one with, say: benchbook goal 2x",
                  goal.benchmark);

@@ -8,8 +8,8 @@
 
 static int read_numbers(Context *context, Numbers *numbers, Error *error) {
     const StringList *words = &context->operands;
-    bool from_input =
-        words->count == 0 ? !isatty(STDIN_FILENO) : words->count == 1 && text_equal(words->items[0], "-");
+    bool from_input = words->count == 0 ? !isatty(STDIN_FILENO)
+                                        : words->count == 1 && text_equal(words->items[0], "-");
     if (!from_input) {
         return numbers_from_words(context->arena, words, numbers, error);
     }
@@ -23,7 +23,8 @@ static const char *in_unit(Arena *arena, const Numbers *numbers, double value) {
     if (isnan(value)) {
         return "none";
     }
-    const char *digits = text_printf(arena, fabs(value) >= 1e4 && fabs(value) < 1e15 ? "%.0f" : "%.5g", value);
+    const char *digits =
+        text_printf(arena, fabs(value) >= 1e4 && fabs(value) < 1e15 ? "%.0f" : "%.5g", value);
     switch (numbers->measure) {
     case MEASURE_SPEEDUP:
         return text_printf(arena, "%s×", digits);
@@ -68,9 +69,11 @@ static void write_means(Node *page, const Numbers *numbers) {
                          cell_toned(cell_text(in_unit(doc_arena(page), numbers, value)), tone),
                          cell_text(means[i].question)});
     }
-    doc_field(page, "unit", NULL, cell_text(numbers->unit ? numbers->unit : units[numbers->measure]));
+    doc_field(page, "unit", NULL,
+              cell_text(numbers->unit ? numbers->unit : units[numbers->measure]));
     if (isnan(value)) {
-        doc_line(page, TONE_DOUBTFUL, "Zero and negative values have no geometric or harmonic mean.");
+        doc_line(page, TONE_DOUBTFUL,
+                 "Zero and negative values have no geometric or harmonic mean.");
     }
 }
 
@@ -97,10 +100,11 @@ const Command mean_command = {
         "and the harmonic rates. Zero and negative values have only an arithmetic mean.\n\n"
         "Without a NUMBER, reads standard input. Numbers may be divided by blanks, commas or line "
         "ends, and may carry units of one kind, such as 1.1x, 200ms or 50MB/s.",
-    .examples = (const Example[]){{"The average gain of three steps", "benchbook mean 1.1x 1.2x 1.15x"},
-                                  {"The rate over two equal halves", "benchbook mean 15MB/s 30MB/s"},
-                                  {"A column of a file", "cut -d, -f2 times.csv | benchbook mean"},
-                                  {0}},
+    .examples =
+        (const Example[]){{"The average gain of three steps", "benchbook mean 1.1x 1.2x 1.15x"},
+                          {"The rate over two equal halves", "benchbook mean 15MB/s 30MB/s"},
+                          {"A column of a file", "cut -d, -f2 times.csv | benchbook mean"},
+                          {0}},
     .most_operands = ANY_NUMBER,
     .run = run_mean,
 };

@@ -54,7 +54,8 @@ static int run_report(Context *context, Error *error) {
     Node *page = context->page;
     const char *headline = progress_headline(context->arena, &report.standing);
     doc_set_title(page, headline);
-    doc_line(doc_only_for(doc_group(page, NULL, NULL), AUDIENCE_TEXT), TONE_STRONG, "%s\n", headline);
+    doc_line(doc_only_for(doc_group(page, NULL, NULL), AUDIENCE_TEXT), TONE_STRONG, "%s\n",
+             headline);
     report_write_answer(page, &report);
     StringList others = {0};
     if (!only_one) {

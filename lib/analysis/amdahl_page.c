@@ -30,12 +30,13 @@ static int solve_fraction(Part *part, double overall, Error *error) {
         return 0;
     }
     if (part->speedup == 1) {
-        error_set(error, ERROR_USAGE, "a part with a speedup of 1 changes nothing, whatever its share");
+        error_set(error, ERROR_USAGE,
+                  "a part with a speedup of 1 changes nothing, whatever its share");
         return FAIL_HINT(error, "give a --speedup other than 1");
     }
     error_set(error, ERROR_USAGE,
-              "%g× on a part cannot give %g× overall, whatever its share of the time", part->speedup,
-              overall);
+              "%g× on a part cannot give %g× overall, whatever its share of the time",
+              part->speedup, overall);
     return FAIL_HINT(error, "the overall speedup lies between 1 and the part's own");
 }
 

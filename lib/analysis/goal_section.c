@@ -77,7 +77,7 @@ static void write_line(Node *page, const GoalStatus *status) {
     if (status->remark) {
         buffer_printf(&line, "; %s", status->remark);
     }
-doc_line(page, state_tones[status->state], "%s.", buffer_text(&line));
+    doc_line(page, state_tones[status->state], "%s.", buffer_text(&line));
 }
 
 void goals_section(Node *page, const GoalStatusList *statuses) {
@@ -87,8 +87,8 @@ void goals_section(Node *page, const GoalStatusList *statuses) {
     };
     static const char *const units[] = {NULL, "ns", "bytes", "bytes"};
     Node *table = doc_only_for(doc_table(page, "goals", columns, COUNT_OF(columns)), AUDIENCE_JSON);
-const char *command = NULL;
- EACH (status, statuses) {
+    const char *command = NULL;
+    EACH (status, statuses) {
         const Goal *goal = &status->goal;
         bool decided = status->state == GOAL_MET || status->state == GOAL_NOT_MET;
         doc_row(table, (Cell[]){cell_text(goal_kind_names[goal->kind]), cell_number(goal->target),
@@ -101,9 +101,9 @@ const char *command = NULL;
                                 cell_factor(status->remaining), cell_text(status->case_name),
                                 cell_text(status->remark), cell_text(status->command)});
         write_line(page, status);
- command = status->command ? status->command : command;
- }
- if (command) {
- doc_line(page, TONE_FAINT, "To settle it: %s", command);
- }
+        command = status->command ? status->command : command;
+    }
+    if (command) {
+        doc_line(page, TONE_FAINT, "To settle it: %s", command);
+    }
 }

@@ -36,7 +36,7 @@ static GoalStatus judge_speedup(Arena *arena, const Goal *goal, const Progress *
         return status_of(goal, (Estimate){1, 1, 1});
     }
     GoalStatus status = status_of(goal, estimate_widen(speedup, progress->drift.factor));
-    
+
     if (status.state != GOAL_TOO_CLOSE) {
         return status;
     }
@@ -48,7 +48,9 @@ static GoalStatus judge_speedup(Arena *arena, const Goal *goal, const Progress *
     } else if (progress->basis == BASIS_CHAINED) {
         status.remark = "a chain of steps has a wide interval";
     }
-    if (progress->basis != BASIS_CONTROLLED) { status.command = progress_confirming_command(arena, progress); }
+    if (progress->basis != BASIS_CONTROLLED) {
+        status.command = progress_confirming_command(arena, progress);
+    }
     return status;
 }
 
@@ -84,9 +86,9 @@ static GoalStatus judge_time(Arena *arena, const Goal *goal, const Case *item) {
     GoalStatus status = status_of(goal, time);
     if (status.state == GOAL_TOO_CLOSE && isnan(time.low + time.high)) {
         double nearer_end = fmax(goal->quantile, 1 - goal->quantile);
-        status.remark = text_printf(arena, "bounding %s takes %.0f samples (-n)",
-                                    goal_stat_text(arena, goal),
-                                    ceil(log(STATS_ALPHA / 2) / log(nearer_end)));
+        status.remark =
+            text_printf(arena, "bounding %s takes %.0f samples (-n)", goal_stat_text(arena, goal),
+                        ceil(log(STATS_ALPHA / 2) / log(nearer_end)));
     }
     return status;
 }
@@ -165,8 +167,9 @@ static GoalStatus judge_rate(Arena *arena, const Goal *goal, const Run *run) {
             continue;
         }
         if (!goal_fits_work(goal, item)) {
-            return unjudged(goal, text_printf(arena, "%s has no work in %s; see run's --work and --unit",
-                                              item->name, goal->unit ? goal->unit : "bytes"));
+            return unjudged(goal,
+                            text_printf(arena, "%s has no work in %s; see run's --work and --unit",
+                                        item->name, goal->unit ? goal->unit : "bytes"));
         }
         Estimate time = time_of(item, 0.5);
         if (!(time.value > 0)) {

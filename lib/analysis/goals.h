@@ -21,8 +21,8 @@ typedef struct {
     double high;
     double remaining;      /* the factor still to gain; 1 or less once the value is there */
     const char *case_name; /* of several cases, the one furthest from the goal */
-    const char *remark; /* why it is unjudged or too close to call */
- const char *command; /* that would settle it, or NULL */
+    const char *remark;    /* why it is unjudged or too close to call */
+    const char *command;   /* that would settle it, or NULL */
 } GoalStatus;
 
 typedef LIST(GoalStatus) GoalStatusList;

@@ -34,8 +34,9 @@ static void add_point(Scans *scans, const char *parameter, const StringList *fix
     Arena *arena = scans->arena;
     const char *shared = strings_join(arena, fixed, " ");
     const char *key = text_printf(arena, "%s=%s", parameter ? parameter : "", shared);
-    size_t place = scans->list.count;
-    if (!map_find(&scans->places, key, &place)) {
+    size_t place = 0;
+    if (scans->list.count == 0 || !map_find(&scans->places, key, &place)) {
+        place = scans->list.count;
         map_put(arena, &scans->places, key, place);
         LIST_ADD(arena, &scans->list, (Scan){parameter, shared});
     }

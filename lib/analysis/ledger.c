@@ -37,7 +37,7 @@ KeptSteps ledger_kept(const Ledger *ledger, const Run *baseline) {
             LIST_ADD(&scratch, &speedups, entry->step.speedup.value);
             kept.product = estimate_product(kept.product, entry->allowing_drift);
             kept.apart += !entry->step.controlled;
-kept.unproven += entry->step.controlled && entry->step.verdict != VERDICT_FASTER;
+            kept.unproven += entry->step.controlled && entry->step.verdict != VERDICT_FASTER;
             kept.overlap = kept.overlap || map_find(&starts, entry->from_state, NULL);
             map_put(&scratch, &starts, entry->from_state, 0);
         }
@@ -91,13 +91,15 @@ static void write_kept(Node *page, const KeptSteps *kept, double needed) {
                  format_factor(needed).text, format_count(steps).text, steps > 1 ? "s" : "");
     }
     if (kept->apart > 0) {
-        doc_line(page, TONE_DOUBTFUL, "%zu of the kept steps had no control, so part of that may be noise.",
+        doc_line(page, TONE_DOUBTFUL,
+                 "%zu of the kept steps had no control, so part of that may be noise.",
                  kept->apart);
     }
     if (kept->unproven > 0) {
- doc_line(page, TONE_DOUBTFUL, "%zu of the kept steps showed no clear gain.", kept->unproven);
- }
- if (kept->overlap) {
+        doc_line(page, TONE_DOUBTFUL, "%zu of the kept steps showed no clear gain.",
+                 kept->unproven);
+    }
+    if (kept->overlap) {
         doc_line(page, TONE_DOUBTFUL,
                  "Some start from the same code, so the product may count a gain twice.");
     }
@@ -124,7 +126,8 @@ static void write_predictions(Node *page, const Ledger *ledger) {
     for (size_t i = 0; i < COUNT_OF(order); i++) {
         const char *name = outcome_names[order[i]];
         size_t count = counts[order[i]];
-        doc_field(page, text_printf(arena, "predictions.%s", name), NULL, cell_count((double)count));
+        doc_field(page, text_printf(arena, "predictions.%s", name), NULL,
+                  cell_count((double)count));
         if (count > 0) {
             LIST_ADD(arena, &parts, text_printf(arena, "%zu %s", count, name));
         }
@@ -141,7 +144,8 @@ static void write_predictions(Node *page, const Ledger *ledger) {
     }
 }
 
-void ledger_summary_section(Node *page, const Ledger *ledger, const Progress *progress, double needed) {
+void ledger_summary_section(Node *page, const Ledger *ledger, const Progress *progress,
+                            double needed) {
     KeptSteps kept = ledger_kept(ledger, progress->baseline);
     write_decisions(page, ledger);
     write_kept(page, &kept, needed);
@@ -153,8 +157,8 @@ static void add_goal_rules(Arena *arena, Chart *chart, const Progress *progress,
     LIST_ADD(arena, &chart->rules, (ChartRule){"baseline", 1, TONE_FAINT});
     EACH (status, goals) {
         const Goal *goal = &status->goal;
-        double at = goal->kind == GOAL_SPEEDUP ? goal->target
-                                               : progress->speedup.value * status->remaining;
+        double at =
+            goal->kind == GOAL_SPEEDUP ? goal->target : progress->speedup.value * status->remaining;
         if (!goal->case_name && goal->kind != GOAL_MEMORY && isfinite(at)) {
             const char *label = text_printf(arena, "goal %s", goal_describe(arena, goal));
             LIST_ADD(arena, &chart->rules, (ChartRule){label, at, TONE_STRONG});

@@ -8,7 +8,8 @@
 typedef struct {
     const Experiment *experiment;
     Step step;
-    Estimate allowing_drift; /* the step's speedup with the interval that an outcome must hold for */
+    Estimate
+        allowing_drift; /* the step's speedup with the interval that an outcome must hold for */
     Outcome outcome;
     const char *withheld;   /* why the outcome is not what the interval gives, or NULL */
     const char *from_state; /* as in chain.h; NULL while untested */
@@ -27,9 +28,9 @@ Entry entry_of(Arena *arena, const Experiment *experiment, const Comparison *com
 /* The kept experiments since the baseline that have a speedup. */
 typedef struct {
     size_t count;
-    size_t apart; /* those measured without a control */
+    size_t apart;    /* those measured without a control */
     size_t unproven; /* controlled, but with no gain shown */
- bool overlap; /* two start from the same code, so their gains may not multiply */
+    bool overlap;    /* two start from the same code, so their gains may not multiply */
     Estimate product;
     double geometric_mean;
 } KeptSteps;
@@ -38,7 +39,8 @@ KeptSteps ledger_kept(const Ledger *ledger, const Run *baseline);
 
 /* The kept steps and how the predictions have fared ("kept" and "predictions" in JSON).
  * `needed` is the speedup that the goals still need, or NaN. */
-void ledger_summary_section(Node *page, const Ledger *ledger, const Progress *progress, double needed);
+void ledger_summary_section(Node *page, const Ledger *ledger, const Progress *progress,
+                            double needed);
 /* The speedup over the baseline from experiment to experiment, with the goals as lines. */
 void ledger_chart(Node *page, const Ledger *ledger, const Progress *progress,
                   const GoalStatusList *goals);

@@ -8,7 +8,8 @@
 #include "render/chart.h"
 
 enum {
-    MOST_UNFOLDED = 20,
+    MOST_WITHOUT_FOLDING = 40,
+    LEFT_UNFOLDED = 20,
     MOST_CHARTS = 50,
 };
 
@@ -49,7 +50,8 @@ static Cell interval_of(Arena *arena, const Step *step) {
 static void write_implied(Node *page, const Entry *entry) {
     Estimate speedup = entry->allowing_drift;
     if (entry->outcome != OUTCOME_NONE) {
-        parts_implied_section(page, &entry->experiment->parts, speedup.value, speedup.low, speedup.high);
+        parts_implied_section(page, &entry->experiment->parts, speedup.value, speedup.low,
+                              speedup.high);
     }
 }
 
@@ -57,19 +59,19 @@ static void add_row(Node *table, const Entry *entry) {
     Arena *arena = doc_arena(table);
     const Experiment *experiment = entry->experiment;
     const Step *step = &entry->step;
-    Node *row = doc_row(table,
-            (Cell[]){cell_id(arena, 'e', experiment->id), cell_text(experiment->text),
-                     cell_text(entry->change), cell_speedup(experiment->expect),
-                     cell_speedup(step->speedup.value), interval_of(arena, step),
-                     cell_factor(step->speedup.low), cell_factor(step->speedup.high),
-                     step->after_id ? cell_boolean(step->controlled) : cell_missing(),
-                     cell_text(verdict_names[step->verdict]),
-                     cell_outcome(entry->outcome),
-                     cell_text(decision_names[experiment->decision]),
-                     cell_text(decision_word(experiment)), cell_text(experiment->conclusion),
-                     cell_id(arena, 'r', experiment->before_id), cell_id(arena, 'r', step->after_id),
-                     cell_timestamp(experiment->opened_at), cell_timestamp(experiment->closed_at)});
- write_implied(doc_only_for(doc_group(row, NULL, NULL), AUDIENCE_JSON), entry);
+    Node *row = doc_row(
+        table,
+        (Cell[]){cell_id(arena, 'e', experiment->id), cell_text(experiment->text),
+                 cell_text(entry->change), cell_speedup(experiment->expect),
+                 cell_speedup(step->speedup.value), interval_of(arena, step),
+                 cell_factor(step->speedup.low), cell_factor(step->speedup.high),
+                 step->after_id ? cell_boolean(step->controlled) : cell_missing(),
+                 cell_text(verdict_names[step->verdict]), cell_outcome(entry->outcome),
+                 cell_text(decision_names[experiment->decision]),
+                 cell_text(decision_word(experiment)), cell_text(experiment->conclusion),
+                 cell_id(arena, 'r', experiment->before_id), cell_id(arena, 'r', step->after_id),
+                 cell_timestamp(experiment->opened_at), cell_timestamp(experiment->closed_at)});
+    write_implied(doc_only_for(doc_group(row, NULL, NULL), AUDIENCE_JSON), entry);
 }
 
 static void write_result(Node *card, const Entry *entry) {
@@ -102,7 +104,8 @@ static void draw_prediction(Node *card, const Entry *entry) {
              (ChartPoint){speedup.value, 0, speedup.low, speedup.high,
                           entry->step.controlled ? "measured" : "with drift"});
     Chart *chart = NEW(arena, Chart);
-    *chart = (Chart){CHART_INTERVALS, "Prediction against measurement", .x = {"speedup", CELL_FACTOR}};
+    *chart =
+        (Chart){CHART_INTERVALS, "Prediction against measurement", .x = {"speedup", CELL_FACTOR}};
     LIST_ADD(arena, &chart->series, series);
     LIST_ADD(arena, &chart->rules, (ChartRule){"no change", 1, TONE_FAINT});
     if (!isnan(entry->experiment->expect)) {
@@ -113,8 +116,9 @@ static void draw_prediction(Node *card, const Entry *entry) {
 }
 
 static void write_page(Node *parent, const Entry *entry, bool with_chart) {
-    static const Tone tones[] = {
-        [DECISION_NONE] = TONE_DOUBTFUL, [DECISION_KEEP] = TONE_GOOD, [DECISION_DISCARD] = TONE_BAD};
+    static const Tone tones[] = {[DECISION_NONE] = TONE_DOUBTFUL,
+                                 [DECISION_KEEP] = TONE_GOOD,
+                                 [DECISION_DISCARD] = TONE_BAD};
     Arena *arena = doc_arena(parent);
     const Experiment *experiment = entry->experiment;
     const char *title =
@@ -126,7 +130,7 @@ static void write_page(Node *parent, const Entry *entry, bool with_chart) {
     }
     write_result(card, entry);
     write_implied(card, entry);
- if (with_chart && entry->step.speedup.value > 0) {
+    if (with_chart && entry->step.speedup.value > 0) {
         draw_prediction(card, entry);
     }
     if (!text_is_empty(experiment->conclusion)) {
@@ -146,7 +150,7 @@ static void write_page(Node *parent, const Entry *entry, bool with_chart) {
 
 static void write_pages(Node *section, const Ledger *ledger) {
     Node *pages = doc_only_for(doc_group(section, NULL, NULL), AUDIENCE_PEOPLE);
-    size_t folded = ledger->count > 2 * MOST_UNFOLDED ? ledger->count - MOST_UNFOLDED : 0;
+    size_t folded = ledger->count > MOST_WITHOUT_FOLDING ? ledger->count - LEFT_UNFOLDED : 0;
     Node *earlier = pages;
     if (folded > 0 && !doc_wants(section, AUDIENCE_TEXT)) {
         const char *title = text_printf(doc_arena(section), "The first %zu experiments", folded);
@@ -162,11 +166,13 @@ static void write_pages(Node *section, const Ledger *ledger) {
 Node *ledger_section(Node *page, const Ledger *ledger) {
     Node *section = doc_group(page, NULL, ledger->count > 0 ? "Experiments" : NULL);
     Node *overview = section;
-    if (ledger->count > 2 * MOST_UNFOLDED && doc_wants(page, AUDIENCE_MARKDOWN | AUDIENCE_HTML)) {
+    if (ledger->count > MOST_WITHOUT_FOLDING &&
+        doc_wants(page, AUDIENCE_MARKDOWN | AUDIENCE_HTML)) {
         overview = doc_folded(doc_group(section, NULL, "All of them in one table"));
     }
     /* A terminal has no room for the hypotheses beside the figures, so it gets only the pages. */
-    unsigned audiences = AUDIENCE_JSON | (ledger->count > 1 ? AUDIENCE_MARKDOWN | AUDIENCE_HTML : 0);
+    unsigned audiences =
+        AUDIENCE_JSON | (ledger->count > 1 ? AUDIENCE_MARKDOWN | AUDIENCE_HTML : 0);
     Node *table =
         doc_only_for(doc_table(overview, "experiments", columns, COUNT_OF(columns)), audiences);
     if (doc_wants(page, audiences)) {

@@ -72,8 +72,9 @@ static StringList chain_cases(Arena *arena, const StepList *steps, CaseGainList 
     LIST(Tally) tallies = {0};
     EACH (step, steps) {
         EACH (gain, &step->cases) {
-            size_t place = tallies.count;
-            if (!map_find(&places, gain->name, &place)) {
+            size_t place = 0;
+            if (tallies.count == 0 || !map_find(&places, gain->name, &place)) {
+                place = tallies.count;
                 map_put(&scratch, &places, gain->name, place);
                 LIST_ADD(&scratch, &tallies, (Tally){{gain->name, no_change}});
             }

@@ -6,8 +6,6 @@
 #include "render/chart.h"
 #include "stats/means.h"
 
-
-
 static bool is_compared(const Progress *progress) {
     return progress->basis != BASIS_NONE;
 }
@@ -136,12 +134,12 @@ static void write_speedup(Node *page, const Progress *progress) {
     const char *caption = text_printf(
         arena, "%s; %s; %s", format_time_saved(speedup.value).text, interval,
         progress->basis == BASIS_APART ? "measured apart" : basis_names[progress->basis]);
-    doc_tile(page, NULL, progress->cases.count > 1 ? "Typical speedup" : "Speedup", cell_toned(cell_speedup(speedup.value), tone_of(progress)),
-             caption);
+    doc_tile(page, NULL, progress->cases.count > 1 ? "Typical speedup" : "Speedup",
+             cell_toned(cell_speedup(speedup.value), tone_of(progress)), caption);
 }
 
 static void explain_basis(Node *page, const Standing *standing) {
-const Progress *progress = &standing->progress;
+    const Progress *progress = &standing->progress;
     Arena *arena = doc_arena(page);
     bool confirmable = progress->basis == BASIS_CHAINED || progress->basis == BASIS_APART;
     const char *command =
@@ -167,8 +165,11 @@ const Progress *progress = &standing->progress;
                  command ? "" : " The baseline's code is not on record, so it cannot be rebuilt.");
     }
     bool said = false;
- EACH (status, &standing->goals) { said = said || status->command; }
- if (command && !said) { doc_line(page, TONE_FAINT, "To confirm it: %s", command);
+    EACH (status, &standing->goals) {
+        said = said || status->command;
+    }
+    if (command && !said) {
+        doc_line(page, TONE_FAINT, "To confirm it: %s", command);
     }
 }
 
@@ -203,7 +204,9 @@ void progress_section(Node *page, const Standing *standing) {
     write_side(page, progress, true);
     write_side(page, progress, false);
     write_speedup(page, progress);
-    if (goals->count > 0 && doc_wants(page, AUDIENCE_HTML)) { write_goal_tile(page, goals); }
+    if (goals->count > 0 && doc_wants(page, AUDIENCE_HTML)) {
+        write_goal_tile(page, goals);
+    }
     doc_line(page, TONE_PLAIN, "%s", "");
     goals_section(page, goals);
     explain_basis(page, standing);
@@ -212,7 +215,7 @@ void progress_section(Node *page, const Standing *standing) {
 typedef struct {
     double below_ns;
     const char *key;
-const char *range;
+    const char *range;
 } ResponseClass;
 
 static const ResponseClass response_classes[] = {
@@ -236,10 +239,13 @@ static Cell how_it_feels(Arena *arena, ResponseClass was, ResponseClass is) {
         return cell_missing();
     }
     bool changed = was.key && was.key != is.key;
-    return cell_text(text_printf(arena, "%s (%s)%s%s", is.key, is.range, changed ? ", was " : "", changed ? was.key : ""));
+    return cell_text(text_printf(arena, "%s (%s)%s%s", is.key, is.range, changed ? ", was " : "",
+                                 changed ? was.key : ""));
 }
 
-typedef struct { const char *name; double baseline_ns;
+typedef struct {
+    const char *name;
+    double baseline_ns;
     double current_ns;
     Estimate speedup;
 } CaseRow;
@@ -256,6 +262,9 @@ static CaseRowList case_rows(Arena *arena, const Progress *progress) {
         map_put(&scratch, &places, item->name, rows.count);
         LIST_ADD(arena, &rows,
                  (CaseRow){item->name, NAN, case_wall_summary(item).median, {NAN, NAN, NAN}});
+    }
+    if (rows.count == 0) {
+        return rows;
     }
     size_t place = 0;
     for (size_t i = 0; baseline && baseline != current && i < baseline->cases.count; i++) {
@@ -311,17 +320,20 @@ Node *progress_cases_section(Node *page, const Progress *progress) {
     EACH (row, &rows) {
         ResponseClass was = response_class(row->baseline_ns);
         ResponseClass is = response_class(row->current_ns);
-        doc_row(table, (Cell[]){cell_text(row->name), cell_duration(row->baseline_ns),
-                                cell_duration(row->current_ns), cell_speedup(row->speedup.value),
-                                cell_speedup_interval(arena, row->speedup),
-                                cell_factor(row->speedup.low), cell_factor(row->speedup.high),
-                                cell_text(was.key), cell_text(is.key), how_it_feels(arena, was, is)});
+        doc_row(table,
+                (Cell[]){cell_text(row->name), cell_duration(row->baseline_ns),
+                         cell_duration(row->current_ns), cell_speedup(row->speedup.value),
+                         cell_speedup_interval(arena, row->speedup), cell_factor(row->speedup.low),
+                         cell_factor(row->speedup.high), cell_text(was.key), cell_text(is.key),
+                         how_it_feels(arena, was, is)});
         longest = fmax(longest, row->current_ns);
     }
     if (progress->basis == BASIS_CHAINED) {
- doc_line(section, TONE_FAINT, "The two times date from different moments, so their ratio may differ from the speedup.");
- }
- if (longest < response_classes[0].below_ns) {
+        doc_line(section, TONE_FAINT,
+                 "The two times date from different moments, so their ratio may differ from the "
+                 "speedup.");
+    }
+    if (longest < response_classes[0].below_ns) {
         doc_line(section, TONE_FAINT,
                  "Someone who waits for one execution will not feel more speed.");
     }
@@ -341,10 +353,14 @@ Overview overview_of(Arena *arena, const Standing *standing) {
 
 void overview_section(Node *page, const OverviewList *benchmarks, const char *only) {
     static const Column columns[] = {
-        {"name", "benchmark"},  {"baseline", "baseline"},
-        {"current", "now"},     {"speedup", "speedup"},
-        {"low"},                {"high"},
-        {"basis", "basis"},     {"verdict", "verdict"},
+        {"name", "benchmark"},
+        {"baseline", "baseline"},
+        {"current", "now"},
+        {"speedup", "speedup"},
+        {"low"},
+        {"high"},
+        {"basis", "basis"},
+        {"verdict", "verdict"},
         {NULL, "goals", .optional = true},
     };
     Arena *arena = doc_arena(page);
@@ -353,11 +369,12 @@ void overview_section(Node *page, const OverviewList *benchmarks, const char *on
     NumberList speedups = {0};
     size_t apart = 0;
     EACH (item, benchmarks) {
-        doc_row(table, (Cell[]){cell_text(item->benchmark), cell_id(arena, 'r', item->baseline_id),
-                                cell_id(arena, 'r', item->current_id),
-                                cell_speedup(item->speedup.value), cell_factor(item->speedup.low),
-                                cell_factor(item->speedup.high), cell_text(basis_names[item->basis]),
-                                cell_text(item->finding), item->goals});
+        doc_row(table,
+                (Cell[]){cell_text(item->benchmark), cell_id(arena, 'r', item->baseline_id),
+                         cell_id(arena, 'r', item->current_id), cell_speedup(item->speedup.value),
+                         cell_factor(item->speedup.low), cell_factor(item->speedup.high),
+                         cell_text(basis_names[item->basis]), cell_text(item->finding),
+                         item->goals});
         if (item->speedup.value > 0) {
             LIST_ADD(arena, &speedups, item->speedup.value);
             apart += item->basis == BASIS_APART;
@@ -371,6 +388,7 @@ void overview_section(Node *page, const OverviewList *benchmarks, const char *on
                  apart > 0 ? text_printf(arena, ", with %zu measured apart", apart) : "");
     }
     if (only) {
-        doc_line(section, TONE_FAINT, "The rest is about %s; -b NAME or --all shows the others.", only);
+        doc_line(section, TONE_FAINT, "The rest is about %s; -b NAME or --all shows the others.",
+                 only);
     }
 }

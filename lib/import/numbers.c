@@ -28,7 +28,7 @@ typedef struct {
 /* MEASURE_PLAIN for a word that is no unit. */
 static Unit unit_named(Arena *scratch, const char *name) {
     static const char *const factors[] = {"x", "X", "×", "%", NULL};
-    static const char *const rates[] = {"mph", "kph", "fps", "rps", "qps", "tps",
+    static const char *const rates[] = {"mph", "kph", "fps", "rps", "qps",  "tps",
                                         "Hz",  "kHz", "MHz", "GHz", "MIPS", NULL};
     const char *slash = strchr(name, '/');
     if (text_is_one_of(name, factors)) {
@@ -116,7 +116,8 @@ static void soften_spaces(char *line) {
 }
 
 /* Cuts the line into pieces in place. */
-static int split_line(Reader *reader, Arena *scratch, char *line, StringList *pieces, Error *error) {
+static int split_line(Reader *reader, Arena *scratch, char *line, StringList *pieces,
+                      Error *error) {
     soften_spaces(line);
     char *more_words = NULL;
     for (char *word = strtok_r(line, blanks, &more_words); word;
@@ -199,8 +200,10 @@ static int read_line(Reader *reader, char *line, Error *error) {
     SCOPED_ARENA(scratch);
     Numbers *numbers = reader->numbers;
     StringList pieces = {0};
- if (text_starts_with(line, "```")) { return 0; }
- /* A spreadsheet's "#N/A" or "#DIV/0!" is a missing number, and no comment. */
+    if (text_starts_with(line, "```")) {
+        return 0;
+    }
+    /* A spreadsheet's "#N/A" or "#DIV/0!" is a missing number, and no comment. */
     char *comment = strchr(line, '#');
     if (comment && !isupper((unsigned char)comment[1])) {
         *comment = '\0';
@@ -212,12 +215,13 @@ static int read_line(Reader *reader, char *line, Error *error) {
         return 0;
     }
     size_t before = numbers->values.count;
- TRY(add_pieces(reader, &scratch, &pieces, error));
- if (numbers->heading && before > 0 && numbers->values.count > before + 1) {
- error_set(error, ERROR_USAGE, "this is a table of several columns");
- return FAIL_HINT(error, "pass one column, as in: cut -d, -f2 FILE | benchbook mean");
- }
- return 0; }
+    TRY(add_pieces(reader, &scratch, &pieces, error));
+    if (numbers->heading && before > 0 && numbers->values.count > before + 1) {
+        error_set(error, ERROR_USAGE, "this is a table of several columns");
+        return FAIL_HINT(error, "pass one column, as in: cut -d, -f2 FILE | benchbook mean");
+    }
+    return 0;
+}
 
 int numbers_from_source(Arena *arena, Source *source, Numbers *numbers, Error *error) {
     Reader reader = {arena, numbers};

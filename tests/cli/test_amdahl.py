@@ -79,7 +79,8 @@ def test_a_notebook_adds_the_projected_time_and_what_each_goal_needs(folder):
 
 def add_regions(project, shares):
     for index, (name, share) in enumerate(shares.items()):
-        project.sql("INSERT INTO regions SELECT run_id, case_index, ?, ?, NULL FROM cases", index, name)
+        insert = "INSERT INTO regions SELECT run_id, case_index, ?, ?, NULL FROM cases"
+        project.sql(insert, index, name)
         project.sql(
             "INSERT INTO region_samples SELECT run_id, case_index, ?, round, wall_ns * ?, 1"
             " FROM samples",

@@ -33,7 +33,7 @@ def test_the_textbook_means_come_out_without_a_notebook(folder):
         "speed (mph)\n15\n30\n",
         "# two legs\n15 # out\n30\n",
         "15 mph\n30mph\n",
-"```\nThe trip\n\nspeed\nmph\n15\n30\n```\n",
+        "```\nThe trip\n\nspeed\nmph\n15\n30\n```\n",
         "15\u00a0B/s\n0.03 kB/s",
         "15ns 0.03us",
     ],
@@ -57,7 +57,7 @@ def test_numbers_are_read_as_people_paste_them(folder, text):
         ("980\n1,234.5\n", "'1,234.5'"),
         ("1\u00a0234\n5\n", "line 1"),
         ("n,time\n1,2.5\n2,3.5\n", "several columns"),
-("10ms 5MB", "same kind"),
+        ("10ms 5MB", "same kind"),
         ("10ms 5", "same kind"),
         ("10mph 5km/h", "same kind"),
     ],
@@ -143,7 +143,8 @@ def test_growth_over_a_parameter_allows_for_start_up_in_each_group(folder):
     folder.sql("UPDATE cases SET parameters = name")
     for command in ("show", "report"):
         fits = folder.json(command)["growth"]
-        assert [(fit["fixed"], fit["nearest"], fit["exponent"], fit["startup_ns"]) for fit in fits] == [
+        keys = ("fixed", "nearest", "exponent", "startup_ns")
+        assert [tuple(fit[key] for key in keys) for fit in fits] == [
             ("way=bubble", "n²", approx(2, abs=1e-3), approx(5e6, rel=1e-3)),
             ("way=scan", "n", approx(1, abs=1e-3), approx(5e6, rel=1e-3)),
         ]

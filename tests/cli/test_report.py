@@ -54,6 +54,8 @@ def test_controlled_steps_chain_and_the_ends_of_their_intervals_multiply(folder)
     assert report["kept"]["product"] == approx(report["speedup"])
     assert report["kept"]["geometric_mean"] == approx(math.sqrt(report["speedup"]))
     assert "Chained" in prose(folder, "report")
+    page = folder.bb("report", "--format", "html").stdout
+    assert all(text in page for text in ("Chained speedup", "before (r1)", "after (r7)"))
 
 
 def test_a_run_against_the_baseline_takes_the_place_of_the_chain(folder):

@@ -69,7 +69,8 @@ static double shape_of(Order order, double n) {
     return shapes[order];
 }
 
-/* Six sizes from 100 up, each four times the last, with a start-up as long as the smallest's work. */
+/* Six sizes from 100 up, each four times the last, with a start-up as long as the smallest's work.
+ */
 static Growth fit_noisy(Random *random, Order order, double noise) {
     GrowthPointList points = {0};
     for (int i = 0; i < 6; i++) {
