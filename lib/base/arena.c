@@ -18,6 +18,8 @@ static const size_t own_block_size = 1;
 #else
 static const size_t own_block_size = 4096;
 #endif
+/* Most scratch arenas never need a second block, and each block has to be zeroed. */
+static const size_t first_block_size = 4096;
 static const size_t shared_block_size = 65536;
 
 struct ArenaBlock {
@@ -72,8 +74,8 @@ void *arena_alloc(Arena *arena, size_t count, size_t size) {
     }
     total = (total + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (total > arena->unused_size) {
-        arena->unused = add_block(arena, shared_block_size);
-        arena->unused_size = shared_block_size;
+        arena->unused_size = arena->unused ? shared_block_size : first_block_size;
+        arena->unused = add_block(arena, arena->unused_size);
     }
     char *memory = arena->unused;
     arena->unused += total;
