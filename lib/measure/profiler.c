@@ -42,6 +42,8 @@ static int choose_event(Arena *arena, Profiler *profiler, Error *error) {
         TRY(process_run(&(Process){.argv = argv, .errors = &errors}, &status, error));
         if (status == 0 && !strstr(buffer_text(&errors), "<not supported>")) {
             profiler->event = events[i];
+            profiler->user_only = strstr(buffer_text(&errors), ":u") != NULL ||
+                                  strstr(buffer_text(&errors), "/u") != NULL;
             return 0;
         }
     }
@@ -95,9 +97,14 @@ static StringList perf_wrapper(Arena *arena, const Profiler *profiler, const cha
         text_printf(arena, "--event=%s", profiler->event),
         text_printf(arena, "--freq=%.0f", rate),
         text_printf(arena, "--output=%s/perf.data", folder),
-        "--",
     };
-    return words_of(arena, words, COUNT_OF(words));
+    StringList wrapper = words_of(arena, words, COUNT_OF(words));
+    /* perf goes on asking for the kernel's frames, which some kernels refuse. */
+    if (profiler->user_only) {
+        LIST_ADD(arena, &wrapper, "--user-callchains");
+    }
+    LIST_ADD(arena, &wrapper, "--");
+    return wrapper;
 }
 
 /* A forked child inherits the counts so far, unless they are written out before the fork. */

@@ -5,6 +5,8 @@
 #include "base/buffer.h"
 #include "base/list.h"
 
+#include <stdbool.h>
+
 typedef enum {
     PROFILER_PERF,
     PROFILER_CALLGRIND,
@@ -16,6 +18,7 @@ typedef struct {
     ProfilerKind kind;
     const char *program;
     const char *event;      /* that perf samples */
+    bool user_only;         /* we may not look into the kernel */
     const char *call_graph; /* perf's way of finding callers; NULL for the one that always works */
 } Profiler;
 

@@ -90,12 +90,24 @@ def test_a_missing_or_forbidden_profiler_comes_with_its_fix(measured):
     assert "No permission" in said and "perf_event_paranoid" in said
 
 
-@pytest.mark.parametrize("cycles, event", [("1234", "cycles"), ("<not supported>", "cpu-clock")])
-def test_perf_is_told_which_event_this_machine_has(measured, cycles, event):
-    body = f'case "$*" in stat*cycles*) echo "{cycles}" >&2;; record*) echo "$*" > asked;; esac'
-    measured.script("bin/perf", body)
-    measured.bb("profile", env={"PATH": f"{measured.path}/bin:/usr/bin:/bin"})
-    assert f"--event={event} " in measured.read("asked")
+@pytest.mark.parametrize(
+    "answer, event, user_only",
+    [
+        ("1234 $3", "cycles", False),
+        ("1234 $3:u", "cycles", True),
+        ("$lack $3:u", "cpu-clock", True),
+    ],
+)
+def test_perf_is_asked_only_for_what_the_machine_allows(folder, answer, event, user_only):
+    folder.bb("run", "-n", "1", "--", "true")
+    lines = [
+        '[ "$3" = cycles ] && lack="<not supported>"',
+        f'case $1 in stat) echo "{answer}" >&2;; record) echo "$*" > asked;; esac',
+    ]
+    folder.script("bin/perf", "\n".join(lines))
+    folder.bb("profile", env={"PATH": f"{folder.path}/bin:/usr/bin:/bin"})
+    asked = folder.read("asked").split()
+    assert f"--event={event}" in asked and ("--user-callchains" in asked) == user_only
 
 
 @pytest.mark.parametrize(
