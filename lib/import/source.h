@@ -24,6 +24,7 @@ int source_open(const char *path, Source **source, Error *error);
 int source_open_memory(const char *name, const void *bytes, size_t length, Source **source,
                        Error *error);
 void source_close(Source **source);
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `name` is being declared */
 #define SCOPED_SOURCE(name) CLEANUP(source_close) Source *name = NULL
 
 /* Replaces SOURCE_MOST_BYTES. Call it before the first read. */

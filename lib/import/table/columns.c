@@ -263,7 +263,7 @@ static char find_decimal_mark(const Shape *shape, const Columns *columns) {
             commas |= census.commas;
         }
     }
-    return points == commas ? '\0' : points ? '.' : ',';
+    return (char)(points == commas ? '\0' : points ? '.' : ',');
 }
 
 int columns_choose(Reader *reader, const Shape *shape, Columns *columns, Error *error) {
@@ -291,6 +291,6 @@ int columns_choose(Reader *reader, const Shape *shape, Columns *columns, Error *
         warn_of_unread(reader, shape, columns);
     }
     columns->decimal_mark =
-        options->decimal_mark ? options->decimal_mark : find_decimal_mark(shape, columns);
+        (char)(options->decimal_mark ? options->decimal_mark : find_decimal_mark(shape, columns));
     return 0;
 }

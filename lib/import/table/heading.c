@@ -32,23 +32,24 @@ static const struct {
 
 /* The first of these that has any word of the heading decides. */
 static const struct {
-    Holds holds;
     const char *words;
+    Holds holds;
     Metric metric;
 } single_words[] = {
-    {HOLDS_OTHER, "|date|datetime|timestamp|stamp|start|started|end|ended|finished|note|notes|"
-                  "comment|comments|remark|remarks|timeout|limit|error|relative|speedup|"},
-    {HOLDS_METRIC, "|user|usr|utime|", METRIC_USER},
-    {HOLDS_METRIC, "|sys|system|stime|", METRIC_SYSTEM},
-    {HOLDS_METRIC, "|rss|maxrss|memory|mem|", METRIC_MAX_RSS},
-    {HOLDS_OTHER, "|cpu|"},
-    {HOLDS_STDDEV, "|stddev|stdev|std|sd|deviation|"},
-    {HOLDS_MEDIAN, "|median|p50|"},
-    {HOLDS_MEAN, "|mean|average|avg|"},
-    {HOLDS_MIN, "|min|minimum|fastest|"},
-    {HOLDS_MAX, "|max|maximum|slowest|"},
-    {HOLDS_WALL_TIME, "|wall|walltime|wallclock|real|realtime|elapsed|"},
-    {HOLDS_TIME, "|time|times|timing|timings|duration|runtime|latency|took|"},
+    {"|date|datetime|timestamp|stamp|start|started|end|ended|finished|note|notes|"
+     "comment|comments|remark|remarks|timeout|limit|error|relative|speedup|",
+     HOLDS_OTHER},
+    {"|user|usr|utime|", HOLDS_METRIC, METRIC_USER},
+    {"|sys|system|stime|", HOLDS_METRIC, METRIC_SYSTEM},
+    {"|rss|maxrss|memory|mem|", HOLDS_METRIC, METRIC_MAX_RSS},
+    {"|cpu|", HOLDS_OTHER},
+    {"|stddev|stdev|std|sd|deviation|", HOLDS_STDDEV},
+    {"|median|p50|", HOLDS_MEDIAN},
+    {"|mean|average|avg|", HOLDS_MEAN},
+    {"|min|minimum|fastest|", HOLDS_MIN},
+    {"|max|maximum|slowest|", HOLDS_MAX},
+    {"|wall|walltime|wallclock|real|realtime|elapsed|", HOLDS_WALL_TIME},
+    {"|time|times|timing|timings|duration|runtime|latency|took|", HOLDS_TIME},
 };
 
 static bool is_listed(const char *list, const char *phrase) {

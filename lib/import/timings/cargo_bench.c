@@ -80,23 +80,29 @@ static int read_criterion(Reader *reader, char *line, const char *previous, Erro
     return add_summary(reader, mark > line ? trim_blanks(line) : previous, reported, error);
 }
 
+typedef struct {
+    Reader *reader;
+    Buffer *previous; /* the last line that held no result */
+} CargoState;
+
+static int read_line(void *context, char *line, Error *error) {
+    CargoState *state = context;
+    if (is_libtest(line)) {
+        return read_libtest(state->reader, line, error);
+    }
+    if (find_criterion_time(line)) {
+        return read_criterion(state->reader, line, buffer_text(state->previous), error);
+    }
+    if (*line) {
+        buffer_truncate(state->previous, 0);
+        buffer_add_text(state->previous, line);
+    }
+    return 0;
+}
+
 static int read_file(Reader *reader, Error *error) {
     SCOPED_BUFFER(previous);
-    for (;;) {
-        char *line = NULL;
-        TRY(reader_next_line(reader, &line, error));
-        if (!line) {
-            return 0;
-        }
-        if (is_libtest(line)) {
-            TRY(read_libtest(reader, line, error));
-        } else if (find_criterion_time(line)) {
-            TRY(read_criterion(reader, line, buffer_text(&previous), error));
-        } else if (*line) {
-            buffer_truncate(&previous, 0);
-            buffer_add_text(&previous, line);
-        }
-    }
+    return reader_each_line(reader, read_line, &(CargoState){reader, &previous}, error);
 }
 
 const TimingFormat cargo_bench_format = {"cargo-bench", .matches_line = matches,

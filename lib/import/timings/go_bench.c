@@ -150,7 +150,8 @@ static int read_verdict(GoState *state, const char *name, const char *verdict, E
     return 0;
 }
 
-static int read_line(GoState *state, const char *line, Error *error) {
+static int read_line(void *context, char *line, Error *error) {
+    GoState *state = context;
     Reader *reader = state->reader;
     const char *package = text_after(line, "pkg: ");
     const char *cpu = text_after(line, "cpu: ");
@@ -173,14 +174,7 @@ static int read_line(GoState *state, const char *line, Error *error) {
 
 static int read_file(Reader *reader, Error *error) {
     CLEANUP(state_release) GoState state = {reader};
-    for (;;) {
-        char *line = NULL;
-        TRY(reader_next_line(reader, &line, error));
-        if (!line) {
-            return 0;
-        }
-        TRY(read_line(&state, line, error));
-    }
+    return reader_each_line(reader, read_line, &state, error);
 }
 
 const TimingFormat go_bench_format = {"go", .matches_line = matches, .read_text = read_file};

@@ -48,7 +48,7 @@ static char separator_of(const char *line) {
         return 0;
     }
     const char *unit_end = strchr(at + 1, *at);
-    return unit_end && strchr(unit_end + 1, *at) ? *at : '\0';
+    return (char)(unit_end && strchr(unit_end + 1, *at) ? *at : '\0');
 }
 
 static bool matches(const char *line) {
@@ -181,7 +181,8 @@ static void read_start(Reader *reader, const char *text) {
     }
 }
 
-static int read_line(PerfState *state, char *line, Error *error) {
+static int read_line(void *context, char *line, Error *error) {
+    PerfState *state = context;
     read_start(state->reader, text_after(line, "# started on "));
     state->in_table |= text_starts_with(line, "# Table of individual measurements");
     if (text_starts_with(line, TITLE)) {
@@ -191,22 +192,16 @@ static int read_line(PerfState *state, char *line, Error *error) {
         return read_json_line(state, line, error);
     }
     /* In the text form, "1,234,567,890 cycles" is one number. */
-    char separator = state->command.length == 0 ? separator_of(line) : '\0';
-    return separator ? read_separated_line(state, line, separator, error)
-                     : read_text_line(state, line, error);
+    char separator = separator_of(line);
+    return separator && state->command.length == 0
+               ? read_separated_line(state, line, separator, error)
+               : read_text_line(state, line, error);
 }
 
 static int read_file(Reader *reader, Error *error) {
     CLEANUP(state_release)
     PerfState state = {reader, .sample = sample_of_time(0, NAN), .repeats = NAN};
-    for (;;) {
-        char *line = NULL;
-        TRY(reader_next_line(reader, &line, error));
-        if (!line) {
-            break;
-        }
-        TRY(read_line(&state, line, error));
-    }
+    TRY(reader_each_line(reader, read_line, &state, error));
     TRY(finish_report(&state, error));
     if (reader->run->cases.count == 0) {
         error_set_at(error, source_name(reader->source), 0, "perf stat gave no elapsed time");

@@ -241,7 +241,7 @@ const char *printed_time(const char *text, char decimal_mark, Printed *time) {
     const char *rest = printed_number(text, decimal_mark, time);
     double unit = 0;
     rest = rest ? scan_unit(rest, &unit) : NULL;
-    if (unit == 0) {
+    if (!rest || unit == 0) {
         return rest;
     }
     time->has_unit = true;
@@ -252,7 +252,7 @@ const char *printed_time(const char *text, char decimal_mark, Printed *time) {
         double smaller = 0;
         const char *after = printed_number(after_blanks(rest), EITHER_MARK, &term);
         after = after ? scan_unit(after, &smaller) : NULL;
-        if (smaller == 0 || smaller >= unit) {
+        if (!after || smaller == 0 || smaller >= unit) {
             break;
         }
         time->value += copysign(scaled(term.value, smaller), time->value);

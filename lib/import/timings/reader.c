@@ -9,11 +9,13 @@
 
 static const double longest_time_ns = 1e18; /* 31 years */
 
-int reader_next_line(Reader *reader, char **line, Error *error) {
-    TRY(source_read_line(reader->source, line, error));
-    if (*line) {
-        strip_colours(*line);
-        *line = trim_blanks(*line);
+int reader_each_line(Reader *reader, LineReader read, void *context, Error *error) {
+    char *line = NULL;
+    TRY(source_read_line(reader->source, &line, error));
+    while (line) {
+        strip_colours(line);
+        TRY(read(context, trim_blanks(line), error));
+        TRY(source_read_line(reader->source, &line, error));
     }
     return 0;
 }

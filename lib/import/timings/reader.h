@@ -36,8 +36,10 @@ extern const TimingFormat cargo_bench_format, criterion_format, go_bench_format,
     google_benchmark_format, hyperfine_format, jmh_format, own_json_format, perf_stat_format,
     pyperf_format, pytest_benchmark_format, table_format, time_command_format;
 
-/* The next line of a tool's output, without colours or the blanks around it; NULL at the end. */
-int reader_next_line(Reader *reader, char **line, Error *error);
+typedef int (*LineReader)(void *context, char *line, Error *error);
+
+/* Hands on each line of a tool's output, without colours or the blanks around it. */
+int reader_each_line(Reader *reader, LineReader read, void *context, Error *error);
 size_t reader_line(const Reader *reader);
 #define READER_FAIL(reader, error, ...)                                                            \
     FAIL_AT((error), source_name((reader)->source), reader_line(reader), __VA_ARGS__)

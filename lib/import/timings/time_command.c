@@ -132,7 +132,8 @@ static void read_details(TimeState *state, const char *line) {
     }
 }
 
-static int read_line(TimeState *state, const char *line, Error *error) {
+static int read_line(void *context, char *line, Error *error) {
+    TimeState *state = context;
     const char *command = text_after(line, "Command being timed: \"");
     if (command) {
         buffer_truncate(&state->command, 0);
@@ -168,14 +169,7 @@ static int read_line(TimeState *state, const char *line, Error *error) {
 
 static int read_file(Reader *reader, Error *error) {
     CLEANUP(state_release) TimeState state = {reader, .next = sample_of_time(0, NAN)};
-    for (;;) {
-        char *line = NULL;
-        TRY(reader_next_line(reader, &line, error));
-        if (!line) {
-            return 0;
-        }
-        TRY(read_line(&state, line, error));
-    }
+    return reader_each_line(reader, read_line, &state, error);
 }
 
 const TimingFormat time_command_format = {"time", .matches_line = matches, .read_text = read_file};
