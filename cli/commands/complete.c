@@ -8,8 +8,6 @@
 #include "db/experiments.h"
 #include "db/runs.h"
 
-
-
 enum {
     MOST_RUNS = 200,
 };
@@ -49,8 +47,8 @@ static int offer_input_sets(const Completer *completer, Notebook *notebook, Erro
 
 static int offer_revisions(const Completer *completer, Error *error) {
     static const char *const argv[] = {
-        "git", "for-each-ref", "--format=%(refname:short)", "refs/heads", "refs/tags", "refs/remotes",
-        NULL,
+        "git",          "for-each-ref", "--format=%(refname:short)", "refs/heads", "refs/tags",
+        "refs/remotes", NULL,
     };
     SCOPED_BUFFER(names);
     int status;
@@ -115,7 +113,8 @@ static int offer_values(const Completer *completer, Completion kind, const char 
 static int offer_options(Completer *completer, const Arguments *arguments, Error *error) {
     Arena *arena = completer->context->arena;
     EACH (option, &arguments->known) {
-        const char *value = text_after(completer->typed, text_printf(arena, "--%s=", (*option)->name));
+        const char *value =
+            text_after(completer->typed, text_printf(arena, "--%s=", (*option)->name));
         if (value) {
             completer->typed = value;
             return offer_values(completer, (*option)->completion, (*option)->value_name, error);

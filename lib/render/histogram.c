@@ -78,8 +78,9 @@ StringList histogram_lines(Arena *arena, const Chart *chart, size_t width) {
         name_width = terminal_width(name) > name_width ? terminal_width(name) : name_width;
     }
     const char *low = chart_value_text(arena, chart->x.unit, range.low);
-    const char *high = text_printf(arena, "%s%s", chart_value_text(arena, chart->x.unit, range.high),
-                                   range.logarithmic ? " (log)" : "");
+    const char *high =
+        text_printf(arena, "%s%s", chart_value_text(arena, chart->x.unit, range.high),
+                    range.logarithmic ? " (log)" : "");
     size_t taken = name_width + terminal_width(low) + terminal_width(high) + 2;
     double room = fmin((double)width - (double)taken, (double)(range.most_values * names.count));
     size_t bins = (size_t)fmax(FEWEST_BARS, fmin(MOST_BARS, room));

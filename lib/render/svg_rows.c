@@ -57,7 +57,8 @@ static void write_rules(const Canvas *canvas) {
 static void write_name_above(const Canvas *canvas, const char *name, double y) {
     SCOPED_ARENA(scratch);
     bool always_fits = label_width(terminal_harmless(&scratch, name)) <= canvas_width(canvas, 0);
-    for (int tier = 0; tier < (always_fits ? 1 : SVG_TIERS) && canvas_is_for(canvas, tier); tier++) {
+    for (int tier = 0; tier < (always_fits ? 1 : SVG_TIERS) && canvas_is_for(canvas, tier);
+         tier++) {
         canvas_text(canvas, always_fits ? "name" : text_printf(&scratch, "name w%d", tier), 0, y,
                     "start", svg_fit_label(&scratch, name, canvas_width(canvas, tier)));
     }
