@@ -118,6 +118,12 @@ void amdahl_page(Node *page, const PartList *parts, double overall) {
     }
     if (isnan(speedup) && parts->count == 1) {
         write_table(page, fraction);
+    } else {
+        static const Column columns[] = {{"fraction"}, {"speedup"}, {"overall"}, {"limit"}};
+        Node *table = doc_only_for(doc_table(page, NULL, columns, COUNT_OF(columns)), 0);
+        doc_row(table, (Cell[]){cell_fraction(fraction), cell_factor(speedup), cell_factor(overall),
+                                cell_factor(amdahl_limit(fraction))});
+        doc_choose_csv(table);
     }
     if (doc_wants(page, AUDIENCE_HTML)) {
         draw_curve(page, fraction, speedup);

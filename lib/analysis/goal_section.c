@@ -48,7 +48,7 @@ static const char *state_text(Arena *arena, const GoalStatus *status) {
     case GOAL_NOT_MET:
         return text_printf(arena, "not met, %s", to_go(arena, status->remaining));
     case GOAL_TOO_CLOSE:
-        return "too close to call";
+        return isnan(status->low + status->high) ? "too early to call" : "too close to call";
     default:
         return "cannot be judged";
     }

@@ -7,7 +7,7 @@
 #include "import/source.h"
 
 enum {
-    NUMBERS_MOST = 10 * 1000 * 1000
+    NUMBERS_MOST = 1000 * 1000
 };
 
 typedef enum {

@@ -75,6 +75,8 @@ def test_a_notebook_adds_the_projected_time_and_what_each_goal_needs(folder):
     assert (case["projected_ns"], case["floor_ns"]) == approx((120e6, 40e6))
     found = [(goal["needed"], goal["reachable"], goal["reached"]) for goal in answer["goals"]]
     assert found == [(approx(8 / 3), True, False), (None, False, False)]
+    table = folder.bb("amdahl", "--fraction", "0.75", "--speedup", "3", "--format", "csv").stdout
+    assert table.split() == ["fraction,speedup,overall,limit", "0.75,3,2,4"]
 
 
 def add_regions(project, shares):

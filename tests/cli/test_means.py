@@ -157,3 +157,7 @@ def test_growth_over_input_sizes_says_when_the_data_cannot_tell(folder, sizes, n
     folder.sql("INSERT INTO inputs SELECT 1, case_index, name, name, 'ab', name + 0 FROM cases")
     assert [fit["nearest"] for fit in folder.json("show")["growth"]] == [nearest]
     assert ("cannot tell" in folder.bb("show").stdout) == (nearest is None)
+
+
+def test_more_numbers_than_the_limit_are_refused(folder):
+    assert "more than 1000000" in folder.bb("mean", input="1 " * 1_000_001, status=2).stderr
