@@ -185,6 +185,9 @@ static int read_object(Reader *reader, Arena *arena, const Json *object, Error *
     }
     if (!reader->is_inside) {
         double version = json_get_number(object, "version");
+        if (!(version >= 1)) {
+            return FAIL(error, ERROR_SYSTEM, "\"version\" is not a number from 1 up");
+        }
         if (version != EXPORT_VERSION) {
             error_set(error, ERROR_SYSTEM,
                       "the export has version %s, and this benchbook reads up to %d",

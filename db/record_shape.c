@@ -1,6 +1,9 @@
 #include "db/record_shape.h"
 
+#include "base/clock.h"
 #include "db/table.h"
+
+#include <stdio.h>
 
 static const double largest_exact_integer = 9007199254740992.0;
 
@@ -58,8 +61,20 @@ int shape_load(Notebook *notebook, Arena *arena, const RecordType *type, Shape *
     return found;
 }
 
-/* What it should have been, or NULL when it is right. */
-static const char *check_value(const ShapeColumn *column, Value *value) {
+/* Timestamps are compared as text, so they must all be written in one way. */
+static bool rewrite_timestamp(ShapeColumn *column) {
+    SCOPED_ARENA(scratch);
+    const char *usual = timestamp_from_seconds(&scratch, timestamp_to_seconds(column->value.text));
+    if (usual) {
+        snprintf(column->timestamp, sizeof column->timestamp, "%s", usual);
+        column->value = value_text(column->timestamp);
+    }
+    return usual != NULL;
+}
+
+/* What its value should have been, or NULL when it is right. */
+static const char *check_value(ShapeColumn *column) {
+    Value *value = &column->value;
     if (value->kind == VALUE_NULL) {
         return NULL;
     }
@@ -75,6 +90,9 @@ static const char *check_value(const ShapeColumn *column, Value *value) {
     if (value->kind != VALUE_TEXT ||
         (strlen(value->text) != value->length && !text_equal(column->name, "patch"))) {
         return "text";
+    }
+    if (text_ends_with(column->name, "_at")) {
+        return rewrite_timestamp(column) ? NULL : "an RFC 3339 timestamp";
     }
     return table_can_read(column->name, value->text) ? NULL : "a list of NAME=VALUE words";
 }
@@ -95,7 +113,7 @@ int shape_read(Shape *shape, const Record *record, Error *error) {
                         column ? "a second" : "the unknown", entry->name);
         }
         column->value = entry->value;
-        const char *expected = check_value(column, &column->value);
+        const char *expected = check_value(column);
         if (expected) {
             return FAIL(error, ERROR_SYSTEM, "\"%s\" of this %s is not %s", entry->name,
                         record->type, expected);

@@ -12,7 +12,8 @@ typedef struct {
     const char *target;     /* the table that it refers to, or NULL */
     ValueKind kind;         /* of its entry */
     bool is_required;
-    Value value; /* in the record last read */
+    Value value;        /* in the record last read */
+    char timestamp[32]; /* holds the text of such a value once it has been put in UTC */
 } ShapeColumn;
 
 typedef struct {

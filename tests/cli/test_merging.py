@@ -7,7 +7,7 @@ import os
 
 import pytest
 
-from harness import codes, wait_until
+from harness import FIXTURES, codes, wait_until
 from notebooks import (
     V1,
     assert_sound,
@@ -210,6 +210,24 @@ def altered(type, **changes):
     return "\n".join(lines), index + 1
 
 
+def test_a_timestamp_in_another_zone_is_put_in_utc(folder):
+    folder.write("zoned", altered("note", written_at="2030-01-01 02:00:00+05:30")[0])
+    folder.bb("import", "zoned")
+    assert ("2029-12-31T20:30:00.000Z",) in folder.sql("SELECT written_at FROM notes")
+
+
+def test_other_tools_results_survive_export_and_import(folder):
+    tools = "bash-time gbench gnu-time gobench hyperfine perf-stat pyperf pytest-benchmark".split()
+    for tool in tools:
+        for path in (FIXTURES / "formats" / tool).iterdir():
+            folder.bb("import", path, status=None)
+    assert len(folder.sql("SELECT DISTINCT source_format FROM runs")) >= len(tools) - 1
+    folder.bb("export", "-o", "../all.jsonl")
+    other = neighbour(folder, "other")
+    other.bb("import", "../all.jsonl")
+    assert other.bb("export").stdout == folder.read("../all.jsonl")
+
+
 LINES = EXPORT.count("\n")
 
 
@@ -217,6 +235,8 @@ LINES = EXPORT.count("\n")
     "damage, cause",
     [
         (altered("benchbook-export", version=2), "upgrade benchbook"),
+        (altered("benchbook-export", version="1"), '"version" is not a number'),
+        (altered("note", written_at="yesterday"), "timestamp"),
         (altered("sample", wall_ns="fast"), '"wall_ns" of this sample is not a number'),
         (altered("sample", wall_ns=-1), "wall_ns >= 0"),
         (altered("sample", round=1.5), "whole number"),
