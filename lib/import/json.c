@@ -154,10 +154,22 @@ static void mark_lines(cJSON *value, const Scan *scan, size_t *next) {
 }
 
 /* cJSON's hooks take no context. An arena also saves malloc's 16 bytes on each node and string. */
-static Arena *parsing_arena;
+static struct {
+    Arena *arena;
+    char *room; /* for short strings, which are most of them and need no alignment */
+    size_t room_size;
+} parsing;
 
 static void *allocate(size_t size) {
-    return arena_alloc(parsing_arena, 1, size);
+    if (size >= sizeof(cJSON)) {
+        return arena_alloc(parsing.arena, 1, size);
+    }
+    if (size > parsing.room_size) {
+        parsing.room_size = 1024;
+        parsing.room = arena_alloc(parsing.arena, 1, parsing.room_size);
+    }
+    parsing.room_size -= size;
+    return parsing.room + parsing.room_size;
 }
 
 static void leave_to_arena(void *memory) {
@@ -167,11 +179,12 @@ static void leave_to_arena(void *memory) {
 static int build_tree(Arena *arena, const Scan *scan, const Json **root, Error *error) {
     const char *text = buffer_text(&scan->clean);
     const char *stop = text;
-    parsing_arena = arena;
+    parsing.arena = arena;
+    parsing.room_size = 0;
     cJSON_InitHooks(&(cJSON_Hooks){allocate, leave_to_arena});
     cJSON *tree = cJSON_ParseWithLengthOpts(text, scan->clean.length + 1, &stop, false);
     cJSON_InitHooks(NULL);
-    parsing_arena = NULL;
+    parsing.arena = NULL;
     if (!tree) {
         return fail_syntax(scan, stop, NULL, error);
     }
@@ -261,7 +274,7 @@ size_t json_count(const Json *container) {
 const Json *json_repeated_member(const Json *object) {
     SCOPED_ARENA(scratch);
     Map keys = {0};
-    JSON_EACH(member, cJSON_IsObject(object) ? object : NULL) {
+    JSON_EACH (member, cJSON_IsObject(object) ? object : NULL) {
         if (map_find(&keys, member->string, NULL)) {
             return member;
         }
