@@ -49,7 +49,7 @@ static int check_object(Place place, const StringList *known, Error *error) {
         return JSON_FAIL(place.file, repeated, error, "%s is given twice",
                          place_member(place, json_key(repeated), repeated).path);
     }
-    JSON_EACH(member, known ? place.value : NULL) {
+    JSON_EACH (member, known ? place.value : NULL) {
         const char *key = json_key(member);
         if (!strings_contain(known, key)) {
             error_set_at(error, place.file, json_line(member), "unknown key %s",
@@ -90,7 +90,7 @@ static int read_texts(Place place, StringList *texts, Error *error) {
         LIST_ADD(place.arena, texts, text);
         return 0;
     }
-    JSON_EACH(item, place.value) {
+    JSON_EACH (item, place.value) {
         TRY(read_text(place_item(place, texts->count, item), &text, error));
         LIST_ADD(place.arena, texts, text);
     }
@@ -100,7 +100,7 @@ static int read_texts(Place place, StringList *texts, Error *error) {
 /* {"n": [1, 2]} is "n=1,2". */
 static int read_pairs(Place place, Setting setting, StringList *pairs, Error *error) {
     TRY(check_object(place, NULL, error));
-    JSON_EACH(member, place.value) {
+    JSON_EACH (member, place.value) {
         Place value = place_member(place, json_key(member), member);
         if (setting != SETTING_PARAM && json_type(member) == JSON_ARRAY) {
             return fail_type(value, "a string or a number", error);
@@ -188,7 +188,7 @@ static int read_goals(Place place, FileBenchmark *benchmark, Error *error) {
     if (type != JSON_ARRAY) {
         return type == JSON_ABSENT || type == JSON_NULL ? 0 : read_goal(place, benchmark, error);
     }
-    JSON_EACH(item, place.value) {
+    JSON_EACH (item, place.value) {
         TRY(read_goal(place_item(place, benchmark->goals.count, item), benchmark, error));
     }
     return 0;
@@ -218,8 +218,7 @@ int benchmarks_file_read(Arena *arena, Source *source, FileBenchmarkList *benchm
     TRY(json_read(arena, source, &root.value, error));
     const Json *version = json_get(root.value, "version");
     if (version && json_number(version) != 1) {
-        error_set_at(error, root.file, json_line(version),
-                     "version is %s, and must be the number 1", json_as_text(arena, version));
+        error_set_at(error, root.file, json_line(version), "version must be the number 1");
         return json_number(version) > 1 ? FAIL_HINT(error, "a newer benchbook wrote it") : -1;
     }
     const char *keys[] = {"version", "benchmarks"};
@@ -228,7 +227,7 @@ int benchmarks_file_read(Arena *arena, Source *source, FileBenchmarkList *benchm
     Place all = place_get(root, "benchmarks");
     TRY(check_object(all, NULL, error));
     *benchmarks = (FileBenchmarkList){0};
-    JSON_EACH(member, all.value) {
+    JSON_EACH (member, all.value) {
         FileBenchmark benchmark = {.name = json_key(member)};
         TRY(read_benchmark(place_member(all, benchmark.name, member), &benchmark, error));
         LIST_ADD(arena, benchmarks, benchmark);

@@ -4,8 +4,8 @@
 static void write_string(Buffer *out, const char *text) {
     buffer_add_char(out, '"');
     for (; *text; text++) {
-        if (*text == '\n') {
-            buffer_add_text(out, "\\n");
+        if (*text == '\n' || *text == '\t') {
+            buffer_add_text(out, *text == '\n' ? "\\n" : "\\t");
         } else if ((unsigned char)*text < ' ') {
             buffer_printf(out, "\\u%04x", (unsigned)*text);
         } else {

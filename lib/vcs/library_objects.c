@@ -1,10 +1,13 @@
 /* Commits, refs and diffs through libgit2. */
 #include "base/clock.h"
+#include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "vcs/backend.h"
 
 #include <git2.h>
 #include <stdlib.h>
+#include <string.h>
 
 int library_check(int result, Error *error) {
     const git_error *cause = result < 0 ? git_error_last() : NULL;
@@ -12,8 +15,34 @@ int library_check(int result, Error *error) {
                       : 0;
 }
 
+static bool may_have_split_index(const Repo *repo) {
+    SCOPED_ARENA(scratch);
+    StringList names = {0};
+    Error ignored;
+    folder_list(&scratch, repo->git_dir, &names, &ignored);
+    EACH (name, &names) {
+        if (text_starts_with(*name, "sharedindex.")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* libgit2 knows few of them, and leaks memory on meeting any. */
+static bool uses_extensions(const Repo *repo) {
+    SCOPED_ARENA(scratch);
+    const char *config = file_read_text(&scratch, path_join(&scratch, repo->common_dir, "config"));
+    return may_have_split_index(repo) ||
+           (config &&
+            (strstr(config, "[extensions]") || strcasestr(config, "repositoryformatversion = 1")));
+}
+
 int library_open(Repo *repo, Error *error) {
-    if (!repo->library && !repo->library_refused && !repo->located_by_hand) {
+    if (!repo->library && !repo->library_refused) {
+        repo->library_refused =
+            repo->located_by_hand || (uses_extensions(repo) && repo_has_git_program());
+    }
+    if (!repo->library && !repo->library_refused) {
         git_libgit2_init();
         const char *path = repo->work_tree ? repo->work_tree : repo->git_dir;
         if (git_repository_open_ext(&repo->library, path, GIT_REPOSITORY_OPEN_NO_SEARCH, NULL)) {
