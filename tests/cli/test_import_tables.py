@@ -161,6 +161,12 @@ def test_names_that_differ_only_in_spelling_are_pointed_out(folder):
     assert "import-assumed" in codes(imported(folder, "case,ns\nsort,1\nSort,2\n"))
 
 
+def test_a_table_of_summaries_gives_no_samples(folder):
+    case = imported(folder, "commit,runs,mean (ms),min (ms)\nabc123f,10,5,4\n")["cases"][0]
+    assert (case["name"], case["n"], case["samples"]) == ("abc123f", 10, [])
+    assert (case["wall_ns"]["mean"], case["wall_ns"]["min"]) == (5e6, 4e6)
+
+
 def test_an_unknown_column_lists_those_there_are(folder):
     assert "'case', 'time (ms)'" in refusal(folder, TABLE, "--column=speed", status=2)
 

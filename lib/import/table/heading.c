@@ -16,11 +16,13 @@ static const struct {
 } whole_headings[] = {
     {HOLDS_CASE, "|case|case name|name|benchmark|benchmark name|bench|command|cmd|test|test name|"
                  "test case|input|input file|file|label|variant|algorithm|algo|method|function|"
-                 "implementation|impl|program|scenario|workload|query|version|mode|config|"},
+                 "implementation|impl|program|scenario|workload|query|version|mode|config|"
+                 "commit|revision|branch|"},
     {HOLDS_PARAMETER, "|n|size|input size|problem size|threads|num threads|nthreads|workers|cores|"
                       "procs|processes|jobs|scale|batch|batch size|concurrency|"},
     {HOLDS_ROUND, "|round|run|trial|iteration|iter|sample|rep|repeat|repetition|attempt|index|i|"
                   "id|no|nr|number|run no|run number|run id|#|"},
+    {HOLDS_SAMPLE_COUNT, "|runs|samples|rounds|trials|"},
     {HOLDS_UNIT, "|unit|units|time unit|"},
     {HOLDS_EXIT, "|exit|exit code|exitcode|exit status|return code|returncode|rc|"},
     {HOLDS_SIGNAL, "|signal|"},

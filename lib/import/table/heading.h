@@ -17,6 +17,7 @@ typedef enum {
     HOLDS_CASE,
     HOLDS_PARAMETER,
     HOLDS_ROUND,
+    HOLDS_SAMPLE_COUNT, /* behind a summary */
     HOLDS_UNIT,
     HOLDS_EXIT,
     HOLDS_SIGNAL,

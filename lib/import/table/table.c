@@ -256,6 +256,7 @@ static int read_summary(Table *table, Error *error) {
     if (isnan(reported.median_ns) && isnan(reported.mean_ns)) {
         return leave_out(table);
     }
+    reported.n = whole_number(cell_holding(table, HOLDS_SAMPLE_COUNT));
     Case *item = NULL;
     TRY(find_case(table, NO_COLUMN, &item, error));
     return reader_summarise(table->reader, item, reported, error);
