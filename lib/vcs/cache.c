@@ -80,6 +80,30 @@ static bool remove_part(const Slot *slot, const char *name) {
     return folder_remove(path_join(&scratch, slot->folder, name), &ignored) == 0;
 }
 
+/* The tree, and whatever a build or a command wrote beside it. */
+static StringList list_leftovers(Arena *arena, const Slot *slot) {
+    StringList names = {0};
+    StringList leftovers = {0};
+    Error ignored;
+    folder_list(arena, slot->folder, &names, &ignored);
+    EACH (name, &names) {
+        if (!text_is_one_of(*name, WORDS("lock", "pristine", "record"))) {
+            LIST_ADD(arena, &leftovers, *name);
+        }
+    }
+    return leftovers;
+}
+
+static bool remove_leftovers(const Slot *slot) {
+    SCOPED_ARENA(scratch);
+    StringList leftovers = list_leftovers(&scratch, slot);
+    bool removed = true;
+    EACH (name, &leftovers) {
+        removed = remove_part(slot, *name) && removed;
+    }
+    return removed;
+}
+
 int slot_take(Arena *arena, const char *key, Slot *slot, Error *error) {
     *slot = (Slot){.lock = -1};
     TRY(read_limit(&slot->limit, error));
@@ -88,7 +112,7 @@ int slot_take(Arena *arena, const char *key, Slot *slot, Error *error) {
         slot->folder = text_printf(arena, "%s/%.24s-%02d", slot->cache, key, i);
         mkdir(slot->folder, 0700);
         slot->lock = lock_folder(slot->folder);
-        if (slot->lock >= 0 && !remove_part(slot, "tree")) {
+        if (slot->lock >= 0 && !remove_leftovers(slot)) {
             fd_close(&slot->lock);
         }
     }
@@ -182,7 +206,8 @@ static void add_field(Buffer *record, const char *text) {
 void slot_save(const Slot *slot, const BuildRecord *record) {
     SCOPED_ARENA(scratch);
     Inventory inventory;
-    if (!remove_part(slot, "record") || !remove_part(slot, "pristine") ||
+    bool built_outside_tree = list_leftovers(&scratch, slot).count > 1;
+    if (built_outside_tree || !remove_part(slot, "record") || !remove_part(slot, "pristine") ||
         !take_inventory(slot->tree, &inventory) || inventory.bytes > slot->limit ||
         !copy_tree(slot->tree, path_join(&scratch, slot->folder, "pristine"))) {
         return;
@@ -271,7 +296,7 @@ static void trim(const char *cache, double limit) {
 
 void slot_release(Slot *slot) {
     if (slot->lock >= 0 && !slot_was_deleted(slot)) {
-        remove_part(slot, slot->cache ? "tree" : ".");
+        (void)(slot->cache ? remove_leftovers(slot) : remove_part(slot, "."));
     }
     fd_close(&slot->lock);
     if (slot->cache) {

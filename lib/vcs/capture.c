@@ -37,7 +37,7 @@ static int capture_edits(Capture *capture, Repo *repo, Arena *arena, Code *code,
     Arena *scratch = capture->selection.arena;
     Survey survey;
     TRY(BACKEND(survey, repo, scratch, &survey, error));
-    TreeEdits edits = {&survey, selection_choose(&capture->selection, repo->work_tree, &survey)};
+    TreeEdits edits = {&survey, selection_choose(&capture->selection, repo, &survey)};
     TRY(capture_submodules(capture, repo, &edits, error));
     if (!survey.staged && edits.paths.count == 0 && edits.submodules.count == 0) {
         return 0;

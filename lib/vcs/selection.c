@@ -25,7 +25,7 @@ static const char *const fate_phrases[FATE_UNWANTED] = {
     [FATE_PRIVATE] = "left out, may hold secrets",
     [FATE_REPOSITORY] = "left out, a repository of its own",
     [FATE_UNREADABLE] = "left out, unreadable",
-    [FATE_COMPILED] = "left out, compiled",
+    [FATE_COMPILED] = "left out, compiled or in a build folder",
 };
 
 typedef struct {
@@ -112,10 +112,10 @@ static bool may_hold_secrets(const char *path) {
     return false;
 }
 
-static bool is_left_out(const Selection *selection, const char *path) {
+static bool lies_within(const Map *places, const char *path) {
     SCOPED_ARENA(scratch);
     char *part = text_copy(&scratch, path);
-    while (!map_find(&selection->left_out, part, NULL)) {
+    while (!map_find(places, part, NULL)) {
         char *slash = strrchr(part, '/');
         if (!slash) {
             return false;
@@ -129,11 +129,14 @@ static Fate decide(Selection *selection, const char *path) {
     SCOPED_ARENA(scratch);
     const char *whole = text_printf(&scratch, "%s/%s", selection->top, path);
     struct stat status;
-    if (is_left_out(selection, path) || lstat(whole, &status) < 0) {
+    if (lies_within(&selection->left_out, path) || lstat(whole, &status) < 0) {
         return FATE_UNWANTED;
     }
     if (S_ISDIR(status.st_mode)) {
         return FATE_REPOSITORY;
+    }
+    if (lies_within(&selection->generated, path)) {
+        return FATE_COMPILED;
     }
     if (selection->untracked[FATE_TAKEN].count == MOST_FILES) {
         return FATE_TOO_MANY;
@@ -209,7 +212,49 @@ static Candidate *rank(Arena *arena, const StringList *paths) {
     return candidates;
 }
 
-StringList selection_choose(Selection *selection, const char *work_tree, const Survey *survey) {
+/* A placeholder such as .gitkeep does not count. */
+static bool holds_tracked_files(const Repo *repo, const char *folder) {
+    SCOPED_ARENA(scratch);
+    StringList paths;
+    Error ignored;
+    GitCall list = {WORDS("ls-files", "-z", "--", text_printf(&scratch, ":(literal)%s", folder))};
+    if (text_equal(folder, ".") || repo_git_records(repo, &scratch, list, &paths, &ignored) < 0) {
+        return true;
+    }
+    EACH (path, &paths) {
+        if (path_name(*path)[0] != '.') {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Such a folder names the work tree by its absolute path, so a copy of it would build that code.
+ * Where it also holds source, only the tool's own files can go. */
+static void note_build_folders(Selection *selection, const Repo *repo, const Survey *survey) {
+    Arena *arena = selection->arena;
+    const char *prefix = path_inside(selection->top, repo->work_tree);
+    EACH (path, &survey->untracked) {
+        if (!text_is_one_of(path_name(*path),
+                            WORDS("CMakeCache.txt", "CACHEDIR.TAG", "build.ninja", "pyvenv.cfg"))) {
+            continue;
+        }
+        const char *folder = path_parent(arena, *path);
+        const char *from_top = path_join(arena, prefix, folder);
+        if (!holds_tracked_files(repo, folder)) {
+            map_put(arena, &selection->generated, from_top, 0);
+        } else if (text_equal(path_name(*path), "CMakeCache.txt")) {
+            map_put(arena, &selection->generated, path_join(arena, prefix, *path), 0);
+            map_put(arena, &selection->generated, path_join(arena, from_top, "CMakeFiles"), 0);
+        }
+    }
+}
+
+StringList selection_choose(Selection *selection, const Repo *repo, const Survey *survey) {
+    const char *work_tree = repo->work_tree;
+    if (selection->without_compiled) {
+        note_build_folders(selection, repo, survey);
+    }
     Arena *arena = selection->arena;
     StringList chosen = {0};
     EACH (path, &survey->edited) {

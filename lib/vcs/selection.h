@@ -23,13 +23,14 @@ typedef struct {
     const char *top; /* the outermost work tree, from which the paths below start */
     bool without_compiled;
     Map left_out;
+    Map generated; /* the folders and files of build tools */
     StringList untracked[FATE_COUNT];
     double taken_bytes;
 } Selection;
 
 Selection selection_start(Arena *arena, const char *top, const SnapshotRules *rules);
 /* The edited and untracked files to take from one work tree, by their paths within it. */
-StringList selection_choose(Selection *selection, const char *work_tree, const Survey *survey);
+StringList selection_choose(Selection *selection, const Repo *repo, const Survey *survey);
 /* NULL when there is nothing to say. */
 const char *selection_remark(const Selection *selection, Arena *arena);
 

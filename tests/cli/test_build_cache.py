@@ -69,6 +69,18 @@ def test_what_a_command_writes_or_deletes_never_reaches_a_later_run(lab):
     assert lab.run(command="cat out source; ls | grep junk; true") == (0, BOTH)
 
 
+def test_what_is_written_beside_the_checkout_serves_one_run_only(lab):
+    lab.repo.script("litter", "touch ../stray")
+    lab.repo.script("look", "ls .. | grep stray; cat out")
+    lab.repo.script("build-beside", "cp source ../out")
+    lab.repo.script("read-beside", "cat ../out")
+    lab.repo.git("add", "litter", "look", "*-beside")
+    lab.repo.git("commit", "-q", "-m", "Add scripts")
+    lab.run(command="./litter")
+    assert lab.run(command="./look") == (0, BOTH)
+    assert [lab.run("./build-beside", "./read-beside") for _ in range(2)] == [(2, BOTH)] * 2
+
+
 def test_any_variable_that_a_makefile_might_read_is_part_of_the_key(lab):
     lab.repo.script("make.sh", 'echo "$LEVEL" > out')
     lab.repo.commit("Build by script")

@@ -254,6 +254,18 @@ def test_large_private_and_nested_things_are_left_out_and_named(repo):
         assert part in shown
 
 
+def test_with_a_build_its_tools_folders_are_left_out_but_source_beside_them_is_not(repo):
+    repo.write("build/.gitkeep", "")
+    repo.write("src/old.c", "")
+    repo.commit("Lay out")
+    for name in ("build/CMakeCache.txt", "build/sub/Makefile", "target/CACHEDIR.TAG", "target/a.d"):
+        repo.write(name, "generated\n")
+    for name in ("src/CMakeCache.txt", "src/CMakeFiles/rules", "src/new.c"):
+        repo.write(name, "beside the source\n")
+    files = files_of(repo, record(repo, "--build", "true"))
+    assert files == ["README", "build/.gitkeep", "src/new.c", "src/old.c"]
+
+
 def test_the_limit_on_untracked_files_falls_on_the_crowded_folder(repo):
     for number in range(1100):
         repo.write(f"aaa/{number}", "")
