@@ -83,14 +83,8 @@ int choose_all(Context *context, StringList *names, Error *error) {
 
 static const char *name_after_program(Arena *arena, const KnownList *known,
                                       const Definition *typed) {
-    StringList words = words_mentioned(arena, definition_command_line(arena, typed));
-    const char *program = "benchmark";
-    EACH (word, &words) {
-        if (!strchr(*word, '=') && *path_name(*word)) {
-            program = path_name(*word);
-            break;
-        }
-    }
+    const char *program = words_program(arena, definition_command_line(arena, typed));
+    program = program && *path_name(program) ? path_name(program) : "benchmark";
     const char *name = program;
     for (int number = 2; find_known(known, name); number++) {
         name = text_printf(arena, "%s-%d", program, number);

@@ -1,11 +1,10 @@
 #include "cli/measuring/control.h"
 
-#include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "cli/refs.h"
 #include "db/runs.h"
-#include "measure/file_kinds.h"
+#include "measure/signals.h"
 
 #include <string.h>
 
@@ -80,7 +79,9 @@ static int build_side(Yard *yard, Site *site, const char *title, Error *error) {
         return 0;
     }
     if (error->kind == ERROR_COMMAND && !site->scratch) {
-        error_set_hint(error, "the build must work in a clean checkout: add what it needs to git");
+        error_set_hint(error,
+                       "--build must work in a clean checkout: have it do every step, as in 'cmake "
+                       "-B build && cmake --build build', and `git add` what it needs");
     }
     return FAIL_CONTEXT(error, "%s", title);
 }
@@ -104,40 +105,6 @@ static int build_before(Control *control, const Definition *definition, const Ol
     return build_side(control->yard, site, "the old code", error);
 }
 
-void control_watch(Control *control, Run *after_run) {
-    control->after_run = after_run;
-    Context *context = control->yard->context;
-    Arena *arena = context->arena;
-    const Site *after = control->after;
-    Error ignored;
-    if (code_same(&control->before.code, &after->code) ||
-        vcs_changed_paths(context->repo, arena, control->before.code.snapshot, after->code.snapshot,
-                          &control->changed, &ignored) < 0) {
-        return;
-    }
-    control->home = watch_start(arena);
-    watch_folder(&control->home, context->root);
-    watch_folder(&control->home, after->plan.folder);
-    EACH (path, &control->changed) {
-        const char *folder = path_parent(arena, path_join(arena, context->root, *path));
-        watch_folder(&control->home, folder);
-        watch_folder(&control->home, path_join(arena, folder, "__pycache__"));
-    }
-    EACH (entry, &after->sharing.outside) {
-        const char *path = path_join(arena, context->root, *entry);
-        if (!file_is_folder(path)) {
-            watch_folder(&control->home, path_parent(arena, path));
-        } else if (!sharing_covers(&after->sharing, path) &&
-                   !path_inside(path, after->stage.copy)) {
-            watch_tree(&control->home, path);
-        }
-    }
-    if (definition_equal(control->before.plan.definition, after->plan.definition)) {
-        control->copy = watch_start(arena);
-        watch_tree(&control->copy, after->stage.copy);
-    }
-}
-
 int control_build(Control *control, const OldState *old, Error *error) {
     Arena *arena = control->yard->context->arena;
     const Definition *today = control->after->plan.definition;
@@ -147,56 +114,32 @@ int control_build(Control *control, const OldState *old, Error *error) {
     }
     TRY(old->definition ? check_parameters(arena, old->definition, today, error) : 0);
     Definition *definition = control_definition(arena, old->definition, today);
+    if (!code_same(&old->code, &control->after->code)) {
+        Error ignored; /* a missing commit is for the checkout to explain */
+        vcs_changed_paths(control->yard->context->repo, arena, old->code.snapshot,
+                          control->after->code.snapshot, &control->yard->differing, &ignored);
+    }
     if (build_before(control, definition, old, error) < 0) {
-        /* Code that was built by hand back then can be built by today's --build. */
-        bool may_borrow = error->kind == ERROR_COMMAND &&
-                          !definition_get(definition, SETTING_BUILD) &&
-                          definition_get(today, SETTING_BUILD);
-        TRY(may_borrow ? 0 : -1);
-        definition->values[SETTING_BUILD] = today->values[SETTING_BUILD];
+        /* Code that was built by hand, or by a build that needs the work tree, may build today's
+         * way. */
+        const char *build = definition_get(today, SETTING_BUILD);
+        if (error->kind == ERROR_SYSTEM || signals_caught() || !build ||
+            text_equal(build, definition_get(definition, SETTING_BUILD))) {
+            return -1;
+        }
+        definition_set(arena, definition, SETTING_BUILD, build);
         TRY(build_before(control, definition, old, error));
+        progress_bar_clear(&control->yard->progress);
+        context_say("the old code cannot be built the old way in a clean checkout, so today's "
+                    "--build built it");
     }
     return build_side(control->yard, control->after, "the new code", error);
 }
 
-/* Code that differs between the sides, or was built from such code. */
-static bool is_one_sided(const Control *control, const char *path) {
-    const char *below = path_inside(control->after->plan.root, path);
-    if (!below || sharing_covers(&control->after->sharing, path) || !file_is_code(path)) {
-        return false;
-    }
-    EACH (entry, &control->after->sharing.outside) {
-        if (path_inside(*entry, below)) {
-            return true;
-        }
-    }
-    return strings_contain(&control->changed, below) || vcs_file_is_compiled(path);
-}
-
-int control_check(void *context, Error *error) {
-    Control *control = context;
-    Arena *arena = control->yard->context->arena;
-    StringList at_home = control->home.arena ? watch_opened(&control->home) : (StringList){0};
-    EACH (path, &at_home) {
-        if (is_one_sided(control, *path)) {
-            error_set(error, ERROR_USAGE,
-                      "the command opened %s in the work tree, so both sides would run that code",
-                      path_inside(control->after->plan.root, *path));
-            return FAIL_HINT(error, "have scripts and settings reach the code by a relative path");
-        }
-    }
-    if (control->copy.arena && watch_opened(&control->copy).count == 0 && !control->copy.partial) {
-        warnings_add(arena, &control->after_run->warnings, "nothing-changed",
-                     "the command opened no file of the repository, so both sides ran the same "
-                     "program; name the one that the code builds, as in ./program");
-    }
-    watch_stop(&control->home);
-    watch_stop(&control->copy);
-    return 0;
-}
-
 void control_release(Control *control) {
-    watch_stop(&control->home);
-    watch_stop(&control->copy);
+    guard_stop(&control->guard);
+    if (control->yard) {
+        control->yard->differing = (StringList){0};
+    }
     site_release(&control->before);
 }

@@ -1,10 +1,8 @@
-/* The control: old code, built in a scratch copy to be measured beside the new. Above all, the two
- * sides must never run the same code unnoticed. */
+/* The control: old code, built in a scratch copy to be measured beside the new. */
 #ifndef CLI_MEASURING_CONTROL_H
 #define CLI_MEASURING_CONTROL_H
 
-#include "cli/measuring/site.h"
-#include "measure/watch.h"
+#include "cli/measuring/guard.h"
 
 /* A state of the code to measure again. */
 typedef struct {
@@ -17,10 +15,7 @@ typedef struct {
     Yard *yard;
     Site before;
     Site *after;
-    Run *after_run;
-    Watch home;         /* on the user's tree */
-    Watch copy;         /* on the new side's copy */
-    StringList changed; /* the paths in which the sides differ */
+    Guard guard;
 } Control;
 
 /* The state that a REF names. */
@@ -30,10 +25,6 @@ OldState old_state_of_run(Context *context, const Run *run);
 
 /* Builds both sides. A failure says why there can be no control, and its hint what to do. */
 int control_build(Control *control, const OldState *old, Error *error);
-/* Starts to watch what gets opened; what is learnt may become a warning on the run. */
-void control_watch(Control *control, Run *after_run);
-/* For Session.check_sides: fails when the warm-up reached code in the user's tree. */
-int control_check(void *control, Error *error);
 void control_release(Control *control);
 
 #endif

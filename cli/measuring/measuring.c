@@ -104,9 +104,13 @@ static int count_attempt(const Job *job, Run *run, Error *error) {
     TRY(db_find_runs(context->notebook, context->arena, &filter, &ids, error));
     EACH (id, &ids) {
         Run *earlier = NULL;
-        TRY(db_load_run(context->notebook, context->arena, *id, RUN_WITHOUT_SAMPLES, &earlier,
-                        error));
-        run->attempt += runs_are_attempts_at_one_change(earlier, run);
+        SCOPED_ARENA(scratch);
+        TRY(db_load_run(context->notebook, &scratch, *id, RUN_WITH_SAMPLES, &earlier, error));
+        /* One that was too short for any interval could not have confirmed anything. */
+        bool too_short =
+            earlier->control_id && earlier->cases.count > 0 &&
+            earlier->cases.items[0].samples.count < stopping_fewest_rounds(earlier->alpha, 1);
+        run->attempt += !too_short && runs_are_attempts_at_one_change(earlier, run);
     }
     return 0;
 }
@@ -170,10 +174,10 @@ static int measure_with_control(Job *job, Error *error) {
     LIST_ADD(context->arena, &session.entrants,
              (Entrant){&job->control.before, before, "the old code"});
     LIST_ADD(context->arena, &session.entrants, (Entrant){&job->site, after, "the new code"});
-    session.check_sides = control_check;
-    session.check_context = &job->control;
+    session.check_sides = guard_check_execution;
+    session.check_context = &job->control.guard;
     session.is_tentative = !job->control_required;
-    control_watch(&job->control, after);
+    guard_watch_execution(&job->control.guard, &job->yard, &job->control.before, &job->site, after);
     return record(job, &session, error);
 }
 
@@ -215,6 +219,21 @@ static int measure_alone(Job *job, Error *error) {
     return record(job, &session, error);
 }
 
+static const char *explain_no_control(const Job *job, const Error *error) {
+    Arena *arena = job->context->arena;
+    const char *remedy = error->hint;
+    /* The command's own hint is no help when it fails only in the copy. */
+    if (job->control.guard.run && error->kind == ERROR_COMMAND) {
+        const StringList *products = &job->site.sharing.products;
+        remedy = text_printf(arena, "it must work in a clean checkout: `git add` what it needs%s%s",
+                             products->count > 0 ? "; left out as generated were " : "",
+                             strings_summarise(arena, products, 5));
+    }
+    return text_printf(arena,
+                       "measured apart from the old code, because there is no control: %s%s%s",
+                       error->message, *remedy ? "\nFor a control, " : "", remedy);
+}
+
 static int measure(Job *job, Error *error) {
     TRY(job->has_at ? 0 : site_capture(&job->yard, &job->site, error));
     if (!job->has_before || control_declined(job->context)) {
@@ -224,10 +243,7 @@ static int measure(Job *job, Error *error) {
         return 0;
     }
     TRY(job->control_required || job->stored || job->yard.rescued || signals_caught() ? -1 : 0);
-    job->no_control =
-        text_printf(job->context->arena,
-                    "measured apart from the old code, because there is no control: %s%s%s",
-                    error->message, *error->hint ? "\nFor a control, " : "", error->hint);
+    job->no_control = explain_no_control(job, error);
     control_release(&job->control);
     site_release(&job->site);
     return measure_alone(job, error);

@@ -63,6 +63,12 @@ static PRINTF_LIKE(2) void say(Recording *recording, const char *format, ...) {
     context_say("%s", text);
 }
 
+static double level_of(const Recording *recording, bool sequential) {
+    const RunList *runs = &recording->runs;
+    return stopping_alpha((*LIST_LAST(runs))->attempt, runs->count > 1 ? runs->count - 1 : 1,
+                          sequential);
+}
+
 static Pace choose_pace(Recording *recording) {
     const Sampling *sampling = &recording->session->sampling;
     const RunList *runs = &recording->runs;
@@ -72,7 +78,7 @@ static Pace choose_pace(Recording *recording) {
         pace.budget_ns = pace.count > 0 ? INFINITY : paired ? rounds_budget_ns : case_budget_ns;
     }
     const Run *after = *LIST_LAST(runs);
-    double alpha = stopping_alpha(after->attempt, paired ? runs->count - 1 : 1, pace.count == 0);
+    double alpha = level_of(recording, pace.count == 0);
     EACH (run, runs) {
         (*run)->seed = (double)sampling->seed;
         (*run)->alpha = paired ? alpha : NAN;
@@ -84,8 +90,8 @@ static Pace choose_pace(Recording *recording) {
     pace.fewest = sampling->budget_ns > 0 || fewest > pace.fewest ? fewest : pace.fewest;
     if (pace.count > 0 && pace.count < fewest) {
         say(recording,
-            "-n %zu is too few for an interval, so there will be no verdict; -n %zu is the "
-            "smallest that will do",
+            "-n %zu is too few to give each case an interval and a verdict; -n %zu is the smallest "
+            "that will do",
             pace.count, fewest);
     }
     recording->session->yard->progress.may_stop_early = pace.count == 0;
@@ -246,6 +252,10 @@ static int finish(Recording *recording, const Error *failure, Error *error) {
     const char *now = timestamp_now(context->arena);
     EACH (run, &recording->runs) {
         (*run)->finished_at = now;
+        /* The interval was on show, so an early end is one more look that has to be paid for. */
+        if (recording->runs.count > 1 && recording->rounds_done < session->sampling.count) {
+            (*run)->alpha = level_of(recording, true);
+        }
         (*run)->status = !failure               ? RUN_COMPLETE
                          : context->exit_status ? RUN_INTERRUPTED
                                                 : RUN_FAILED;

@@ -4,7 +4,9 @@
 #include "base/file.h"
 #include "base/map.h"
 #include "base/path.h"
+#include "cli/measuring/guard.h"
 #include "cli/run_code.h"
+#include "db/runs.h"
 #include "measure/file_kinds.h"
 #include "measure/inputs.h"
 #include "measure/machine.h"
@@ -77,12 +79,6 @@ static Map set_of(Arena *arena, const StringList *paths) {
     return set;
 }
 
-static bool changed_since(const char *path, double seconds) {
-    struct stat status;
-    return lstat(path, &status) == 0 &&
-           (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec / 1e9 > seconds;
-}
-
 void yard_note_products(Yard *yard, const char *since, bool by_build) {
     Context *context = yard->context;
     Arena *arena = context->arena;
@@ -95,7 +91,7 @@ void yard_note_products(Yard *yard, const char *since, bool by_build) {
     EACH (path, &now) {
         bool written =
             !map_find(&before, *path, NULL) ||
-            changed_since(path_join(arena, context->root, *path), timestamp_to_seconds(since));
+            file_modified_at(path_join(arena, context->root, *path)) > timestamp_to_seconds(since);
         /* Source that appears during a long run was more likely saved from an editor. */
         if (written && (by_build || !file_is_source(*path))) {
             LIST_ADD(arena, &yard->products, (Product){*path, by_build});
@@ -128,6 +124,26 @@ int site_build_here(Yard *yard, Site *site, Error *error) {
     return site_hash_inputs(yard->context, site, error);
 }
 
+/* When the latest runs were executing, so that their results are not handed on as data. */
+static int list_busy_times(Context *context, Sharing *sharing, Error *error) {
+    const double file_clock_lag = 0.01;
+    IdList ids = {0};
+    RunFilter filter = {
+        .roles = BIT(ROLE_MEASURED) | BIT(ROLE_VERSUS), .with_forgotten = true, .limit = 50};
+    TRY(db_find_runs(context->notebook, context->arena, &filter, &ids, error));
+    EACH (id, &ids) {
+        SCOPED_ARENA(scratch);
+        Run *run = NULL;
+        TRY(db_load_run(context->notebook, &scratch, *id, RUN_WITHOUT_SAMPLES, &run, error));
+        if (!run->control_id || run->role == ROLE_VERSUS) {
+            LIST_ADD(context->arena, &sharing->busy_times,
+                     (Span){timestamp_to_seconds(run->started_at) - file_clock_lag,
+                            timestamp_to_seconds(run->finished_at)});
+        }
+    }
+    return 0;
+}
+
 /* What the work tree has beside its code, other than what builds and commands wrote. */
 static int list_outside(Yard *yard, Site *site, Error *error) {
     Context *context = yard->context;
@@ -155,9 +171,11 @@ static int list_outside(Yard *yard, Site *site, Error *error) {
         }
         if (!is_environment && !map_find(&products, *path, NULL)) {
             LIST_ADD(arena, outside, *path);
+        } else if (!is_environment) {
+            LIST_ADD(arena, &site->sharing.products, *path);
         }
     }
-    return 0;
+    return list_busy_times(context, &site->sharing, error);
 }
 
 typedef struct {
@@ -171,7 +189,10 @@ static int build_copy(void *context, const char *root, const StringList *environ
     const CopyBuild *job = context;
     TRY(sharing_link_dependencies(job->yard->context->arena, &job->site->sharing, root, error));
     Stage stage = {.plan = &job->site->plan, .copy = root, .environment = *environment};
-    return build(job->yard, &stage, job->doing, error);
+    CLEANUP(guard_stop) Guard guard = {0};
+    guard_watch_build(&guard, job->yard, &stage);
+    int result = build(job->yard, &stage, job->doing, error);
+    return guard_check_build(&guard, error) | result;
 }
 
 /* A folder of dependencies changes when something is installed or removed, and so may the build. */

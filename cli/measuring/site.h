@@ -15,6 +15,7 @@ typedef struct {
     ProgressBar progress;
     ProductList products; /* newly seen, for the notebook */
     bool rescued;         /* samples went to a file, because the notebook failed */
+    StringList differing; /* the paths in which a control and the new code differ */
     bool has_untracked;
     StringList untracked; /* of the work tree, when it was last looked at */
 } Yard;

@@ -65,7 +65,28 @@ static void find_edited_source(Context *context, const StringList *changed, Sear
     }
 }
 
+/* Worktrees share the notebook, and with it a command that names one of them by its full path. */
+static void warn_of_other_worktree(Context *context, const Plan *plan, Run *run) {
+    StringList files = stage_named_files(context->arena, plan);
+    EACH (file, &files) {
+        if (path_inside(plan->root, *file) || !file_is_code(*file)) {
+            continue;
+        }
+        CLEANUP(vcs_close) Repo *there = vcs_open(path_parent(context->arena, *file));
+        if (there && text_equal(vcs_common_dir(there), vcs_common_dir(context->repo)) &&
+            !text_equal(vcs_work_tree(there), plan->root)) {
+            warnings_add(context->arena, &run->warnings, "stale-executable",
+                         "%s lies in another worktree, so the code recorded here is not what ran; "
+                         "give the command again with a relative path",
+                         *file);
+        }
+    }
+}
+
 int warn_if_stale(Context *context, const Site *site, Run *run, Error *error) {
+    if (context->repo) {
+        warn_of_other_worktree(context, &site->plan, run);
+    }
     Arena *arena = context->arena;
     const Plan *plan = &site->plan;
     const char *program = stage_executable(arena, &(Stage){.plan = plan});

@@ -8,6 +8,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -52,6 +53,13 @@ bool file_exists(const char *path) {
 bool file_is_folder(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+double file_modified_at(const char *path) {
+    struct stat status;
+    return stat(path, &status) < 0
+               ? NAN
+               : (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec / 1e9;
 }
 
 int file_read(const char *path, size_t limit, Buffer *contents, Error *error) {

@@ -20,6 +20,8 @@ void stream_close(FILE **stream);
 
 bool file_exists(const char *path);
 bool file_is_folder(const char *path);
+/* Seconds since 1970; NaN when it is not there. */
+double file_modified_at(const char *path);
 /* Appends the file to `contents`; one of more than `limit` bytes is refused. */
 int file_read(const char *path, size_t limit, Buffer *contents, Error *error);
 /* A small file such as those under /proc, trimmed; NULL when it cannot be read. */

@@ -92,6 +92,18 @@ StringList words_mentioned(Arena *arena, const char *line) {
     return split(arena, line, strlen(line)).words;
 }
 
+const char *words_program(Arena *arena, const char *line) {
+    StringList words = words_mentioned(arena, line);
+    for (size_t i = 0; i < words.count; i++) {
+        if (text_equal(words.items[i], "cd")) {
+            i++;
+        } else if (!strchr(words.items[i], '=') && !text_equal(words.items[i], "exec")) {
+            return words.items[i];
+        }
+    }
+    return NULL;
+}
+
 Quoting words_quoting_at(const char *line, size_t length) {
     SCOPED_ARENA(scratch);
     return split(&scratch, line, length).quoting;

@@ -16,6 +16,8 @@ typedef enum {
 int words_split(Arena *arena, const char *line, StringList *words, Error *error);
 /* The words of any shell text, with operators read as blanks: for finding the paths it names. */
 StringList words_mentioned(Arena *arena, const char *line);
+/* The program that shell text runs, past variables, `exec` and `cd FOLDER`; or NULL. */
+const char *words_program(Arena *arena, const char *line);
 /* One word for a shell; plain words stay bare. */
 const char *words_quote(Arena *arena, const char *word);
 /* Text that a shell reads as exactly `value` at a place with this quoting. */

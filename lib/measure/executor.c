@@ -54,6 +54,7 @@ static int run_hook(Executor *executor, const Turn *turn, Setting hook, Launch l
     Execution execution;
     launch.ticker = executor->ticker;
     TRY(launcher_run(executor->helper, &launch, &execution, error));
+    executor->hooks_left_running = execution.left_running;
     if (execution.interrupted) {
         return interrupted(error);
     }
@@ -79,7 +80,16 @@ int executor_hook(Executor *executor, const Stage *stage, Setting hook, const Pl
 int executor_end_turn(Executor *executor, Error *error) {
     const Turn *turn = executor->turn;
     executor->turn = NULL;
-    return turn ? run_hook(executor, turn, SETTING_CLEANUP, turn->cleanup, error) : 0;
+    if (!turn) {
+        return 0;
+    }
+    int result = run_hook(executor, turn, SETTING_CLEANUP, turn->cleanup, error);
+    /* One side's server must not answer for the other. */
+    if (turn->setup.program && executor->hooks_left_running) {
+        launcher_stop(&executor->helper);
+        executor->hooks_left_running = false;
+    }
+    return result;
 }
 
 static int begin_turn(Executor *executor, Turn *turn, Error *error) {

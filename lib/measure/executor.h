@@ -1,6 +1,7 @@
 /* Executes cases with their hooks around them. A turn is a stretch of executions of one case on one
- * side: --setup opens it and --cleanup closes it. Failures are ERROR_COMMAND and carry the end of
- * what the command said. Being asked to end (signals.h) is a failure too. */
+ * side: --setup opens it, --cleanup closes it, and what --setup left running ends with it. Failures
+ * are ERROR_COMMAND and carry the end of what the command said. Being asked to end (signals.h) is a
+ * failure too. */
 #ifndef MEASURE_EXECUTOR_H
 #define MEASURE_EXECUTOR_H
 
@@ -24,6 +25,7 @@ typedef struct {
     Ticker ticker;
     Launcher *timer;
     Launcher *helper; /* for hooks, so that their servers are not taken for a command's leftovers */
+    bool hooks_left_running;
     Turn *turn;
     bool could_not_start; /* the latest command never ran: its program, say, is not there */
     bool has_regions_file;

@@ -104,7 +104,8 @@ static int take_stamp(const char *path, Stamp *stamp, Error *error) {
     struct stat status;
     if (stat(path, &status) < 0) {
         error_set_errno(error, "cannot read the input %s", path);
-        return FAIL_HINT(error, "check the path; --input replaces the remembered inputs");
+        return FAIL_HINT(error, "check the path: an input must be there before the build, and "
+                                "--input replaces the remembered ones");
     }
     if (S_ISDIR(status.st_mode)) {
         return folder_walk(path, visit, &(FolderPass){.stamp = stamp}, error);

@@ -94,9 +94,21 @@ static int copy_entry(const char *from, const struct stat *status, const char *t
     return file_write(to, contents.data, contents.length, status->st_mode & 0777, error);
 }
 
-static WalkStep copy_below(void *context, const WalkEntry *entry, Error *error) {
+typedef struct {
+    const Sharing *sharing;
+    const char *to;
+} Copying;
+
+static WalkStep copy_unless_result(void *context, const WalkEntry *entry, Error *error) {
     SCOPED_ARENA(scratch);
-    const char *to = path_join(&scratch, *(const char **)context, entry->relative);
+    const Copying *copying = context;
+    double written_at = file_modified_at(entry->path);
+    EACH (span, &copying->sharing->busy_times) {
+        if (!S_ISDIR(entry->status.st_mode) && span->from <= written_at && written_at <= span->to) {
+            return WALK_ON;
+        }
+    }
+    const char *to = path_join(&scratch, copying->to, entry->relative);
     return copy_entry(entry->path, &entry->status, to, error) < 0 ? WALK_FAILED : WALK_ON;
 }
 
@@ -117,7 +129,7 @@ static bool leads_outside(Arena *arena, const Plan *plan, const char *path) {
 
 static int share_data(Arena *arena, Sharing *sharing, const char *from, const char *to,
                       Survey *copied, Error *error) {
-    WalkEntry top = {.path = from};
+    WalkEntry top = {.path = from, .relative = "."};
     Survey survey = {0};
     Error ignored;
     if (lstat(from, &top.status) < 0 || survey_entry(&survey, &top, &ignored) == WALK_STOP) {
@@ -134,8 +146,9 @@ static int share_data(Arena *arena, Sharing *sharing, const char *from, const ch
     }
     copied->bytes += survey.bytes;
     copied->files += survey.files;
-    TRY(copy_entry(from, &top.status, to, error));
-    return is_folder ? folder_walk(from, copy_below, &to, error) : 0;
+    Copying copying = {sharing, to};
+    TRY(copy_unless_result(&copying, &top, error));
+    return is_folder ? folder_walk(from, copy_unless_result, &copying, error) : 0;
 }
 
 /* A command may name its input without {input}; that must be the same file on both sides too. */
@@ -159,6 +172,29 @@ static int link_inputs(Arena *arena, Sharing *sharing, const char *copy, Error *
     return 0;
 }
 
+/* git records no empty folder, yet commands write into them. One that cannot be made is not missed
+ * until a command fails. */
+static void make_output_folders(Arena *arena, const Sharing *sharing, const char *copy) {
+    const Plan *plan = sharing->plan;
+    const char *here = path_inside(plan->root, plan->folder);
+    Error ignored;
+    EACH (product, &sharing->products) {
+        folder_create(path_parent(arena, path_join(arena, copy, *product)), &ignored);
+    }
+    StringList names = {0};
+    if (here && folder_list(arena, plan->folder, &names, &ignored) == 0) {
+        folder_create(path_join(arena, copy, here), &ignored);
+    }
+    EACH (name, &names) {
+        StringList inside;
+        if (folder_list(arena, path_join(arena, plan->folder, *name), &inside, &ignored) == 0 &&
+            inside.count == 0) {
+            folder_create(path_join(arena, copy, path_join(arena, here ? here : ".", *name)),
+                          &ignored);
+        }
+    }
+}
+
 int sharing_complete(Arena *arena, Sharing *sharing, const char *copy, Error *error) {
     const Plan *plan = sharing->plan;
     StringList named = stage_named_paths(arena, plan);
@@ -180,6 +216,7 @@ int sharing_complete(Arena *arena, Sharing *sharing, const char *copy, Error *er
             TRY(share_data(arena, sharing, from, to, &copied, error));
         }
     }
+    make_output_folders(arena, sharing, copy);
     return link_inputs(arena, sharing, copy, error);
 }
 

@@ -6,9 +6,16 @@
 #include "measure/plan.h"
 
 typedef struct {
+    double from; /* seconds since 1970 */
+    double to;
+} Span;
+
+typedef struct {
     const Plan *plan;
-    StringList outside; /* what the user's tree has and no snapshot holds, from the root */
-    StringList shared;  /* of those, what the copy got; absolute */
+    LIST(Span) busy_times; /* what was written then is a result of old code, and no data */
+    StringList products;   /* likewise; the copy gets only the folders that they lie in */
+    StringList outside;    /* what the user's tree has and no snapshot holds, from the root */
+    StringList shared;     /* of those, what the copy got; absolute */
 } Sharing;
 
 /* Before the build: links the folders of dependencies. */

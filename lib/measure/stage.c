@@ -25,19 +25,42 @@ static const char *below_root(Arena *arena, const char *root, const char *path) 
     return below;
 }
 
-/* What one path becomes in the copy; NULL when it can stay. */
-static const char *turn_path(Arena *arena, const Stage *stage, const char *path) {
-    const Plan *plan = stage->plan;
-    if (path[0] != '/') {
-        const char *from_root =
-            path_join(arena, path_relative(arena, plan->root, plan->folder), path);
-        if (!path_inside("..", from_root)) {
-            return NULL;
+/* A relative path is turned only when it surely leaves the root: it names something that is there,
+ * and no `cd` has given it another start. If that is wrong, the copy merely lacks a file. */
+static bool surely_leaves_root(Arena *arena, const Plan *plan, const char *path,
+                               const char *line_before) {
+    static const char *const movers[] = {"cd", "pushd", "-C", "--directory", "--chdir", NULL};
+    const char *from_root = path_join(arena, path_relative(arena, plan->root, plan->folder), path);
+    if (!path_inside("..", from_root) || path[strspn(path, "./")] == '\0') {
+        return false;
+    }
+    StringList words = words_mentioned(arena, line_before);
+    EACH (word, &words) {
+        /* A quoted script for another shell is one word. */
+        if (text_is_one_of(*word, movers) || text_starts_with(*word, "cd ") ||
+            strstr(*word, " cd ")) {
+            return false;
         }
+    }
+    const char *literal = text_copy_part(arena, path, strcspn(path, "{$*?"));
+    const char *known = text_equal(literal, path) ? path : text_printf(arena, "%s-/..", literal);
+    return file_exists(path_join(arena, plan->folder, known));
+}
+
+/* What one path becomes in the copy; NULL when it can stay. */
+static const char *turn_path(Arena *arena, const Stage *stage, const char *line, const char *start,
+                             size_t length) {
+    const Plan *plan = stage->plan;
+    const char *path = text_copy_part(arena, start, length);
+    if (path[0] != '/' &&
+        !(strstr(path, "..") &&
+          surely_leaves_root(arena, plan, path,
+                             text_copy_part(arena, line, (size_t)(start - line))))) {
+        return NULL;
     }
     const char *absolute = path_join(arena, plan->folder, path);
     const char *below = below_root(arena, plan->root, absolute);
-    if (!below && (path[0] == '/' || !file_exists(path_parent(arena, absolute)))) {
+    if (!below && path[0] == '/') {
         return NULL;
     }
     return text_printf(arena, "%s%s", below ? path_join(arena, stage->copy, below) : absolute,
@@ -56,8 +79,7 @@ static const char *turn_paths(Arena *arena, const Stage *stage, const char *text
         bool at_root = rest && (*rest == '/' || strchr(delimiters, *rest));
         bool attached = at[0] == '-' && at[1] && !strchr(delimiters, at[1]) && at[2] == '/';
         size_t length = at_root ? strlen(root) : attached ? 2 : strcspn(at, delimiters);
-        const char *path =
-            at_root ? stage->copy : turn_path(arena, stage, text_copy_part(arena, at, length));
+        const char *path = at_root ? stage->copy : turn_path(arena, stage, text, at, length);
         if (path && shell) {
             /* Braces stay bare, for a placeholder within the path. */
             size_t head = strcspn(path, "{$*?");
@@ -213,17 +235,14 @@ const char *stage_executable(Arena *arena, const Stage *stage) {
     if (!definition_get(stage->plan->definition, SETTING_SHELL)) {
         return launch.program;
     }
-    StringList words = words_mentioned(arena, *LIST_LAST(&launch.arguments));
-    EACH (word, &words) {
-        if (!strchr(*word, '=') && !text_equal(*word, "exec")) {
-            const char *program = find_program(arena, &launch, *word);
-            return program ? program : launch.program;
-        }
-    }
-    return launch.program;
+    const char *line = definition_command_line(arena, stage->plan->definition);
+    const char *name =
+        words_program(arena, spell(arena, stage, &stage->plan->cases.items[0], line, true));
+    const char *program = name ? find_program(arena, &launch, name) : NULL;
+    return program ? program : launch.program;
 }
 
-StringList stage_named_paths(Arena *arena, const Plan *plan) {
+StringList stage_named_files(Arena *arena, const Plan *plan) {
     static const Setting texts[] = {SETTING_COMMAND, SETTING_SETUP, SETTING_PREPARE,
                                     SETTING_VERIFY};
     Stage home = {.plan = plan};
@@ -240,10 +259,20 @@ StringList stage_named_paths(Arena *arena, const Plan *plan) {
     }
     StringList paths = {0};
     EACH (word, &words) {
-        const char *absolute = text_is_empty(*word) ? NULL : path_join(arena, plan->folder, *word);
-        const char *below =
-            absolute && file_exists(absolute) ? below_root(arena, plan->root, absolute) : NULL;
-        if (below && !strings_contain(&paths, below)) {
+        const char *path = text_is_empty(*word) ? NULL : path_join(arena, plan->folder, *word);
+        if (path && file_exists(path) && !strings_contain(&paths, path)) {
+            LIST_ADD(arena, &paths, path);
+        }
+    }
+    return paths;
+}
+
+StringList stage_named_paths(Arena *arena, const Plan *plan) {
+    StringList files = stage_named_files(arena, plan);
+    StringList paths = {0};
+    EACH (file, &files) {
+        const char *below = below_root(arena, plan->root, *file);
+        if (below) {
             LIST_ADD(arena, &paths, below);
         }
     }

@@ -22,7 +22,9 @@ Launch stage_hook(Arena *arena, const Stage *stage, Setting hook, const PlannedC
 const char *stage_input_path(Arena *arena, const Stage *stage, const FileRecord *input);
 /* The file that the first case executes, looking past a shell; NULL when it is not there. */
 const char *stage_executable(Arena *arena, const Stage *stage);
-/* The paths, from the project's root, that the command and hooks seem to name. */
+/* The files and folders that the command and hooks seem to name; absolute. */
+StringList stage_named_files(Arena *arena, const Plan *plan);
+/* Those of them in the user's tree, from its root. */
 StringList stage_named_paths(Arena *arena, const Plan *plan);
 
 #endif

@@ -3,6 +3,8 @@
 #include "base/format.h"
 #include "measure/transcript.h"
 
+#include <string.h>
+
 typedef struct {
     Transcript transcript;
     Digest digest;
@@ -20,6 +22,7 @@ static bool checks_output(const Side *side) {
     return !definition_get(side->stage.plan->definition, SETTING_NO_OUTPUT_CHECK);
 }
 
+/* Gives the exit status, or -1. */
 static int execute(Rounds *rounds, Side *side, size_t case_index, OutputSink sink, Error *error) {
     Execution execution;
     if (executor_execute(rounds->executor, &side->turns[case_index], sink, &execution, error) < 0) {
@@ -27,7 +30,7 @@ static int execute(Rounds *rounds, Side *side, size_t case_index, OutputSink sin
     }
     return execution.sample.failed
                ? rounds_keep(rounds, side, case_index, &execution, "the warm-up", error)
-               : 0;
+               : execution.sample.exit;
 }
 
 /* The output is read as if the command had run in the user's own tree. */
@@ -44,7 +47,14 @@ static int read_output(Rounds *rounds, Side *side, size_t case_index, Window win
     if (stage->copy) {
         transcript_replace(&reading->transcript, stage->copy, stage->plan->root);
     }
-    TRY(execute(rounds, side, case_index, transcript_sink(&reading->transcript), error));
+    OutputSink sink = transcript_sink(&reading->transcript);
+    int status = execute(rounds, side, case_index, sink, error);
+    TRY(status);
+    /* An ignored failure is part of the answer: a crash must not pass for a gain. */
+    if (status != 0) {
+        const char *ending = text_printf(arena, "[exit status %d]", status);
+        sink.take(sink.context, ending, strlen(ending));
+    }
     reading->digest = transcript_finish(&reading->transcript);
     return 0;
 }

@@ -19,7 +19,9 @@ Watch watch_start(Arena *arena) {
 }
 
 void watch_folder(Watch *watch, const char *folder) {
-    int descriptor = inotify_add_watch(watch->fd, folder, IN_OPEN | IN_ONLYDIR);
+    int descriptor = watch->folders.count < MOST_FOLDERS
+                         ? inotify_add_watch(watch->fd, folder, IN_OPEN | IN_ONLYDIR)
+                         : -1;
     if (descriptor < 0) {
         watch->partial |= file_is_folder(folder);
         return;

@@ -17,3 +17,9 @@ def repo(folder):
     folder.write("README", "a project\n")
     folder.commit("Start")
     return folder
+
+
+@pytest.fixture
+def log(tmp_path):
+    """A file outside the repository, where each side leaves a word."""
+    return tmp_path / "log"

@@ -1,42 +1,11 @@
 """The control: each side runs its own code, on the same inputs, away from the user's tree."""
-import json
 import os
 import shutil
 
 import pytest
 
+from controls import C_PROGRAM, experiment, heard, is_controlled
 from harness import Project, codes
-
-C_PROGRAM = """#include <stdio.h>
-int main(void) {
-    FILE *log = fopen("%s", "a");
-    return fprintf(log, "%s\\n") < 0;
-}
-"""
-
-
-@pytest.fixture
-def log(tmp_path):
-    """A file outside the repository, where each side leaves a word."""
-    return tmp_path / "log"
-
-
-def heard(log):
-    words = set(log.read_text().split())
-    log.unlink()
-    return words
-
-
-def experiment(repo, log, edit, *options):
-    """Opens a hypothesis, lets `edit` change the code, and runs."""
-    repo.bb("hypothesis", "it is faster")
-    edit()
-    log.unlink(missing_ok=True)
-    return repo.json("run", "-n", 6, *options)
-
-
-def is_controlled(run):
-    return run["comparison"]["controlled"] and "no-control" not in codes(run)
 
 
 def tree_state(repo):
@@ -175,77 +144,6 @@ def test_ignored_data_and_data_beside_the_repository_are_shared(repo, log, tmp_p
     assert is_controlled(run) and heard(log) == {"ignored", "beside"}
 
 
-@pytest.fixture
-def venv(repo):
-    repo.write(".gitignore", ".venv\n__pycache__\n")
-    repo.call("/usr/bin/python3", "-m", "venv", "--without-pip", ".venv")
-    return next((repo.path / ".venv/lib").glob("*/site-packages"))
-
-
-def test_an_ignored_virtualenv_is_one_interpreter_for_each_sides_script(repo, venv, log):
-    (venv / "helper.py").write_text(f"def say(word): print(word, file=open('{log}', 'a'))")
-    repo.write("app.py", "import helper; helper.say('old')")
-    repo.bb("run", "-n", 1, "--", ".venv/bin/python", "app.py")
-    run = experiment(repo, log, lambda: repo.write("app.py", "import helper; helper.say('new')"))
-    assert is_controlled(run) and heard(log) == {"old", "new"}
-
-
-def test_an_editable_install_has_no_control(repo, venv, log):
-    (venv / "__editable__.pkg.pth").write_text(f"{repo.path}/src\n")
-    repo.write("src/pkg.py", "VALUE = 1")
-    repo.bb("run", "-n", 1, "--", ".venv/bin/python", "-c", "import pkg")
-    run = experiment(repo, log, lambda: repo.write("src/pkg.py", "VALUE = 22"))
-    assert not run["comparison"]["controlled"] and "editable" in json.dumps(run["warnings"])
-
-
-@pytest.mark.parametrize("warmups", [0, 1])
-def test_a_script_that_reaches_back_into_the_work_tree_has_no_control(repo, log, warmups):
-    repo.script("wrapper", f"sh {repo.path}/lib/work.sh")
-    repo.write("lib/work.sh", "true")
-    repo.bb("run", "-n", 1, "-w", warmups, "--", "./wrapper")
-    run = experiment(repo, log, lambda: repo.write("lib/work.sh", ":"))
-    assert (run["id"], run["status"], run["cases"][0]["n"]) == ("r2", "complete", 6)
-    assert "no-control" in codes(run) and "lib/work.sh" in json.dumps(run["warnings"])
-
-
-def test_a_program_from_outside_the_repository_is_not_silently_on_both_sides(repo, log):
-    repo.bb("run", "-n", 1, "--", "true")
-    assert "nothing-changed" in codes(experiment(repo, log, lambda: repo.write("p.c", "new")))
-
-
-def test_an_ignored_binary_has_no_control_until_there_is_a_build(repo, log):
-    def compile_by_hand(word):
-        repo.write("p.c", C_PROGRAM % (log, word))
-        repo.call("cc", "p.c", "-o", "p")
-
-    repo.write(".gitignore", "p\n")
-    compile_by_hand("old")
-    repo.bb("run", "-n", 1, "--", "./p")
-    run = experiment(repo, log, lambda: compile_by_hand("new"))
-    assert (run["status"], run["experiment"], heard(log)) == ("complete", "e1", {"new"})
-    assert "no-control" in codes(run) and "--build" in json.dumps(run["warnings"])
-    assert "--build" in repo.bb("run", "--against", "r1", status=3).stderr
-    assert is_controlled(repo.json("run", "-n", 6, "--build", "cc p.c -o p"))
-    assert heard(log) == {"old", "new"}
-
-
-def test_a_build_that_needs_an_ignored_file_has_no_control(repo, log):
-    repo.write(".gitignore", "local.mk\n")
-    repo.write("local.mk", "")
-    repo.bb("run", "-n", 1, "--build", "cat local.mk", "--", "cat", "README")
-    run = experiment(repo, log, lambda: repo.write("other", "new"))
-    assert run["status"] == "complete" and "no-control" in codes(run)
-    repo.bb("run", "--against", "r1", status=3)
-    assert [entry["id"] for entry in repo.json("log")["entries"]] == ["r2", "e1", "r1"]
-
-
-def test_outside_git_an_experiment_is_measured_apart(folder, log):
-    folder.script("p", "true")
-    folder.bb("run", "-n", 6, "--", "./p")
-    run = experiment(folder, log, lambda: folder.script("p", ":"))
-    assert "no-control" in codes(run) and run["comparison"]["before"] == "r1"
-
-
 def test_what_a_command_does_to_its_folder_never_reaches_a_later_run(repo):
     repo.write("victim", "x")
     repo.commit("Add a victim")
@@ -318,3 +216,44 @@ def test_without_a_usable_cache_folder_there_is_still_a_control(repo):
     shutil.rmtree(repo.home)
     os.symlink("/dev/null", repo.home)
     assert is_controlled(repo.json("run", "-n", 6, "--against", "HEAD", "--", "cat", "README"))
+
+
+def test_two_dots_after_a_cd_stay_inside_the_copy(repo, log, tmp_path):
+    (tmp_path / "out").mkdir()
+    repo.write("src/p.c", C_PROGRAM % (log, "old"))
+    build = "mkdir -p build && cd build && cc ../src/p.c -o p"
+    repo.bb("run", "-n", 1, "--build", build, "--prepare", "cd src; rm -rf ../out", "--", "build/p")
+    run = experiment(repo, log, lambda: repo.write("src/p.c", C_PROGRAM % (log, "new")))
+    assert is_controlled(run) and heard(log) == {"old", "new"}
+    assert (tmp_path / "out").exists()
+
+
+def test_folders_for_output_are_there_but_the_old_codes_results_are_not(repo, log):
+    repo.write(".gitignore", "ignored/")
+    for name in ("ignored", "untracked", "empty"):
+        (repo.path / name).mkdir()
+    repo.script("p", "cd empty && echo 42 > ../ignored/r && echo > ../untracked/r")
+    repo.bb("run", "-n", 1, "--verify", "grep 42 ignored/r", "--", "./p")
+    assert is_controlled(experiment(repo, log, lambda: repo.script("p", repo.read("p"))))
+    repo.script("p", "true")
+    assert "--verify" in repo.bb("run", "-n", 6, status=3).stderr
+
+
+def test_a_server_from_setup_does_not_outlive_its_turn(repo, log):
+    setup = f'! kill -0 "$(cat {log})" && {{ sleep 999 & echo $! > {log}; }}'
+    repo.bb("run", "-n", 6, "--against", "HEAD", "--setup", setup, "--", "true")
+
+
+def test_an_attempt_too_short_for_an_interval_does_not_count(repo, log):
+    repo.script("p", "true")
+    repo.bb("run", "-n", 1, "--", "./p")
+    experiment(repo, log, lambda: repo.script("p", ":"), "-n", 5)
+    assert repo.json("run", "-n", 6)["comparison"]["alpha"] == 0.05
+
+
+def test_a_fixed_count_that_ends_early_is_judged_as_a_last_look(repo):
+    repo.script("p", "sleep 0.01")
+    run = repo.json(
+        "run", "-n", 9999, "--budget", "1ms", "--against", "HEAD", "--", "cat", "README"
+    )
+    assert run["comparison"]["alpha"] == 0.05 / 8

@@ -36,6 +36,15 @@ def test_output_that_cannot_be_checked_is_not_flagged(repo, new, options):
     assert "--no-output-check" in options or "uncheckable" in text
 
 
+def test_an_ignored_failure_that_changes_is_a_changed_output(repo):
+    repo.script("p", "sleep 0.1; exit 1")
+    repo.bb("run", "-n", 1, "--ignore-failure", "--", "./p")
+    repo.bb("hypothesis", "it is faster")
+    repo.script("p", "if then")
+    done = repo.bb("run", "-n", 6)
+    assert "e1 inconclusive" in done.stdout and "exit status 2" in done.stderr
+
+
 def test_a_failing_verify_fails_the_run(repo):
     done = change(repo, "echo 1 > out", "echo 2 > out", "--verify", "grep 1 out", status=3)
     assert json.loads(done.stdout)["status"] == "failed" and "the new code" in done.stderr
