@@ -25,20 +25,31 @@ static const char *below_root(Arena *arena, const char *root, const char *path) 
     return below;
 }
 
-/* A relative path is turned only when it surely leaves the root: it names something that is there,
- * and no `cd` has given it another start. If that is wrong, the copy merely lacks a file. */
-static bool surely_leaves_root(Arena *arena, const Plan *plan, const char *path,
-                               const char *line_before) {
+static bool changes_folder(Arena *arena, const char *text) {
     static const char *const movers[] = {"cd", "pushd", "-C", "--directory", "--chdir", NULL};
-    const char *from_root = path_join(arena, path_relative(arena, plan->root, plan->folder), path);
-    if (!path_inside("..", from_root) || path[strspn(path, "./")] == '\0') {
-        return false;
-    }
-    StringList words = words_mentioned(arena, line_before);
+    StringList words = words_mentioned(arena, text);
     EACH (word, &words) {
         /* A quoted script for another shell is one word. */
-        if (text_is_one_of(*word, movers) || text_starts_with(*word, "cd ") ||
-            strstr(*word, " cd ")) {
+        if (text_is_one_of(*word, movers) ||
+            (strlen(*word) < strlen(text) && changes_folder(arena, *word))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A relative path is turned only when it surely leaves the root: it names something that is there,
+ * and no `cd` can have given it another start. If that is wrong, the copy merely lacks a file. */
+static bool surely_leaves_root(Arena *arena, const Plan *plan, const char *path, const char *line) {
+    static const Setting filled[] = {SETTING_COMMAND, SETTING_SETUP, SETTING_PREPARE,
+                                     SETTING_CLEANUP, SETTING_VERIFY};
+    const char *from_root = path_join(arena, path_relative(arena, plan->root, plan->folder), path);
+    if (!path_inside("..", from_root) || path[strspn(path, "./")] == '\0' ||
+        changes_folder(arena, line)) {
+        return false;
+    }
+    for (size_t i = 0; i < COUNT_OF(filled); i++) {
+        if (changes_folder(arena, strings_join(arena, &plan->definition->values[filled[i]], " "))) {
             return false;
         }
     }
@@ -52,10 +63,7 @@ static const char *turn_path(Arena *arena, const Stage *stage, const char *line,
                              size_t length) {
     const Plan *plan = stage->plan;
     const char *path = text_copy_part(arena, start, length);
-    if (path[0] != '/' &&
-        !(strstr(path, "..") &&
-          surely_leaves_root(arena, plan, path,
-                             text_copy_part(arena, line, (size_t)(start - line))))) {
+    if (path[0] != '/' && !(strstr(path, "..") && surely_leaves_root(arena, plan, path, line))) {
         return NULL;
     }
     const char *absolute = path_join(arena, plan->folder, path);

@@ -37,6 +37,11 @@ static int parse_rate(Arena *arena, const char *target, double number, const cha
     double period_ns = quantity_time_unit(text_trim(arena, slash + 1));
     const char *unit = text_trim(arena, text_copy_part(arena, units, (size_t)(slash - units)));
     number *= take_prefix(&unit);
+    unit = text_trim(arena, unit);
+    const char *again = unit;
+    if (take_prefix(&again) != 1) {
+        return refuse(target, "has two prefixes", error);
+    }
     if (period_ns == 0 || !*unit) {
         return refuse(target, "needs a unit of work and a unit of time", error);
     }
