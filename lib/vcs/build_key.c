@@ -1,5 +1,6 @@
 #include "vcs/build_key.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "base/text.h"
@@ -9,7 +10,11 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    MOST_FILES_STAMPED = 20000 /* in one folder outside the clone */
+};
 
 /* A makefile can read any variable, so all count but those that only describe the session. */
 static const char *const session_variables[] = {
@@ -50,8 +55,7 @@ static void hash_file_identity(Hash *hash, const char *path) {
     }
 }
 
-/* Programs only: another file that a build names may be one that it writes, such as a log. */
-static void hash_named_files(Hash *hash, const char *text) {
+static void hash_named_programs(Hash *hash, const char *text) {
     SCOPED_ARENA(scratch);
     StringList words = words_mentioned(&scratch, text ? text : "");
     EACH (word, &words) {
@@ -60,6 +64,85 @@ static void hash_named_files(Hash *hash, const char *text) {
         if (name[0] == '/' || (name[0] && !strchr(name, '/'))) {
             hash_file_identity(hash, path_find_program(&scratch, name, getenv("PATH"), "/"));
         }
+    }
+}
+
+typedef struct {
+    Hash *hash;
+    size_t count;
+} FolderStamp;
+
+static WalkStep stamp_entry(void *context, const WalkEntry *entry, Error *error) {
+    (void)error;
+    FolderStamp *stamp = context;
+    if (S_ISDIR(entry->status.st_mode)) {
+        bool skipped = text_equal(path_name(entry->path), ".git") || access(entry->path, R_OK) < 0;
+        return skipped ? WALK_SKIP : WALK_ON;
+    }
+    hash_file_identity(stamp->hash, entry->path);
+    return ++stamp->count < MOST_FILES_STAMPED ? WALK_ON : WALK_STOP;
+}
+
+static void hash_if_outside(Hash *hash, const char *top, const char *named) {
+    SCOPED_ARENA(scratch);
+    const char *path = path_real(&scratch, named);
+    if (!path || path_inside(top, path) || path_inside(path, top) || path_inside("/dev", path) ||
+        path_inside("/proc", path) || path_inside("/sys", path)) {
+        return;
+    }
+    Error ignored;
+    if (file_is_folder(path)) {
+        folder_walk(path, stamp_entry, &(FolderStamp){hash}, &ignored);
+    } else {
+        hash_file_identity(hash, path);
+    }
+}
+
+/* Whether the text only redirects output to this word, as to a log. */
+static bool is_only_written(const char *text, const char *word) {
+    const char *found = strstr(text, word);
+    for (const char *at = found; at; at = strstr(at + 1, word)) {
+        const char *before = at;
+        while (before > text && strchr(" \"'", before[-1])) {
+            before--;
+        }
+        if (before == text || before[-1] != '>') {
+            return false;
+        }
+    }
+    return found != NULL;
+}
+
+/* Files and folders outside the clone, as in "../lib", "-I/opt/include" or "CPATH=/a:/b". */
+static void hash_named_paths(Hash *hash, const char *top, const char *folder, const char *text) {
+    SCOPED_ARENA(scratch);
+    text = text ? text : "";
+    StringList words = words_mentioned(&scratch, text);
+    EACH (word, &words) {
+        if (!**word || is_only_written(text, *word)) {
+            continue;
+        }
+        char *rest = text_copy(&scratch, *word);
+        for (const char *piece = NULL; (piece = strsep(&rest, "=:, "));) {
+            piece += piece[0] == '-' ? strcspn(piece, "/.") : 0;
+            if (piece[0] == '/' || text_starts_with(piece, "../")) {
+                hash_if_outside(hash, top, path_join(&scratch, folder, piece));
+            }
+        }
+    }
+}
+
+static void hash_outside_files(Hash *hash, const char *top, const ScratchRecipe *recipe) {
+    static const char *const variables[] = {"CFLAGS",  "CXXFLAGS", "CPPFLAGS",
+                                            "LDFLAGS", "CPATH",    "LIBRARY_PATH"};
+    SCOPED_ARENA(scratch);
+    const char *folder = path_join(&scratch, top, recipe->folder ? recipe->folder : ".");
+    hash_named_paths(hash, top, folder, recipe->build);
+    EACH (text, &recipe->depends) {
+        hash_named_paths(hash, top, folder, *text);
+    }
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        hash_named_paths(hash, top, folder, getenv(variables[i]));
     }
 }
 
@@ -85,11 +168,11 @@ static void hash_surroundings(Hash *hash, const char *build) {
         }
     }
     for (size_t i = 0; i < COUNT_OF(usual_tools); i++) {
-        hash_named_files(hash, usual_tools[i]);
+        hash_named_programs(hash, usual_tools[i]);
     }
-    hash_named_files(hash, getenv("CC"));
-    hash_named_files(hash, getenv("CXX"));
-    hash_named_files(hash, build);
+    hash_named_programs(hash, getenv("CC"));
+    hash_named_programs(hash, getenv("CXX"));
+    hash_named_programs(hash, build);
     for (size_t i = 0; i < COUNT_OF(system_records); i++) {
         hash_file_identity(hash, system_records[i]);
     }
@@ -108,6 +191,9 @@ int build_key(Repo *repo, const ScratchRecipe *recipe, BuildKey *key, Error *err
         hash_add_field(&hash, *text);
     }
     hash_surroundings(&hash, recipe->build ? recipe->build : "");
+    if (recipe->build && repo->work_tree) {
+        hash_outside_files(&hash, repo->work_tree, recipe);
+    }
     TRY(checkout_hash_settings(repo, &hash, error));
     key->recipe = hash_digest(&hash);
     TRY(checkout_hash_history(repo, recipe->code, &hash, error));

@@ -149,7 +149,7 @@ static int fill(Repo *repo, const ScratchRecipe *recipe, Scratch *scratch, Error
     }
     TRY(build_key(repo, recipe, &scratch->key, error));
     TRY(slot_take(&scratch->arena, scratch->key.recipe.hex, &scratch->slot, error));
-    int result = recipe->build && restore(scratch)
+    int result = recipe->build && scratch->slot.limit > 0 && restore(scratch)
                      ? checkout_set_history(repo, code, scratch->slot.tree, error)
                      : build_afresh(repo, recipe, scratch, error);
     /* Where the folder is gone, that is the cause of whatever else went wrong. */

@@ -17,6 +17,7 @@ typedef struct {
     /* Runs the build in a fresh checkout at `root`. Not called without `build`, or when cached. */
     int (*run_build)(void *context, const char *root, const StringList *environment, Error *error);
     void *context;
+    const char *folder; /* where the build runs, from the top of the work tree; NULL is the top */
 } ScratchRecipe;
 
 int scratch_acquire(Repo *repo, const ScratchRecipe *recipe, Scratch **scratch, Error *error);

@@ -88,6 +88,15 @@ def test_any_variable_that_a_makefile_might_read_is_part_of_the_key(lab):
     assert lab.run("./make.sh", env={"LEVEL": "2"})[1] == {"2"}
 
 
+def test_a_change_to_an_outside_file_that_the_build_names_builds_again(lab):
+    lab.repo.script("make.sh", 'cat "${1#-I}/header" > out')
+    lab.repo.commit("Build by script")
+    build = f"./make.sh -I{lab.repo.home}/include"
+    for version in ("1", "2"):
+        lab.repo.write(lab.repo.home / "include/header", version + "\n")
+        assert [lab.run(build) for _ in range(2)] == [(1, {version}), (0, {version})]
+
+
 def test_a_replaced_compiler_builds_again(lab):
     lab.repo.env["PATH"] = f"{lab.repo.home}/bin:{lab.repo.env['PATH']}"
     lab.repo.script("make.sh", "cc > out")
@@ -145,7 +154,7 @@ def test_the_least_recently_used_build_goes_when_the_cache_is_full(lab):
         builds.append(lab.run(build, env={"BENCHBOOK_CACHE_LIMIT": "3.7MB"})[0])
     assert builds == [2, 1, 0, 1, 0, 1]
     assert len(list(lab.cache.iterdir())) == 3
-    lab.run(build, env={"BENCHBOOK_CACHE_LIMIT": "0"})
+    assert lab.run(build, env={"BENCHBOOK_CACHE_LIMIT": "0"})[0] == 2
     assert not list(lab.cache.iterdir())
 
 
