@@ -1,11 +1,13 @@
 #include "cli/before.h"
 
 #include "base/format.h"
+#include "base/words.h"
 #include "cli/project_file.h"
 #include "cli/refs.h"
 #include "cli/run_code.h"
 #include "db/benchmarks.h"
 #include "db/runs.h"
+#include "model/amendment.h"
 
 enum {
     MOST_NAMED_FILES = 6
@@ -87,6 +89,15 @@ static int choose_default(Context *context, Before *before, Error *error) {
     return load_run(context, id, before, error);
 }
 
+static const Definition *remembered_definition(const BenchmarkList *known, const char *name) {
+    EACH (benchmark, known) {
+        if (text_equal(benchmark->name, name)) {
+            return benchmark->definition;
+        }
+    }
+    return NULL;
+}
+
 int before_choose(Context *context, const char *named, Before *before, Error *error) {
     *before = (Before){0};
     Notebook *notebook = NULL;
@@ -97,23 +108,15 @@ int before_choose(Context *context, const char *named, Before *before, Error *er
     if (named) {
         TRY(choose_named(context, named, before, error));
     }
-    const Definition *definition = NULL;
-    EACH (benchmark, &known) {
-        if (text_equal(benchmark->name, before->benchmark)) {
-            definition = benchmark->definition;
-        }
-    }
+    before->remembered = remembered_definition(&known, before->benchmark);
     if (before->benchmark || named) {
-        TRY(run_code_capture(context, definition, &before->work_tree, NULL, error));
+        TRY(run_code_capture(context, before->remembered, &before->work_tree, NULL, error));
     }
     return named || !before->benchmark ? 0 : choose_default(context, before, error);
 }
 
-void before_describe(Context *context, Node *page, const Before *before) {
+static void describe_code(Context *context, Node *page, const Before *before) {
     Arena *arena = context->arena;
-    if (!before->run && !before->is_revision) {
-        return;
-    }
     const char *code = code_describe(arena, &before->code);
     bool is_same = code_same(&before->code, &before->work_tree);
     StringList paths = {0};
@@ -138,4 +141,54 @@ void before_describe(Context *context, Node *page, const Before *before) {
                  code, paths.count, text_plural(paths.count),
                  strings_summarise(arena, &paths, MOST_NAMED_FILES));
     }
+}
+
+static void describe_definition(Arena *arena, Node *page, const Before *before) {
+    const Run *run = before->run;
+    if (!run || !run->definition || !before->remembered) {
+        return;
+    }
+    StringList changes = definition_changes(arena, run->definition, before->remembered);
+    if (changes.count > 0) {
+        doc_line(page, TONE_DOUBTFUL, "The definition of %s differs from that of %s in: %s.",
+                 before->benchmark, format_id('r', run->id).text,
+                 strings_join(arena, &changes, ", "));
+    }
+}
+
+void before_describe(Context *context, Node *page, const Before *before) {
+    if (before->run || before->is_revision) {
+        describe_code(context, page, before);
+        describe_definition(context->arena, page, before);
+    }
+}
+
+int before_describe_return(Context *context, const Experiment *experiment, Error *error) {
+    Arena *arena = context->arena;
+    int64_t tried_id = 0;
+    Before before = {0};
+    Before tried = {0};
+    BenchmarkList known;
+    RunFilter filter = {.experiment_id = experiment->id, .with_forgotten = true};
+    TRY(db_find_run(context->notebook, &filter, &tried_id, error));
+    TRY(load_run(context, tried_id, &tried, error));
+    TRY(load_run(context, experiment->before_id, &before, error));
+    TRY(db_list_benchmarks(context->notebook, arena, &known, error));
+    const Definition *remembered = remembered_definition(&known, experiment->benchmark);
+    if (!remembered || !tried.run || !before.run || !before.run->definition ||
+        !definition_equal(remembered, tried.run->definition) ||
+        definition_equal(remembered, before.run->definition)) {
+        return 0;
+    }
+    const Definition *old = before.run->definition;
+    StringList changes = definition_changes(arena, old, remembered);
+    const char *folder = definition_get(old, SETTING_FOLDER);
+    doc_line(
+        context->page, TONE_DOUBTFUL,
+        "%s still has the discarded definition (%s). To go back, in %s:", experiment->benchmark,
+        strings_join(arena, &changes, ", "), folder ? folder : "the project's top folder");
+    doc_line(context->page, TONE_PLAIN, "  benchbook run %s %s",
+             words_quote(arena, experiment->benchmark),
+             definition_amendment(arena, remembered, old));
+    return 0;
 }

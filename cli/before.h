@@ -3,6 +3,7 @@
 #define CLI_BEFORE_H
 
 #include "cli/context.h"
+#include "model/experiment.h"
 #include "model/run.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     bool is_revision; /* one that was never measured */
     Code code;        /* of the run or the revision */
     Code work_tree;
+    const Definition *remembered; /* the benchmark's, or NULL */
 } Before;
 
 /* The REF in `named`, or with NULL the default: the benchmark's latest complete run of the code in
@@ -18,5 +20,7 @@ typedef struct {
 int before_choose(Context *context, const char *named, Before *before, Error *error);
 /* Says how the work tree differs from it, so that a wrong choice is seen at once. */
 void before_describe(Context *context, Node *page, const Before *before);
+/* For a discarded experiment whose definition is still remembered: how to get the old one back. */
+int before_describe_return(Context *context, const Experiment *experiment, Error *error);
 
 #endif

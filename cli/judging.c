@@ -65,12 +65,34 @@ static int find_drift(const Judge *judge, const Run *before, const Run *after, D
                                                   : learn_drift_from(judge, after, drift, error);
 }
 
+/* A control is given today's cases, which surprises someone whose change is a parameter. */
+static int note_recorded_parameters(const Judge *judge, Comparison *comparison, Error *error) {
+    const Run *control = comparison->before;
+    if (!comparison->controlled || control->role != ROLE_CONTROL || control->repeats_id == 0 ||
+        !control->definition || !definition_get(control->definition, SETTING_PARAM)) {
+        return 0;
+    }
+    SCOPED_ARENA(scratch);
+    Run *original = NULL;
+    TRY(db_load_run(judge->notebook, &scratch, control->repeats_id, RUN_WITHOUT_SAMPLES, &original,
+                    error));
+    if (original && original->definition && definition_get(original->definition, SETTING_PARAM)) {
+        StringList changes =
+            definition_changes(&scratch, original->definition, control->definition);
+        if (strings_contain(&changes, settings[SETTING_PARAM].name)) {
+            comparison->recorded_parameters =
+                strings_join(judge->arena, &original->definition->values[SETTING_PARAM], " ");
+        }
+    }
+    return 0;
+}
+
 static int compare(const Judge *judge, const Run *before, const Run *after, Comparison **comparison,
                    Error *error) {
     Drift drift;
     TRY(find_drift(judge, before, after, &drift, error));
     *comparison = comparison_new(judge->arena, before, after, drift);
-    return 0;
+    return note_recorded_parameters(judge, *comparison, error);
 }
 
 static int test_hypothesis(const Judge *judge, const Experiment *experiment, Comparison *comparison,

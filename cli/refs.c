@@ -1,5 +1,6 @@
 #include "cli/refs.h"
 
+#include "base/format.h"
 #include "db/benchmarks.h"
 #include "db/experiments.h"
 #include "db/goals.h"
@@ -27,8 +28,10 @@ bool ref_is_reserved(const char *text) {
 }
 
 int ref_check_label(const char *label, Error *error) {
-    if (ref_is_reserved(label)) {
-        error_set(error, ERROR_USAGE, "the label '%s' already means a run or an experiment", label);
+    bool is_head = text_equal(label, "HEAD");
+    if (is_head || ref_is_reserved(label)) {
+        error_set(error, ERROR_USAGE, "the label '%s' already means %s", label,
+                  is_head ? "a git revision" : "a run or an experiment");
         return FAIL_HINT(error, "choose another, such as '%s-try'", label);
     }
     return 0;
@@ -110,10 +113,23 @@ static int find_at_revision(const Lookup *lookup, Ref *ref, Error *error) {
     return ref->run_id ? 0 : find_latest(lookup, filter, &ref->run_id, error);
 }
 
+/* The branch may be younger than the label, so this is said where the name is used. */
+static void warn_if_revision(Context *context, const char *label, int64_t run_id) {
+    Code code;
+    Error ignored;
+    if (context->repo && vcs_resolve(context->repo, context->arena, label, &code, &ignored) == 0) {
+        doc_warn(context->page, "ambiguous-ref",
+                 text_printf(context->arena,
+                             "'%s' is taken as the label of %s; for the git revision, write %s~0",
+                             label, format_id('r', run_id).text, label));
+    }
+}
+
 static int resolve_name(const Lookup *lookup, const char *text, Ref *ref, Error *error) {
     Context *context = lookup->context;
     TRY(find_latest(lookup, (RunFilter){.label = text}, &ref->run_id, error));
     if (ref->run_id) {
+        warn_if_revision(context, text, ref->run_id);
         return 0;
     }
     Error unresolved = {.kind = ERROR_USAGE};

@@ -1,6 +1,7 @@
 #include "cli/standing.h"
 
 #include "analysis/chain.h"
+#include "analysis/stopping.h"
 #include "base/format.h"
 #include "base/map.h"
 #include "base/quantity.h"
@@ -11,6 +12,10 @@
 #include "db/pairings.h"
 #include "db/runs.h"
 #include "stats/unpaired.h"
+
+enum {
+    MOST_QUICK_LOOKS = 20
+};
 
 const Option standing_options[] = {
     {"drift", 0, OPTION_VALUE, "PERCENT", COMPLETE_NOTHING,
@@ -48,6 +53,15 @@ static int was_kept(Notebook *notebook, const Run *run, bool *kept, Error *error
     return 0;
 }
 
+static bool has_samples_for_interval(const Run *run) {
+    EACH (item, &run->cases) {
+        if (item->samples.count < UNPAIRED_FEWEST) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* One may stop a long controlled run with Ctrl-C and keep the change on what it showed. */
 static int prefer_kept_interrupted(Notebook *notebook, RunFilter filter, int64_t *id,
                                    Error *error) {
@@ -60,10 +74,7 @@ static int prefer_kept_interrupted(Notebook *notebook, RunFilter filter, int64_t
         bool usable = false;
         TRY(db_load_run(notebook, &scratch, ids.items[i], RUN_WITH_SAMPLES, &run, error));
         TRY(was_kept(notebook, run, &usable, error));
-        EACH (item, &run->cases) {
-            usable = usable && item->samples.count >= UNPAIRED_FEWEST;
-        }
-        *id = usable ? run->id : *id;
+        *id = usable && has_samples_for_interval(run) ? run->id : *id;
     }
     return 0;
 }
@@ -75,6 +86,41 @@ static int load_if_any(Notebook *notebook, Arena *arena, int64_t id, const Run *
         TRY(db_load_run(notebook, arena, id, RUN_WITH_SAMPLES, &loaded, error));
     }
     *run = loaded;
+    return 0;
+}
+
+static bool have_same_inputs(const Run *left, const Run *right) {
+    bool same = left->inputs.count == right->inputs.count;
+    for (size_t i = 0; same && i < left->inputs.count; i++) {
+        same = text_equal(left->inputs.items[i].sha256, right->inputs.items[i].sha256);
+    }
+    return same;
+}
+
+/* A quick look with -n 3 does not displace a proper run of the very same thing just before it. */
+static int prefer_longer_repeat(Notebook *notebook, Arena *arena, RunFilter filter,
+                                const Run **current, Error *error) {
+    const Run *latest = *current;
+    if (!latest || has_samples_for_interval(latest)) {
+        return 0;
+    }
+    IdList ids = {0};
+    filter.older_than = latest->id;
+    filter.limit = MOST_QUICK_LOOKS;
+    TRY(db_find_runs(notebook, arena, &filter, &ids, error));
+    EACH (id, &ids) {
+        const Run *earlier = NULL;
+        TRY(load_if_any(notebook, arena, *id, &earlier, error));
+        if (!earlier || !runs_are_identical(earlier, latest) ||
+            !have_same_inputs(earlier, latest) ||
+            machine_changes(arena, &earlier->machine, &latest->machine).count > 0) {
+            break;
+        }
+        if (has_samples_for_interval(earlier)) {
+            *current = earlier;
+            break;
+        }
+    }
     return 0;
 }
 
@@ -90,7 +136,8 @@ int standing_find_current(Context *context, Arena *arena, const char *benchmark,
     int64_t id = 0;
     TRY(db_find_run(notebook, &filter, &id, error));
     TRY(prefer_kept_interrupted(notebook, filter, &id, error));
-    return load_if_any(notebook, arena, id, current, error);
+    TRY(load_if_any(notebook, arena, id, current, error));
+    return prefer_longer_repeat(notebook, arena, filter, current, error);
 }
 
 static int judge_step(Context *context, Arena *arena, int64_t id, Comparison **comparison,
@@ -127,13 +174,28 @@ static int follow_chain(Context *context, Arena *arena, const IdList *path, cons
     return 0;
 }
 
+static PairingList those_with_an_interval(Arena *arena, const PairingList *pairings) {
+    PairingList kept = {0};
+    EACH (pairing, pairings) {
+        double alpha = pairing->alpha > 0 ? pairing->alpha : STATS_ALPHA;
+        if (pairing->rounds >= stopping_fewest_rounds(alpha, 1)) {
+            LIST_ADD(arena, &kept, *pairing);
+        }
+    }
+    return kept;
+}
+
 static int use_controlled_runs(Context *context, Arena *arena, const StepList *known,
                                Progress *progress, Error *error) {
     SCOPED_ARENA(scratch);
     PairingList pairings = {0};
     TRY(db_list_pairings(context->notebook, &scratch, progress->current->benchmark, &pairings,
                          error));
-    IdList path = chain_find(&scratch, &pairings, progress->baseline, progress->current);
+    PairingList sound = those_with_an_interval(&scratch, &pairings);
+    IdList path = chain_find(&scratch, &sound, progress->baseline, progress->current);
+    if (path.count == 0 && sound.count < pairings.count) {
+        path = chain_find(&scratch, &pairings, progress->baseline, progress->current);
+    }
     if (path.count > 1) {
         return follow_chain(context, arena, &path, known, progress, error);
     }

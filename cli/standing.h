@@ -6,7 +6,8 @@
 #include "cli/context.h"
 
 /* The benchmark's current run with its samples, or NULL. That is its latest complete one, leaving
- * out controls, `versus`, old code, forgotten runs and discarded experiments. */
+ * out controls, `versus`, old code, forgotten runs and discarded experiments. One too short for an
+ * interval yields to a longer run of the same thing. */
 int standing_find_current(Context *context, Arena *arena, const char *benchmark,
                           const Run **current, Error *error);
 

@@ -36,7 +36,9 @@ int db_list_pairings(Notebook *notebook, Arena *arena, const char *benchmark, Pa
                      Error *error) {
     SCOPED_STATEMENT(row);
     TRY(sql_query(notebook, &row,
-                  "SELECT c.id, c.tree, c.definition, r.id, r.tree, r.definition, c.repeats_id "
+                  "SELECT c.id, c.tree, c.definition, r.id, r.tree, r.definition, c.repeats_id, "
+                  "(SELECT max(round) FROM samples WHERE run_id = r.id AND case_index = 0), "
+                  "coalesce(r.alpha, 0) "
                   "FROM runs AS r JOIN runs AS c ON c.id = r.control_id "
                   "WHERE r.benchmark = ? AND r.role <> 'versus' "
                   "AND NOT r.forgotten AND NOT c.forgotten "
@@ -49,7 +51,9 @@ int db_list_pairings(Notebook *notebook, Arena *arena, const char *benchmark, Pa
     while ((found = sql_step(&row, error)) > 0) {
         PairingSide control = side_at(&known, &row, 0);
         PairingSide run = side_at(&known, &row, 3);
-        LIST_ADD(arena, pairings, (Pairing){control, run, column_integer(&row, 6)});
+        LIST_ADD(arena, pairings,
+                 (Pairing){control, run, column_integer(&row, 6), (size_t)column_integer(&row, 7),
+                           column_number(&row, 8)});
     }
     return found;
 }

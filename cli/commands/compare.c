@@ -84,7 +84,7 @@ static int judge_named_pair(Context *context, const char *before_text, const cha
     TRY(load_side(context, before_text, &before, error));
     TRY(load_side(context, after_text, &after, error));
     if (before->id != 0 && before->id == after->id) {
-        error_set(error, ERROR_USAGE, "%s and %s are the same run, %s", before_text, after_text,
+        error_set(error, ERROR_USAGE, "before and after are the same run, %s",
                   format_id('r', after->id).text);
         return FAIL_HINT(error, "name another run, or use `benchbook compare` alone for the last "
                                 "run against what came before it");

@@ -1,5 +1,6 @@
 #include "base/clock.h"
 #include "base/format.h"
+#include "cli/before.h"
 #include "cli/judging.h"
 #include "cli/pages.h"
 #include "cli/refs.h"
@@ -51,6 +52,7 @@ static int describe(Context *context, const Experiment *experiment, Error *error
     }
     if (!is_kept) {
         doc_line(context->page, TONE_FAINT, "No file was touched: undo the change yourself.");
+        TRY(before_describe_return(context, experiment, error));
     }
     Node *record = doc_only_for(doc_group(context->page, NULL, NULL), AUDIENCE_JSON);
     return page_experiment(context, record, experiment, error);

@@ -1,5 +1,6 @@
 #include "cli/report_page.h"
 #include "db/benchmarks.h"
+#include "db/runs.h"
 
 static int write_overview(Context *context, const Standing *first, StringList *others,
                           Error *error) {
@@ -39,6 +40,23 @@ static int write_others(Context *context, const StringList *names, Error *error)
     return 0;
 }
 
+static int refuse_only_versus(Context *context, const char *benchmark, Error *error) {
+    int64_t versus_id = 0;
+    int64_t other_id = 0;
+    RunFilter filter = {.benchmark = benchmark, .roles = BIT(ROLE_VERSUS)};
+    TRY(db_find_run(context->notebook, &filter, &versus_id, error));
+    filter.roles = ~filter.roles;
+    TRY(db_find_run(context->notebook, &filter, &other_id, error));
+    if (versus_id == 0 || other_id != 0) {
+        return 0;
+    }
+    error_set(error, ERROR_USAGE,
+              "only `versus` has been run under the name '%s', so there is no progress to report",
+              benchmark);
+    return FAIL_HINT(error, "`benchbook compare` shows its result; `benchbook run -- COMMAND` "
+                            "starts a benchmark with a baseline");
+}
+
 static int run_report(Context *context, Error *error) {
     bool only_one = option_given(context, "benchmark");
     if (only_one && option_given(context, "all")) {
@@ -49,6 +67,7 @@ static int run_report(Context *context, Error *error) {
     Report report;
     TRY(standing_check_options(context, error));
     TRY(context_benchmark(context, &benchmark, error));
+    TRY(refuse_only_versus(context, benchmark, error));
     TRY(report_load(context, benchmark, &report, error));
 
     Node *page = context->page;

@@ -43,11 +43,13 @@ typedef struct {
 
     Estimate speedup; /* overall: geometric over the counted cases, not widened by drift */
     Verdict verdict;
-    size_t rounds;      /* in which every counted case has a pair */
+    size_t rounds;      /* in which every counted case has a pair; with none, any case */
     double total_ratio; /* geometric over the cases' */
     bool tail;          /* the total time disagrees with the interval */
     bool output_changed;
     bool nothing_changed; /* both sides are the same code, definition and executable */
+    bool not_rebuilt;     /* the source was edited, but both sides ran one stale executable */
+    const char *recorded_parameters; /* of the run that the control repeats, if not today's */
 
     /* Set by comparison_test_hypothesis. */
     double expect;
@@ -71,7 +73,8 @@ Comparison *comparison_new(Arena *arena, const Run *before, const Run *after, Dr
 Comparison *comparison_in_progress(Arena *arena, const Run *control, const Run *after);
 /* Sets nothing_changed, with its warning, if `after` is identical to this run. */
 void comparison_check_unchanged(Arena *arena, Comparison *comparison, const Run *original);
-/* Sets the outcome, unless nothing changed or the run failed or is unfinished. `expect` may be NaN.
+/* Sets the outcome, unless nothing changed or was rebuilt, or the run failed or is unfinished.
+ * `expect` may be NaN.
  */
 void comparison_test_hypothesis(Arena *arena, Comparison *comparison, double expect);
 /* Lists the attempt, and withholds a decided outcome that it contradicts. */

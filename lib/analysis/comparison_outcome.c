@@ -3,6 +3,7 @@
 
 #include "analysis/stopping.h"
 #include "base/format.h"
+#include "stats/distributions.h"
 
 /* An interval that only just clears its mark on average misses it half the time. */
 static const double rounds_margin = 2;
@@ -15,7 +16,8 @@ static void withhold(Comparison *comparison, const char *reason) {
 void comparison_test_hypothesis(Arena *arena, Comparison *comparison, double expect) {
     RunStatus status = comparison->after->status;
     comparison->expect = expect;
-    if (comparison->nothing_changed || status == RUN_FAILED || status == RUN_RUNNING) {
+    if (comparison->nothing_changed || comparison->not_rebuilt || status == RUN_FAILED ||
+        status == RUN_RUNNING) {
         return;
     }
     comparison->outcome =
@@ -55,6 +57,16 @@ static double deciding_reach(const Comparison *comparison) {
     return fmax(predicted - estimate, estimate - CONFIRMING_POWER * predicted);
 }
 
+/* The level at which a run with -n would be judged. An experiment's next attempt gets half this
+ * one's, unless this one was too short to count. */
+static double next_alpha(const Comparison *comparison) {
+    const Run *after = comparison->after;
+    if (after->experiment_id == 0) {
+        return comparison->alpha;
+    }
+    return stopping_alpha(after->attempt + !isnan(comparison->speedup.low), 1, false);
+}
+
 double comparison_rounds_needed(const Comparison *comparison) {
     bool open = comparison->outcome == OUTCOME_NONE
                     ? comparison->verdict == VERDICT_INCONCLUSIVE
@@ -62,13 +74,17 @@ double comparison_rounds_needed(const Comparison *comparison) {
     if (!comparison->controlled || !open || comparison->counted == 0) {
         return NAN;
     }
+    double alpha = next_alpha(comparison);
+    double fewest = (double)stopping_fewest_rounds(alpha, comparison->counted);
     if (isnan(comparison->speedup.low)) {
-        return (double)stopping_fewest_rounds(comparison->alpha, comparison->counted);
+        return fewest;
     }
     /* An interval narrows with the square root of the rounds. */
     double reach = log(comparison->speedup.high / comparison->speedup.low) / 2;
+    reach *= normal_quantile(alpha / 2) / normal_quantile(comparison->alpha / 2);
     double narrowing = fmax(1, reach / deciding_reach(comparison));
-    double rounds = (double)comparison->rounds * narrowing * narrowing * rounds_margin;
+    double rounds =
+        fmax(fewest, (double)comparison->rounds * narrowing * narrowing * rounds_margin);
     double unit = pow(10, fmax(1, floor(log10(rounds))));
     return ceil(rounds / unit) * unit;
 }

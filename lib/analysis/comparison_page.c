@@ -246,7 +246,11 @@ Node *comparison_section(Node *page, const Comparison *comparison, PageDetail de
         throughput_section(details, comparison);
         causes_section(details, comparison);
     }
-    regions_comparison_section(page, comparison);
+    if (detail == PAGE_BRIEF) {
+        regions_comparison_brief_section(page, comparison);
+    } else {
+        regions_comparison_section(page, comparison);
+    }
     return cases;
 }
 

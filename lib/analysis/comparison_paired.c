@@ -154,5 +154,9 @@ void comparison_judge_paired(Comparison *comparison) {
     judge_cases(comparison);
     if (comparison->counted > 0) {
         judge_overall(comparison);
+        return;
+    }
+    EACH (item, &comparison->cases) {
+        comparison->rounds = item->pairs > comparison->rounds ? item->pairs : comparison->rounds;
     }
 }

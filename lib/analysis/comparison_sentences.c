@@ -51,14 +51,19 @@ static void add_attempts_line(Node *page, const Comparison *comparison) {
     }
 }
 
+static bool is_untested(const Comparison *comparison) {
+    return comparison->nothing_changed || comparison->not_rebuilt;
+}
+
 void comparison_outcome_lines(Node *page, const Comparison *comparison) {
     Arena *arena = doc_arena(page);
     Formatted experiment = format_id('e', comparison->after->experiment_id);
     const char *output = comparison_output_sentence(comparison);
     if (comparison->outcome == OUTCOME_NONE) {
-        if (comparison->nothing_changed && comparison->after->experiment_id != 0) {
-            doc_line(page, TONE_DOUBTFUL, "%s is not tested by this run: nothing has changed.",
-                     experiment.text);
+        if (is_untested(comparison) && comparison->after->experiment_id != 0) {
+            doc_line(page, TONE_DOUBTFUL, "%s is not tested by this run: %s.", experiment.text,
+                     comparison->not_rebuilt ? "the program was not rebuilt"
+                                             : "nothing has changed");
         } else if (*output) {
             doc_line(page, comparison->output_changed ? TONE_BAD : TONE_PLAIN, "%s", output);
         }
@@ -120,7 +125,14 @@ static void advise_apart(Node *page, const Comparison *comparison) {
         doc_line(page, TONE_FAINT, "An interval needs %d samples above zero on each side.",
                  UNPAIRED_FEWEST);
     }
-    if (open && !comparison->nothing_changed) {
+    if (!open || is_untested(comparison)) {
+        return;
+    }
+    const Run *after = comparison->after;
+    if (after->code.snapshot && warnings_have(&after->warnings, "no-control")) {
+        doc_line(page, TONE_PLAIN,
+                 "To settle it, mend what the warning about the control names, and measure again.");
+    } else {
         doc_line(page, TONE_PLAIN, "To settle it, measure them side by side: %s",
                  confirming_command(arena, comparison->before, comparison->after));
     }
@@ -141,6 +153,13 @@ static void mention_failures(Node *page, const Comparison *comparison) {
 
 void comparison_advice_lines(Node *page, const Comparison *comparison) {
     mention_failures(page, comparison);
+    if (comparison->recorded_parameters) {
+        doc_line(
+            page, TONE_DOUBTFUL,
+            "Both sides got today's parameters, though %s had %s. To compare two values, write "
+            "them in the command, or use `benchbook versus`.",
+            format_id('r', comparison->before->repeats_id).text, comparison->recorded_parameters);
+    }
     if (comparison->counted == 0) {
         return;
     }
@@ -149,7 +168,7 @@ void comparison_advice_lines(Node *page, const Comparison *comparison) {
         return;
     }
     double rounds = comparison_rounds_needed(comparison);
-    if (isnan(rounds) || comparison->nothing_changed || comparison->after->status == RUN_FAILED) {
+    if (isnan(rounds) || is_untested(comparison) || comparison->after->status == RUN_FAILED) {
         return;
     }
     if (isnan(comparison->speedup.low)) {

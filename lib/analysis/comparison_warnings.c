@@ -121,6 +121,10 @@ void comparison_add_warnings(Arena *arena, Comparison *comparison) {
         warn_of_changes(arena, comparison, "definition-changed", "definition",
                         definition_changes(arena, before->definition, after->definition));
         comparison_check_unchanged(arena, comparison, before);
+        comparison->not_rebuilt = warnings_have(&after->warnings, "stale-executable") &&
+                                  after->executable.sha256 &&
+                                  text_equal(before->executable.sha256, after->executable.sha256) &&
+                                  definition_equal(before->definition, after->definition);
     }
     warn_of_changes(arena, comparison, "machine-changed", "machine",
                     machine_changes(arena, &before->machine, &after->machine));

@@ -43,6 +43,9 @@ static void judge_cases(Arena *arena, const Gate *gate, GateEntry *entry) {
     if (comparison->counted == 0) {
         note(arena, entry, GATE_UNJUDGED, "the two runs have no case that can be compared");
     }
+    if (comparison->not_rebuilt) {
+        note(arena, entry, GATE_UNJUDGED, "both sides ran one stale executable; give --build");
+    }
     if (comparison->output_changed) {
         note(arena, entry, GATE_FAILED, "the output changed");
     }

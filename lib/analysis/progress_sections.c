@@ -92,19 +92,23 @@ static void write_side(Node *page, const Progress *progress, bool is_baseline) {
         return;
     }
     size_t cases = 0;
-    double time = total_time(progress, side_of(progress, is_baseline), &cases);
+    const Run *timed = side_of(progress, is_baseline);
+    double time = total_time(progress, timed, &cases);
     SCOPED_BUFFER(caption);
     if (cases > 1) {
         buffer_printf(&caption, "for %zu cases; ", cases);
     }
-    buffer_add_text(&caption, format_id('r', run->id).text);
+    buffer_add_text(&caption, format_id('r', timed->id).text);
+    if (timed->id != run->id) {
+        buffer_printf(&caption, ", the code of %s", format_id('r', run->id).text);
+    }
     Code code = run->code;
     code.branch = NULL;
     if (code.commit || code.tree) {
         buffer_printf(&caption, " at %s", code_describe(arena, &code));
     }
-    if (run->started_at && !doc_wants(page, AUDIENCE_HTML)) {
-        buffer_printf(&caption, ", %.10s", run->started_at);
+    if (timed->started_at && !doc_wants(page, AUDIENCE_HTML)) {
+        buffer_printf(&caption, ", %.10s", timed->started_at);
     }
     doc_tile(page, NULL, is_baseline ? "Baseline" : "Now", cell_duration(time),
              buffer_copy(arena, &caption));

@@ -14,6 +14,8 @@ typedef struct {
     PairingSide control;
     PairingSide run;
     int64_t repeats_id; /* the run whose code the control rebuilt, or 0 */
+    size_t rounds;
+    double alpha; /* 0 when unknown */
 } Pairing;
 
 typedef LIST(Pairing) PairingList;

@@ -259,3 +259,59 @@ def test_what_cannot_be_compared_is_explained(folder, words, cause):
 def test_a_malformed_drift_is_refused(folder):
     Stage(folder).pair(STEADY, STEADY)
     assert "--drift" in folder.bb("compare", "--drift", "lots", status=2).stderr
+
+
+def warn(project, run, code):
+    project.sql(
+        "INSERT INTO warnings (run_id, position, code, message) VALUES (?, 0, ?, 'so')", run, code
+    )
+
+
+def test_an_executable_that_was_not_rebuilt_tests_nothing_and_passes_no_gate(folder):
+    run = Stage(folder, "--expect", "3x").pair(STEADY, STEADY)
+    folder.sql("UPDATE runs SET executable_name = 'words', executable_sha256 = 'ab'")
+    assert folder.json("compare")["outcome"] == "refuted"
+    folder.bb("check")
+    warn(folder, run, "stale-executable")
+    assert folder.json("compare")["outcome"] is None
+    assert "not rebuilt" in folder.bb("compare").stdout
+    assert "stale executable" in folder.bb("check", status=2).stdout
+    folder.sql("UPDATE runs SET executable_sha256 = 'cd' WHERE id = ?", run)
+    assert folder.json("compare")["outcome"] == "refuted"
+
+
+def test_the_rounds_advised_allow_for_the_level_of_the_next_attempt(folder):
+    stage = Stage(folder)
+    before = [84, 105, 105, 105, 105, 131.25]
+    # 2 × 6 × (ln 1.25 / ln 1.05)² is 251, and times (2.241 / 1.960)² it is 328.
+    stage.pair(before, [100] * 6)
+    assert folder.json("compare")["rounds_needed"] == 400
+    stage.pair(before, [100] * 6, experiment_id=None)
+    assert folder.json("compare")["rounds_needed"] == 300
+    # Stopped early at 0.05 / 8; a fixed count is judged at 0.05, which 2 / 2⁶ is below.
+    stage.pair(before[:3], [100] * 3, 0.05 / 8, tree="other")
+    assert folder.json("compare")["rounds_needed"] == 6
+
+
+def test_rounds_are_counted_though_every_case_is_left_out(repo):
+    repo.write("data", "one")
+    repo.bb("run", "-n", 2, "--stdin", "data", "--", "cat")
+    repo.write("data", "two")
+    repo.bb("run", "-n", 2, "--against", "r1")
+    repo.sql("UPDATE inputs SET sha256 = run_id")
+    report = repo.json("compare")
+    assert (report["rounds"], report["verdict"]) == (2, None)
+
+
+def test_without_a_control_in_git_the_advice_is_the_remedy_in_the_warning(folder):
+    run = Stage(folder).run(scaled(1.5), experiment_id=1)
+    warn(folder, run, "no-control")
+    text = folder.bb("compare").stdout
+    assert "what the warning" in text and "versus" not in text
+
+
+def test_a_control_that_got_other_parameters_than_its_run_had_says_so(repo):
+    repo.bb("run", "-n", 2, "--param", "t=4", "--", "true", "{t}")
+    repo.bb("hypothesis", "Fewer threads")
+    assert "today's parameters" not in repo.bb("run", "-n", 2).stdout
+    assert "though r1 had t=4" in repo.bb("run", "-n", 2, "--param", "t=1").stdout

@@ -232,3 +232,24 @@ def test_an_input_set_is_replaced_whole_or_not_at_all(repo):
     assert [(file["name"], file["sha256"]) for file in shown["inputs"]] == [("gone.txt", None)]
     assert codes(shown) == ["input-missing"]
     assert [entry["name"] for entry in repo.json("inputs")["sets"]] == ["texts"]
+
+
+def test_a_label_that_hides_a_git_revision_is_pointed_out(repo):
+    assert "git revision" in repo.bb("run", "--label", "HEAD", "--", "true", status=2).stderr
+    measure(repo, "--label", "main")
+    measure(repo, "--label", "quick")
+    assert "ambiguous-ref" in codes(repo.json("show", "main"))
+    assert "ambiguous-ref" not in codes(repo.json("show", "quick"))
+    assert repo.json("show", "main~0")["id"] == "r2"
+
+
+def test_a_discarded_definition_is_pointed_out_with_the_way_back(repo):
+    repo.bb("run", "work", "-n", 2, "--env", "A=1 2", "--shell", "--", "true && true")
+    assert "definition" not in repo.bb("hypothesis", "Other flags").stdout
+    measure(repo, "--no-shell", "--env=", "--prepare", "true", "--no-output-check")
+    way_back = repo.bb("conclude", "--discard").stdout.splitlines()[-1]
+    assert "differs from that of r1" in repo.bb("hypothesis", "Next", "--before", "r1").stdout
+    repo.call("sh", "-c", way_back.replace("run work", "run work -n 2 --no-control"))
+    (first,), (tried,), (last,) = repo.sql("SELECT definition FROM runs ORDER BY id")
+    assert first == last != tried
+    assert "go back" not in repo.bb("conclude", "--discard").stdout

@@ -254,3 +254,28 @@ def test_discarding_the_first_experiment_keeps_the_run_that_became_its_before(re
     repo.bb("run", "-n", 6)
     repo.bb("conclude", "--discard")
     assert standing(repo) == ("r1", "r1", None, 1)
+
+
+def test_a_later_run_too_short_for_an_interval_displaces_no_evidence(folder):
+    history = History(folder, 300)
+    history.step(300, 150)
+    history.against("old", ms(300)[:3], ms(200)[:3], 1, tree=history.tree)
+    assert standing(folder) == ("r1", "r3", "controlled", approx(2))
+    assert folder.json("report")["verdict"] == "faster"
+    history.alone(ms(99)[:3], tree="edited")
+    assert standing(folder)[1:3] == ("r6", "apart")
+
+
+def test_a_time_is_labelled_with_the_run_that_measured_it(folder):
+    history = History(folder, 300)
+    history.step(400, 200)
+    history.alone(170, tree=history.tree)
+    text = prose(folder, "report")
+    assert re.search(r"400 ms \(?r2, the code of r1", text)
+    assert re.search(r"200 ms \(?r3, the code of r4", text)
+
+
+def test_a_notebook_of_versus_alone_says_where_its_result_is(folder):
+    folder.bb("versus", "-n", 2, "true", "true 1")
+    assert "benchbook compare" in folder.bb("report", status=2).stderr
+    folder.bb("compare")
