@@ -1,3 +1,4 @@
+#include "import/profile.h"
 #include "analysis/hot_spots.h"
 #include "analysis/shares.h"
 #include "base/format.h"
@@ -8,7 +9,6 @@
 #include "cli/refs.h"
 #include "db/profiles.h"
 #include "db/runs.h"
-#include "import/profile.h"
 
 #include <math.h>
 
@@ -96,8 +96,9 @@ static int attach(Context *context, const Run *run, const ProfileList *profiles,
         }
     }
     if (attached > 0) {
-        doc_line(context->page, TONE_PLAIN, "Attached to %s (%s, %s).", format_id('r', run->id).text,
-                 run->benchmark, code_describe(context->arena, &run->code));
+        doc_line(context->page, TONE_PLAIN, "Attached to %s (%s, %s).",
+                 format_id('r', run->id).text, run->benchmark,
+                 code_describe(context->arena, &run->code));
     }
     return 0;
 }
@@ -201,7 +202,8 @@ const Command profile_command = {
         "Executes each case of a run (default: the last) once under a profiler, and attaches the "
         "result to the run. That execution is never a timing sample. Afterwards --part of "
         "hypothesis and amdahl takes a function by its name.\n\n"
-        "--from reads a gprof report, a callgrind file, folded stacks, or the output of perf script "
+        "--from reads a gprof report, a callgrind file, folded stacks, or the output of perf "
+        "script "
         "or perf report --stdio. Without a run, the profile is only printed.",
     .options = {options},
     .examples = examples,

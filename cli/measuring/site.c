@@ -230,8 +230,12 @@ int site_build_copy(Yard *yard, Site *site, const char *title, Error *error) {
     site->sharing = (Sharing){.plan = &site->plan};
     TRY(list_outside(yard, site, error));
     CopyBuild job = {yard, site, text_printf(arena, "building %s", title)};
-    ScratchRecipe recipe = {&site->code, definition_get(site->plan.definition, SETTING_BUILD),
-                            build_depends(arena, site), build_copy, &job};
+    ScratchRecipe recipe = {&site->code,
+                            definition_get(site->plan.definition, SETTING_BUILD),
+                            build_depends(arena, site),
+                            build_copy,
+                            &job,
+                            definition_get(site->plan.definition, SETTING_FOLDER)};
     TRY(scratch_acquire(context->repo, &recipe, &site->scratch, error));
     site->stage.copy = text_copy(arena, scratch_root(site->scratch));
     site->stage.environment = scratch_environment(arena);

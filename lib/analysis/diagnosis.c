@@ -49,10 +49,10 @@ static void judge_machine(Arena *arena, const Checkup *checkup, Diagnosis *diagn
                     "/sys/devices/system/clocksource/clocksource0/current_clocksource");
     }
     if (machine->load > fmax(machine->cores / 2, 1)) {
-        add_problem(arena, diagnosis, "load",
-                    text_printf(arena, "the load is %.1f on %.0f cores", machine->load,
-                                machine->cores),
-                    "let other work end first; `top` shows what it is");
+        add_problem(
+            arena, diagnosis, "load",
+            text_printf(arena, "the load is %.1f on %.0f cores", machine->load, machine->cores),
+            "let other work end first; `top` shows what it is");
     }
     if (checkup->live_run != 0) {
         add_problem(arena, diagnosis, "load",
@@ -61,10 +61,10 @@ static void judge_machine(Arena *arena, const Checkup *checkup, Diagnosis *diagn
                     "let it end before you measure anything else");
     }
     if (machine->governor && !text_equal(machine->governor, "performance")) {
-        add_problem(arena, diagnosis, "governor",
-                    text_printf(arena, "the %s governor changes the processor's speed",
-                                machine->governor),
-                    "sudo cpupower frequency-set --governor performance");
+        add_problem(
+            arena, diagnosis, "governor",
+            text_printf(arena, "the %s governor changes the processor's speed", machine->governor),
+            "sudo cpupower frequency-set --governor performance");
     }
     if (text_equal(checkup->turbo, "on")) {
         add_problem(arena, diagnosis, "turbo", "turbo makes the speed depend on the temperature",
@@ -119,9 +119,9 @@ static void add_clocks(Node *page, const Checkup *checkup) {
     Node *table = doc_table(section, "clocks", columns, COUNT_OF(columns));
     for (size_t i = 0; i < COUNT_OF(checkup->clocks); i++) {
         const ClockFacts *clock = &checkup->clocks[i];
-        doc_row(table, (Cell[]){cell_text(clock->name), cell_duration(clock->stated_ns),
-                                cell_duration(clock->resolution_ns),
-                                cell_duration(clock->latency_ns)});
+        doc_row(table,
+                (Cell[]){cell_text(clock->name), cell_duration(clock->stated_ns),
+                         cell_duration(clock->resolution_ns), cell_duration(clock->latency_ns)});
     }
     doc_field(section, "clock_source", "source", cell_text(checkup->clock_source));
 }

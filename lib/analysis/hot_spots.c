@@ -45,8 +45,7 @@ static FunctionList functions_to_show(Arena *arena, const Profile *profile, size
     for (size_t callers = 0; callers < MOST_CALLERS && callers < most; callers++) {
         size_t best = count;
         for (size_t i = 0; i < count; i++) {
-            if (!passed_over[i] &&
-                all[i].inclusive > (best < count ? all[best].inclusive : 0.05)) {
+            if (!passed_over[i] && all[i].inclusive > (best < count ? all[best].inclusive : 0.05)) {
                 best = i;
             }
         }
@@ -101,7 +100,8 @@ static void add_goal_line(Node *section, const Profile *profile, double goal) {
         }
     }
     if (names.count == 0) {
-        doc_line(section, TONE_PLAIN, "No function alone can give the %s that the goal still needs.",
+        doc_line(section, TONE_PLAIN,
+                 "No function alone can give the %s that the goal still needs.",
                  format_factor(goal).text);
     } else {
         doc_line(section, TONE_PLAIN, "Could alone give the %s that the goal still needs: %s.",
