@@ -38,6 +38,9 @@ static void write_parts(Node *object, const char *goal, double needed, const Par
             doc_only_for(row, AUDIENCE_JSON);
         }
     }
+    if (parts->count > 0) {
+        doc_line(object, TONE_FAINT, "%s: %s", parts->items[0].name, parts->items[0].source);
+    }
 }
 
 int reach_name_parts(Context *context, Node *page, const Standing *standing, bool *said,

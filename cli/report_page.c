@@ -158,6 +158,9 @@ int report_write_details(Context *context, Node *page, const Report *report, Nod
     ProfileList profiles = {0};
     TRY(profiles_for_run(context, progress->current, &profiles, error));
     hot_spots_section(page, &profiles, still_needed(&standing->goals));
+    if (profiles.count == 0) {
+        hot_regions_section(page, progress->current, still_needed(&standing->goals));
+    }
     growth_section(page, progress->current);
     return 0;
 }

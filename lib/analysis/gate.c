@@ -17,18 +17,28 @@ static void note(Arena *arena, GateEntry *entry, GateResult result, const char *
     LIST_ADD(arena, &entry->reasons, reason);
 }
 
+static const char *why_undecided(const Comparison *comparison) {
+    if (comparison->controlled) {
+        return "too close to the limit to call; a longer --budget may settle it";
+    }
+    return comparison->after->definition
+               ? "measured apart, so drift hides the answer; --against settles it"
+               : "measured apart, so drift hides the answer; on a steady machine, give --drift";
+}
+
 static void judge_cases(Arena *arena, const Gate *gate, GateEntry *entry) {
     const Comparison *comparison = entry->comparison;
     StringList names[GATE_FAILED + 1] = {0};
+    StringList broken = {0};
     EACH (item, &comparison->cases) {
-        if (!item->left_out) {
+        if (isnan(item->after_wall.median) && case_failures(item->after) > 0) {
+            LIST_ADD(arena, &broken, item->name);
+        } else if (!item->left_out) {
             LIST_ADD(arena, &names[gate_judge_case(gate, comparison, item)], item->name);
         }
     }
     const char *const findings[] = {
-        [GATE_UNDECIDED] = comparison->controlled
-                               ? "too close to the limit to call; a longer --budget may settle it"
-                               : "measured apart, so drift hides the answer; --against settles it",
+        [GATE_UNDECIDED] = why_undecided(comparison),
         [GATE_UNJUDGED] = "too few samples for an interval; measure with a larger -n, or without",
         [GATE_FAILED] = text_printf(arena, "more than %g%% slower", gate->max_slowdown * 100),
     };
@@ -39,6 +49,11 @@ static void judge_cases(Arena *arena, const Gate *gate, GateEntry *entry) {
                  comparison->cases.count > 1 ? text_printf(arena, "%s: %s", which, findings[result])
                                              : findings[result]);
         }
+    }
+    if (broken.count > 0) {
+        note(arena, entry, GATE_UNJUDGED,
+             text_printf(arena, "every execution of %s failed",
+                         strings_summarise(arena, &broken, 6)));
     }
     if (comparison->counted == 0) {
         note(arena, entry, GATE_UNJUDGED, "the two runs have no case that can be compared");

@@ -67,11 +67,18 @@ static void write_cases(Node *page, const Gate *gate) {
     doc_choose_csv(rows > 0 ? table : doc_only_for(table, AUDIENCE_JSON));
 }
 
+static const char *run_phrase(Arena *arena, const Run *run) {
+    const char *name = run_display_name(arena, run);
+    if (run->code.commit || run->code.tree) {
+        return text_printf(arena, "%s at %s", name, code_describe(arena, &run->code));
+    }
+    return run->source_name ? text_printf(arena, "%s from %s", name, run->source_name) : name;
+}
+
 static void describe_runs(Node *group, const GateEntry *entry) {
     Arena *arena = doc_arena(group);
     const Comparison *comparison = entry->comparison;
-    const char *after = text_printf(arena, "%s at %s", run_display_name(arena, entry->run),
-                                    code_describe(arena, &entry->run->code));
+    const char *after = run_phrase(arena, entry->run);
     if (!comparison) {
         doc_line(group, TONE_FAINT, "%s: %s", entry->name, after);
         return;
@@ -80,9 +87,8 @@ static void describe_runs(Node *group, const GateEntry *entry) {
                           ? text_printf(arena, "interleaved for %zu round%s", comparison->rounds,
                                         text_plural(comparison->rounds))
                           : "measured apart, so judged with an allowance for drift";
-    doc_line(group, TONE_FAINT, "%s: %s against %s at %s, %s", entry->name, after,
-             run_display_name(arena, comparison->before),
-             code_describe(arena, &comparison->before->code), how);
+    doc_line(group, TONE_FAINT, "%s: %s against %s, %s", entry->name, after,
+             run_phrase(arena, comparison->before), how);
 }
 
 static void write_entry(Node *group, const GateEntry *entry) {

@@ -1,6 +1,7 @@
 #include "analysis/hot_spots.h"
 
 #include "analysis/call_graph.h"
+#include "analysis/shares.h"
 #include "base/buffer.h"
 #include "base/format.h"
 #include "render/chart.h"
@@ -109,18 +110,18 @@ static void add_goal_line(Node *section, const Profile *profile, double goal) {
     }
 }
 
-static void add_curves(Node *section, const FunctionList *shown, double goal) {
+static void add_curves(Node *section, const Share *parts, size_t count, double goal) {
     Arena *arena = doc_arena(section);
     Chart *chart = NEW(arena, Chart);
     *chart = (Chart){.kind = CHART_PLOT,
-                     .title = "What a faster function would give, by Amdahl's law",
-                     .x = {"speedup of the function", CELL_FACTOR, .logarithmic = true},
+                     .title = "What a faster part would give, by Amdahl's law",
+                     .x = {"speedup of the part", CELL_FACTOR, .logarithmic = true},
                      .y = {"overall speedup", CELL_FACTOR}};
-    for (size_t i = 0; i < shown->count && i < MOST_CURVES; i++) {
-        Series series = {.name = shown->items[i]->name, .style = SERIES_LINE};
+    for (size_t i = 0; i < count && i < MOST_CURVES; i++) {
+        Series series = {.name = parts[i].name, .style = SERIES_LINE};
         for (int step = 0; step <= CURVE_POINTS; step++) {
             double speedup = pow(100, (double)step / CURVE_POINTS);
-            double overall = amdahl_overall(function_share(shown->items[i]), speedup);
+            double overall = amdahl_overall(parts[i].share, speedup);
             LIST_ADD(arena, &series.points, (ChartPoint){speedup, overall, NAN, NAN});
         }
         LIST_ADD(arena, &chart->series, series);
@@ -163,7 +164,12 @@ static void add_for_people(Node *section, const Profile *profile, size_t most, d
         add_goal_line(section, profile, goal);
     }
     if (doc_wants(section, AUDIENCE_HTML)) {
-        add_curves(section, &shown, goal);
+        LIST(Share) parts = {0};
+        EACH (function, &shown) {
+            LIST_ADD(doc_arena(section), &parts,
+                     (Share){(*function)->name, .share = function_share(*function)});
+        }
+        add_curves(section, parts.items, parts.count, goal);
     }
 }
 
@@ -249,4 +255,36 @@ void hot_spots_section(Node *page, const ProfileList *profiles, double goal) {
         add_for_programs(doc_group(list, NULL, NULL), *profile, BRIEF_ROWS);
         add_for_people(section, *profile, BRIEF_ROWS, goal);
     }
+}
+
+void hot_regions_section(Node *page, const Run *run, double goal) {
+    static const Column columns[] = {{NULL, "region"},
+                                     {NULL, "share of time"},
+                                     {NULL, "most gain"},
+                                     {NULL, "goal needs", .optional = true}};
+    if (!doc_wants(page, AUDIENCE_HTML)) {
+        return;
+    }
+    Arena *arena = doc_arena(page);
+    Shares shares = shares_collect(arena, run, &(ProfileList){0}, NULL);
+    LIST(Share) shown = {0};
+    EACH (region, &shares.all) {
+        /* Threads side by side can add up to more than the whole, where the law does not hold. */
+        if (region->share > 0 && region->share < 1 && shown.count < BRIEF_ROWS) {
+            LIST_ADD(arena, &shown, *region);
+        }
+    }
+    if (shown.count == 0) {
+        return;
+    }
+    Node *section = doc_group(page, NULL, "Hot spots");
+    doc_line(section, TONE_PLAIN, "Shares of the wall time of %s, from its stopwatch regions%s.",
+             format_id('r', run->id).text, run->cases.count > 1 ? "; the mean over its cases" : "");
+    Node *table = doc_table(section, NULL, columns, COUNT_OF(columns));
+    EACH (region, &shown) {
+        doc_row(table, (Cell[]){cell_text(region->name), cell_fraction(region->share),
+                                cell_factor(amdahl_limit(region->share)),
+                                cell_factor(goal > 1 ? amdahl_speedup(region->share, goal) : NAN)});
+    }
+    add_curves(section, shown.items, shown.count, goal);
 }

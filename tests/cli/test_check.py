@@ -120,3 +120,15 @@ def test_the_bisect_recipe_finds_a_regression_of_20_percent_among_16_commits(rep
     repo.git("bisect", "start", commits[-1], commits[0])
     repo.git("bisect", "run", ROOT / "contrib/ci/bisect", commits[0], "work")
     assert repo.git("rev-parse", "refs/bisect/bad") == commits[10]
+
+
+def test_a_case_that_now_always_fails_does_not_pass(folder):
+    for name, status in (("old.json", 0), ("new.json", 1)):
+        results = [
+            {"command": command, "mean": 1, "times": [1] * 6, "exit_codes": [code] * 6}
+            for command, code in (("sound", 0), ("broken", status))
+        ]
+        folder.write(name, json.dumps({"results": results}))
+        folder.bb("import", name, "-b", "both")
+    text = folder.bb("check", "--drift", "1%", status=2).stdout
+    assert "every execution of broken failed" in text and "r2 from new.json" in text

@@ -315,3 +315,11 @@ def test_a_control_that_got_other_parameters_than_its_run_had_says_so(repo):
     repo.bb("hypothesis", "Fewer threads")
     assert "today's parameters" not in repo.bb("run", "-n", 2).stdout
     assert "though r1 had t=4" in repo.bb("run", "-n", 2, "--param", "t=1").stdout
+
+
+def test_edits_that_the_command_never_opened_refute_nothing(folder):
+    stage = Stage(folder, "--expect", "2x")
+    warn(folder, stage.pair(STEADY, STEADY), "nothing-changed")
+    assert folder.json("compare")["outcome"] is None
+    warn(folder, stage.pair(scaled(2.001), STEADY, tree="other"), "nothing-changed")
+    assert folder.json("compare")["outcome"] in ("confirmed", "partial")

@@ -279,3 +279,12 @@ def test_a_notebook_of_versus_alone_says_where_its_result_is(folder):
     folder.bb("versus", "-n", 2, "true", "true 1")
     assert "benchbook compare" in folder.bb("report", status=2).stderr
     folder.bb("compare")
+
+
+def test_without_a_profile_the_hot_spots_are_the_regions(folder):
+    folder.bb("run", "-n", 2, "--shell", "--", 'echo "parse 100ms" >> $BENCHBOOK_REGIONS')
+    folder.sql("UPDATE samples SET wall_ns = 125e6")
+    hot_spots = folder.bb("report", "--format", "html").stdout.split("Hot spots")[-1]
+    assert all(text in hot_spots for text in ("parse", "80%", "5.00×", "by Amdahl"))
+    folder.bb("goal", "50ms")
+    assert "parse: the region's share of the wall time of r1" in prose(folder, "report")
