@@ -10,7 +10,7 @@ FORMATS = FIXTURES / "formats"
 WRITTEN = FIXTURES / "timings"
 EXPECTED = json.loads((FORMATS / "expected.json").read_text())
 TIMINGS = [name for name, entry in EXPECTED.items() if entry.get("benchmarks")]
-PROFILES = [name for name in EXPECTED if "functions" in EXPECTED[name] and "gcov" not in name]
+PROFILES = [name for name in EXPECTED if "functions" in EXPECTED[name]]
 
 
 def figures(case):
