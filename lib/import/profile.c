@@ -9,6 +9,24 @@ static const ProfileFormat *const formats[] = {
     &callgrind_format, &gprof_format, &perf_report_format, &perf_script_format, &folded_format,
 };
 
+static const ProfileFormat *format_of(const StringList *head) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (formats[i]->recognises(head)) {
+            return formats[i];
+        }
+    }
+    return NULL;
+}
+
+const char *profile_format_name(const Source *source) {
+    SCOPED_ARENA(scratch);
+    const char *start = source_peek(source);
+    StringList head =
+        text_split(&scratch, text_copy_part(&scratch, start, strnlen(start, 1 << 16)), '\n');
+    const ProfileFormat *format = format_of(&head);
+    return format ? format->name : NULL;
+}
+
 static int refuse_unknown(const Source *source, Error *error) {
     const char *start = source_peek(source);
     const char *name = source_name(source);
@@ -37,14 +55,13 @@ int profile_read(Arena *arena, Source *source, Profile **profile, WarningList *w
                  Error *error) {
     SCOPED_ARENA(scratch);
     StringList head = text_split(&scratch, source_peek(source), '\n');
-    for (size_t i = 0; i < COUNT_OF(formats) && !source_is_binary(source); i++) {
-        if (formats[i]->recognises(&head)) {
-            Tally tally = tally_start(&scratch, source);
-            TRY(formats[i]->read(&tally, &head, error));
-            return tally_finish(&tally, arena, formats[i]->name, profile, warnings, error);
-        }
+    const ProfileFormat *format = source_is_binary(source) ? NULL : format_of(&head);
+    if (!format) {
+        return refuse_unknown(source, error);
     }
-    return refuse_unknown(source, error);
+    Tally tally = tally_start(&scratch, source);
+    TRY(format->read(&tally, &head, error));
+    return tally_finish(&tally, arena, format->name, profile, warnings, error);
 }
 
 int profile_read_callgrind_files(Arena *arena, const StringList *paths, Profile **profile,

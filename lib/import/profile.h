@@ -7,6 +7,8 @@
 #include "model/profile.h"
 #include "model/warning.h"
 
+/* Such as "gprof", by a glance at the start of the file; NULL when it looks like no profile. */
+const char *profile_format_name(const Source *source);
 /* Fills all but the id, the run and the case. The source may be a file or memory. */
 int profile_read(Arena *arena, Source *source, Profile **profile, WarningList *warnings,
                  Error *error);

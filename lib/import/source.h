@@ -17,6 +17,7 @@ enum {
 };
 
 typedef struct Source Source;
+typedef int (*LineReader)(void *context, char *line, Error *error);
 
 /* "-" is standard input. On failure `*source` is NULL. */
 int source_open(const char *path, Source **source, Error *error);

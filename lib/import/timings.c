@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/words.h"
-#include "import/profiles/formats.h"
+#include "import/profile.h"
 #include "import/timings/reader.h"
 
 #include <math.h>
@@ -56,28 +56,19 @@ static int read_json(Reader *reader, Error *error) {
                             "pyperf, JMH, criterion.rs (sample.json) and benchbook's run and show");
 }
 
-/* Folded stacks look like a table, so they are considered only once that reading has failed. */
-static int refuse_profile(const Source *source, bool with_folded, Error *error) {
-    static const ProfileFormat *const profiles[] = {
-        &callgrind_format, &gprof_format, &perf_report_format, &perf_script_format, &folded_format};
+static int refuse_profile(const Source *source, const char *format, Error *error) {
     SCOPED_ARENA(scratch);
-    const char *start = source_peek(source);
-    StringList head =
-        text_split(&scratch, text_copy_part(&scratch, start, strnlen(start, 1 << 16)), '\n');
-    for (size_t i = 0; i < COUNT_OF(profiles) - !with_folded; i++) {
-        if (profiles[i]->recognises(&head)) {
-            error_set(error, ERROR_USAGE, "%s is a profile (%s), not timings", source_name(source),
-                      profiles[i]->name);
-            return FAIL_HINT(error, "read it with: benchbook profile --from %s",
-                             source_path(source) ? words_quote(&scratch, source_path(source))
-                                                 : "-");
-        }
-    }
-    return 0;
+    error_set(error, ERROR_USAGE, "%s is a profile (%s), not timings", source_name(source), format);
+    return FAIL_HINT(error, "read it with: benchbook profile --from %s",
+                     source_path(source) ? words_quote(&scratch, source_path(source)) : "-");
 }
 
 static int read_table(Reader *reader, Error *error) {
-    TRY(refuse_profile(reader->source, false, error));
+    /* Folded stacks look like a table, so they are considered only once that reading has failed. */
+    const char *profile = profile_format_name(reader->source);
+    if (profile && !text_equal(profile, "folded")) {
+        return refuse_profile(reader->source, profile, error);
+    }
     reader->run->source_format = table_format.name;
     if (table_format.read_text(reader, error) == 0) {
         return 0;
@@ -90,10 +81,7 @@ static int read_table(Reader *reader, Error *error) {
         error_set_at(error, source_name(reader->source), 1, "there is other text before the JSON");
         return FAIL_HINT(error, "remove it, or have the tool write its JSON straight to a file");
     }
-    if (strchr(head, ';')) {
-        refuse_profile(reader->source, true, error);
-    }
-    return -1;
+    return profile ? refuse_profile(reader->source, profile, error) : -1;
 }
 
 static int read_any(Reader *reader, Error *error) {

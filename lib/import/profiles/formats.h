@@ -18,7 +18,6 @@ extern const ProfileFormat perf_report_format;
 extern const ProfileFormat perf_script_format;
 
 /* Hands each remaining line, less its trailing blanks, to `read_line`. */
-typedef int (*LineReader)(void *reader, char *line, Error *error);
 int read_each_line(Source *source, LineReader read_line, void *reader, Error *error);
 
 const char *skip_blanks(const char *text);

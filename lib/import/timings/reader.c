@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/format.h"
-#include "import/timings/printed.h"
 
 #include <math.h>
 #include <string.h>

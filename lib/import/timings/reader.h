@@ -36,8 +36,6 @@ extern const TimingFormat cargo_bench_format, criterion_format, go_bench_format,
     google_benchmark_format, hyperfine_format, jmh_format, own_json_format, perf_stat_format,
     pyperf_format, pytest_benchmark_format, table_format, time_command_format;
 
-typedef int (*LineReader)(void *context, char *line, Error *error);
-
 /* Hands on each line of a tool's output, without colours or the blanks around it. */
 int reader_each_line(Reader *reader, LineReader read, void *context, Error *error);
 size_t reader_line(const Reader *reader);
