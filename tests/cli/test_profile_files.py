@@ -70,6 +70,8 @@ def test_gzip_crlf_and_a_pipe_change_nothing(folder, name):
         ("gprof/c-flat-only.txt", "22.57      0."),
         ("gprof/c-flat-only.txt", "Flat profile:\n"),
         ("gprof/c-full.txt", "solve [2]\n"),
+        ("gprof/c-flat-only.txt", "hot_loop\n "),
+        ("gprof/c-full.txt", "Call graph (explanation follows)\n"),
         ("gprof/c-graph-only.txt", "-\n"),
         ("callgrind/c.callgrind.out", "fn=(218) access\n"),
         ("callgrind/c.callgrind.out", "part: 1\n"),
@@ -97,12 +99,29 @@ def test_a_cut_off_file_is_refused(folder, name, last_words):
         ("gprof/c-full.txt", "the percentage of"),
         ("perf-report/c-self-samples.txt", "[.] wal"),
         ("perf-script/c-callchains.txt", "hot)\n"),
+        ("perf-script/c-no-callchains-space-in-comm.txt", "check"),
+        ("gprof/c-graph-only.txt", "-\n\x0c\n"),
+        ("folded/c-stackcollapse.folded", "hot_loop 8"),
     ],
 )
 def test_a_cut_that_leaves_a_usable_profile_warns(folder, name, last_words):
     text = (FORMATS / name).read_text()
     report = read(folder, text[: text.index(last_words) + len(last_words)])
     assert "profile-incomplete" in codes(report)
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_a_whole_file_needs_no_final_line_end(folder, name):
+    text = (FORMATS / name).read_text()
+    assert read(folder, text[:-1])["functions"] == read(folder, text)["functions"]
+
+
+def test_callgrind_with_no_totals_warns_of_a_last_line_with_no_end(folder):
+    text = "events: Time\nfn=a\n1 50"
+    assert (codes(read(folder, text)), codes(read(folder, text + "\n"))) == (
+        ["profile-incomplete"],
+        [],
+    )
 
 
 @pytest.mark.parametrize(
@@ -134,10 +153,11 @@ def test_folded_stacks_take_comments_marks_blanks_and_fractions(folder):
     assert column(report, "inclusive") == {"read file": 0.75, "main": 1, "a": 0.25}
 
 
-def test_differential_stacks_give_their_second_weight(folder):
-    report = read(folder, "m;a 9 1\nm;b 1 3\n")
+@pytest.mark.parametrize("end", ["\n", ""])
+def test_differential_stacks_give_their_second_weight(folder, end):
+    report = read(folder, "m;a 9 1\nm;b 1 3" + end)
     assert column(report, "self") == {"b": 0.75, "a": 0.25, "m": 0}
-    assert codes(report) == ["profile-incomplete"]
+    assert set(codes(report)) == {"profile-incomplete"}
 
 
 def test_callgrind_skips_positions_jumps_and_calls_to_itself(folder):

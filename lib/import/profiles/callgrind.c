@@ -210,6 +210,9 @@ static int read_callgrind(Tally *tally, const StringList *head, Error *error) {
     if (reader.wants_totals || reader.in_call) {
         return tally_cut_off(tally, "it does not end with its totals", error);
     }
+    if (!reader.is_valgrind) { /* whose totals were checked */
+        tally_doubt_end(tally);
+    }
     tally->total = tally->whole;
     return 0;
 }

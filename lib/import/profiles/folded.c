@@ -43,12 +43,12 @@ static bool recognises(const StringList *head) {
 
 static bool is_differential(const StringList *head) {
     size_t stacks = 0;
-    for (size_t i = 0; i + 1 < head->count; i++) {
+    for (size_t i = 0; i < head->count; i++) {
         const char *line = head->items[i];
         double weight;
         if (is_stack(line)) {
             if (before_weight(line, before_weight(line, strlen(line), &weight), &weight) == 0) {
-                return false;
+                return i + 1 == head->count && stacks > 1; /* the last may be cut */
             }
             stacks++;
         }
@@ -106,6 +106,7 @@ static int read_folded(Tally *tally, const StringList *head, Error *error) {
         }
         if (is_stack(line)) {
             TRY(read_stack(tally, line, differential, error));
+            tally_doubt_end(tally); /* a weight of 8 may be what is left of 82 */
         }
     }
 }

@@ -31,6 +31,7 @@ typedef struct {
     double sample_seconds;
     bool has_no_time;
     bool has_index;
+    bool announces_graph;
     double graph_seconds;
     size_t entry; /* whose callees are being listed */
     bool in_entry;
@@ -124,7 +125,9 @@ static int read_flat_row(Reader *reader, char *line, Error *error) {
     size_t count;
     char *name = scan_columns(line, figures, COUNT_OF(figures), &count);
     if (count == 0) {
-        reader->section = reader->flat_rows > 0 || *name ? IN_PROSE : IN_FLAT;
+        /* Blanks with no line end are the start of a row, and no end of the table. */
+        bool ends_table = reader->flat_rows > 0 && !source_line_is_unended(reader->tally->source);
+        reader->section = ends_table || *name ? IN_PROSE : IN_FLAT;
         return 0;
     }
     if (count < 3 || *name == '\0') {
@@ -196,6 +199,7 @@ static void read_prose(Reader *reader, const char *line) {
     if (rest && strstr(rest, "seconds")) {
         scan_figure(rest, &reader->sample_seconds);
     }
+    reader->announces_graph |= starts_with_words(line, "Call graph");
     rest = text_starts_with(line, "granularity:") ? strstr(line, "% of ") : NULL;
     if (rest) {
         scan_figure(rest + strlen("% of "), &reader->graph_seconds);
@@ -224,7 +228,8 @@ static int read_line(void *context, char *line, Error *error) {
 
 static int check_end(const Reader *reader, Error *error) {
     const Tally *tally = reader->tally;
-    bool lacks_entry = reader->in_entry || (reader->section == IN_GRAPH && !tally->has_graph);
+    bool expects_graph = reader->section == IN_GRAPH || reader->announces_graph;
+    bool lacks_entry = reader->in_entry || (expects_graph && !tally->has_graph);
     EACH (row, &reader->graph) {
         lacks_entry |= row->is_called && !row->has_entry;
     }
@@ -259,7 +264,10 @@ static int read_gprof(Tally *tally, const StringList *head, Error *error) {
     Reader reader = {.tally = tally, .entry = NO_FUNCTION};
     TRY(read_each_line(tally->source, read_line, &reader, error));
     TRY(check_end(&reader, error));
-    if (!reader.has_index) {
+    if (!reader.has_index && tally->has_graph) {
+        warnings_add(tally->arena, &tally->warnings, "profile-incomplete",
+                     "no index of functions follows its call graph, so it may be cut off");
+    } else if (!reader.has_index) {
         tally_doubt_end(tally);
     }
     if (reader.flat_rows == 0) {

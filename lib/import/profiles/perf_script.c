@@ -201,6 +201,8 @@ static int read_perf_script(Tally *tally, const StringList *head, Error *error) 
     if (reader.in_sample && tally->stack.count > 0) {
         warnings_add(tally->arena, &tally->warnings, "profile-incomplete",
                      "no blank line ends the last sample, so the file may be cut off");
+    } else if (!reader.has_objects) { /* else a frame that is cut shows by its missing object */
+        tally_doubt_end(tally);
     }
     return end_sample(&reader, error);
 }
