@@ -60,6 +60,9 @@ def test_a_table_reads_the_same_however_it_was_saved(folder, content):
         "ms",
         "ms/op",
         "Zeit (ms)",
+        "time (milli seconds)",
+        "elapsedMilliSeconds",
+        "time (mSec)",
     ],
 )
 def test_the_unit_is_found_in_the_heading(folder, heading):
@@ -127,6 +130,9 @@ def test_what_is_left_out_is_warned_of(folder, content, message):
     [
         ("1.5\n2.5\n", "--unit"),
         ("time\n1 ms\n2\n", "--unit"),
+        ("case,time (1/100 s)\na,5\n", "--unit"),
+        ("case,time (10^-3 s)\na,5\n", "--unit"),
+        ("case,ops_sec\na,5\n", "--column"),
         ("before (ms),after (ms)\n1,2\n", "--column"),
         ("time,value\n12:30:05,4\n", "--column"),
         ("1,120\n2,118\n3,121\n", "--column"),

@@ -98,24 +98,48 @@ static StringList split_words(Arena *arena, const char *text) {
     return words;
 }
 
+/* "milli seconds" and "mSec" are one word each, or they would pass for seconds. */
+static void join_prefixes(Arena *arena, StringList *words) {
+    size_t kept = 0;
+    EACH (word, words) {
+        const char *prefix = kept > 0 ? words->items[kept - 1] : "";
+        if (is_listed("|milli|micro|nano|pico|m|u|µ|μ|n|", prefix) &&
+            is_listed("|s|sec|secs|second|seconds|", *word)) {
+            words->items[kept - 1] =
+                text_printf(arena, "%s%s", prefix, strlen(prefix) > 2 ? "seconds" : "s");
+        } else {
+            words->items[kept++] = *word;
+        }
+    }
+    words->count = kept;
+}
+
+static bool is_number(const char *word) {
+    return *word && word[strspn(word, "0123456789")] == '\0';
+}
+
 static bool names_a_time(const char *word) {
     return is_listed("|time|duration|t|elapsed|wall|real|runtime|latency|", word);
 }
 
 /* Takes the unit out of the words. "min" is a unit only in brackets, "m" and "h" also after a word
- * for time, and any unit after "per" makes a rate, as in "ops/s" but not "time/s". */
+ * for time, and any unit after "per" makes a rate, as in "ops/s" but not "time/s". After a number
+ * in brackets, as in "(1/100 s)", it is only a part of the unit. */
 static double take_unit(StringList *words, double (*size_of)(const char *), bool *is_rate) {
     double unit = 0;
     size_t kept = 0;
     const char *previous = "";
+    bool has_bracket = false;
     EACH (word, words) {
         const char *text = *word;
         bool bracketed = is_listed("|(|in|", previous);
         bool after_time = kept > 0 && names_a_time(words->items[0]);
+        has_bracket |= text_equal(text, "(");
         bool doubtful = (text_equal(text, "min") && !bracketed) ||
+                        (has_bracket && is_number(previous)) ||
                         (is_listed("|m|h|b|", text) && !bracketed && !after_time);
         double size = doubtful ? 0 : size_of(text);
-        *is_rate |= size > 0 && text_equal(previous, "per") && !after_time;
+        *is_rate |= size > 0 && is_listed("|per|ops|", previous) && !after_time;
         unit = size > 0 ? size : unit;
         if (size == 0 && !is_listed("|(|in|per|", text)) {
             words->items[kept++] = text;
@@ -156,6 +180,7 @@ Heading heading_read(Arena *arena, const char *text) {
         return (Heading){text, parameter, HOLDS_PARAMETER};
     }
     StringList words = split_words(arena, text);
+    join_prefixes(arena, &words);
     int metric = enum_named(metric_names, METRIC_COUNT, strings_join(arena, &words, "_"));
     bool is_rate = false;
     heading.unit = take_unit(&words, quantity_time_unit, &is_rate);
