@@ -173,6 +173,25 @@ def test_a_table_of_summaries_gives_no_samples(folder):
     assert (case["wall_ns"]["mean"], case["wall_ns"]["min"]) == (5e6, 4e6)
 
 
+@pytest.mark.parametrize("other", ["p95 (ms)", "total time (s)"])
+def test_a_percentile_or_total_beside_a_mean_is_no_sample(folder, other):
+    case = imported(folder, f"case,mean (ms),{other}\na,5,9\n")["cases"][0]
+    assert (case["wall_ns"]["mean"], case["samples"]) == (5e6, [])
+
+
+@pytest.mark.parametrize(
+    "content, message",
+    [
+        ("case,old mean (ms),new mean (ms)\na,5,9\n", "'new mean (ms)' was not"),
+        ("case,time (ms),mean (ms)\na,5,9\n", "'mean (ms)' was not"),
+    ],
+    ids=short,
+)
+def test_a_reading_that_could_go_another_way_is_warned_of(folder, content, message):
+    run = imported(folder, content)
+    assert message in run["warnings"][codes(run).index("import-assumed")]["message"]
+
+
 def test_an_unknown_column_lists_those_there_are(folder):
     assert "'case', 'time (ms)'" in refusal(folder, TABLE, "--column=speed", status=2)
 

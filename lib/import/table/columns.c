@@ -127,13 +127,38 @@ static Claim claim_to_be_times(const Heading *heading, Census census) {
     }
 }
 
+static bool is_summary(const Shape *shape, const Columns *columns, size_t column) {
+    return column != NO_COLUMN && claim_to_be_times(&columns->headings[column],
+                                                    take_census(shape, column)) == CLAIM_SUMMARY;
+}
+
+/* A mean or median that lost to another column may be what the user came with. */
+static void warn_of_rivals(Reader *reader, const Shape *shape, const Columns *columns) {
+    for (size_t i = 0; i < shape->width; i++) {
+        size_t used = columns->times.count > 0 ? columns->times.items[0]
+                                               : columns->holding[columns->headings[i].holds];
+        if (used != i && is_summary(shape, columns, i)) {
+            warnings_add(reader->arena, &reader->run->warnings, "import-assumed",
+                         "%s: '%.60s' was read and '%.60s' was not; --column chooses",
+                         source_name(reader->source), column_name(reader->scratch, columns, used),
+                         column_name(reader->scratch, columns, i));
+            return;
+        }
+    }
+}
+
 static int guess_times(Reader *reader, const Shape *shape, Columns *columns, Error *error) {
     Claim best = CLAIM_NONE;
     ColumnList *times = &columns->times;
     ColumnList numeric = {0};
+    bool has_summary = is_summary(shape, columns, columns->holding[HOLDS_MEAN]) ||
+                       is_summary(shape, columns, columns->holding[HOLDS_MEDIAN]);
     for (size_t i = 0; i < shape->width; i++) {
         Census census = take_census(shape, i);
         Claim claim = claim_to_be_times(&columns->headings[i], census);
+        if (has_summary && columns->headings[i].is_aggregate && claim > CLAIM_SUMMARY) {
+            claim = CLAIM_NONE;
+        }
         if (census.figures > 0) {
             LIST_ADD(reader->scratch, &numeric, i);
         }
@@ -285,6 +310,7 @@ int columns_choose(Reader *reader, const Shape *shape, Columns *columns, Error *
     index_columns(shape, columns);
     if (columns->times.count == 0) {
         TRY(guess_times(reader, shape, columns, error));
+        warn_of_rivals(reader, shape, columns);
     }
     if (columns->keys.count == 0) {
         guess_keys(reader, shape, columns);

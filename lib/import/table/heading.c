@@ -150,6 +150,16 @@ static double take_unit(StringList *words, double (*size_of)(const char *), bool
     return unit;
 }
 
+static bool names_an_aggregate(const StringList *words) {
+    EACH (word, words) {
+        if (is_listed("|total|sum|percentile|q1|q3|iqr|mad|ci|", *word) ||
+            (**word == 'p' && is_number(*word + 1))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void classify(Heading *heading, const StringList *words) {
     for (size_t i = 0; i < COUNT_OF(whole_headings) && heading->unit == 0; i++) {
         if (is_listed(whole_headings[i].phrases,
@@ -192,6 +202,7 @@ Heading heading_read(Arena *arena, const char *text) {
         return (Heading){text, heading.words, HOLDS_METRIC, (Metric)metric, 1};
     }
     classify(&heading, &words);
+    heading.is_aggregate = names_an_aggregate(&words);
     if (heading.holds == HOLDS_METRIC && heading.metric == METRIC_MAX_RSS) {
         heading.unit = take_unit(&words, quantity_size_unit, &is_rate);
     }

@@ -34,7 +34,8 @@ typedef struct {
     const char *words; /* in lower case with one space between, and without the unit */
     Holds holds;
     Metric metric;
-    double unit; /* nanoseconds, or bytes for memory; 0 when it names none */
+    double unit;       /* nanoseconds, or bytes for memory; 0 when it names none */
+    bool is_aggregate; /* "p95" or "total", which beside a mean is no sample */
 } Heading;
 
 Heading heading_read(Arena *arena, const char *text);
