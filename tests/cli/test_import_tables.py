@@ -78,6 +78,10 @@ def test_the_unit_is_found_in_the_heading(folder, heading):
         ("us\n1,5\n2\n", [], {"default": [1500, 2000]}),
         ("12 ms\n1m30s\n5µs\n", [], {"default": [12e6, 90e9, 5e3]}),
         ("a 12 ms\nb 13 ms\n", [], {"a": [12e6], "b": [13e6]}),
+        ("n ns\n10 200\n20 400\n", [], {"n=10": [200], "n=20": [400]}),
+        ("10 200\n20 400\n", ["--unit=ns", "--decimal=comma"], {"default": [10200, 20400]}),
+        ("time (ns)\n10 200\n20 400\n", [], {"default": [10200, 20400]}),
+        ("1m 30s\n2m 5s\n", [], {"default": [90e9, 125e9]}),
         ("a,1\nb,2\n", ["--unit=ns"], {"a": [1], "b": [2]}),
         ("1,120\n2,118\n3,121\n", ["--column=2", "--unit=ns"], {"default": [120, 118, 121]}),
         (
@@ -136,6 +140,7 @@ def test_what_is_left_out_is_warned_of(folder, content, message):
         ("before (ms),after (ms)\n1,2\n", "--column"),
         ("time,value\n12:30:05,4\n", "--column"),
         ("1,120\n2,118\n3,121\n", "--column"),
+        ("10 200\n20 400\n", "--column"),
         ('case,ms\na,"1,234"\n', "--decimal"),
         ("case;ms\na;1.234\n", "--decimal"),
     ],

@@ -185,6 +185,21 @@ static bool is_decimal_comma(Reader *reader, const Trial *columns, const Trial *
     return true;
 }
 
+/* "10 200" in every row is two numbers, unless the user says how numbers are spelt. */
+static bool is_two_numbers(Reader *reader, const Trial *single, const Trial *columns) {
+    if (reader->options->decimal_mark || score(columns) < score(single)) {
+        return false;
+    }
+    Printed first;
+    if (!cell_is_figure(columns->rows.items[columns->first].cells[0], &first) || first.has_unit) {
+        return false; /* "1m 30s" */
+    }
+    warnings_add(reader->arena, &reader->run->warnings, "import-assumed",
+                 "%s: '%.40s' was read as two columns; --decimal would make it one number",
+                 source_name(reader->source), single->rows.items[single->first].cells[0]);
+    return true;
+}
+
 static Trial choose_separator(Reader *reader) {
     static const char separators[] = {'\t',           ';', '|', ',', SEPARATOR_NONE, SEPARATOR_GAP,
                                       SEPARATOR_BLANK};
@@ -194,6 +209,9 @@ static Trial choose_separator(Reader *reader) {
         bool wins = score(&trial) > score(&best);
         if (trial.separator == SEPARATOR_NONE && best.separator == ',' && !has_header(&trial)) {
             wins = is_decimal_comma(reader, &best, &trial) || wins;
+        }
+        if (trial.separator == SEPARATOR_BLANK && best.separator == SEPARATOR_NONE && !wins) {
+            wins = is_two_numbers(reader, &best, &trial);
         }
         best = wins ? trial : best;
     }
