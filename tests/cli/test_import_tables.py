@@ -101,6 +101,8 @@ def test_the_unit_is_found_in_the_heading(folder, heading):
         ("depth,ns\n1,5\n2,6\n", ["--case-column=depth"], {"depth=1": [5], "depth=2": [6]}),
         ("ns,exit code\n1,0\n2,3\n", [], {"default": [1]}),
         ("ns,status\n1,ok\n,FAILED\n", [], {"default": [1]}),
+        ("ns,success\n1,1\n2,0\n", [], {"default": [1]}),
+        ("ns,exit\n1,0\n2,SIGSEGV\n", [], {"default": [1]}),
         ("ns,warmup\n9,yes\n1,no\n", [], {"default": [1]}),
         ('case,ns\n"two\nlines",1\n', [], {"two\nlines": [1]}),
     ],
@@ -189,6 +191,7 @@ def test_a_percentile_or_total_beside_a_mean_is_no_sample(folder, other):
     [
         ("case,old mean (ms),new mean (ms)\na,5,9\n", "'new mean (ms)' was not"),
         ("case,time (ms),mean (ms)\na,5,9\n", "'mean (ms)' was not"),
+        ("ms,status\n1,0\n2,1\n", "line 3: the status '1' was counted as a success"),
     ],
     ids=short,
 )

@@ -23,6 +23,7 @@ typedef enum {
     HOLDS_SIGNAL,
     HOLDS_TIMED_OUT,
     HOLDS_FAILED,
+    HOLDS_SUCCEEDED,
     HOLDS_STATUS, /* "ok", "failed" */
     HOLDS_WARMUP,
     HOLDS_OTHER, /* known to be none of these: a date, a remark, a rate */

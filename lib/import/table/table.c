@@ -20,6 +20,7 @@ typedef struct {
     size_t left_out;
     size_t first_left_out; /* its line */
     bool unit_overruled;
+    bool has_odd_status;
 } Table;
 
 static const char *const missing_words[] = {"",    "-",    "--",  "—",    "–",    "na",
@@ -29,6 +30,8 @@ static const char *const false_words[] = {"0", "false", "no", "n", "falsch", "fa
 static const char *const failure_words[] = {"fail",      "failed",  "failure", "error",
                                             "crash",     "crashed", "killed",  "timeout",
                                             "timed out", "false",   "no",      NULL};
+static const char *const success_words[] = {"0",      "ok",   "success", "succeeded", "pass",
+                                            "passed", "done", "true",    "yes",       NULL};
 static const char *const total_words[] = {"total",   "totals", "grand total", "subtotal",
                                           "average", "avg",    NULL};
 /* These could be the names of cases, so they mark a footer only in another column. */
@@ -170,15 +173,36 @@ static int read_flag(const Table *table, Holds holds, bool *flag, Error *error) 
                : fail_cell(table, table->columns.holding[holds], "is not true or false", error);
 }
 
-static int read_outcome(const Table *table, Sample *sample, Error *error) {
+/* Whether the columns of words tell of a failure. A status such as 1 or 200 could mean either. */
+static bool says_failure(Table *table) {
+    const char *exit = cell_holding(table, HOLDS_EXIT);
+    const char *succeeded = cell_holding(table, HOLDS_SUCCEEDED);
+    const char *status = cell_holding(table, HOLDS_STATUS);
+    if (is_one_of(status, failure_words) || is_one_of(succeeded, failure_words) ||
+        is_one_of(succeeded, false_words)) {
+        return true;
+    }
+    if (!table->has_odd_status && !is_one_of(status, success_words) &&
+        !is_one_of(status, missing_words)) {
+        table->has_odd_status = true;
+        warnings_add(table->reader->arena, &table->reader->run->warnings, "import-assumed",
+                     "%s: line %zu: the status '%.40s' was counted as a success; exit codes "
+                     "belong under the heading 'exit'",
+                     source_name(table->reader->source), table->row.line, status);
+    }
+    /* Such as "SIGSEGV". */
+    return isnan(whole_number(exit)) && !is_one_of(exit, missing_words) &&
+           !is_one_of(exit, success_words);
+}
+
+static int read_outcome(Table *table, Sample *sample, Error *error) {
     double round = whole_number(cell_holding(table, HOLDS_ROUND));
     sample->round = table->columns.is_own && round >= 1 && round <= INT32_MAX ? (int32_t)round : 0;
     sample_set_exit(sample, whole_number(cell_holding(table, HOLDS_EXIT)));
     sample_set_signal(sample, whole_number(cell_holding(table, HOLDS_SIGNAL)));
     bool timed_out = false;
     TRY(read_flag(table, HOLDS_TIMED_OUT, &timed_out, error));
-    bool failed =
-        sample->failed || timed_out || is_one_of(cell_holding(table, HOLDS_STATUS), failure_words);
+    bool failed = sample->failed || timed_out || says_failure(table);
     TRY(read_flag(table, HOLDS_FAILED, &failed, error));
     sample->timed_out = timed_out;
     sample->failed = failed;
