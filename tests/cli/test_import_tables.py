@@ -31,6 +31,7 @@ def short(value):
         TABLE.replace("time (ms)", "time").replace("5\n", "5ms\n"),
         TABLE + "case,time (ms)\n# that is all\n",
         "Timings of March, in the lab\n\n" + TABLE,
+        TABLE + "# b,99\n",
         "Runs,3\n" + TABLE,
         "sep=;\n" + EUROPEAN,
         EUROPEAN.replace("1250,5", "1.250,5"),
@@ -161,6 +162,7 @@ def test_an_ambiguous_table_names_the_option_that_settles_it(folder, content, op
         ("case,ms\na,1\na,2\na,2,5\n", "line 4: 3 cells"),
         ("ms,case,exit\n10,a,0\n1", "line 3: 1 cell"),
         ('case,ms\na,1\n"b,2\nc,3\n', "line 3: a quote is not closed"),
+        ("ms\n1\n#DIV/0!\n2\n", "line 3: '#DIV/0!'"),
         ("1.2.3 ms\n2 ms\n", "line 1: '1.2.3 ms'"),
         ("case;ms\na;1.5 MB\na;1\n", "line 2: '1.5 MB'"),
     ],
@@ -192,6 +194,7 @@ def test_a_percentile_or_total_beside_a_mean_is_no_sample(folder, other):
         ("case,old mean (ms),new mean (ms)\na,5,9\n", "'new mean (ms)' was not"),
         ("case,time (ms),mean (ms)\na,5,9\n", "'mean (ms)' was not"),
         ("ms,status\n1,0\n2,1\n", "line 3: the status '1' was counted as a success"),
+        ("case,ms\na,1\n,2\nb,3\n,4\n", "line 3: rows that name no case"),
     ],
     ids=short,
 )

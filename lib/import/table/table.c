@@ -21,10 +21,14 @@ typedef struct {
     size_t first_left_out; /* its line */
     bool unit_overruled;
     bool has_odd_status;
+    size_t unnamed_line; /* of a row whose cells name no case */
 } Table;
 
 static const char *const missing_words[] = {"",    "-",    "--",  "—",    "–",    "na",
                                             "n/a", "#n/a", "nan", "null", "none", NULL};
+/* A spreadsheet's, which look like comments. */
+static const char *const error_words[] = {"#n/a",   "#div/0!", "#value!", "#ref!",
+                                          "#name?", "#num!",   "#null!",  NULL};
 static const char *const true_words[] = {"1", "true", "yes", "y", "x", "wahr", "vrai", NULL};
 static const char *const false_words[] = {"0", "false", "no", "n", "falsch", "faux", NULL};
 static const char *const failure_words[] = {"fail",      "failed",  "failure", "error",
@@ -230,6 +234,9 @@ static int find_case(Table *table, size_t time_column, Case **item, Error *error
                         row_cell(&table->row, *key));
         }
     }
+    if (table->name.length == 0 && table->unnamed_line == 0) {
+        table->unnamed_line = table->row.line;
+    }
     if (columns->times.count > 1) {
         SCOPED_ARENA(arena);
         add_to_name(&table->name, NULL, column_name(&arena, columns, time_column));
@@ -298,8 +305,12 @@ static bool repeats_header(const Table *table) {
 
 static bool is_comment(const Table *table) {
     const ColumnList *times = &table->columns.times;
-    if (*table->row.cells[0] != '#') {
+    const char *first = table->row.cells[0];
+    if (*first != '#' || is_one_of(first, error_words)) {
         return false;
+    }
+    if (first[1] == ' ' && !table->columns.is_own) {
+        return true;
     }
     Printed figure;
     return times->count > 0 ? !cell_is_figure(row_cell(&table->row, times->items[0]), &figure)
@@ -394,6 +405,13 @@ static void finish(const Table *table) {
     if (table->unit_overruled) {
         warnings_add(reader->arena, &reader->run->warnings, "import-assumed",
                      "%s: the table gives its own unit, which was used in place of --unit", name);
+    }
+    /* Merged cells leave the name in the first of their rows alone. */
+    if (table->unnamed_line > 0 && reader->run->cases.count > table->columns.times.count &&
+        table->columns.times.count > 0) {
+        warnings_add(reader->arena, &reader->run->warnings, "import-assumed",
+                     "%s: line %zu: rows that name no case were put together as one", name,
+                     table->unnamed_line);
     }
     if (!table->columns.is_own) {
         warn_of_twins(reader);
