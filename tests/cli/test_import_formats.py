@@ -160,6 +160,12 @@ def test_a_command_that_time_saw_killed_counts_as_failed(folder):
     assert [sample["signal"] for sample in run["cases"][0]["samples"]] == [None, 9, None]
 
 
+def test_a_record_of_time_that_is_lost_in_other_output_is_warned_of(folder):
+    run = imported(folder, "real 0.25\nuser 0.20\nsys 0.00\nokreal 0.50\nuser 0.40\nsys 0.10\n")
+    assert folder.sql("SELECT wall_ns, user_ns, sys_ns FROM samples") == [(250e6, 200e6, 0)]
+    assert "import-partial" in codes(run)
+
+
 def test_appended_perf_reports_are_samples_with_their_counters(folder):
     report = (
         " Performance counter stats for './a':\n\n 1,234,567,890  cycles:u\n"

@@ -16,6 +16,7 @@ typedef struct {
     Buffer command;
     Sample next; /* what is known before the elapsed time comes */
     Case *timed; /* the case whose last sample later lines add to */
+    bool has_warned;
 } TimeState;
 
 typedef struct {
@@ -132,6 +133,13 @@ static void read_details(TimeState *state, const char *line) {
     }
 }
 
+/* With -p, "real" is glued to any output that has no line end. */
+static bool lacks_real(const TimeState *state, const char *line) {
+    Printed user;
+    return parse_labelled(line, "user", SECOND_NS, &user) &&
+           (!state->timed || !isnan(LIST_LAST(&state->timed->samples)->metrics[METRIC_USER]));
+}
+
 static int read_line(void *context, char *line, Error *error) {
     TimeState *state = context;
     const char *command = text_after(line, "Command being timed: \"");
@@ -162,6 +170,15 @@ static int read_line(void *context, char *line, Error *error) {
         strspn(after_blanks(figure), "0123456789") > 0) {
         return READER_FAIL(state->reader, error, "'%.40s' is not an elapsed time",
                            after_blanks(figure));
+    }
+    if (lacks_real(state, line)) {
+        state->timed = NULL; /* its figures are not those of the sample before */
+        if (!state->has_warned) {
+            warnings_add(state->reader->arena, &state->reader->run->warnings, "import-partial",
+                         "%s: line %zu: left out a record with no 'real' at the start of a line",
+                         source_name(state->reader->source), reader_line(state->reader));
+        }
+        state->has_warned = true;
     }
     read_details(state, line);
     return 0;
