@@ -176,6 +176,11 @@ def test_appended_perf_reports_are_samples_with_their_counters(folder):
     assert folder.sql("SELECT DISTINCT cycles, instructions FROM samples") == [(1234567890, 1234)]
 
 
+def test_perfs_separator_may_be_followed_by_a_blank(folder):
+    run = imported(folder, "4000, ns, duration_time, 4000, 100.00, , \n")
+    assert times(run) == {"default": [4000]}
+
+
 def test_perfs_mean_of_repeats_is_not_a_sample(folder):
     run = imported(folder, "4000,ns,duration_time,3.10%,4000,100.00,,\n")
     assert figures(run["cases"][0]) == (0, None, 4000)
