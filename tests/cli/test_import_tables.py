@@ -95,6 +95,8 @@ def test_the_unit_is_found_in_the_heading(folder, heading):
         ("run;ns\n1;1,234\n", [], {"default": [1.234]}),
         ("name,time,unit\na,1,ms\na,2,us\n", [], {"a": [1e6, 2e3]}),
         ("algo,size,ns\na,1,5\na,2,6\n", [], {"a size=1": [5], "a size=2": [6]}),
+        ("n;ns\n2.000;0,5\n0,5;1\n", [], {"n=2000": [0.5], "n=0.5": [1]}),
+        ('n,ns\n"2,000",0.5\n1.50,1\n', [], {"n=2000": [0.5], "n=1.50": [1]}),
         ("size,algo,ns\n1,a,5\n", [], {"a size=1": [5]}),
         ("real\t5\ncomplex\t6\n", ["--unit=ns"], {"real": [5], "complex": [6]}),
         ("case,round,wall_ns\na,1,5\ntotal,1,6\ntotal,2,7\n", [], {"a": [5], "total": [6, 7]}),

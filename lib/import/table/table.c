@@ -222,32 +222,56 @@ static void add_to_name(Buffer *name, const char *parameter, const char *text) {
     }
 }
 
+/* A parameter of "2.000" or "0,5" is respelt, because what fits growth to it expects 2000 or 0.5.
+ */
+static const char *key_cell(const Table *table, size_t column, Arena *arena) {
+    const char *cell = row_cell(&table->row, column);
+    if (table->columns.headings[column].holds != HOLDS_PARAMETER ||
+        !cell[strspn(cell, "0123456789")]) {
+        return cell;
+    }
+    char mark = table->columns.decimal_mark;
+    Printed figure;
+    const char *rest = printed_number(cell, mark, &figure);
+    if (!rest || *rest || (figure.doubtful && !mark) ||
+        (figure.decimal_mark && figure.decimal_mark != mark)) {
+        return cell;
+    }
+    double plain = 0;
+    rest = quantity_scan(cell, &plain);
+    return rest && !*rest && plain == figure.value
+               ? cell
+               : text_copy(arena, format_exact(figure.value).text);
+}
+
 /* "big.txt threads=4", and the column's heading when each of several columns is a case. */
 static int find_case(Table *table, size_t time_column, Case **item, Error *error) {
     Reader *reader = table->reader;
     const Columns *columns = &table->columns;
+    SCOPED_ARENA(arena);
     buffer_truncate(&table->name, 0);
     EACH (key, &columns->keys) {
         const Heading *heading = &columns->headings[*key];
         if (!text_starts_with(heading->text, "parameter_")) { /* hyperfine's command shows it */
             add_to_name(&table->name, heading->holds == HOLDS_PARAMETER ? heading->words : NULL,
-                        row_cell(&table->row, *key));
+                        key_cell(table, *key, &arena));
         }
     }
     if (table->name.length == 0 && table->unnamed_line == 0) {
         table->unnamed_line = table->row.line;
     }
     if (columns->times.count > 1) {
-        SCOPED_ARENA(arena);
         add_to_name(&table->name, NULL, column_name(&arena, columns, time_column));
     }
     size_t known = reader->run->cases.count;
     TRY((time_column == NO_COLUMN ? reader_new_case : reader_case)(
         reader, buffer_text(&table->name), NULL, item, error));
+    if (reader->run->cases.count == known) {
+        return 0;
+    }
     EACH (key, &columns->keys) {
-        const char *value = row_cell(&table->row, *key);
-        if (reader->run->cases.count > known && columns->headings[*key].holds == HOLDS_PARAMETER &&
-            *value) {
+        const char *value = key_cell(table, *key, &arena);
+        if (columns->headings[*key].holds == HOLDS_PARAMETER && *value) {
             reader_add_parameter(reader, *item, columns->headings[*key].words, value);
         }
     }
