@@ -73,11 +73,10 @@ static int choose_named(Context *context, const char *text, Before *before, Erro
 }
 
 static int choose_default(Context *context, Before *before, Error *error) {
-    const unsigned own = BIT(ROLE_MEASURED) | BIT(ROLE_IMPORTED);
     const RunFilter preferences[] = {
-        {.tree = before->work_tree.tree, .roles = own | BIT(ROLE_CONTROL)},
-        {.roles = own, .without_discarded = true, .without_historic = true},
-        {.roles = own, .without_discarded = true},
+        {.tree = before->work_tree.tree, .roles = OWN_ROLES | BIT(ROLE_CONTROL)},
+        {.roles = OWN_ROLES, .without_discarded = true, .without_historic = true},
+        {.roles = OWN_ROLES, .without_discarded = true},
     };
     int64_t id = 0;
     for (size_t i = before->work_tree.tree ? 0 : 1; !id && i < COUNT_OF(preferences); i++) {

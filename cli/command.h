@@ -44,7 +44,7 @@ typedef struct Context Context;
 
 enum {
     ANY_NUMBER = -1,
-    MOST_OPTION_TABLES = 4,
+    MOST_OPTION_TABLES = 5,
 };
 
 typedef struct {

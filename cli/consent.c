@@ -10,6 +10,12 @@
 #include <strings.h>
 #include <unistd.h>
 
+const Option consent_options[] = {
+    {"yes", 'y', OPTION_FLAG, NULL, COMPLETE_NOTHING,
+     "Agree to commands that came from an import or another person's notebook"},
+    {0},
+};
+
 /* Whoever links the file first wins, so processes that start together agree on one key. */
 static const char *stored_key(Arena *arena, const char *folder) {
     const char *path = path_join(arena, folder, "key");
@@ -80,8 +86,7 @@ int consent_require(Context *context, const Definition *definition, Error *error
         return 0;
     }
     show_definition(context->arena, definition);
-    bool agreed = option_exists(context, "yes") && option_given(context, "yes");
-    if (!agreed &&
+    if (!option_given(context, "yes") &&
         !(isatty(STDIN_FILENO) && isatty(STDERR_FILENO) && user_agrees(context->arena))) {
         error_set(error, ERROR_USAGE, "you have not agreed to run these commands");
         return FAIL_HINT(error, "if you trust them, add --yes");

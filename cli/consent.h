@@ -7,6 +7,9 @@
 #include "cli/context.h"
 #include "model/definition.h"
 
+/* For every command that may ask: --yes. */
+extern const Option consent_options[];
+
 /* Passes a sealed definition. Any other is shown, and needs --yes or a yes at the prompt. */
 int consent_require(Context *context, const Definition *definition, Error *error);
 int consent_record(Context *context, const Definition *definition, Error *error);

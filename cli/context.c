@@ -110,12 +110,6 @@ int context_benchmark(Context *context, const char **name, Error *error) {
     return FAIL_HINT(error, "the notebook has %s", strings_summarise(context->arena, &names, 8));
 }
 
-void context_warn_all(Context *context, const WarningList *warnings) {
-    EACH (warning, warnings) {
-        doc_warn(context->page, warning->code, warning->message);
-    }
-}
-
 void context_say(const char *format, ...) {
     SCOPED_ARENA(scratch);
     va_list arguments;

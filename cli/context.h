@@ -4,7 +4,6 @@
 
 #include "cli/command.h"
 #include "db/notebook.h"
-#include "model/warning.h"
 #include "render/render.h"
 #include "vcs/vcs.h"
 
@@ -54,7 +53,6 @@ int context_notebook(Context *context, Notebook **notebook, Error *error);
 /* The benchmark named with -b, which must exist; else the one last used. In an empty notebook it
  * fails, saying what to type first. */
 int context_benchmark(Context *context, const char **name, Error *error);
-void context_warn_all(Context *context, const WarningList *warnings);
 /* A remark on standard error, at once, with control characters made harmless. */
 void context_say(const char *format, ...) PRINTF_LIKE(1);
 

@@ -16,6 +16,26 @@ typedef struct {
     Arena *arena;
 } Judge;
 
+const Option drift_options[] = {
+    {"drift", 0, OPTION_VALUE, "PERCENT", COMPLETE_NOTHING,
+     "How far the machine may have drifted between runs measured apart (default: learned from "
+     "repeated runs, else 100%)"},
+    {0},
+};
+
+static int read_drift(const Context *context, Drift *drift, Error *error) {
+    const char *text = option_exists(context, "drift") ? option_value(context, "drift") : NULL;
+    double fraction = 0;
+    TRY(text ? quantity_parse_percent("--drift", text, &fraction, error) : 0);
+    *drift = text ? drift_given(fraction) : drift_default();
+    return 0;
+}
+
+int drift_check_option(const Context *context, Error *error) {
+    Drift unused;
+    return read_drift(context, &unused, error);
+}
+
 static int learn_drift_from(const Judge *judge, const Run *model, Drift *drift, Error *error) {
     SCOPED_ARENA(scratch);
     RunFilter filter = {.benchmark = model->benchmark,
@@ -46,12 +66,8 @@ static int learn_drift_from(const Judge *judge, const Run *model, Drift *drift, 
 
 static int find_drift(const Judge *judge, const Run *before, const Run *after, Drift *drift,
                       Error *error) {
-    *drift = drift_default();
-    if (option_exists(judge->context, "drift") && option_given(judge->context, "drift")) {
-        double fraction = 0;
-        TRY(quantity_parse_percent("--drift", option_value(judge->context, "drift"), &fraction,
-                                   error));
-        *drift = drift_given(fraction);
+    TRY(read_drift(judge->context, drift, error));
+    if (drift->source == DRIFT_GIVEN) {
         return 0;
     }
     /* Repeats on one machine say nothing of the way to another, or to a file from who knows where.

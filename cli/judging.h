@@ -7,6 +7,11 @@
 #include "cli/context.h"
 #include "model/experiment.h"
 
+/* For every command that judges: --drift. */
+extern const Option drift_options[];
+/* --drift is read only where there are two runs, and a slip should show before that. */
+int drift_check_option(const Context *context, Error *error);
+
 /* Two runs with their samples. Measured apart, the drift allowance is --drift where the command has
  * that option, else learned, else the default. It has an outcome when `after` tests an experiment
  * and `before` is its control, or without one, that experiment's "before". */

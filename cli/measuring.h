@@ -6,7 +6,7 @@
 #include "model/run.h"
 
 /* The options of `run`, in the parts that other commands share. */
-extern const Option sampling_options[]; /* how often, on what, in which surroundings; --yes */
+extern const Option sampling_options[]; /* how often, on what, in which surroundings */
 extern const Option control_options[];  /* --against, --at and --no-control */
 
 typedef struct {

@@ -1,21 +1,13 @@
 #include "cli/named_parts.h"
 
 #include "analysis/shares.h"
+#include "analysis/wording.h"
 #include "db/profiles.h"
 #include "db/runs.h"
 
 enum {
     MOST_RUNS_ASKED = 50 /* for a profile to borrow */
 };
-
-static bool same_inputs(const Run *left, const Run *right) {
-    bool same = left->inputs.count == right->inputs.count;
-    for (size_t i = 0; same && i < left->inputs.count; i++) {
-        same = text_equal(left->inputs.items[i].name, right->inputs.items[i].name) &&
-               text_equal(left->inputs.items[i].sha256, right->inputs.items[i].sha256);
-    }
-    return same;
-}
 
 int profiles_for_run(Context *context, const Run *run, ProfileList *profiles, Error *error) {
     *profiles = (ProfileList){0};
@@ -45,7 +37,7 @@ int profiles_for_run(Context *context, const Run *run, ProfileList *profiles, Er
         if (found.count > 0) {
             TRY(db_load_run(notebook, &scratch, *id, RUN_WITHOUT_SAMPLES, &other, error));
         }
-        if (other && same_inputs(run, other) &&
+        if (other && runs_have_same_inputs(run, other) &&
             definition_equal(run->definition, other->definition)) {
             *profiles = found;
             break;
@@ -80,7 +72,7 @@ int named_parts_resolve(Context *context, const Run *run, const char *case_name,
     WarningList warnings = {0};
     TRY(load_shares(context, run, case_name, &shares, error));
     TRY(shares_resolve(&shares, parts, &warnings, error));
-    context_warn_all(context, &warnings);
+    warnings_section(context->page, &warnings);
     return 0;
 }
 

@@ -1,5 +1,6 @@
 #include "cli/profiling.h"
 
+#include "analysis/wording.h"
 #include "cli/workbench.h"
 #include "import/profile.h"
 #include "measure/profiler.h"
@@ -83,7 +84,7 @@ static int record_case(Context *context, Workbench *workbench, const Profiler *p
     TRY(workbench_execute(workbench, item->name, &recording.wrapper, error));
     TRY(read_recording(context->arena, profiler, &recording, profile, &warnings, error));
     (*profile)->case_name = item->name;
-    context_warn_all(context, &warnings);
+    warnings_section(context->page, &warnings);
     return 0;
 }
 

@@ -5,8 +5,6 @@
 #include "db/goals.h"
 #include "import/benchmarks_file.h"
 
-#include <math.h>
-
 const char *project_file_path(const Context *context) {
     return text_equal(context->root, "/")
                ? NULL
@@ -68,9 +66,7 @@ FileBenchmark *project_file_find(const FileBenchmarkList *benchmarks, const char
 
 static bool is_replaced(const Goal *goal, const GoalList *newer) {
     EACH (other, newer) {
-        if (other->id != 0 && other->kind == goal->kind &&
-            text_equal(other->case_name, goal->case_name) &&
-            fabs(other->quantile - goal->quantile) < 1e-12) {
+        if (other->id != 0 && goals_ask_the_same(other, goal)) {
             return true;
         }
     }

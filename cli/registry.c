@@ -43,7 +43,7 @@ CommandList registry_commands(Arena *arena) {
     return list;
 }
 
-const Command *registry_lookup(const char *name) {
+static const Command *registry_lookup(const char *name) {
     for (size_t i = 0; commands[i]; i++) {
         if (text_equal(commands[i]->name, name)) {
             return commands[i];

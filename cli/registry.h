@@ -11,8 +11,6 @@ extern const Option common_options[];
 
 /* Those not hidden, by rank. */
 CommandList registry_commands(Arena *arena);
-/* NULL when there is none. */
-const Command *registry_lookup(const char *name);
 /* An unknown name is an error that suggests the nearest. */
 int registry_find(const char *name, const Command **command, Error *error);
 

@@ -3,6 +3,7 @@
 #include "analysis/charts.h"
 #include "analysis/growth.h"
 #include "analysis/hot_spots.h"
+#include "analysis/wording.h"
 #include "cli/code_change.h"
 #include "cli/judging.h"
 #include "cli/named_parts.h"
@@ -106,9 +107,7 @@ int report_load(Context *context, const char *benchmark, Report *report, Error *
 void report_write_answer(Node *page, const Report *report) {
     const Standing *standing = &report->standing;
     progress_section(page, standing);
-    EACH (warning, &standing->progress.warnings) {
-        doc_warn(page, warning->code, warning->message);
-    }
+    warnings_section(page, &standing->progress.warnings);
 }
 
 static void draw_cases(Node *page, const Progress *progress) {
@@ -130,21 +129,13 @@ static void draw_cases(Node *page, const Progress *progress) {
     }
 }
 
-/* The largest speedup that a goal still needs, or NaN. */
-static double still_needed(const GoalStatusList *goals) {
-    double most = NAN;
-    EACH (status, goals) {
-        most = fmax(most, goal_speedup_needed(status));
-    }
-    return most;
-}
-
 int report_write_details(Context *context, Node *page, const Report *report, Node **table,
                          Error *error) {
     const Standing *standing = &report->standing;
     const Progress *progress = &standing->progress;
     Node *section = doc_group(page, NULL, report->ledger.count > 0 ? "Progress" : NULL);
-    ledger_summary_section(section, &report->ledger, progress, still_needed(&standing->goals));
+    ledger_summary_section(section, &report->ledger, progress,
+                           goals_speedup_needed(&standing->goals));
     ledger_chart(section, &report->ledger, progress, &standing->goals);
     Node *cases = progress_cases_section(page, progress);
     bool said = false;
@@ -157,9 +148,9 @@ int report_write_details(Context *context, Node *page, const Report *report, Nod
     draw_cases(page, progress);
     ProfileList profiles = {0};
     TRY(profiles_for_run(context, progress->current, &profiles, error));
-    hot_spots_section(page, &profiles, still_needed(&standing->goals));
+    hot_spots_section(page, &profiles, goals_speedup_needed(&standing->goals));
     if (profiles.count == 0) {
-        hot_regions_section(page, progress->current, still_needed(&standing->goals));
+        hot_regions_section(page, progress->current, goals_speedup_needed(&standing->goals));
     }
     growth_section(page, progress->current);
     return 0;

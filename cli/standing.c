@@ -4,7 +4,6 @@
 #include "analysis/stopping.h"
 #include "base/format.h"
 #include "base/map.h"
-#include "base/quantity.h"
 #include "cli/judging.h"
 #include "cli/project_file.h"
 #include "db/experiments.h"
@@ -16,18 +15,6 @@
 enum {
     MOST_QUICK_LOOKS = 20
 };
-
-const Option standing_options[] = {
-    {"drift", 0, OPTION_VALUE, "PERCENT", COMPLETE_NOTHING,
-     "How far the machine may have moved between runs measured apart"},
-    {0},
-};
-
-int standing_check_options(const Context *context, Error *error) {
-    double fraction = 0;
-    const char *text = option_exists(context, "drift") ? option_value(context, "drift") : NULL;
-    return text ? quantity_parse_percent("--drift", text, &fraction, error) : 0;
-}
 
 int standing_find_case(Context *context, const Run *run, const char *name, const Case **item,
                        Error *error) {
@@ -89,14 +76,6 @@ static int load_if_any(Notebook *notebook, Arena *arena, int64_t id, const Run *
     return 0;
 }
 
-static bool have_same_inputs(const Run *left, const Run *right) {
-    bool same = left->inputs.count == right->inputs.count;
-    for (size_t i = 0; same && i < left->inputs.count; i++) {
-        same = text_equal(left->inputs.items[i].sha256, right->inputs.items[i].sha256);
-    }
-    return same;
-}
-
 /* A quick look with -n 3 does not displace a proper run of the very same thing just before it. */
 static int prefer_longer_repeat(Notebook *notebook, Arena *arena, RunFilter filter,
                                 const Run **current, Error *error) {
@@ -112,7 +91,7 @@ static int prefer_longer_repeat(Notebook *notebook, Arena *arena, RunFilter filt
         const Run *earlier = NULL;
         TRY(load_if_any(notebook, arena, *id, &earlier, error));
         if (!earlier || !runs_are_identical(earlier, latest) ||
-            !have_same_inputs(earlier, latest) ||
+            !runs_have_same_inputs(earlier, latest) ||
             machine_changes(arena, &earlier->machine, &latest->machine).count > 0) {
             break;
         }
@@ -129,7 +108,7 @@ int standing_find_current(Context *context, Arena *arena, const char *benchmark,
     Notebook *notebook = NULL;
     TRY(context_notebook(context, &notebook, error));
     RunFilter filter = {.benchmark = benchmark,
-                        .roles = BIT(ROLE_MEASURED) | BIT(ROLE_IMPORTED),
+                        .roles = OWN_ROLES,
                         .statuses = BIT(RUN_COMPLETE),
                         .without_discarded = true,
                         .without_historic = true};
@@ -273,8 +252,8 @@ int standing_load(Context *context, Arena *arena, const char *benchmark, const S
     return judge_all(context, arena, &goals, &standing->progress, &standing->goals, error);
 }
 
-int standing_judge_goals(Context *context, const char *benchmark, const Run *run,
-                         GoalStatusList *statuses, Error *error) {
+int standing_judge_goals(Context *context, const Run *run, GoalStatusList *statuses, Error *error) {
+    const char *benchmark = run->benchmark;
     Notebook *notebook = NULL;
     GoalList goals = {0};
     TRY(context_notebook(context, &notebook, error));

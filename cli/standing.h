@@ -15,14 +15,9 @@ int standing_find_current(Context *context, Arena *arena, const char *benchmark,
  * judged already, which saves loading their samples again. */
 int standing_load(Context *context, Arena *arena, const char *benchmark, const StepList *known,
                   Standing *standing, Error *error);
-/* Only the goals, for a run with its samples or for NULL. Costs nothing without a speedup goal. */
-int standing_judge_goals(Context *context, const char *benchmark, const Run *run,
-                         GoalStatusList *statuses, Error *error);
+/* Only the goals, for a stored run with its samples. Costs nothing without a speedup goal. */
+int standing_judge_goals(Context *context, const Run *run, GoalStatusList *statuses, Error *error);
 
-/* For commands that judge progress: --drift. */
-extern const Option standing_options[];
-/* Judging reads --drift only where runs were measured apart, and a slip should show before that. */
-int standing_check_options(const Context *context, Error *error);
 /* The case that the user named. The error lists the others. */
 int standing_find_case(Context *context, const Run *run, const char *name, const Case **item,
                        Error *error);

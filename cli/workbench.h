@@ -1,4 +1,4 @@
-/* A stored run's benchmark, set up again to be executed without being timed. */
+/* The benchmark of a run that has a definition, set up again to be executed without being timed. */
 #ifndef CLI_WORKBENCH_H
 #define CLI_WORKBENCH_H
 

@@ -54,7 +54,7 @@ int db_find_baseline(Notebook *notebook, const char *benchmark, int64_t *run_id,
                     "AND NOT (SELECT forgotten FROM runs WHERE id = run_id) "
                     "ORDER BY set_at DESC, id DESC",
                     VALUES(value_text(benchmark)), run_id, error));
-    static const unsigned roles[] = {BIT(ROLE_MEASURED) | BIT(ROLE_IMPORTED), BIT(ROLE_CONTROL)};
+    static const unsigned roles[] = {OWN_ROLES, BIT(ROLE_CONTROL)};
     for (size_t i = 0; benchmark && !*run_id && i < COUNT_OF(roles); i++) {
         RunFilter first = {.benchmark = benchmark,
                            .roles = roles[i],

@@ -6,6 +6,8 @@
 #include "model/run.h"
 
 #define BIT(value) (1U << (value))
+/* The runs that stand for a benchmark by themselves: neither controls nor part of a `versus`. */
+#define OWN_ROLES (BIT(ROLE_MEASURED) | BIT(ROLE_IMPORTED))
 
 /* A zeroed filter matches every run that is not forgotten, newest (highest id) first. */
 typedef struct {

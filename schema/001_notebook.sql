@@ -193,7 +193,7 @@ CREATE TABLE region_samples (
     region_index INTEGER NOT NULL, -- the region
     round        INTEGER NOT NULL CHECK (round BETWEEN 0 AND 2147483647), -- of the case's sample
     total_ns     NUMERIC,          -- over all calls in that execution
-    calls        NUMERIC,          -- how many there were
+    calls        NUMERIC,          -- how many there were; 0 for the time of one turn of a loop
     PRIMARY KEY (run_id, case_index, region_index, round),
     FOREIGN KEY (run_id, case_index, region_index) REFERENCES regions ON DELETE CASCADE
 ) WITHOUT ROWID;

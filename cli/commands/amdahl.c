@@ -1,4 +1,5 @@
 #include "analysis/amdahl_page.h"
+#include "cli/judging.h"
 #include "cli/parts.h"
 #include "cli/reach.h"
 #include "db/benchmarks.h"
@@ -7,7 +8,7 @@
 static int load_standing(Context *context, Standing *standing, Error *error) {
     Notebook *notebook = NULL;
     BenchmarkList benchmarks = {0};
-    TRY(standing_check_options(context, error));
+    TRY(drift_check_option(context, error));
     TRY(context_notebook(context, &notebook, error));
     TRY(db_list_benchmarks(notebook, context->arena, &benchmarks, error));
     const char *case_name = option_value(context, "case");
@@ -106,7 +107,7 @@ const Command amdahl_command = {
         "In a notebook it also projects the current times, and says what the part must gain to "
         "meet each goal. With a profile or regions, parts can be named, and without options it "
         "names those that could reach a goal alone.",
-    .options = {options, standing_options},
+    .options = {options, drift_options},
     .examples =
         (const Example[]){
             {"80% of the time gets 1.3× faster", "benchbook amdahl --fraction 0.8 --speedup 1.3"},

@@ -1,9 +1,10 @@
 #include "analysis/gate.h"
 #include "base/quantity.h"
-#include "cli/goal_line.h"
+#include "cli/consent.h"
 #include "cli/judging.h"
 #include "cli/measuring.h"
 #include "cli/project_file.h"
+#include "cli/standing.h"
 #include "db/benchmarks.h"
 #include "db/runs.h"
 
@@ -18,9 +19,9 @@ static int check_usage(const Context *context, Error *error) {
         return 0;
     }
     const char *measuring = context->command_words.count > 0 ? "" : NULL;
-    for (size_t i = 1; i < MOST_OPTION_TABLES; i++) {
-        for (const Option *option = context->command->options[i]; option && option->name;
-             option++) {
+    const Option *const tables[] = {control_options, sampling_options, consent_options};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        for (const Option *option = tables[i]; option->name; option++) {
             measuring = option_given(context, option->name) ? option->name : measuring;
         }
     }
@@ -68,7 +69,7 @@ static int choose_names(Context *context, StringList *names, Error *error) {
 
 static int load_latest(Context *context, RunFilter filter, Run **run, Error *error) {
     int64_t id = 0;
-    filter.roles = BIT(ROLE_MEASURED) | BIT(ROLE_IMPORTED);
+    filter.roles = OWN_ROLES;
     TRY(db_find_run(context->notebook, &filter, &id, error));
     return id != 0
                ? db_load_run(context->notebook, context->arena, id, RUN_WITH_SAMPLES, run, error)
@@ -104,7 +105,8 @@ static int gather(Context *context, double max_slowdown, GateEntry *entry, Error
     Comparison *comparison = NULL;
     TRY(compare_with_earlier(context, run, &comparison, error));
     entry->comparison = comparison;
-    TRY(option_given(context, "goals") ? judge_goals(context, run, &entry->goals, error) : 0);
+    TRY(option_given(context, "goals") ? standing_judge_goals(context, run, &entry->goals, error)
+                                       : 0);
     if (!comparison && (entry->goals.count == 0 || option_given(context, "max-slowdown"))) {
         entry->problem = "there is no earlier run to compare with; --against REF measures one";
     }
@@ -156,6 +158,7 @@ static int run_check(Context *context, Error *error) {
     Gate gate = {0};
     const char *limit = option_value(context, "max-slowdown");
     TRY(quantity_parse_percent("--max-slowdown", limit ? limit : "5%", &gate.max_slowdown, error));
+    TRY(drift_check_option(context, error));
     TRY(check_usage(context, error));
     TRY(context_notebook(context, &notebook, error));
     TRY(choose_names(context, &names, error));
@@ -185,8 +188,6 @@ static const Option options[] = {
     {"max-slowdown", .kind = OPTION_VALUE, .value_name = "PERCENT",
      .help = "How much more time a case may take (default 5%)"},
     {"goals", .help = "Also fail when a goal is missed"},
-    {"drift", .kind = OPTION_VALUE, .value_name = "PERCENT",
-     .help = "How far the machine may have drifted between runs that were measured apart"},
     {0},
 };
 
@@ -197,14 +198,14 @@ const Command check_command = {
     .summary = "Fail when the code got slower: a gate for CI",
     .description =
         "Exits with 1 when a case is slower than the limit with its whole interval, when the "
-        "output "
-        "changed, or with --goals when a goal is missed. Exits with 2 when there is nothing to "
+        "output changed, or with --goals when a goal is missed. Exits with 2 when there is nothing "
+        "to "
         "judge, so that is never a pass.\n\n"
         "With --against it first measures the work tree beside that code, until each case is "
         "clearly within or beyond the limit or the budget ends, and takes the options of run. "
         "Without, it judges the latest run against its control, else its experiment's \"before\", "
         "else the run before it.",
-    .options = {options, control_options, sampling_options},
+    .options = {options, drift_options, control_options, sampling_options, consent_options},
     .examples =
         (const Example[]){
             {"Is this branch slower than main?", "benchbook check --against main"},

@@ -45,7 +45,7 @@ static int judge_last(Context *context, Comparison **comparison, Error *error) {
     }
     RunFilter filter = {.benchmark = after->benchmark,
                         .older_than = after->id,
-                        .roles = BIT(ROLE_MEASURED) | BIT(ROLE_IMPORTED),
+                        .roles = OWN_ROLES,
                         .statuses = BIT(RUN_COMPLETE) | BIT(RUN_INTERRUPTED)};
     int64_t before_id = 0;
     TRY(db_find_run(notebook, &filter, &before_id, error));
@@ -128,15 +128,6 @@ static int compare(Context *context, Error *error) {
     return page_comparison(context, context->page, comparison, error);
 }
 
-static const Option options[] = {
-    {.name = "drift",
-     .kind = OPTION_VALUE,
-     .value_name = "PERCENT",
-     .help = "How far the machine may have drifted between runs measured apart (default: learned "
-             "from repeated runs, else 100%)"},
-    {0},
-};
-
 static const Example examples[] = {
     {"The last run against its control, or what came before", "benchbook compare"},
     {"The baseline against the last run", "benchbook compare baseline"},
@@ -159,7 +150,7 @@ const Command compare_command = {
         "Runs that were measured in the same rounds are judged pair by pair. Between any others "
         "the machine may have drifted, so a verdict must hold beyond an allowance for that; short "
         "of it, a difference only looks faster or slower.",
-    .options = {options, result_file_options},
+    .options = {drift_options, result_file_options},
     .examples = examples,
     .most_operands = 2,
     .operand_completion = COMPLETE_REF_OR_FILE,

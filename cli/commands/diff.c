@@ -9,10 +9,7 @@ static int state_of_ref(Context *context, const char *text, const Ref *ref, Code
         *state = (CodeState){text, ref->code};
         return 0;
     }
-    if (ref->run_id == 0) {
-        error_set(error, ERROR_USAGE, "%s has no run yet", text);
-        return FAIL_HINT(error, "measure one with: benchbook run");
-    }
+    TRY(ref_require_run(ref, text, error));
     Run *run = NULL;
     TRY(db_load_run(context->notebook, context->arena, ref->run_id, RUN_WITHOUT_SAMPLES, &run,
                     error));

@@ -44,8 +44,7 @@ const Command doctor_command = {
     .description =
         "Measures the clocks, the time and memory of a program that does nothing, and the present "
         "noise; looks at the load, the governor, virtualisation, counters and profilers; and "
-        "checks "
-        "the notebook's integrity. Each problem comes with its remedy.\n\n"
+        "checks the notebook's integrity. Each problem comes with its remedy.\n\n"
         "It changes nothing. The exit status is 4 when the notebook fails its check, and otherwise "
         "0 whatever is found.",
     .examples = examples,

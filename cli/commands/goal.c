@@ -1,6 +1,7 @@
 #include "base/clock.h"
 #include "base/format.h"
 #include "base/random.h"
+#include "cli/judging.h"
 #include "cli/project_file.h"
 #include "cli/standing.h"
 #include "db/goals.h"
@@ -44,11 +45,6 @@ static int check_fit(Context *context, const Goal *goal, Error *error) {
     return 0;
 }
 
-static bool is_same_question(const Goal *left, const Goal *right) {
-    return left->kind == right->kind && left->quantile == right->quantile &&
-           text_equal(left->case_name, right->case_name);
-}
-
 static int set_goal(Context *context, Goal *goal, Error *error) {
     TRY(check_fit(context, goal, error));
     SCOPED_TRANSACTION(transaction);
@@ -56,7 +52,7 @@ static int set_goal(Context *context, Goal *goal, Error *error) {
     TRY(db_begin(context->notebook, &transaction, error));
     TRY(db_list_goals(context->notebook, context->arena, goal->benchmark, &goals, error));
     EACH (old, &goals) {
-        if (is_same_question(old, goal)) {
+        if (goals_ask_the_same(old, goal)) {
             TRY(db_remove_goal(context->notebook, old->id, error));
             doc_line(context->page, TONE_FAINT, "This replaces the goal %s.",
                      goal_describe(context->arena, old));
@@ -138,7 +134,7 @@ static int run_goal(Context *context, Error *error) {
         error_set(error, ERROR_USAGE, "--case and --stat describe a goal, and none was given");
         return FAIL_HINT(error, "add a target, as in benchbook goal 200ms --stat p95");
     }
-    TRY(standing_check_options(context, error));
+    TRY(drift_check_option(context, error));
     TRY(context_benchmark(context, &goal.benchmark, error));
     if (removing) {
         TRY(remove_goals(context, goal.benchmark, target, error));
@@ -182,7 +178,7 @@ const Command goal_command = {
         "statistic; others stand beside it.\n\n"
         "A goal is met or not met only when the whole interval lies on one side of it. Otherwise "
         "it is too close to call.",
-    .options = {options, standing_options},
+    .options = {options, drift_options},
     .examples = (const Example[]){{"Three times as fast as the baseline", "benchbook goal 3x"},
                                   {"19 executions in 20 within 200 ms",
                                    "benchbook goal 200ms --stat p95 --case big.txt"},

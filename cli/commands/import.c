@@ -1,3 +1,4 @@
+#include "analysis/wording.h"
 #include "base/clock.h"
 #include "base/format.h"
 #include "cli/merging.h"
@@ -158,7 +159,7 @@ static void list_runs(Context *context, const FileQueue *files) {
                     (Cell[]){cell_id(context->arena, 'r', run->id), cell_text(run->benchmark),
                              cell_text(file->name), cell_text(run->source_format),
                              cell_count((double)run->cases.count), cell_boolean(file->is_new)});
-            context_warn_all(context, &run->warnings);
+            warnings_section(context->page, &run->warnings);
         }
     }
 }

@@ -1,12 +1,14 @@
 #include "import/profile.h"
 #include "analysis/hot_spots.h"
 #include "analysis/shares.h"
+#include "analysis/wording.h"
 #include "base/format.h"
 #include "base/quantity.h"
-#include "cli/goal_line.h"
+#include "cli/consent.h"
 #include "cli/named_parts.h"
 #include "cli/profiling.h"
 #include "cli/refs.h"
+#include "cli/standing.h"
 #include "db/profiles.h"
 #include "db/runs.h"
 
@@ -61,7 +63,7 @@ static int read_file(Context *context, const Case *item, ProfileList *profiles, 
     WarningList warnings = {0};
     TRY(source_open(option_value(context, "from"), &source, error));
     TRY(profile_read(context->arena, source, &profile, &warnings, error));
-    context_warn_all(context, &warnings);
+    warnings_section(context->page, &warnings);
     profile->case_name = item ? item->name : NULL;
     LIST_ADD(context->arena, profiles, profile);
     return 0;
@@ -125,21 +127,6 @@ static int take_profiles(Context *context, const Run *run, ProfileList *profiles
     return result;
 }
 
-/* The largest speedup that a goal still asks for, or NaN. */
-static int goal_remaining(Context *context, const Run *run, double *remaining, Error *error) {
-    GoalStatusList statuses = {0};
-    *remaining = NAN;
-    if (run && run->status == RUN_COMPLETE) {
-        TRY(judge_goals(context, run, &statuses, error));
-    }
-    EACH (status, &statuses) {
-        if (status->goal.kind != GOAL_MEMORY && status->remaining > 1) {
-            *remaining = fmax(*remaining, status->remaining);
-        }
-    }
-    return 0;
-}
-
 static int run_profile(Context *context, Error *error) {
     bool records = option_given(context, "with") || option_given(context, "call-graph");
     if (records + option_given(context, "from") + option_given(context, "show") > 1) {
@@ -154,11 +141,13 @@ static int run_profile(Context *context, Error *error) {
     }
     Run *run;
     ProfileList profiles = {0};
-    double goal;
+    GoalStatusList goals = {0};
     TRY(choose_run(context, &run, error));
-    TRY(goal_remaining(context, run, &goal, error));
+    if (run && run->status == RUN_COMPLETE) {
+        TRY(standing_judge_goals(context, run, &goals, error));
+    }
     TRY(take_profiles(context, run, &profiles, error));
-    hot_spots_page(context->page, &profiles, (size_t)top, goal);
+    hot_spots_page(context->page, &profiles, (size_t)top, goals_speedup_needed(&goals));
     EACH (profile, &profiles) {
         const Case *item = run ? run_find_case(run, (*profile)->case_name) : NULL;
         const char *caveat = item ? shares_caveat(context->arena, item) : NULL;
@@ -181,8 +170,6 @@ static const Option options[] = {
     {"call-graph", 0, OPTION_VALUE, "dwarf|fp|lbr", COMPLETE_CHOICE,
      "How perf finds callers (default: dwarf)"},
     {"no-save", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING, "Print the profile without attaching it"},
-    {"yes", 'y', OPTION_FLAG, NULL, COMPLETE_NOTHING,
-     "Run a command that came from someone else without asking"},
     {0},
 };
 
@@ -203,9 +190,8 @@ const Command profile_command = {
         "result to the run. That execution is never a timing sample. Afterwards --part of "
         "hypothesis and amdahl takes a function by its name.\n\n"
         "--from reads a gprof report, a callgrind file, folded stacks, or the output of perf "
-        "script "
-        "or perf report --stdio. Without a run, the profile is only printed.",
-    .options = {options},
+        "script or perf report --stdio. Without a run, the profile is only printed.",
+    .options = {options, consent_options},
     .examples = examples,
     .most_operands = 1,
     .operand_completion = COMPLETE_REF,

@@ -1,3 +1,5 @@
+#include "analysis/overview.h"
+#include "cli/judging.h"
 #include "cli/report_page.h"
 #include "db/benchmarks.h"
 #include "db/runs.h"
@@ -65,7 +67,7 @@ static int run_report(Context *context, Error *error) {
     }
     const char *benchmark = NULL;
     Report report;
-    TRY(standing_check_options(context, error));
+    TRY(drift_check_option(context, error));
     TRY(context_benchmark(context, &benchmark, error));
     TRY(refuse_only_versus(context, benchmark, error));
     TRY(report_load(context, benchmark, &report, error));
@@ -104,7 +106,7 @@ const Command report_command = {
         "confirm it.\n\n"
         "The report is on the benchmark last used, with a summary of the others. As HTML it also "
         "has charts and each experiment's diff.",
-    .options = {options, standing_options},
+    .options = {options, drift_options},
     .examples = (const Example[]){{"See where the work stands", "benchbook report"},
                                   {"Make one page to send", "benchbook report -o report.html"},
                                   {0}},

@@ -1,9 +1,19 @@
-#include "cli/goal_line.h"
+#include "cli/consent.h"
 #include "cli/measuring.h"
 #include "cli/measuring/choice.h"
 #include "cli/pages.h"
+#include "cli/standing.h"
 
 #include <math.h>
+
+static int write_goal_lines(Context *context, Node *page, const Run *run, Error *error) {
+    GoalStatusList statuses = {0};
+    if (run->status == RUN_COMPLETE && !run->historic) {
+        TRY(standing_judge_goals(context, run, &statuses, error));
+    }
+    goals_section(page, &statuses);
+    return 0;
+}
 
 static int run_one(Context *context, Node *page, const char *name, Error *error) {
     Run *run = NULL;
@@ -14,7 +24,7 @@ static int run_one(Context *context, Node *page, const char *name, Error *error)
     Error later;
     Error *page_error = result < 0 ? &later : error;
     TRY(page_run(context, page, run, PAGE_BRIEF, page_error));
-    TRY(page_goal_line(context, page, run, page_error));
+    TRY(write_goal_lines(context, page, run, page_error));
     context->print_page_on_failure = true;
     return result;
 }
@@ -78,7 +88,7 @@ const Command run_command = {
         "--budget, --label, --seed, --against, --at and --no-control are never remembered.\n\n"
         "Under an open hypothesis, or with --against, the old code is rebuilt in a scratch folder "
         "and measured in the same shuffled rounds as the new, until the verdict is clear.",
-    .options = {sampling_options, control_options, options},
+    .options = {sampling_options, control_options, options, consent_options},
     .examples = examples,
     .most_operands = ANY_NUMBER,
     .operand_completion = COMPLETE_BENCHMARK,

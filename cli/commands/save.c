@@ -129,7 +129,6 @@ static int run_save(Context *context, Error *error) {
 
 static const Option options[] = {
     {"all", .help = "Save every benchmark that has a command"},
-    {"yes", .help = "Agree to save a command that came from an import or another notebook"},
     {0},
 };
 
@@ -143,7 +142,7 @@ const Command save_command = {
         "entries in the file are kept. A named input set is written as its files.\n\n"
         "The file's definition wins whenever it has changed since the notebook last took it up. "
         "Otherwise the notebook's is used, and run says when the two differ.",
-    .options = {options},
+    .options = {options, consent_options},
     .examples =
         (const Example[]){
             {"Save the benchmark last used", "benchbook save"},

@@ -32,8 +32,7 @@ int old_state_resolve(Context *context, const char *benchmark, const char *ref, 
         return 0;
     }
     if (!run) {
-        error_set(error, ERROR_USAGE, "%s has no run yet", ref);
-        return FAIL_HINT(error, "`benchbook log` lists the runs");
+        return ref_require_run(&(Ref){0}, ref, error);
     }
     *state = old_state_of_run(context, run);
     return 0;

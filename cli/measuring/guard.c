@@ -1,5 +1,6 @@
 #include "cli/measuring/guard.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "measure/file_kinds.h"
@@ -82,9 +83,7 @@ static int check_home(Guard *guard, const char *who, const StringList *in_copy, 
 
 static double changed_at(const char *path) {
     struct stat status;
-    return stat(path, &status) < 0
-               ? 0
-               : (double)status.st_ctim.tv_sec + (double)status.st_ctim.tv_nsec / 1e9;
+    return stat(path, &status) < 0 ? 0 : timespec_seconds(status.st_ctim);
 }
 
 static StringList code_outside(Arena *arena, const Plan *plan) {

@@ -53,8 +53,6 @@ const Option sampling_options[] = {
     {"output-check", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING, "Forget --no-output-check"},
     {"label", 0, OPTION_VALUE, "TEXT", COMPLETE_NOTHING, "A name for the run, usable as a REF"},
     {"seed", 0, OPTION_VALUE, "N", COMPLETE_NOTHING, "Fix the order of the rounds"},
-    {"yes", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING,
-     "Agree to run commands that came from an import or another person's notebook"},
     {0},
 };
 
@@ -67,14 +65,9 @@ const Option control_options[] = {
     {0},
 };
 
-static const char *opposite_of(Arena *arena, const char *flag) {
-    const char *positive = text_after(flag, "no-");
-    return positive ? positive : text_printf(arena, "no-%s", flag);
-}
-
 static int read_flag(Context *context, Setting setting, Definition *definition, Error *error) {
     const char *name = settings[setting].name;
-    const char *opposite = opposite_of(context->arena, name);
+    const char *opposite = setting_opposite(context->arena, setting);
     bool on = option_given(context, name);
     if (on && option_given(context, opposite)) {
         error_set(error, ERROR_USAGE, "--%s and --%s contradict each other", name, opposite);

@@ -39,12 +39,6 @@ static int build_code_of(Workbench *workbench, const Run *run, Error *error) {
 
 int workbench_open(Context *context, const Run *run, Workbench **workbench, Error *error) {
     Workbench *made = *workbench = NEW(context->arena, Workbench);
-    if (!run->definition) {
-        error_set(error, ERROR_USAGE,
-                  "%s was measured by another tool, so it has no command to run",
-                  format_id('r', run->id).text);
-        return FAIL_HINT(error, "measure it with `benchbook run` first");
-    }
     TRY(consent_require(context, run->definition, error));
     TRY(site_plan(context, run->definition, &made->site, error));
     TRY(site_hash_inputs(context, &made->site, error));

@@ -55,7 +55,7 @@ NumberList case_sorted_sums(Arena *arena, const Case *item, unsigned metrics) {
     return sums;
 }
 
-Summary case_wall_summary_from(const Case *item, const NumberList *sorted) {
+static Summary case_wall_summary_from(const Case *item, const NumberList *sorted) {
     if (!item->summary_only) {
         return stats_summary(sorted);
     }

@@ -33,14 +33,6 @@ static void judge_case(const Comparison *comparison, CaseComparison *item) {
     item->verdict = verdict_apart(comparison, item->speedup, item->p < STATS_ALPHA);
 }
 
-/* One step towards the geometric means of `count` estimates and of their ends. */
-static void multiply_by_root(Estimate *product, Estimate factor, size_t count) {
-    double share = 1 / (double)count;
-    product->value *= pow(factor.value, share);
-    product->low *= pow(factor.low, share);
-    product->high *= pow(factor.high, share);
-}
-
 void comparison_judge_apart(Comparison *comparison) {
     EACH (item, &comparison->cases) {
         judge_case(comparison, item);
@@ -49,7 +41,7 @@ void comparison_judge_apart(Comparison *comparison) {
     Estimate overall = {1, 1, 1};
     EACH (item, &comparison->cases) {
         if (!item->left_out) {
-            multiply_by_root(&overall, item->speedup, comparison->counted);
+            overall = estimate_times_root(overall, item->speedup, comparison->counted);
             /* The overall figures, if this case is the only one. */
             comparison->speedup = item->speedup;
             comparison->verdict = item->verdict;
@@ -69,7 +61,8 @@ Estimate comparison_of_metrics_apart(const Comparison *comparison, unsigned metr
             SCOPED_ARENA(scratch);
             NumberList before = case_sorted_sums(&scratch, item->before, metrics);
             NumberList after = case_sorted_sums(&scratch, item->after, metrics);
-            multiply_by_root(&overall, unpaired_ratio(&before, &after), comparison->counted);
+            overall =
+                estimate_times_root(overall, unpaired_ratio(&before, &after), comparison->counted);
         }
     }
     bool known = comparison->counted > 0 && isfinite(overall.value) && overall.value > 0;

@@ -214,17 +214,13 @@ static void add_resources(Node *page, const Comparison *comparison) {
 
 static void pass_on_warnings(Node *page, const Comparison *comparison) {
     static const char *const about_its_own_pairing[] = {"no-control", "output-changed", NULL};
-    EACH (warning, &comparison->after->warnings) {
-        doc_warn(page, warning->code, warning->message);
-    }
+    warnings_section(page, &comparison->after->warnings);
     EACH (warning, &comparison->before->warnings) {
         if (comparison->controlled || !text_is_one_of(warning->code, about_its_own_pairing)) {
             doc_warn(page, warning->code, warning->message);
         }
     }
-    EACH (warning, &comparison->warnings) {
-        doc_warn(page, warning->code, warning->message);
-    }
+    warnings_section(page, &comparison->warnings);
 }
 
 Node *comparison_section(Node *page, const Comparison *comparison, PageDetail detail) {

@@ -8,8 +8,6 @@
 double sample_sum(const Sample *sample, unsigned metrics);
 /* The known sums of a case's samples, sorted. */
 NumberList case_sorted_sums(Arena *arena, const Case *item, unsigned metrics);
-/* case_wall_summary, for a caller that has the sorted times. */
-Summary case_wall_summary_from(const Case *item, const NumberList *sorted);
 
 /* Sets both summaries, and leaves the case out if either side has no time above zero. */
 void case_comparison_summarise(CaseComparison *item, const NumberList *before,

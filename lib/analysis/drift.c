@@ -40,13 +40,8 @@ StringList machine_changes(Arena *arena, const Machine *before, const Machine *a
 }
 
 static bool same_workload(const Run *left, const Run *right) {
-    if (left->inputs.count != right->inputs.count || left->cases.count != right->cases.count) {
+    if (!runs_have_same_inputs(left, right) || left->cases.count != right->cases.count) {
         return false;
-    }
-    for (size_t i = 0; i < left->inputs.count; i++) {
-        if (!text_equal(left->inputs.items[i].sha256, right->inputs.items[i].sha256)) {
-            return false;
-        }
     }
     for (size_t i = 0; i < left->cases.count; i++) {
         if (!text_equal(left->cases.items[i].name, right->cases.items[i].name)) {

@@ -58,6 +58,18 @@ Cell goal_state_cell(Arena *arena, const GoalStatus *status) {
     return cell_toned(cell_text(state_text(arena, status)), state_tones[status->state]);
 }
 
+Cell goals_cell(Arena *arena, const GoalStatusList *goals) {
+    size_t met = 0;
+    EACH (status, goals) {
+        met += status->state == GOAL_MET;
+    }
+    if (goals->count < 2) {
+        return goals->count == 0 ? cell_missing() : goal_state_cell(arena, goals->items);
+    }
+    return cell_toned(cell_text(text_printf(arena, "%zu of %zu met", met, goals->count)),
+                      met == goals->count ? TONE_GOOD : TONE_PLAIN);
+}
+
 static void write_line(Node *page, const GoalStatus *status) {
     Arena *arena = doc_arena(page);
     const Goal *goal = &status->goal;

@@ -202,3 +202,11 @@ GoalStatus goal_judge(Arena *arena, const Goal *goal, const Progress *progress) 
 double goal_speedup_needed(const GoalStatus *status) {
     return status->goal.kind != GOAL_MEMORY && status->remaining > 1 ? status->remaining : NAN;
 }
+
+double goals_speedup_needed(const GoalStatusList *goals) {
+    double most = NAN;
+    EACH (status, goals) {
+        most = fmax(most, goal_speedup_needed(status));
+    }
+    return most;
+}

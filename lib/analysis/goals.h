@@ -35,11 +35,15 @@ const char *goal_describe(Arena *arena, const Goal *goal);
 GoalStatus goal_judge(Arena *arena, const Goal *goal, const Progress *progress);
 /* The speedup still needed for a goal that is not reached and that speed can meet; else NaN. */
 double goal_speedup_needed(const GoalStatus *status);
+/* The largest of those, or NaN. */
+double goals_speedup_needed(const GoalStatusList *goals);
 /* Whether the case counts its work in the unit of this rate goal. */
 bool goal_fits_work(const Goal *goal, const Case *item);
 
 /* "met", "1.25× to go" and the like, for a table. */
 Cell goal_state_cell(Arena *arena, const GoalStatus *status);
+/* The state of a lone goal, else how many are met. */
+Cell goals_cell(Arena *arena, const GoalStatusList *goals);
 /* A line for each goal, and "goals" in JSON. */
 void goals_section(Node *page, const GoalStatusList *statuses);
 

@@ -27,7 +27,17 @@ static bool is_step_since(const Entry *entry, const Run *baseline) {
            (!baseline || rebuilt || entry->step.after_id > baseline->id);
 }
 
-KeptSteps ledger_kept(const Ledger *ledger, const Run *baseline) {
+/* The kept experiments since the baseline that have a speedup. */
+typedef struct {
+    size_t count;
+    size_t apart;    /* those measured without a control */
+    size_t unproven; /* controlled, but with no gain shown */
+    bool overlap;    /* two start from the same code, so their gains may not multiply */
+    Estimate product;
+    double geometric_mean;
+} KeptSteps;
+
+static KeptSteps ledger_kept(const Ledger *ledger, const Run *baseline) {
     SCOPED_ARENA(scratch);
     KeptSteps kept = {.product = {1, 1, 1}};
     NumberList speedups = {0};

@@ -25,18 +25,6 @@ typedef LIST(Entry) Ledger;
 /* `comparison` is the experiment's, or NULL. Nothing in the entry points into it. */
 Entry entry_of(Arena *arena, const Experiment *experiment, const Comparison *comparison);
 
-/* The kept experiments since the baseline that have a speedup. */
-typedef struct {
-    size_t count;
-    size_t apart;    /* those measured without a control */
-    size_t unproven; /* controlled, but with no gain shown */
-    bool overlap;    /* two start from the same code, so their gains may not multiply */
-    Estimate product;
-    double geometric_mean;
-} KeptSteps;
-
-KeptSteps ledger_kept(const Ledger *ledger, const Run *baseline);
-
 /* The kept steps and how the predictions have fared ("kept" and "predictions" in JSON).
  * `needed` is the speedup that the goals still need, or NaN. */
 void ledger_summary_section(Node *page, const Ledger *ledger, const Progress *progress,

@@ -57,10 +57,6 @@ void progress_compare(Arena *arena, Progress *progress, const Comparison *compar
                           comparison->verdict != VERDICT_SLOWER;
 }
 
-Estimate estimate_product(Estimate left, Estimate right) {
-    return (Estimate){left.value * right.value, left.low * right.low, left.high * right.high};
-}
-
 /* Keeps the cases that every step has. Returns the names of the others. */
 static StringList chain_cases(Arena *arena, const StepList *steps, CaseGainList *common) {
     typedef struct {
@@ -94,18 +90,6 @@ static StringList chain_cases(Arena *arena, const StepList *steps, CaseGainList 
     return others;
 }
 
-/* The geometric mean of the cases' speedups, and of their ends. */
-static Estimate over_cases(const CaseGainList *cases) {
-    Estimate sum = {0, 0, 0};
-    double count = (double)cases->count;
-    EACH (gain, cases) {
-        sum.value += log(gain->speedup.value) / count;
-        sum.low += log(gain->speedup.low) / count;
-        sum.high += log(gain->speedup.high) / count;
-    }
-    return estimate_exp(sum);
-}
-
 void progress_chain(Arena *arena, Progress *progress, const StepList *steps) {
     StringList others = chain_cases(arena, steps, &progress->cases);
     if (progress->cases.count == 0) {
@@ -123,7 +107,11 @@ void progress_chain(Arena *arena, Progress *progress, const StepList *steps) {
         }
     }
     if (others.count > 0) {
-        progress->speedup = over_cases(&progress->cases);
+        progress->speedup = no_change;
+        EACH (gain, &progress->cases) {
+            progress->speedup =
+                estimate_times_root(progress->speedup, gain->speedup, progress->cases.count);
+        }
         warnings_add(arena, &progress->warnings, "cases-differ",
                      "not every step measured %s, so the chained speedup leaves %s out",
                      strings_summarise(arena, &others, 5), others.count == 1 ? "it" : "them");
@@ -149,4 +137,12 @@ const char *progress_confirming_command(Arena *arena, const Progress *progress) 
     }
     return text_printf(arena, "benchbook run %s --against baseline",
                        words_quote(arena, progress->current->benchmark));
+}
+
+const Run *progress_side(const Progress *progress, bool is_baseline) {
+    const Comparison *comparison = progress->comparison;
+    if (comparison) {
+        return is_baseline ? comparison->before : comparison->after;
+    }
+    return is_baseline ? progress->baseline : progress->current;
 }

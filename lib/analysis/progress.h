@@ -47,9 +47,6 @@ typedef struct {
     WarningList warnings;
 } Progress;
 
-/* Two steps in a row: the speedups multiply, and so do the ends of their intervals. */
-Estimate estimate_product(Estimate left, Estimate right);
-
 Step step_of(Arena *arena, const Comparison *comparison);
 
 /* With nothing compared yet. Either run may be NULL. */
@@ -59,6 +56,8 @@ void progress_compare(Arena *arena, Progress *progress, const Comparison *compar
 /* From controlled steps that lead from the baseline to the current code. */
 void progress_chain(Arena *arena, Progress *progress, const StepList *steps);
 
+/* The run whose times stand for a side. Under a control, both are of the same rounds. */
+const Run *progress_side(const Progress *progress, bool is_baseline);
 /* The speedup of one case, or with NULL of all; NaN when the case has none. */
 Estimate progress_speedup(const Progress *progress, const char *case_name);
 /* What would replace a speedup measured apart or chained; NULL when the baseline cannot be rebuilt.

@@ -3,8 +3,6 @@
 #include "analysis/wording.h"
 #include "base/buffer.h"
 #include "base/map.h"
-#include "render/chart.h"
-#include "stats/means.h"
 
 static bool is_compared(const Progress *progress) {
     return progress->basis != BASIS_NONE;
@@ -46,15 +44,6 @@ static Tone tone_of(const Progress *progress) {
                                                  : TONE_DOUBTFUL;
 }
 
-/* Under a control, the two sides' times are those of the same rounds. */
-static const Run *side_of(const Progress *progress, bool is_baseline) {
-    const Comparison *comparison = progress->comparison;
-    if (comparison) {
-        return is_baseline ? comparison->before : comparison->after;
-    }
-    return is_baseline ? progress->baseline : progress->current;
-}
-
 /* Of one execution of each case that counts. */
 static double total_time(const Progress *progress, const Run *run, size_t *cases) {
     SCOPED_ARENA(scratch);
@@ -92,7 +81,7 @@ static void write_side(Node *page, const Progress *progress, bool is_baseline) {
         return;
     }
     size_t cases = 0;
-    const Run *timed = side_of(progress, is_baseline);
+    const Run *timed = progress_side(progress, is_baseline);
     double time = total_time(progress, timed, &cases);
     SCOPED_BUFFER(caption);
     if (cases > 1) {
@@ -177,19 +166,6 @@ static void explain_basis(Node *page, const Standing *standing) {
     }
 }
 
-/* The state of a lone goal, else how many are met. */
-static Cell goals_cell(Arena *arena, const GoalStatusList *goals) {
-    size_t met = 0;
-    EACH (status, goals) {
-        met += status->state == GOAL_MET;
-    }
-    if (goals->count < 2) {
-        return goals->count == 0 ? cell_missing() : goal_state_cell(arena, goals->items);
-    }
-    return cell_toned(cell_text(text_printf(arena, "%zu of %zu met", met, goals->count)),
-                      met == goals->count ? TONE_GOOD : TONE_PLAIN);
-}
-
 static void write_goal_tile(Node *page, const GoalStatusList *goals) {
     Arena *arena = doc_arena(page);
     Cell state = goals_cell(arena, goals);
@@ -214,185 +190,4 @@ void progress_section(Node *page, const Standing *standing) {
     doc_line(page, TONE_PLAIN, "%s", "");
     goals_section(page, goals);
     explain_basis(page, standing);
-}
-
-typedef struct {
-    double below_ns;
-    const char *key;
-    const char *range;
-} ResponseClass;
-
-static const ResponseClass response_classes[] = {
-    {1e8, "instant", "<0.1 s"},
-    {1e9, "brief", "<1 s"},
-    {1e10, "slow", "<10 s"},
-    {INFINITY, "long", ">10 s"},
-};
-
-static ResponseClass response_class(double ns) {
-    for (size_t i = 0; i < COUNT_OF(response_classes); i++) {
-        if (ns > 0 && ns < response_classes[i].below_ns) {
-            return response_classes[i];
-        }
-    }
-    return (ResponseClass){NAN, NULL, NULL};
-}
-
-static Cell how_it_feels(Arena *arena, ResponseClass was, ResponseClass is) {
-    if (!is.key) {
-        return cell_missing();
-    }
-    bool changed = was.key && was.key != is.key;
-    return cell_text(text_printf(arena, "%s (%s)%s%s", is.key, is.range, changed ? ", was " : "",
-                                 changed ? was.key : ""));
-}
-
-typedef struct {
-    const char *name;
-    double baseline_ns;
-    double current_ns;
-    Estimate speedup;
-} CaseRow;
-
-typedef LIST(CaseRow) CaseRowList;
-
-static CaseRowList case_rows(Arena *arena, const Progress *progress) {
-    SCOPED_ARENA(scratch);
-    CaseRowList rows = {0};
-    Map places = {0};
-    const Run *baseline = side_of(progress, true);
-    const Run *current = side_of(progress, false);
-    EACH (item, &current->cases) {
-        map_put(&scratch, &places, item->name, rows.count);
-        LIST_ADD(arena, &rows,
-                 (CaseRow){item->name, NAN, case_wall_summary(item).median, {NAN, NAN, NAN}});
-    }
-    if (rows.count == 0) {
-        return rows;
-    }
-    size_t place = 0;
-    for (size_t i = 0; baseline && baseline != current && i < baseline->cases.count; i++) {
-        if (map_find(&places, baseline->cases.items[i].name, &place)) {
-            rows.items[place].baseline_ns = case_wall_summary(&baseline->cases.items[i]).median;
-        }
-    }
-    EACH (gain, &progress->cases) {
-        if (map_find(&places, gain->name, &place)) {
-            rows.items[place].speedup = gain->speedup;
-        }
-    }
-    return rows;
-}
-
-void progress_chained_chart(Node *page, const Progress *progress) {
-    if (progress->basis != BASIS_CHAINED) {
-        return;
-    }
-    Arena *arena = doc_arena(page);
-    Series series = {"chained", SERIES_POINTS};
-    EACH (gain, &progress->cases) {
-        Estimate speedup = gain->speedup;
-        LIST_ADD(arena, &series.points,
-                 (ChartPoint){speedup.value, 0, speedup.low, speedup.high, gain->name});
-    }
-    Chart *chart = NEW(arena, Chart);
-    *chart = (Chart){CHART_INTERVALS, "Chained speedup over the baseline",
-                     .x = {"speedup", CELL_FACTOR}};
-    LIST_ADD(arena, &chart->series, series);
-    LIST_ADD(arena, &chart->rules, (ChartRule){"no change", 1, TONE_FAINT});
-    doc_chart(page, chart);
-}
-
-Node *progress_cases_section(Node *page, const Progress *progress) {
-    static const Column columns[] = {
-        {"name", "case"},
-        {"baseline_ns", "baseline", .optional = true},
-        {"current_ns", "now"},
-        {"speedup", "speedup", .optional = true},
-        {NULL, "interval", true, true},
-        {"low"},
-        {"high"},
-        {"baseline_response"},
-        {"response"},
-        {NULL, "feels"},
-    };
-    Arena *arena = doc_arena(page);
-    Node *section = doc_group(page, NULL, progress->current ? "Times" : NULL);
-    Node *table = doc_table(section, "cases", columns, COUNT_OF(columns));
-    CaseRowList rows = progress->current ? case_rows(arena, progress) : (CaseRowList){0};
-    double longest = NAN;
-    EACH (row, &rows) {
-        ResponseClass was = response_class(row->baseline_ns);
-        ResponseClass is = response_class(row->current_ns);
-        doc_row(table,
-                (Cell[]){cell_text(row->name), cell_duration(row->baseline_ns),
-                         cell_duration(row->current_ns), cell_speedup(row->speedup.value),
-                         cell_speedup_interval(arena, row->speedup), cell_factor(row->speedup.low),
-                         cell_factor(row->speedup.high), cell_text(was.key), cell_text(is.key),
-                         how_it_feels(arena, was, is)});
-        longest = fmax(longest, row->current_ns);
-    }
-    if (progress->basis == BASIS_CHAINED) {
-        doc_line(section, TONE_FAINT,
-                 "The two times date from different moments, so their ratio may differ from the "
-                 "speedup.");
-    }
-    if (longest < response_classes[0].below_ns) {
-        doc_line(section, TONE_FAINT,
-                 "Someone who waits for one execution will not feel more speed.");
-    }
-    return table;
-}
-
-Overview overview_of(Arena *arena, const Standing *standing) {
-    const Progress *progress = &standing->progress;
-    return (Overview){text_copy(arena, standing->benchmark),
-                      progress->baseline ? progress->baseline->id : 0,
-                      progress->current ? progress->current->id : 0,
-                      progress->unchanged ? estimate_without_interval(1) : progress->speedup,
-                      progress->unchanged ? BASIS_NONE : progress->basis,
-                      progress->unchanged ? "unchanged" : verdict_names[progress->verdict],
-                      goals_cell(arena, &standing->goals)};
-}
-
-void overview_section(Node *page, const OverviewList *benchmarks, const char *only) {
-    static const Column columns[] = {
-        {"name", "benchmark"},
-        {"baseline", "baseline"},
-        {"current", "now"},
-        {"speedup", "speedup"},
-        {"low"},
-        {"high"},
-        {"basis", "basis"},
-        {"verdict", "verdict"},
-        {NULL, "goals", .optional = true},
-    };
-    Arena *arena = doc_arena(page);
-    Node *section = doc_group(page, NULL, "All benchmarks");
-    Node *table = doc_table(section, "benchmarks", columns, COUNT_OF(columns));
-    NumberList speedups = {0};
-    size_t apart = 0;
-    EACH (item, benchmarks) {
-        doc_row(table,
-                (Cell[]){cell_text(item->benchmark), cell_id(arena, 'r', item->baseline_id),
-                         cell_id(arena, 'r', item->current_id), cell_speedup(item->speedup.value),
-                         cell_factor(item->speedup.low), cell_factor(item->speedup.high),
-                         cell_text(basis_names[item->basis]), cell_text(item->finding),
-                         item->goals});
-        if (item->speedup.value > 0) {
-            LIST_ADD(arena, &speedups, item->speedup.value);
-            apart += item->basis == BASIS_APART;
-        }
-    }
-    double mean = mean_geometric(speedups.items, speedups.count);
-    doc_field(section, "geometric_mean", NULL, cell_speedup(mean));
-    if (speedups.count > 1) {
-        doc_line(section, TONE_PLAIN, "Typical speedup over %zu benchmarks (geometric mean): %s%s.",
-                 speedups.count, format_speedup(mean).text,
-                 apart > 0 ? text_printf(arena, ", with %zu measured apart", apart) : "");
-    }
-    if (only) {
-        doc_line(section, TONE_FAINT, "The rest is about %s; -b NAME or --all shows the others.",
-                 only);
-    }
 }

@@ -11,11 +11,6 @@ static const RegionSample *sample_in_round(const Region *region, int32_t round, 
     return found ? &region->samples.items[*at] : NULL;
 }
 
-static double median_of(NumberList *values) {
-    stats_sort(values);
-    return stats_median(values);
-}
-
 RegionTimes region_times(const Case *item, const Region *region) {
     SCOPED_ARENA(scratch);
     bool is_loop = region_is_loop(region);
@@ -35,7 +30,8 @@ RegionTimes region_times(const Case *item, const Region *region) {
             LIST_ADD(&scratch, &shares, ns / sample->metrics[METRIC_WALL]);
         }
     }
-    return (RegionTimes){median_of(&times), median_of(&calls), median_of(&shares)};
+    return (RegionTimes){stats_sort_for_median(&times), stats_sort_for_median(&calls),
+                         stats_sort_for_median(&shares)};
 }
 
 void region_as_case(Arena *arena, const Case *item, const Region *region, Case *as_case) {

@@ -150,9 +150,7 @@ static void warn_of_noise(Node *page, const Run *run) {
         Summary wall = case_wall_summary(item);
         case_check_noise(doc_arena(page), &warnings, run, item->name, &wall);
     }
-    EACH (warning, &warnings) {
-        doc_warn(page, warning->code, warning->message);
-    }
+    warnings_section(page, &warnings);
 }
 
 void run_cases_keys(Node *page, const Run *run) {

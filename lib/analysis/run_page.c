@@ -109,9 +109,7 @@ static void add_details(Node *page, const RunFacts *facts) {
 
 void run_page(Node *page, const RunFacts *facts, PageDetail detail) {
     const Run *run = facts->run;
-    EACH (warning, &run->warnings) {
-        doc_warn(page, warning->code, warning->message);
-    }
+    warnings_section(page, &run->warnings);
     add_keys(page, facts);
     run_cases_keys(page, run);
     add_heading(page, facts);

@@ -91,8 +91,7 @@ const char *shares_caveat(Arena *arena, const Case *item) {
             LIST_ADD(&scratch, &busy, ratio);
         }
     }
-    stats_sort(&busy);
-    double typical = stats_median(&busy);
+    double typical = stats_sort_for_median(&busy);
     if (typical < 0.75) {
         return text_printf(arena,
                            "the command waits for %s of its time, which a profiler does not see",

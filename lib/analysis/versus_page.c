@@ -13,7 +13,6 @@ static void add_row(Node *table, const Run *run, const Case *item, const CaseCom
     SCOPED_ARENA(scratch);
     Summary wall = case_wall_summary(item);
     NumberList memory = case_values(&scratch, item, METRIC_MAX_RSS);
-    stats_sort(&memory);
     Estimate speedup = judged ? judged->speedup : estimate_without_interval(NAN);
     doc_row(table, (Cell[]){
                        cell_id(arena, 'r', run->id),
@@ -28,7 +27,7 @@ static void add_row(Node *table, const Run *run, const Case *item, const CaseCom
                        cell_factor(speedup.high),
                        cell_speedup_interval(arena, speedup),
                        judged ? cell_verdict(judged->verdict) : cell_missing(),
-                       cell_size(stats_median(&memory)),
+                       cell_size(stats_sort_for_median(&memory)),
                    });
 }
 

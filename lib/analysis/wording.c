@@ -51,3 +51,9 @@ void notes_section(Node *page, const NoteList *notes) {
         doc_line(section, TONE_PLAIN, "%.10s  %s", note->written_at, note->text);
     }
 }
+
+void warnings_section(Node *page, const WarningList *warnings) {
+    EACH (warning, warnings) {
+        doc_warn(page, warning->code, warning->message);
+    }
+}

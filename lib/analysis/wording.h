@@ -4,6 +4,7 @@
 
 #include "base/format.h"
 #include "model/experiment.h"
+#include "model/warning.h"
 #include "render/document.h"
 #include "stats/verdict.h"
 
@@ -20,5 +21,6 @@ const char *speedup_phrase(Arena *arena, Estimate speedup);
 
 /* "notes" in JSON, always. */
 void notes_section(Node *page, const NoteList *notes);
+void warnings_section(Node *page, const WarningList *warnings);
 
 #endif

@@ -12,10 +12,18 @@ double clock_now_ns(void) {
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
-const char *timestamp_now(Arena *arena) {
+double timespec_seconds(struct timespec time) {
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+double clock_wall_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    return timestamp_from_seconds(arena, (double)now.tv_sec + (double)now.tv_nsec / 1e9);
+    return timespec_seconds(now);
+}
+
+const char *timestamp_now(Arena *arena) {
+    return timestamp_from_seconds(arena, clock_wall_seconds());
 }
 
 const char *timestamp_from_seconds(Arena *arena, double seconds) {

@@ -4,8 +4,14 @@
 
 #include "base/arena.h"
 
+#include <time.h>
+
 /* Nanoseconds on a clock that never steps back. */
 double clock_now_ns(void);
+/* Seconds since 1970: now, and of a file's time. */
+double clock_wall_seconds(void);
+double timespec_seconds(struct timespec time);
+
 const char *timestamp_now(Arena *arena);
 /* From seconds since 1970; NULL outside the years 1 to 9999. */
 const char *timestamp_from_seconds(Arena *arena, double seconds);

@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include "base/clock.h"
 #include "base/format.h"
 #include "base/path.h"
 #include "base/random.h"
@@ -57,9 +58,7 @@ bool file_is_folder(const char *path) {
 
 double file_modified_at(const char *path) {
     struct stat status;
-    return stat(path, &status) < 0
-               ? NAN
-               : (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec / 1e9;
+    return stat(path, &status) < 0 ? NAN : timespec_seconds(status.st_mtim);
 }
 
 int file_read(const char *path, size_t limit, Buffer *contents, Error *error) {
@@ -129,6 +128,16 @@ int folder_create(const char *path, Error *error) {
     }
     errno = cause;
     return FAIL_ERRNO(error, "cannot create the folder %s", path);
+}
+
+int folder_create_temporary(Arena *arena, const char **path, Error *error) {
+    const char *parent = path_real(arena, path_temporary_folder());
+    *path = parent ? mkdtemp(path_join(arena, parent, "benchbook-XXXXXX")) : NULL;
+    if (!*path) {
+        error_set_errno(error, "cannot make a folder in %s", path_temporary_folder());
+        return FAIL_HINT(error, "set TMPDIR to a folder that you can write in");
+    }
+    return 0;
 }
 
 int folder_list(Arena *arena, const char *path, StringList *names, Error *error) {

@@ -33,6 +33,8 @@ int file_open_temporary(Error *error);
 
 /* Makes the folder and any missing parent. */
 int folder_create(const char *path, Error *error);
+/* A new folder for this user alone, with links resolved; the caller removes it. */
+int folder_create_temporary(Arena *arena, const char **path, Error *error);
 /* The names in a folder, sorted. */
 int folder_list(Arena *arena, const char *path, StringList *names, Error *error);
 

@@ -76,11 +76,6 @@ static int refuse(const char *what, const char *text, const char *kind, const ch
                      strchr(text, ',') ? ", with no comma: the decimal mark is a point" : "");
 }
 
-int quantity_parse_number(const char *what, const char *text, double *number, Error *error) {
-    const char *rest = quantity_scan(text, number);
-    return rest && !*rest ? 0 : refuse(what, text, "a number", "12 or 0.75", error);
-}
-
 int quantity_parse_integer(const char *what, const char *text, int64_t lowest, int64_t highest,
                            int64_t *integer, Error *error) {
     const char *digits = text + (*text == '-' || *text == '+');

@@ -16,7 +16,6 @@ double quantity_time_unit(const char *unit);
 /* Bytes in one `unit` (B, kB, KiB, MB, MiB, ...); 0 if unknown. */
 double quantity_size_unit(const char *unit);
 
-int quantity_parse_number(const char *what, const char *text, double *number, Error *error);
 int quantity_parse_integer(const char *what, const char *text, int64_t lowest, int64_t highest,
                            int64_t *integer, Error *error);
 /* "500ms", "1.5s", "2m", "1m30s"; above zero. */

@@ -48,8 +48,7 @@ static ClockFacts measure_clock(Arena *arena, const char *name, clockid_t clock)
         }
         LIST_ADD(arena, &latencies, (clock_now_ns() - started) / CLOCK_READS);
     }
-    stats_sort(&latencies);
-    facts.latency_ns = stats_median(&latencies);
+    facts.latency_ns = stats_sort_for_median(&latencies);
     facts.resolution_ns = (double)step;
     return facts;
 }

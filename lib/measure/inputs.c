@@ -1,5 +1,6 @@
 #include "measure/inputs.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/map.h"
@@ -8,7 +9,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 /* Below this, reading costs no more than remembering. */
@@ -65,8 +65,7 @@ static void stamp_add(Stamp *stamp, const char *name, const struct stat *status)
     hash_add_field(&stamp->facts, name);
     hash_add(&stamp->facts, facts, sizeof facts);
     stamp->bytes += (double)status->st_size;
-    stamp->changed_at = fmax(stamp->changed_at, (double)status->st_ctim.tv_sec +
-                                                    (double)status->st_ctim.tv_nsec / 1e9);
+    stamp->changed_at = fmax(stamp->changed_at, timespec_seconds(status->st_ctim));
 }
 
 typedef struct {
@@ -139,10 +138,8 @@ static const char *memo_path(Arena *arena, const char *path) {
 /* A write in the same tick of the file system's clock would leave the stamp as it is. Whole
  * seconds suggest a file system that keeps nothing finer. */
 static bool has_settled(const Stamp *stamp) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
     double tick = stamp->changed_at == floor(stamp->changed_at) ? 2 : 0.02;
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9 > stamp->changed_at + tick;
+    return clock_wall_seconds() > stamp->changed_at + tick;
 }
 
 int input_hash(Arena *arena, FileRecord *input, const char *folder, Error *error) {

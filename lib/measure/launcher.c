@@ -334,6 +334,5 @@ double launcher_floor_ns(Launcher *launcher, size_t count) {
            launcher_run(launcher, &launch, &execution, &ignored) == 0 && !execution.interrupted) {
         LIST_ADD(&scratch, &times, execution.sample.metrics[METRIC_WALL]);
     }
-    stats_sort(&times);
-    return stats_median(&times);
+    return stats_sort_for_median(&times);
 }

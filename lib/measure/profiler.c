@@ -126,14 +126,8 @@ static StringList callgrind_wrapper(Arena *arena, const Profiler *profiler, cons
 
 int recording_start(Arena *arena, const Profiler *profiler, double busy_ns, Recording *recording,
                     Error *error) {
-    const char *parent = path_real(arena, path_temporary_folder());
-    char *folder = text_printf(arena, "%s/benchbook-profile-XXXXXX",
-                               parent ? parent : path_temporary_folder());
-    if (!mkdtemp(folder)) {
-        error_set_errno(error, "cannot make a folder in %s", path_temporary_folder());
-        return FAIL_HINT(error, "set TMPDIR to a folder that you can write in");
-    }
-    recording->folder = folder;
+    TRY(folder_create_temporary(arena, &recording->folder, error));
+    const char *folder = recording->folder;
     recording->wrapper = profiler->kind == PROFILER_PERF
                              ? perf_wrapper(arena, profiler, folder, busy_ns)
                              : callgrind_wrapper(arena, profiler, folder);

@@ -13,9 +13,7 @@ static void add_option(Arena *arena, StringList *words, Setting setting, const S
     } else if (values->count > 0) {
         LIST_ADD(arena, words, text_printf(arena, "--%s", name));
     } else {
-        const char *positive = text_after(name, "no-");
-        LIST_ADD(arena, words,
-                 text_printf(arena, "--%s%s", positive ? "" : "no-", positive ? positive : name));
+        LIST_ADD(arena, words, text_printf(arena, "--%s", setting_opposite(arena, setting)));
     }
 }
 

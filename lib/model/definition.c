@@ -35,6 +35,11 @@ Setting setting_named(const char *name) {
     return setting;
 }
 
+const char *setting_opposite(Arena *arena, Setting flag) {
+    const char *positive = text_after(settings[flag].name, "no-");
+    return positive ? positive : text_printf(arena, "no-%s", settings[flag].name);
+}
+
 const char *definition_get(const Definition *definition, Setting setting) {
     const StringList *values = &definition->values[setting];
     return values->count > 0 ? values->items[0] : NULL;

@@ -51,6 +51,8 @@ typedef struct {
 
 /* SETTING_COUNT for an unknown name. */
 Setting setting_named(const char *name);
+/* The option that clears a flag: "no-shell", "output-check". */
+const char *setting_opposite(Arena *arena, Setting flag);
 /* The first value, or NULL when unset. */
 const char *definition_get(const Definition *definition, Setting setting);
 /* Replaces the setting with one value; NULL or "" clears it. */

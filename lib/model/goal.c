@@ -149,3 +149,8 @@ const char *goal_stat_text(Arena *arena, const Goal *goal) {
                ? NULL
                : text_printf(arena, "p%.15g", goal->quantile * 100);
 }
+
+bool goals_ask_the_same(const Goal *left, const Goal *right) {
+    return left->kind == right->kind && text_equal(left->case_name, right->case_name) &&
+           fabs(left->quantile - right->quantile) < 1e-12;
+}

@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "base/list.h"
 
+#include <stdbool.h>
+
 typedef enum {
     GOAL_SPEEDUP, /* target: a factor over the baseline */
     GOAL_TIME,    /* nanoseconds */
@@ -46,5 +48,7 @@ int goal_parse_stat(const char *stat, double *quantile, Error *error);
 /* Texts that goal_parse reads back exactly. The second is NULL for the median. */
 const char *goal_target_text(Arena *arena, const Goal *goal);
 const char *goal_stat_text(Arena *arena, const Goal *goal);
+/* Whether the one replaces the other: they have the same kind, case and statistic. */
+bool goals_ask_the_same(const Goal *left, const Goal *right);
 
 #endif

@@ -77,14 +77,13 @@ const FileRecord *run_find_input(const Run *run, const char *name) {
     return NULL;
 }
 
-Region *case_region(Arena *arena, Case *item, const char *name) {
-    EACH (region, &item->regions) {
-        if (text_equal(region->name, name)) {
-            return region;
-        }
+bool runs_have_same_inputs(const Run *left, const Run *right) {
+    bool same = left->inputs.count == right->inputs.count;
+    for (size_t i = 0; same && i < left->inputs.count; i++) {
+        same = text_equal(left->inputs.items[i].name, right->inputs.items[i].name) &&
+               text_equal(left->inputs.items[i].sha256, right->inputs.items[i].sha256);
     }
-    LIST_ADD(arena, &item->regions, (Region){.name = text_copy(arena, name)});
-    return LIST_LAST(&item->regions);
+    return same;
 }
 
 NumberList case_values(Arena *arena, const Case *item, Metric metric) {

@@ -151,8 +151,9 @@ Case *run_add_case(Arena *arena, Run *run, const char *name);
 /* These two give NULL when there is none. */
 Case *run_find_case(const Run *run, const char *name);
 const FileRecord *run_find_input(const Run *run, const char *name);
-/* Adds the region when it is new. */
-Region *case_region(Arena *arena, Case *item, const char *name);
+/* Whether both read the same contents under the same names, in the same order. */
+bool runs_have_same_inputs(const Run *left, const Run *right);
+
 /* The known values of a metric over the successful samples, in the order measured. */
 NumberList case_values(Arena *arena, const Case *item, Metric metric);
 size_t case_failures(const Case *item);

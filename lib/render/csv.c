@@ -13,7 +13,7 @@ const char *csv_unguard(const char *field) {
     return field + (field[0] == '\'' && needs_guard(field));
 }
 
-void csv_write_text(const char *text, FILE *out) {
+static void csv_write_text(const char *text, FILE *out) {
     /* Semicolons and tabs separate fields in some spreadsheets, and readers trim bare spaces. */
     bool quoted = strpbrk(text, ",\"\r\n;\t") || text[0] == ' ' || text_ends_with(text, " ");
     if (quoted) {

@@ -5,8 +5,6 @@
 
 #include <stdio.h>
 
-/* Writes one field of text, guarded and quoted as needed. */
-void csv_write_text(const char *text, FILE *out);
 /* The text that a field was before it was guarded; lent from `field`. */
 const char *csv_unguard(const char *field);
 

@@ -2,6 +2,7 @@
 #define STATS_ESTIMATE_H
 
 #include <math.h>
+#include <stddef.h>
 
 /* The level of every test and interval, before it is shared among cases, looks and attempts. */
 #define STATS_ALPHA 0.05
@@ -25,6 +26,18 @@ static inline Estimate estimate_exp(Estimate logarithm) {
 /* Moves each end outwards by a factor of at least 1. */
 static inline Estimate estimate_widen(Estimate estimate, double factor) {
     return (Estimate){estimate.value, estimate.low / factor, estimate.high * factor};
+}
+
+/* Two steps in a row: the figures multiply, and so do the ends of their intervals. */
+static inline Estimate estimate_product(Estimate left, Estimate right) {
+    return (Estimate){left.value * right.value, left.low * right.low, left.high * right.high};
+}
+
+/* One step towards the geometric means of `count` estimates and of their ends. */
+static inline Estimate estimate_times_root(Estimate product, Estimate factor, size_t count) {
+    double share = 1 / (double)count;
+    return estimate_product(product, (Estimate){pow(factor.value, share), pow(factor.low, share),
+                                                pow(factor.high, share)});
 }
 
 #endif

@@ -1,4 +1,5 @@
 #include "stats/summary.h"
+#include "stats/means.h"
 
 #include <stdlib.h>
 
@@ -23,7 +24,7 @@ double stats_sum(const NumberList *values) {
 }
 
 double stats_mean(const NumberList *values) {
-    return values->count > 0 ? stats_sum(values) / (double)values->count : NAN;
+    return mean_arithmetic(values->items, values->count);
 }
 
 double stats_stddev(const NumberList *values) {
@@ -53,6 +54,11 @@ double stats_quantile(const NumberList *sorted, double quantile) {
 
 double stats_median(const NumberList *sorted) {
     return stats_quantile(sorted, 0.5);
+}
+
+double stats_sort_for_median(NumberList *values) {
+    stats_sort(values);
+    return stats_median(values);
 }
 
 Summary stats_summary(const NumberList *sorted) {

@@ -19,6 +19,8 @@ typedef struct {
 /* In place. */
 void stats_sort(NumberList *values);
 
+/* Sorts them, and gives their median. */
+double stats_sort_for_median(NumberList *values);
 double stats_sum(const NumberList *values);
 double stats_mean(const NumberList *values);
 double stats_stddev(const NumberList *values);

@@ -1,5 +1,6 @@
 #include "vcs/cache.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
@@ -117,10 +118,10 @@ int slot_take(Arena *arena, const char *key, Slot *slot, Error *error) {
         }
     }
     if (slot->lock < 0) {
-        const char *temporary = path_real(arena, path_temporary_folder());
         slot->cache = NULL;
-        slot->folder = mkdtemp(text_printf(arena, "%s/benchbook-XXXXXX", temporary));
-        slot->lock = slot->folder ? lock_folder(slot->folder) : -1;
+        slot->lock = folder_create_temporary(arena, &slot->folder, error) < 0
+                         ? -1
+                         : lock_folder(slot->folder);
     }
     if (slot->lock < 0) {
         error_set_errno(error, "cannot make a folder to build in, in the cache or in %s",
@@ -244,7 +245,7 @@ static Entry read_entry(Arena *arena, const char *folder) {
     Entry entry = {folder, .bytes = -1};
     struct stat lock;
     if (stat(path_join(arena, folder, "lock"), &lock) == 0) {
-        entry.used_at = (double)lock.st_mtim.tv_sec + (double)lock.st_mtim.tv_nsec * 1e-9;
+        entry.used_at = timespec_seconds(lock.st_mtim);
     }
     char start[32] = "";
     SCOPED_FD int record = open(path_join(arena, folder, "record"), O_RDONLY | O_CLOEXEC);

@@ -148,10 +148,7 @@ int repo_git_records(const Repo *repo, Arena *arena, GitCall call, StringList *r
 }
 
 int private_index_create(Arena *arena, PrivateIndex *index, Error *error) {
-    index->folder = mkdtemp(path_join(arena, path_temporary_folder(), "benchbook-XXXXXX"));
-    if (!index->folder) {
-        return FAIL_ERRNO(error, "cannot make a folder in %s", path_temporary_folder());
-    }
+    TRY(folder_create_temporary(arena, &index->folder, error));
     index->path = path_join(arena, index->folder, "index");
     return 0;
 }

@@ -18,7 +18,6 @@ struct Scratch {
     BuildKey key;
     Slot slot;
     BuildRecord record;
-    bool cached;
     Scratch *next_held;
 };
 
@@ -117,25 +116,24 @@ static int build_afresh(Repo *repo, const ScratchRecipe *recipe, Scratch *scratc
 
 static bool restore_from(Scratch *scratch, const Slot *source) {
     BuildRecord record;
-    scratch->cached = slot_read_record(source, &scratch->arena, &record) &&
-                      (!*record.history || text_equal(record.history, scratch->key.history.hex)) &&
-                      slot_restore(source, scratch->slot.tree);
-    if (scratch->cached) {
+    bool restored = slot_read_record(source, &scratch->arena, &record) &&
+                    (!*record.history || text_equal(record.history, scratch->key.history.hex)) &&
+                    slot_restore(source, scratch->slot.tree);
+    if (restored) {
         scratch->record = record;
     }
-    return scratch->cached;
+    return restored;
 }
 
 /* A copy of another slot's build may point into that slot, so it serves only this process, which
  * holds both, and is never saved. */
 static bool restore(Scratch *scratch) {
-    restore_from(scratch, &scratch->slot);
-    for (const Scratch *other = held; other && !scratch->cached; other = other->next_held) {
-        if (text_equal(other->key.recipe.hex, scratch->key.recipe.hex)) {
-            restore_from(scratch, &other->slot);
-        }
+    bool restored = restore_from(scratch, &scratch->slot);
+    for (const Scratch *other = held; other && !restored; other = other->next_held) {
+        restored = text_equal(other->key.recipe.hex, scratch->key.recipe.hex) &&
+                   restore_from(scratch, &other->slot);
     }
-    return scratch->cached;
+    return restored;
 }
 
 static int fill(Repo *repo, const ScratchRecipe *recipe, Scratch *scratch, Error *error) {
@@ -192,10 +190,6 @@ int scratch_check(const Scratch *scratch, Error *error) {
         return FAIL_HINT(error, "run the command again; the code will be built afresh");
     }
     return 0;
-}
-
-bool scratch_was_cached(const Scratch *scratch) {
-    return scratch->cached;
 }
 
 const char *scratch_root(const Scratch *scratch) {

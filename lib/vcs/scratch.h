@@ -25,8 +25,6 @@ void scratch_release(Scratch **scratch);
 /* Fails when the folder was deleted while it was held: what was measured there cannot be trusted.
  */
 int scratch_check(const Scratch *scratch, Error *error);
-/* Whether the build was taken from the cache or from another scratch, rather than run. */
-bool scratch_was_cached(const Scratch *scratch);
 /* The top of the checkout: absolute, with links resolved. */
 const char *scratch_root(const Scratch *scratch);
 /* The files that the build made or changed and that the code's commit does not track. */

@@ -14,7 +14,7 @@ static void try_quantities(Arena *arena, const char *text) {
     Error error;
     double value = 0;
     int64_t integer = 0;
-    CHECK(quantity_parse_number("", text, &value, &error) < 0 || isfinite(value));
+    CHECK(!quantity_scan(text, &value) || isfinite(value));
     CHECK(quantity_parse_integer("", text, 1, 99, &integer, &error) < 0 ||
           (integer >= 1 && integer <= 99));
     CHECK(quantity_parse_duration("", text, &value, &error) < 0 || (value > 0 && isfinite(value)));
