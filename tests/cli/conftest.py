@@ -1,7 +1,16 @@
 """Black-box tests: the binary named by BENCHBOOK, in temporary folders with a home of their own."""
+import signal
+
 import pytest
 
 from harness import Project
+
+
+def pytest_configure():
+    """nohup and background jobs ignore signals. Children inherit that, but never a handler."""
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture
