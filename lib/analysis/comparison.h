@@ -73,10 +73,10 @@ Comparison *comparison_new(Arena *arena, const Run *before, const Run *after, Dr
 Comparison *comparison_in_progress(Arena *arena, const Run *control, const Run *after);
 /* Sets nothing_changed, with its warning, if `after` is identical to this run. */
 void comparison_check_unchanged(Arena *arena, Comparison *comparison, const Run *original);
-/* Sets the outcome, unless nothing changed or was rebuilt, or the run failed or is unfinished.
- * `expect` may be NaN.
- */
+/* Sets the outcome, unless there is a reason below. `expect` may be NaN. */
 void comparison_test_hypothesis(Arena *arena, Comparison *comparison, double expect);
+/* Why it can test no hypothesis, such as "nothing has changed"; NULL when it can. */
+const char *comparison_why_untested(const Comparison *comparison);
 /* Lists the attempt, and withholds a decided outcome that it contradicts. */
 void comparison_add_attempt(Arena *arena, Comparison *comparison, Attempt attempt);
 /* Roughly how many rounds would settle a controlled result that is inconclusive; else NaN. */

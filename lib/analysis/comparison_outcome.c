@@ -13,11 +13,20 @@ static void withhold(Comparison *comparison, const char *reason) {
     comparison->withheld = reason;
 }
 
-void comparison_test_hypothesis(Arena *arena, Comparison *comparison, double expect) {
+const char *comparison_why_untested(const Comparison *comparison) {
     RunStatus status = comparison->after->status;
+    if (status == RUN_FAILED || status == RUN_RUNNING) {
+        return status == RUN_FAILED ? "the run failed" : "the run is still being measured";
+    }
+    if (comparison->not_rebuilt) {
+        return "the program was not rebuilt";
+    }
+    return comparison->nothing_changed ? "nothing has changed" : NULL;
+}
+
+void comparison_test_hypothesis(Arena *arena, Comparison *comparison, double expect) {
     comparison->expect = expect;
-    if (comparison->nothing_changed || comparison->not_rebuilt || status == RUN_FAILED ||
-        status == RUN_RUNNING) {
+    if (comparison_why_untested(comparison)) {
         return;
     }
     comparison->outcome =

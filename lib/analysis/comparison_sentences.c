@@ -51,19 +51,15 @@ static void add_attempts_line(Node *page, const Comparison *comparison) {
     }
 }
 
-static bool is_untested(const Comparison *comparison) {
-    return comparison->nothing_changed || comparison->not_rebuilt;
-}
-
 void comparison_outcome_lines(Node *page, const Comparison *comparison) {
     Arena *arena = doc_arena(page);
     Formatted experiment = format_id('e', comparison->after->experiment_id);
     const char *output = comparison_output_sentence(comparison);
     if (comparison->outcome == OUTCOME_NONE) {
-        if (is_untested(comparison) && comparison->after->experiment_id != 0) {
+        const char *untested = comparison_why_untested(comparison);
+        if (untested && comparison->after->experiment_id != 0) {
             doc_line(page, TONE_DOUBTFUL, "%s is not tested by this run: %s.", experiment.text,
-                     comparison->not_rebuilt ? "the program was not rebuilt"
-                                             : "nothing has changed");
+                     untested);
         } else if (*output) {
             doc_line(page, comparison->output_changed ? TONE_BAD : TONE_PLAIN, "%s", output);
         }
@@ -125,7 +121,7 @@ static void advise_apart(Node *page, const Comparison *comparison) {
         doc_line(page, TONE_FAINT, "An interval needs %d samples above zero on each side.",
                  UNPAIRED_FEWEST);
     }
-    if (!open || is_untested(comparison)) {
+    if (!open || comparison_why_untested(comparison)) {
         return;
     }
     const Run *after = comparison->after;
@@ -168,7 +164,7 @@ void comparison_advice_lines(Node *page, const Comparison *comparison) {
         return;
     }
     double rounds = comparison_rounds_needed(comparison);
-    if (isnan(rounds) || is_untested(comparison) || comparison->after->status == RUN_FAILED) {
+    if (isnan(rounds) || comparison_why_untested(comparison)) {
         return;
     }
     if (isnan(comparison->speedup.low)) {

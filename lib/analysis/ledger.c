@@ -16,6 +16,7 @@ Entry entry_of(Arena *arena, const Experiment *experiment, const Comparison *com
                    comparison_allowing_drift(comparison, comparison->speedup),
                    comparison->outcome,
                    text_copy(arena, comparison->withheld),
+                   comparison_why_untested(comparison),
                    chain_state(arena, comparison->before),
                    chain_state(arena, comparison->after)};
 }

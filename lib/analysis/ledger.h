@@ -12,6 +12,7 @@ typedef struct {
         allowing_drift; /* the step's speedup with the interval that an outcome must hold for */
     Outcome outcome;
     const char *withheld;   /* why the outcome is not what the interval gives, or NULL */
+    const char *untested;   /* why it has a comparison and yet no outcome */
     const char *from_state; /* as in chain.h; NULL while untested */
     const char *to_state;
     const char *change; /* the files and settings that differ; NULL where unknown */

@@ -87,11 +87,10 @@ static void write_result(Node *card, const Entry *entry) {
         buffer_printf(&line, "%s %s", line.length > 0 ? "measured" : "Measured",
                       speedup_phrase(doc_arena(card), step->speedup));
         buffer_printf(&line, "%s: %s", step->controlled ? "" : " without a control",
-                      entry->outcome == OUTCOME_NONE ? "nothing had changed"
-                                                     : outcome_names[entry->outcome]);
+                      entry->untested ? "not tested" : outcome_names[entry->outcome]);
     }
-    if (entry->withheld) {
-        buffer_printf(&line, " (%s)", entry->withheld);
+    if (entry->withheld || entry->untested) {
+        buffer_printf(&line, " (%s)", entry->withheld ? entry->withheld : entry->untested);
     }
     doc_line(card, outcome_tone(entry->outcome), "%s.", buffer_text(&line));
 }

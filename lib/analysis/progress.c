@@ -11,6 +11,10 @@ static const Estimate no_change = {1, 1, 1};
 Step step_of(Arena *arena, const Comparison *comparison) {
     Step step = {comparison->before->id, comparison->after->id, comparison->controlled,
                  comparison->speedup,    comparison->verdict,   comparison->output_changed};
+    EACH (warning, &comparison->warnings) {
+        step.tail =
+            text_equal(warning->code, "tail") ? text_copy(arena, warning->message) : step.tail;
+    }
     step.cases.items = NEW_ARRAY(arena, CaseGain, comparison->counted);
     EACH (item, &comparison->cases) {
         if (!item->left_out) {
@@ -100,6 +104,10 @@ void progress_chain(Arena *arena, Progress *progress, const StepList *steps) {
     EACH (step, steps) {
         progress->speedup = estimate_product(progress->speedup, step->speedup);
         LIST_ADD(arena, &progress->steps, step->after_id);
+        if (step->tail) {
+            warnings_add(arena, &progress->warnings, "tail", "in one step of the chain, %s",
+                         step->tail);
+        }
         if (step->output_changed) {
             warnings_add(arena, &progress->warnings, "output-changed",
                          "the output of %s differs from that of its control",

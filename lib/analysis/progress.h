@@ -19,6 +19,7 @@ typedef struct {
     Estimate speedup;
     Verdict verdict;
     bool output_changed;
+    const char *tail;   /* its warning of that code, or NULL */
     CaseGainList cases; /* those that count */
 } Step;
 

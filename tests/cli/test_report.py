@@ -108,6 +108,25 @@ def test_a_chain_covers_the_cases_that_every_step_measured(folder):
     assert codes(report) == ["cases-differ"]
 
 
+def test_a_chain_repeats_the_tail_warning_of_a_step(folder):
+    history = History(folder, 100)
+    history.step(ms(100) * 2, ms(50) * 2)
+    history.step(ms(50) * 2, ms(45) + ms(45)[:9] + [500e6])
+    report = folder.json("report")
+    assert (report["basis"], codes(report)) == ("chained", ["tail"])
+    assert "weigh on r5" in report["warnings"][0]["message"]
+
+
+@pytest.mark.parametrize(
+    "columns, reason",
+    [({"status": "failed"}, "the run failed"), ({"tree": "old"}, "nothing has changed")],
+)
+def test_an_experiment_without_an_outcome_says_why(folder, columns, reason):
+    History(folder, 100).step(100, 100, decision=None, **columns)
+    assert f"not tested ({reason})" in prose(folder, "report")
+    assert f"not tested by this run: {reason}" in prose(folder, "show", "e1")
+
+
 @pytest.mark.parametrize(
     "columns",
     [
