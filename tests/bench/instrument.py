@@ -25,7 +25,7 @@ def measure(bench):
 
 
 def measure_stopwatch(bench):
-    bench.call("cc", "-O2", f"-I{ROOT}/contrib", ROOT / "tests/bench/stopwatch.c", "-o", "watch")
+    bench.call("cc", "-O2", ROOT / "tests/bench/stopwatch.c", "-o", "watch")
     done = bench.call("./watch", status=None)
     measured = "; ".join(" ".join(line.split()) for line in done.stdout.splitlines())
     bench.row("A stopwatch region", measured, "two clock reads and 20 ns", done.returncode == 0)

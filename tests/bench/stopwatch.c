@@ -1,13 +1,6 @@
 /* The cost of a region of contrib/benchbook.h, against two reads of the clock in the same rounds.
- * Fails when a region costs more than those and 20 ns.
- *
- *     cc -O2 -Icontrib tests/bench/stopwatch.c -o /tmp/stopwatch && /tmp/stopwatch */
-#ifndef _GNU_SOURCE
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for libc  \
-                     */
-#endif
-
-#include "benchbook.h"
+ * Fails when a region costs more than those and 20 ns. */
+#include "../../contrib/benchbook.h"
 
 enum {
     ROUNDS = 201,

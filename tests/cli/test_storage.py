@@ -221,7 +221,7 @@ def test_a_file_size_limit_fails_an_import_and_leaves_the_notebook_as_it_was(fol
 def shim(tmp_path_factory):
     library = tmp_path_factory.mktemp("shim") / "write_faults.so"
     source = Path(__file__).with_name("write_faults.c")
-    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, source], check=True)
+    subprocess.run(["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", library, source], check=True)
     return {
         "LD_PRELOAD": str(library),
         "ASAN_OPTIONS": "exitcode=99:verify_asan_link_order=0",

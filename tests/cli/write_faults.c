@@ -1,7 +1,6 @@
 /* Preloaded into benchbook, makes its Nth change to a file go wrong. FAULT_AT is N, from 1, and
  * FAULT is "kill" (SIGKILL there) or "full" (ENOSPC for the notebook from there on). At a normal
  * exit, the number of changes goes to the file FAULT_COUNT. Children are not affected. */
-#define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
