@@ -308,18 +308,6 @@ bool source_line_is_unended(const Source *source) {
     return source->line_unended;
 }
 
-int source_read_text(Source *source, Buffer *text, Error *error) {
-    for (;;) {
-        char *line = NULL;
-        TRY(source_read_line(source, &line, error));
-        if (!line) {
-            return 0;
-        }
-        buffer_add_text(text, line);
-        buffer_add_char(text, '\n');
-    }
-}
-
 int source_copy_bytes(Source *source, int fd, Error *error) {
     for (;;) {
         TRY(check_size(source, error));

@@ -50,8 +50,6 @@ int source_read_line(Source *source, char **line, Error *error);
 size_t source_line_number(const Source *source);
 /* Whether the line last read had no line end, as in a file that was cut short. */
 bool source_line_is_unended(const Source *source);
-/* Appends all remaining lines, each with a "\n". */
-int source_read_text(Source *source, Buffer *text, Error *error);
 /* In place of reading lines: writes the bytes to `fd`, gunzipped and otherwise unchanged. */
 int source_copy_bytes(Source *source, int fd, Error *error);
 /* Has each line that is read from now on added to `hash`, with a "\n". NULL stops that. */

@@ -223,3 +223,23 @@ def test_our_own_samples_read_back(folder, form):
     again = imported(folder, folder.bb("show", "r1", "--format", form).stdout, "-b", "again")
     assert again["id"] == "r2"
     assert again["cases"] == first["cases"]
+
+
+@pytest.mark.parametrize(
+    "heading, cell, seconds",
+    [
+        ("time (h:mm)", "1:30", 5400),
+        ("time (HH:MM)", "01:30", 5400),
+        ("time (hours)", "1:30", 5400),
+        ("time (hours)", "0:01:30", 90),
+        ("time (min)", "1:30", 90),
+        ("elapsed (h:mm:ss or m:ss)", "1:30", 90),
+    ],
+)
+def test_the_heading_says_what_a_clock_of_two_fields_counts(folder, heading, cell, seconds):
+    assert times(imported(folder, f"{heading}\n{cell}\n")) == {"default": [seconds * 1e9]}
+
+
+def test_memory_in_kb_is_counted_as_the_kernel_does(folder):
+    (case,) = imported(folder, "seconds,max_rss_kb\n1,2000\n")["cases"]
+    assert case["max_rss_bytes"]["median"] == 2000 * 1024

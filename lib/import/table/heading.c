@@ -206,6 +206,8 @@ Heading heading_read(Arena *arena, const char *text) {
     heading.is_aggregate = names_an_aggregate(&words);
     if (heading.holds == HOLDS_METRIC && heading.metric == METRIC_MAX_RSS) {
         heading.unit = take_unit(&words, quantity_size_unit, &is_rate);
+        /* The kernel, ps and GNU time all write kB for KiB. */
+        heading.unit = heading.unit == 1000 ? 1024 : heading.unit;
     }
     return heading;
 }

@@ -2,7 +2,7 @@
  * ambiguous is refused, naming the option that settles it, and what is left out is warned of. */
 #include "base/format.h"
 #include "base/quantity.h"
-#include "import/table/columns.h"
+#include "import/table/cells.h"
 #include "render/csv.h"
 
 #include <math.h>
@@ -11,31 +11,9 @@
 #include <strings.h>
 #include <utf8proc.h>
 
-typedef struct {
-    Reader *reader;
-    Shape shape;
-    Columns columns;
-    Row row;
-    Buffer name;
-    size_t left_out;
-    size_t first_left_out; /* its line */
-    bool unit_overruled;
-    bool has_odd_status;
-    size_t unnamed_line; /* of a row whose cells name no case */
-} Table;
-
-static const char *const missing_words[] = {"",    "-",    "--",  "—",    "–",    "na",
-                                            "n/a", "#n/a", "nan", "null", "none", NULL};
 /* A spreadsheet's, which look like comments. */
 static const char *const error_words[] = {"#n/a",   "#div/0!", "#value!", "#ref!",
                                           "#name?", "#num!",   "#null!",  NULL};
-static const char *const true_words[] = {"1", "true", "yes", "y", "x", "wahr", "vrai", NULL};
-static const char *const false_words[] = {"0", "false", "no", "n", "falsch", "faux", NULL};
-static const char *const failure_words[] = {"fail",      "failed",  "failure", "error",
-                                            "crash",     "crashed", "killed",  "timeout",
-                                            "timed out", "false",   "no",      NULL};
-static const char *const success_words[] = {"0",      "ok",   "success", "succeeded", "pass",
-                                            "passed", "done", "true",    "yes",       NULL};
 static const char *const total_words[] = {"total",   "totals", "grand total", "subtotal",
                                           "average", "avg",    NULL};
 /* These could be the names of cases, so they mark a footer only in another column. */
@@ -44,173 +22,6 @@ static const char *const statistic_words[] = {"mean",   "median", "min",   "max"
 
 static void table_release(Table *table) {
     buffer_release(&table->name);
-}
-
-/* In any letter case, and with or without a colon. */
-static bool is_one_of(const char *cell, const char *const *words) {
-    size_t length = strlen(cell);
-    length -= length > 1 && cell[length - 1] == ':';
-    for (; *words; words++) {
-        if ((*cell | 0x20) == (**words | 0x20) && strncasecmp(cell, *words, length) == 0 &&
-            (*words)[length] == '\0') {
-            return true;
-        }
-    }
-    return false;
-}
-
-static const char *cell_holding(const Table *table, Holds holds) {
-    return row_cell(&table->row, table->columns.holding[holds]);
-}
-
-static int fail_cell(const Table *table, size_t column, const char *problem, Error *error) {
-    SCOPED_ARENA(arena);
-    return FAIL_AT(error, source_name(table->reader->source), table->row.line,
-                   "'%.60s' in %s%.60s%s %s", row_cell(&table->row, column),
-                   *table->columns.headings[column].text ? "column '" : "",
-                   column_name(&arena, &table->columns, column),
-                   *table->columns.headings[column].text ? "'" : "", problem);
-}
-
-static int ask(const Table *table, size_t column, const char *problem, const char *hint,
-               Error *error) {
-    fail_cell(table, column, problem, error);
-    error->kind = ERROR_USAGE;
-    return FAIL_HINT(error, "%s", hint);
-}
-
-/* NaN for a cell that is empty or says so. */
-static int read_figure(const Table *table, size_t column, Printed *figure, Error *error) {
-    const char *cell = row_cell(&table->row, column);
-    char mark = table->columns.decimal_mark;
-    const char *rest = printed_time(cell, mark, figure);
-    if (!rest || *rest) {
-        *figure = (Printed){.value = NAN};
-        return is_one_of(cell, missing_words)
-                   ? 0
-                   : fail_cell(table, column, "is not a number or a time", error);
-    }
-    /* Semicolons go with a decimal comma, and any other separator with a point. */
-    char usual = table->shape.separator == ';' ? ',' : '.';
-    bool contradicts = mark && figure->decimal_mark && figure->decimal_mark != mark;
-    if (!mark && figure->doubtful && figure->doubtful != usual) {
-        return ask(table, column, "could have decimals or thousands",
-                   "say which mark is the decimal one: --decimal point or --decimal comma", error);
-    }
-    return contradicts ? fail_cell(table, column,
-                                   mark == '.' ? "does not have a decimal point like the rest"
-                                               : "does not have a decimal comma like the rest",
-                                   error)
-                       : 0;
-}
-
-static int find_unit(Table *table, size_t column, double *unit, Error *error) {
-    const char *named = cell_holding(table, HOLDS_UNIT);
-    *unit = table->columns.headings[column].unit;
-    if (*named) {
-        SCOPED_ARENA(arena);
-        *unit = quantity_time_unit(named);
-        *unit = *unit > 0 ? *unit : heading_read(&arena, named).unit; /* "ns/op" */
-        if (*unit == 0) {
-            return fail_cell(table, table->columns.holding[HOLDS_UNIT], "is not a unit of time",
-                             error);
-        }
-    }
-    double given = table->reader->options->unit_ns;
-    table->unit_overruled |= given > 0 && *unit > 0 && *unit != given;
-    *unit = *unit > 0 ? *unit : given;
-    return 0;
-}
-
-static int read_time(Table *table, size_t column, double *ns, Error *error) {
-    Printed figure;
-    TRY(read_figure(table, column, &figure, error));
-    *ns = figure.value;
-    if (isnan(*ns) || figure.has_unit) {
-        return 0;
-    }
-    double unit = 0;
-    TRY(find_unit(table, column, &unit, error));
-    *ns = scaled(figure.value, unit);
-    return unit > 0 ? 0
-                    : ask(table, column, "has no unit",
-                          "give it with --unit (ns, us, ms, s, min or h), or in the header: "
-                          "\"time (ms)\"",
-                          error);
-}
-
-/* A metric that cannot be read is unknown: "user" might be someone's name. */
-static void read_metrics(Table *table, Sample *sample) {
-    Error ignored;
-    for (Metric metric = METRIC_USER; metric < METRIC_COUNT; metric++) {
-        size_t column = table->columns.metrics[metric];
-        if (!*row_cell(&table->row, column)) {
-            continue;
-        }
-        double unit = table->columns.headings[column].unit;
-        Printed figure;
-        if (metric == METRIC_USER || metric == METRIC_SYSTEM) {
-            if (read_time(table, column, &figure.value, &ignored) == 0) {
-                sample->metrics[metric] = figure.value;
-            }
-        } else if (unit > 0 && read_figure(table, column, &figure, &ignored) == 0 &&
-                   !figure.has_unit) {
-            sample->metrics[metric] = scaled(figure.value, unit);
-        }
-    }
-}
-
-static double whole_number(const char *cell) {
-    Printed figure;
-    return cell_is_figure(cell, &figure) && figure.value == floor(figure.value) ? figure.value
-                                                                                : (double)NAN;
-}
-
-static int read_flag(const Table *table, Holds holds, bool *flag, Error *error) {
-    const char *cell = cell_holding(table, holds);
-    if (is_one_of(cell, missing_words)) {
-        return 0;
-    }
-    *flag = is_one_of(cell, true_words);
-    return *flag || is_one_of(cell, false_words)
-               ? 0
-               : fail_cell(table, table->columns.holding[holds], "is not true or false", error);
-}
-
-/* Whether the columns of words tell of a failure. A status such as 1 or 200 could mean either. */
-static bool says_failure(Table *table) {
-    const char *exit = cell_holding(table, HOLDS_EXIT);
-    const char *succeeded = cell_holding(table, HOLDS_SUCCEEDED);
-    const char *status = cell_holding(table, HOLDS_STATUS);
-    if (is_one_of(status, failure_words) || is_one_of(succeeded, failure_words) ||
-        is_one_of(succeeded, false_words)) {
-        return true;
-    }
-    if (!table->has_odd_status && !is_one_of(status, success_words) &&
-        !is_one_of(status, missing_words)) {
-        table->has_odd_status = true;
-        warnings_add(table->reader->arena, &table->reader->run->warnings, "import-assumed",
-                     "%s: line %zu: the status '%.40s' was counted as a success; exit codes "
-                     "belong under the heading 'exit'",
-                     source_name(table->reader->source), table->row.line, status);
-    }
-    /* Such as "SIGSEGV". */
-    return isnan(whole_number(exit)) && !is_one_of(exit, missing_words) &&
-           !is_one_of(exit, success_words);
-}
-
-static int read_outcome(Table *table, Sample *sample, Error *error) {
-    double round = whole_number(cell_holding(table, HOLDS_ROUND));
-    sample->round = table->columns.is_own && round >= 1 && round <= INT32_MAX ? (int32_t)round : 0;
-    sample_set_exit(sample, whole_number(cell_holding(table, HOLDS_EXIT)));
-    sample_set_signal(sample, whole_number(cell_holding(table, HOLDS_SIGNAL)));
-    bool timed_out = false;
-    TRY(read_flag(table, HOLDS_TIMED_OUT, &timed_out, error));
-    bool failed = sample->failed || timed_out || says_failure(table);
-    TRY(read_flag(table, HOLDS_FAILED, &failed, error));
-    sample->timed_out = timed_out;
-    sample->failed = failed;
-    return 0;
 }
 
 static void add_to_name(Buffer *name, const char *parameter, const char *text) {
@@ -222,8 +33,7 @@ static void add_to_name(Buffer *name, const char *parameter, const char *text) {
     }
 }
 
-/* A parameter of "2.000" or "0,5" is respelt, because what fits growth to it expects 2000 or 0.5.
- */
+/* A parameter of "2.000" or "0,5" is respelt, since growth is fitted to 2000 or 0.5. */
 static const char *key_cell(const Table *table, size_t column, Arena *arena) {
     const char *cell = row_cell(&table->row, column);
     if (table->columns.headings[column].holds != HOLDS_PARAMETER ||
@@ -285,14 +95,14 @@ static int leave_out(Table *table) {
 
 static int read_samples(Table *table, Error *error) {
     Sample sample = sample_of_time(0, NAN);
-    TRY(read_outcome(table, &sample, error));
+    TRY(cells_read_outcome(table, &sample, error));
     if (table->columns.times.count == 1) {
-        read_metrics(table, &sample);
+        cells_read_metrics(table, &sample);
     }
     size_t before = table->reader->sample_count;
     EACH (column, &table->columns.times) {
         Case *item = NULL;
-        TRY(read_time(table, *column, &sample.metrics[METRIC_WALL], error));
+        TRY(cells_read_time(table, *column, &sample.metrics[METRIC_WALL], error));
         if (!isnan(sample.metrics[METRIC_WALL]) || sample.failed) {
             TRY(find_case(table, *column, &item, error));
             TRY(reader_add_sample(table->reader, item, sample, error));
@@ -306,12 +116,13 @@ static int read_summary(Table *table, Error *error) {
     double *fields[] = {&reported.median_ns, &reported.mean_ns, &reported.min_ns, &reported.max_ns,
                         &reported.stddev_ns};
     for (Holds holds = HOLDS_MEDIAN; holds <= HOLDS_STDDEV; holds++) {
-        TRY(read_time(table, table->columns.holding[holds], fields[holds - HOLDS_MEDIAN], error));
+        TRY(cells_read_time(table, table->columns.holding[holds], fields[holds - HOLDS_MEDIAN],
+                            error));
     }
     if (isnan(reported.median_ns) && isnan(reported.mean_ns)) {
         return leave_out(table);
     }
-    reported.n = whole_number(cell_holding(table, HOLDS_SAMPLE_COUNT));
+    reported.n = cell_whole_number(cell_holding(table, HOLDS_SAMPLE_COUNT));
     Case *item = NULL;
     TRY(find_case(table, NO_COLUMN, &item, error));
     return reader_summarise(table->reader, item, reported, error);
@@ -330,7 +141,7 @@ static bool repeats_header(const Table *table) {
 static bool is_comment(const Table *table) {
     const ColumnList *times = &table->columns.times;
     const char *first = table->row.cells[0];
-    if (*first != '#' || is_one_of(first, error_words)) {
+    if (*first != '#' || cell_is_one_of(first, error_words)) {
         return false;
     }
     if (first[1] == ' ' && !table->columns.is_own) {
@@ -354,13 +165,14 @@ static bool is_footer(const Table *table) {
     const char *cell = table->row.cells[first];
     bool names_case = first < table->shape.width && columns->headings[first].holds == HOLDS_CASE;
     if (names_case && columns->is_own) { /* where a case of that name would start at round 1 */
-        return is_one_of(cell, total_words) && !text_equal(cell, LIST_LAST(&run->cases)->name) &&
-               whole_number(cell_holding(table, HOLDS_ROUND)) != 1;
+        return cell_is_one_of(cell, total_words) &&
+               !text_equal(cell, LIST_LAST(&run->cases)->name) &&
+               cell_whole_number(cell_holding(table, HOLDS_ROUND)) != 1;
     }
     if (names_case) {
-        return table->reader->options->case_columns.count == 0 && is_one_of(cell, total_words);
+        return table->reader->options->case_columns.count == 0 && cell_is_one_of(cell, total_words);
     }
-    return is_one_of(cell, total_words) || is_one_of(cell, statistic_words);
+    return cell_is_one_of(cell, total_words) || cell_is_one_of(cell, statistic_words);
 }
 
 static int check_width(const Table *table, Error *error) {
@@ -391,7 +203,7 @@ static int read_row(Table *table, Error *error) {
     }
     TRY(check_width(table, error));
     bool is_warmup = false;
-    TRY(read_flag(table, HOLDS_WARMUP, &is_warmup, error));
+    TRY(cells_read_flag(table, HOLDS_WARMUP, &is_warmup, error));
     if (is_warmup) {
         return 0;
     }
