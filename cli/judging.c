@@ -14,6 +14,7 @@ typedef struct {
     Context *context;
     Notebook *notebook;
     Arena *arena;
+    RunDetail detail; /* of the runs that it loads for its result */
 } Judge;
 
 const Option drift_options[] = {
@@ -57,7 +58,7 @@ static int learn_drift_from(const Judge *judge, const Run *model, Drift *drift, 
     }
     if (repeats.count >= DRIFT_FEWEST_RUNS && repeats.count > drift->runs) {
         EACH (run, &repeats) {
-            TRY(db_load_run(judge->notebook, &scratch, (*run)->id, RUN_WITH_SAMPLES, run, error));
+            TRY(db_load_run(judge->notebook, &scratch, (*run)->id, RUN_WITH_TIMES, run, error));
         }
         *drift = drift_learned(&repeats);
     }
@@ -142,8 +143,7 @@ static int judge_alone(const Judge *judge, const Experiment *experiment, const R
     Run *before = NULL;
     int64_t before_id = reference_of(run, experiment);
     if (before_id != 0) {
-        TRY(db_load_run(judge->notebook, judge->arena, before_id, RUN_WITH_SAMPLES, &before,
-                        error));
+        TRY(db_load_run(judge->notebook, judge->arena, before_id, judge->detail, &before, error));
     }
     if (!before) {
         return 0;
@@ -155,10 +155,10 @@ static int judge_alone(const Judge *judge, const Experiment *experiment, const R
 static int add_attempt(const Judge *judge, const Experiment *experiment, int64_t id,
                        Comparison *comparison, Error *error) {
     SCOPED_ARENA(scratch);
-    Judge passing = {judge->context, judge->notebook, &scratch};
+    Judge passing = {judge->context, judge->notebook, &scratch, RUN_WITH_TIMES};
     Run *run = NULL;
     Comparison *other = NULL;
-    TRY(db_load_run(judge->notebook, &scratch, id, RUN_WITH_SAMPLES, &run, error));
+    TRY(db_load_run(judge->notebook, &scratch, id, RUN_WITH_TIMES, &run, error));
     if (run && runs_are_attempts_at_one_change(run, comparison->after)) {
         TRY(judge_alone(&passing, experiment, run, &other, error));
     }
@@ -194,7 +194,7 @@ static int weigh_attempts(const Judge *judge, const Experiment *experiment, bool
 
 static int start_judging(Context *context, Arena *arena, const Run *run, Judge *judge,
                          Experiment **experiment, Error *error) {
-    *judge = (Judge){.context = context, .arena = arena};
+    *judge = (Judge){.context = context, .arena = arena, .detail = RUN_WITH_SAMPLES};
     *experiment = NULL;
     if (run->id == 0) {
         return 0;
@@ -236,12 +236,13 @@ int judge_run_alone(Context *context, Arena *arena, const Run *run, Comparison *
     Judge judge;
     Experiment *experiment = NULL;
     TRY(start_judging(context, arena, run, &judge, &experiment, error));
+    judge.detail = RUN_WITH_TIMES;
     return judge_alone(&judge, experiment, run, comparison, error);
 }
 
-int judge_experiment(Context *context, Arena *arena, const Experiment *experiment,
+int judge_experiment(Context *context, Arena *arena, const Experiment *experiment, RunDetail detail,
                      Comparison **comparison, Error *error) {
-    Judge judge = {.context = context, .arena = arena};
+    Judge judge = {.context = context, .arena = arena, .detail = detail};
     TRY(context_notebook(context, &judge.notebook, error));
     RunFilter filter = {.experiment_id = experiment->id, .with_forgotten = true};
     IdList ids = {0};
@@ -250,7 +251,7 @@ int judge_experiment(Context *context, Arena *arena, const Experiment *experimen
     for (size_t i = 0; i < ids.count; i++) {
         Run *run = NULL;
         Comparison *judged = NULL;
-        TRY(db_load_run(judge.notebook, arena, ids.items[i], RUN_WITH_SAMPLES, &run, error));
+        TRY(db_load_run(judge.notebook, arena, ids.items[i], detail, &run, error));
         if (run && !run->forgotten) {
             TRY(judge_alone(&judge, experiment, run, &judged, error));
         }

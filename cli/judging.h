@@ -5,6 +5,7 @@
 
 #include "analysis/comparison.h"
 #include "cli/context.h"
+#include "db/runs.h"
 #include "model/experiment.h"
 
 /* For every command that judges: --drift. */
@@ -20,12 +21,13 @@ int judge_pair(Context *context, Arena *arena, const Run *before, const Run *aft
 /* A run with its samples against its control, else its experiment's "before"; else NULL. */
 int judge_run(Context *context, Arena *arena, const Run *run, Comparison **comparison,
               Error *error);
-/* The same, with the outcome that the run has by itself, whatever other attempts gave. */
+/* The same for a row of a list: from wall times alone, and with the outcome that the run has by
+ * itself, whatever other attempts gave. */
 int judge_run_alone(Context *context, Arena *arena, const Run *run, Comparison **comparison,
                     Error *error);
 /* The comparison of the experiment's latest run, whose outcome is the experiment's; NULL while
  * nothing has tested it. The latest run that has an outcome is preferred. */
-int judge_experiment(Context *context, Arena *arena, const Experiment *experiment,
+int judge_experiment(Context *context, Arena *arena, const Experiment *experiment, RunDetail detail,
                      Comparison **comparison, Error *error);
 
 #endif

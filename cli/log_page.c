@@ -119,7 +119,7 @@ static Cell run_result(Row *row, const Run *run, const Comparison *comparison) {
 static int fill_run(Row *row, int64_t id, Error *error) {
     Notebook *notebook = row->context->notebook;
     Run *run = NULL;
-    TRY(db_load_run(notebook, row->scratch, id, RUN_WITH_SAMPLES, &run, error));
+    TRY(db_load_run(notebook, row->scratch, id, RUN_WITH_TIMES, &run, error));
     if (!run) {
         return 0;
     }
@@ -149,7 +149,8 @@ static int fill_experiment(Row *row, int64_t id, Error *error) {
         return 0;
     }
     Comparison *comparison = NULL;
-    TRY(judge_experiment(row->context, row->scratch, experiment, &comparison, error));
+    TRY(judge_experiment(row->context, row->scratch, experiment, RUN_WITH_TIMES, &comparison,
+                         error));
     static const char *const decided[] = {"undecided", "kept", "discarded"};
     const char *state = experiment->closed_at ? decided[experiment->decision] : "open";
     const char *outcome = comparison ? outcome_names[comparison->outcome] : NULL;

@@ -68,7 +68,7 @@ static int add_trial(Context *context, Notebook *notebook, int64_t id, Experimen
     SCOPED_ARENA(scratch);
     Run *run = NULL;
     Comparison *comparison = NULL;
-    TRY(db_load_run(notebook, &scratch, id, RUN_WITH_SAMPLES, &run, error));
+    TRY(db_load_run(notebook, &scratch, id, RUN_WITH_TIMES, &run, error));
     if (!run) {
         return 0;
     }
@@ -103,7 +103,7 @@ int page_experiment(Context *context, Node *page, const Experiment *experiment, 
         TRY(add_trial(context, notebook, *id, &facts, error));
     }
     /* Last, so that only one pair of runs is in memory at a time. */
-    TRY(judge_experiment(context, arena, experiment, &comparison, error));
+    TRY(judge_experiment(context, arena, experiment, RUN_WITH_SAMPLES, &comparison, error));
     facts.comparison = comparison;
     TRY(db_list_notes(notebook, arena, 0, experiment->id, &facts.notes, error));
     experiment_page(page, &facts);

@@ -69,7 +69,7 @@ static int load_entry(Context *context, const Experiment *experiment, size_t *ro
                       Entry *entry, Error *error) {
     SCOPED_ARENA(scratch);
     Comparison *comparison = NULL;
-    TRY(judge_experiment(context, &scratch, experiment, &comparison, error));
+    TRY(judge_experiment(context, &scratch, experiment, RUN_WITH_TIMES, &comparison, error));
     *entry = entry_of(context->arena, experiment, comparison);
     if (doc_wants(context->page, AUDIENCE_PEOPLE)) {
         TRY(db_list_notes(context->notebook, context->arena, 0, experiment->id, &entry->notes,

@@ -183,8 +183,8 @@ int db_load_run(Notebook *notebook, Arena *arena, int64_t id, RunDetail detail, 
     TRY(table_load_list(notebook, arena, &inputs, key, &loaded->inputs, error));
     TRY(table_load_list(notebook, arena, &warnings, key, &loaded->warnings, error));
     TRY(table_load_list(notebook, arena, &cases, key, &loaded->cases, error));
-    if (detail == RUN_WITH_SAMPLES) {
-        TRY(samples_load(notebook, arena, loaded, error));
+    if (detail != RUN_WITHOUT_SAMPLES) {
+        TRY(samples_load(notebook, arena, detail, loaded, error));
     }
     *run = loaded;
     return 0;

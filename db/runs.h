@@ -33,6 +33,8 @@ typedef struct {
 
 typedef enum {
     RUN_WITHOUT_SAMPLES,
+    RUN_WITH_TIMES,   /* enough for a verdict: of each sample, the round, the wall time and `failed`
+                       */
     RUN_WITH_SAMPLES, /* and regions */
 } RunDetail;
 

@@ -41,6 +41,7 @@ typedef struct {
 } CaseKey;
 
 #define CASE_KEY(key) value_integer((key).run_id), value_integer((key).case_index)
+#define OF_CASE_IN_ORDER " FROM samples WHERE run_id = ? AND case_index = ? ORDER BY round"
 
 static void bind_sample(Statement *insert, const Sample *sample) {
     for (int metric = 0; metric < METRIC_COUNT; metric++) {
@@ -64,6 +65,12 @@ static Sample read_sample(const Statement *row) {
     for (int metric = 0; metric < METRIC_COUNT; metric++) {
         sample.metrics[metric] = column_number(row, metric);
     }
+    return sample;
+}
+
+static Sample read_time(const Statement *row) {
+    Sample sample = sample_of_time((int32_t)column_integer(row, 0), column_number(row, 1));
+    sample.failed = column_integer(row, 2) != 0;
     return sample;
 }
 
@@ -121,7 +128,8 @@ int samples_save(Notebook *notebook, const Run *run, Error *error) {
     return 0;
 }
 
-static int load_samples(Notebook *notebook, Arena *arena, CaseKey key, Case *item, Error *error) {
+static int load_samples(Notebook *notebook, Arena *arena, RunDetail detail, CaseKey key, Case *item,
+                        Error *error) {
     /* Counting first costs little, and a list that grew by doubling would waste much. */
     int64_t count = 0;
     TRY(sql_integer(notebook, "SELECT count(*) FROM samples WHERE run_id = ? AND case_index = ?",
@@ -133,12 +141,13 @@ static int load_samples(Notebook *notebook, Arena *arena, CaseKey key, Case *ite
     item->samples.capacity = (size_t)count;
     SCOPED_STATEMENT(rows);
     TRY(sql_query(notebook, &rows,
-                  "SELECT " SAMPLE_COLUMNS " FROM samples WHERE run_id = ? AND case_index = ? "
-                  "ORDER BY round",
+                  detail == RUN_WITH_TIMES ? "SELECT round, wall_ns, failed" OF_CASE_IN_ORDER
+                                           : "SELECT " SAMPLE_COLUMNS OF_CASE_IN_ORDER,
                   VALUES(CASE_KEY(key)), error));
     int found = 0;
     while ((found = sql_step(&rows, error)) > 0) {
-        LIST_ADD(arena, &item->samples, read_sample(&rows));
+        LIST_ADD(arena, &item->samples,
+                 detail == RUN_WITH_TIMES ? read_time(&rows) : read_sample(&rows));
     }
     return found;
 }
@@ -163,14 +172,16 @@ static int load_regions(Notebook *notebook, Arena *arena, CaseKey key, Case *ite
 
 /* Indexes are read and not assumed, so that a row deleted by hand moves no sample to another case.
  */
-int samples_load(Notebook *notebook, Arena *arena, Run *run, Error *error) {
+int samples_load(Notebook *notebook, Arena *arena, RunDetail detail, Run *run, Error *error) {
     IdList indexes;
     TRY(sql_integers(notebook, arena, "SELECT case_index FROM cases WHERE run_id = ? ORDER BY 1",
                      VALUES(value_integer(run->id)), &indexes, error));
     for (size_t i = 0; i < run->cases.count && i < indexes.count; i++) {
         CaseKey key = {run->id, indexes.items[i]};
-        TRY(load_samples(notebook, arena, key, &run->cases.items[i], error));
-        TRY(load_regions(notebook, arena, key, &run->cases.items[i], error));
+        TRY(load_samples(notebook, arena, detail, key, &run->cases.items[i], error));
+        if (detail == RUN_WITH_SAMPLES) {
+            TRY(load_regions(notebook, arena, key, &run->cases.items[i], error));
+        }
     }
     return 0;
 }

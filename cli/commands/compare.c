@@ -66,7 +66,7 @@ static int judge_named_experiment(Context *context, int64_t id, Comparison **com
     Experiment *experiment = NULL;
     TRY(context_notebook(context, &notebook, error));
     TRY(db_load_experiment(notebook, context->arena, id, &experiment, error));
-    TRY(judge_experiment(context, context->arena, experiment, comparison, error));
+    TRY(judge_experiment(context, context->arena, experiment, RUN_WITH_SAMPLES, comparison, error));
     if (!*comparison) {
         error_set(error, ERROR_USAGE, "no run has tested %s", format_id('e', id).text);
         return FAIL_HINT(error,

@@ -38,7 +38,7 @@ static int find_experiment(Context *context, Experiment **experiment, Error *err
 
 static int describe(Context *context, const Experiment *experiment, Error *error) {
     Comparison *comparison = NULL;
-    TRY(judge_experiment(context, context->arena, experiment, &comparison, error));
+    TRY(judge_experiment(context, context->arena, experiment, RUN_WITH_TIMES, &comparison, error));
     const char *outcome = comparison ? outcome_names[comparison->outcome] : NULL;
     bool is_kept = experiment->decision == DECISION_KEEP;
     doc_line(context->page, TONE_STRONG, "%s  %s: %s", format_id('e', experiment->id).text,

@@ -105,7 +105,7 @@ static int count_attempt(const Job *job, Run *run, Error *error) {
     EACH (id, &ids) {
         Run *earlier = NULL;
         SCOPED_ARENA(scratch);
-        TRY(db_load_run(context->notebook, &scratch, *id, RUN_WITH_SAMPLES, &earlier, error));
+        TRY(db_load_run(context->notebook, &scratch, *id, RUN_WITH_TIMES, &earlier, error));
         /* One that was too short for any interval could not have confirmed anything. */
         bool too_short =
             earlier->control_id && earlier->cases.count > 0 &&
