@@ -65,6 +65,8 @@ int program_ignored(Repo *repo, Arena *arena, StringList *paths, Error *error);
 
 /* Opens repo->library. */
 int library_open(Repo *repo, Error *error);
+/* Whether the repository is so large that git, which is at hand, does the work sooner. */
+bool library_is_slower(const Repo *repo);
 /* Turns a libgit2 result into ours. */
 int library_check(int result, Error *error);
 void library_close(Repo *repo);

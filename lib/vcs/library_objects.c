@@ -8,6 +8,20 @@
 #include <git2.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+
+/* From about 2,500 files on, git makes up for starting it: it has threads and caches for the work
+ * tree, and in a diff it passes over equal folders, whose every file libgit2 visits. */
+enum {
+    LARGE_INDEX_BYTES = 256 << 10
+};
+
+bool library_is_slower(const Repo *repo) {
+    SCOPED_ARENA(scratch);
+    struct stat index;
+    return stat(path_join(&scratch, repo->git_dir, "index"), &index) == 0 &&
+           index.st_size > LARGE_INDEX_BYTES && repo_has_git_program();
+}
 
 int library_check(int result, Error *error) {
     const git_error *cause = result < 0 ? git_error_last() : NULL;
@@ -143,6 +157,9 @@ int library_set_ref(Repo *repo, const char *name, const char *commit, Error *err
 
 static int diff_trees(Repo *repo, const char *from, const char *to, uint32_t flags, git_diff **diff,
                       Error *error) {
+    if (library_is_slower(repo)) {
+        return FAIL(error, ERROR_SYSTEM, "libgit2 is not used for large trees");
+    }
     TRY(library_open(repo, error));
     CLEANUP(free_object) git_object *before = NULL;
     CLEANUP(free_object) git_object *after = NULL;

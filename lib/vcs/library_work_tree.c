@@ -8,11 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* From about 2,500 files on, git's threads and caches make up for starting it. */
-enum {
-    LARGE_INDEX_BYTES = 256 << 10
-};
-
 static void free_index(git_index **index) {
     git_index_free(*index);
 }
@@ -26,13 +21,9 @@ static int decline(Error *error, const char *what) {
 }
 
 static bool git_would_do_better(const Repo *repo) {
-    SCOPED_ARENA(scratch);
-    struct stat index;
-    bool large = stat(path_join(&scratch, repo->git_dir, "index"), &index) == 0 &&
-                 index.st_size > LARGE_INDEX_BYTES;
     bool unseen_settings = getenv("GIT_CONFIG_GLOBAL") || getenv("GIT_CONFIG_SYSTEM") ||
                            getenv("GIT_CONFIG_COUNT") || getenv("GIT_CONFIG_PARAMETERS");
-    return (large || unseen_settings) && repo_has_git_program();
+    return library_is_slower(repo) || (unseen_settings && repo_has_git_program());
 }
 
 /* libgit2 drops a "!name" rule that undoes a rule of another file. */
