@@ -19,6 +19,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(PACKAGES REQUIRED IMPORTED_TARGET
                   sqlite3>=3.35 libgit2 libcjson nettle libutf8proc zlib)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_package(Threads REQUIRED)
 
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wundef
@@ -83,7 +84,7 @@ add_library(core STATIC ${core_sources})
 add_dependencies(core launcher)
 target_include_directories(core PUBLIC . lib ${GENERATED})
 target_compile_definitions(core PUBLIC BENCHBOOK_VERSION="${PROJECT_VERSION}")
-target_link_libraries(core PUBLIC PkgConfig::PACKAGES ${CSV_LIBRARY} m)
+target_link_libraries(core PUBLIC PkgConfig::PACKAGES ${CSV_LIBRARY} Threads::Threads m)
 if(BENCHBOOK_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
   target_compile_options(core PUBLIC ${sanitizers} -fno-omit-frame-pointer)

@@ -152,12 +152,7 @@ static int copy_spool(int spool, const char *path) {
         return -1;
     }
     SCOPED_FD int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    char block[65536];
-    ssize_t length = -1;
-    while (fd >= 0 && (length = fd_read(spool, block, sizeof block)) > 0) {
-        TRY(fd_write_all(fd, block, (size_t)length));
-    }
-    return length < 0 ? -1 : 0;
+    return fd < 0 ? -1 : fd_copy(spool, fd);
 }
 
 /* After a failed write stdio keeps the fact but not the cause, so that is asked for again. */

@@ -33,6 +33,15 @@ int fd_write_all(int fd, const void *bytes, size_t length) {
     return 0;
 }
 
+int fd_copy(int from, int to) {
+    char chunk[1 << 16];
+    ssize_t length = 0;
+    while ((length = fd_read(from, chunk, sizeof chunk)) > 0) {
+        TRY(fd_write_all(to, chunk, (size_t)length));
+    }
+    return length < 0 ? -1 : 0;
+}
+
 void fd_close(int *fd) {
     if (*fd >= 0) {
         close(*fd);
@@ -100,6 +109,14 @@ int file_write(const char *path, const void *bytes, size_t length, mode_t mode, 
         return -1;
     }
     return 0;
+}
+
+int file_copy(const char *from, const char *to, mode_t mode, Error *error) {
+    SCOPED_FD int source = open(from, O_RDONLY | O_CLOEXEC);
+    SCOPED_FD int copy = source < 0 ? -1 : open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    return copy < 0 || fd_copy(source, copy) < 0
+               ? FAIL_ERRNO(error, "cannot copy %s to %s", from, to)
+               : 0;
 }
 
 int file_open_temporary(Error *error) {

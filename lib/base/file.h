@@ -13,6 +13,8 @@
 /* read and write that go on after a signal; -1 leaves the cause in errno. */
 ssize_t fd_read(int fd, void *bytes, size_t size);
 int fd_write_all(int fd, const void *bytes, size_t length);
+/* From the present place of `from` to its end. */
+int fd_copy(int from, int to);
 void fd_close(int *fd);
 void stream_close(FILE **stream);
 #define SCOPED_FD CLEANUP(fd_close)
@@ -28,6 +30,8 @@ int file_read(const char *path, size_t limit, Buffer *contents, Error *error);
 char *file_read_text(Arena *arena, const char *path);
 /* Replaces the file in one step, so a reader never sees a part of it. */
 int file_write(const char *path, const void *bytes, size_t length, mode_t mode, Error *error);
+/* `to` must not exist yet. */
+int file_copy(const char *from, const char *to, mode_t mode, Error *error);
 /* An open file with no name, which vanishes with its descriptor; -1 on failure. */
 int file_open_temporary(Error *error);
 

@@ -88,10 +88,8 @@ static int copy_entry(const char *from, const struct stat *status, const char *t
     if (!S_ISREG(status->st_mode) || access(from, R_OK) < 0) {
         return link_into(&scratch, from, to, error);
     }
-    SCOPED_BUFFER(contents);
     TRY(folder_create(path_parent(&scratch, to), error));
-    TRY(file_read(from, SIZE_MAX, &contents, error));
-    return file_write(to, contents.data, contents.length, status->st_mode & 0777, error);
+    return file_copy(from, to, status->st_mode & 0777, error);
 }
 
 typedef struct {

@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdint.h>
 #include <string.h>
 #include <unistd.h>
@@ -32,19 +33,39 @@ static void note_index_entry(const Repo *repo, Arena *arena, const char *entry, 
     }
 }
 
-int program_read_index(Repo *repo, Arena *arena, Survey *survey, Error *error) {
-    StringList entries;
-    SCOPED_ARENA(scratch);
-    GitCall list = {WORDS("ls-files", "-z", "-v", "--stage")};
-    TRY(repo_git_records(repo, &scratch, list, &entries, error));
-    EACH (entry, &entries) {
-        note_index_entry(repo, arena, *entry, survey);
-    }
-    return 0;
+typedef struct {
+    const Repo *repo;
+    Buffer entries;
+    int result;
+    Error error;
+} IndexListing;
+
+static void *list_index(void *context) {
+    IndexListing *listing = context;
+    GitCall list = {WORDS("ls-files", "-z", "-v", "--stage"), .output = &listing->entries};
+    listing->result = repo_git(listing->repo, list, &listing->error);
+    return NULL;
 }
 
-int program_survey(Repo *repo, Arena *arena, Survey *survey, Error *error) {
-    *survey = (Survey){.by_program = true};
+static int take_listing(IndexListing *listing, Arena *arena, Survey *survey, Error *error) {
+    const char *entries = buffer_text(&listing->entries);
+    for (size_t at = 0; at < listing->entries.length; at += strlen(entries + at) + 1) {
+        note_index_entry(listing->repo, arena, entries + at, survey);
+    }
+    buffer_release(&listing->entries);
+    if (listing->result < 0) {
+        *error = listing->error;
+    }
+    return listing->result;
+}
+
+int program_read_index(Repo *repo, Arena *arena, Survey *survey, Error *error) {
+    IndexListing listing = {repo};
+    list_index(&listing);
+    return take_listing(&listing, arena, survey, error);
+}
+
+static int read_status(Repo *repo, Arena *arena, Survey *survey, Error *error) {
     StringList entries;
     GitCall status = {WORDS("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all",
                             "--ignore-submodules=dirty")};
@@ -60,7 +81,23 @@ int program_survey(Repo *repo, Arena *arena, Survey *survey, Error *error) {
             LIST_ADD(arena, &survey->edited, *entry + 3);
         }
     }
-    return program_read_index(repo, arena, survey, error);
+    return 0;
+}
+
+/* Much of `git status` keeps only one core busy, so the index is listed meanwhile. */
+int program_survey(Repo *repo, Arena *arena, Survey *survey, Error *error) {
+    *survey = (Survey){.by_program = true};
+    IndexListing listing = {repo};
+    pthread_t lister;
+    bool in_parallel = pthread_create(&lister, NULL, list_index, &listing) == 0;
+    int result = read_status(repo, arena, survey, error);
+    if (in_parallel) {
+        pthread_join(lister, NULL);
+    } else {
+        list_index(&listing);
+    }
+    Error later;
+    return result | take_listing(&listing, arena, survey, result < 0 ? &later : error);
 }
 
 int program_untracked(Repo *repo, Arena *arena, StringList *paths, Error *error) {
@@ -85,14 +122,12 @@ int program_ignored(Repo *repo, Arena *arena, StringList *paths, Error *error) {
 /* The copy keeps the time of the original, by which git knows which entries it may trust. */
 static int copy_index(const Repo *repo, const char *copy, Error *error) {
     SCOPED_ARENA(scratch);
-    SCOPED_BUFFER(contents);
     const char *index = path_join(&scratch, repo->git_dir, "index");
     struct stat status;
     if (stat(index, &status) < 0) {
         return 0;
     }
-    TRY(file_read(index, SIZE_MAX, &contents, error));
-    TRY(file_write(copy, contents.data, contents.length, 0600, error));
+    TRY(file_copy(index, copy, 0600, error));
     utimensat(AT_FDCWD, copy, (struct timespec[]){status.st_atim, status.st_mtim}, 0);
     return 0;
 }
