@@ -3,7 +3,7 @@
 #include "../../contrib/benchbook.h"
 
 enum {
-    ROUNDS = 201,
+    ROUNDS = 2001,
     CALLS = 10000,
     NAMES = 50,
     ALLOWANCE_NS = 20,
