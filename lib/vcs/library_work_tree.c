@@ -5,11 +5,16 @@
 #include "vcs/backend.h"
 
 #include <git2.h>
+#include <git2/sys/repository.h>
 #include <stdlib.h>
 #include <string.h>
 
 static void free_index(git_index **index) {
     git_index_free(*index);
+}
+
+static void free_tree(git_tree **tree) {
+    git_tree_free(*tree);
 }
 
 static void free_status(git_status_list **list) {
@@ -20,10 +25,10 @@ static int decline(Error *error, const char *what) {
     return FAIL(error, ERROR_SYSTEM, "libgit2 is not used for %s", what);
 }
 
-static bool git_would_do_better(const Repo *repo) {
-    bool unseen_settings = getenv("GIT_CONFIG_GLOBAL") || getenv("GIT_CONFIG_SYSTEM") ||
-                           getenv("GIT_CONFIG_COUNT") || getenv("GIT_CONFIG_PARAMETERS");
-    return library_is_slower(repo) || (unseen_settings && repo_has_git_program());
+static bool has_unseen_settings(void) {
+    return (getenv("GIT_CONFIG_GLOBAL") || getenv("GIT_CONFIG_SYSTEM") ||
+            getenv("GIT_CONFIG_COUNT") || getenv("GIT_CONFIG_PARAMETERS")) &&
+           repo_has_git_program();
 }
 
 /* libgit2 drops a "!name" rule that undoes a rule of another file. */
@@ -65,7 +70,7 @@ static int check_index_is_plain(Repo *repo, Error *error) {
 }
 
 int library_survey(Repo *repo, Arena *arena, Survey *survey, Error *error) {
-    if (git_would_do_better(repo)) {
+    if (library_is_slower(repo) || has_unseen_settings()) {
         return decline(error, "a large work tree, or settings from the environment");
     }
     TRY(check_index_is_plain(repo, error));
@@ -98,28 +103,104 @@ int library_untracked(Repo *repo, Arena *arena, StringList *paths, Error *error)
     return 0;
 }
 
-int library_write_tree(Repo *repo, Arena *arena, const TreeEdits *edits, const char **tree,
-                       Error *error) {
-    if (edits->survey->by_program) {
-        return decline(error, "this index");
-    }
-    EACH (path, &edits->paths) {
+static int apply_edits(Repo *repo, git_index *index, const StringList *paths, Error *error) {
+    EACH (path, paths) {
         if (is_filtered(repo, *path)) {
             return decline(error, "filters");
         }
     }
-    CLEANUP(free_index) git_index *index = NULL;
-    TRY(read_index(repo, &index, error));
-    EACH (path, &edits->paths) {
+    EACH (path, paths) {
         struct stat status;
-        bool present = lstat(path_join(arena, repo->work_tree, *path), &status) == 0 &&
-                       !S_ISDIR(status.st_mode);
+        bool present = repo_holds_path(repo, *path, &status) && !S_ISDIR(status.st_mode);
+        const git_index_entry *old = git_index_get_bypath(index, *path, 0);
+        if (present && old && old->mode == GIT_FILEMODE_LINK && !S_ISLNK(status.st_mode)) {
+            return decline(error, "a file that was a link, whose line ends it would keep");
+        }
         TRY(library_check(present ? git_index_add_bypath(index, *path)
                                   : git_index_remove_bypath(index, *path),
                           error));
     }
+    return 0;
+}
+
+static int write_index(Repo *repo, const StringList *paths, git_oid *id, Error *error) {
+    CLEANUP(free_index) git_index *index = NULL;
+    TRY(read_index(repo, &index, error));
+    TRY(apply_edits(repo, index, paths, error));
+    return library_check(git_index_write_tree(id, index), error);
+}
+
+/* A file's old entry decides its line ends, and its mode where the disk is not trusted. */
+static int add_old_entry(git_index *index, const git_tree *head, const char *path, bool *found,
+                         Error *error) {
+    git_tree_entry *old = NULL;
+    int result = git_tree_entry_bypath(&old, head, path);
+    *found = result == 0;
+    if (*found) {
+        git_index_entry entry = {
+            .mode = git_tree_entry_filemode(old), .id = *git_tree_entry_id(old), .path = path};
+        result = git_index_add(index, &entry);
+    }
+    git_tree_entry_free(old);
+    return library_check(result == GIT_ENOTFOUND && !*found ? 0 : result, error);
+}
+
+static int graft_through(Repo *repo, Arena *arena, git_index *index, const StringList *paths,
+                         git_oid *id, Error *error) {
+    CLEANUP(free_tree) git_tree *head = NULL;
+    TRY(library_check(git_revparse_single((git_object **)&head, repo->library, "HEAD^{tree}"),
+                      error));
+    TRY(library_check(git_index_set_caps(index, GIT_INDEX_CAPABILITY_FROM_OWNER), error));
+    bool *in_head = NEW_ARRAY(arena, bool, paths->count);
+    for (size_t i = 0; i < paths->count; i++) {
+        TRY(add_old_entry(index, head, paths->items[i], &in_head[i], error));
+    }
+    TRY(apply_edits(repo, index, paths, error));
+    LIST(git_tree_update) updates = {0};
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *path = paths->items[i];
+        const git_index_entry *entry = git_index_get_bypath(index, path, 0);
+        if (entry) {
+            LIST_ADD(arena, &updates,
+                     (git_tree_update){GIT_TREE_UPDATE_UPSERT, entry->id,
+                                       (git_filemode_t)entry->mode, path});
+        } else if (in_head[i]) {
+            LIST_ADD(arena, &updates, (git_tree_update){GIT_TREE_UPDATE_REMOVE, .path = path});
+        }
+    }
+    return library_check(
+        git_tree_create_updated(id, repo->library, head, updates.count, updates.items), error);
+}
+
+/* With nothing staged, the edits go onto HEAD's tree, through an index that holds them alone. That
+ * saves writing a large one twice. It fails where a file and a folder have changed places. */
+static int graft(Repo *repo, Arena *arena, const StringList *paths, git_oid *id, Error *error) {
+    CLEANUP(free_index) git_index *index = NULL;
+    TRY(library_check(git_index_new(&index), error));
+    TRY(library_check(git_repository_set_index(repo->library, index), error));
+    int result = graft_through(repo, arena, index, paths, id, error);
+    git_repository_set_index(repo->library, NULL);
+    return result;
+}
+
+/* A sparse checkout may have its attributes only in the index. */
+static bool may_graft(const Repo *repo, const Survey *survey) {
+    SCOPED_ARENA(scratch);
+    return !survey->staged && survey->submodules.count == 0 && library_is_slower(repo) &&
+           !has_unseen_settings() &&
+           !file_exists(path_join(&scratch, repo->git_dir, "info/sparse-checkout"));
+}
+
+int library_write_tree(Repo *repo, Arena *arena, const TreeEdits *edits, const char **tree,
+                       Error *error) {
+    const Survey *survey = edits->survey;
+    if (survey->by_program && !may_graft(repo, survey)) {
+        return decline(error, "this index");
+    }
+    TRY(library_open(repo, error));
     git_oid id;
-    TRY(library_check(git_index_write_tree(&id, index), error));
+    TRY(survey->by_program ? graft(repo, arena, &edits->paths, &id, error)
+                           : write_index(repo, &edits->paths, &id, error));
     *tree = text_copy(arena, git_oid_tostr_s(&id));
     return 0;
 }

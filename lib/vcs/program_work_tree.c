@@ -144,6 +144,13 @@ int program_write_tree(Repo *repo, Arena *arena, const TreeEdits *edits, const c
     TRY(private_index_create(arena, &own, error));
     const char *index = own.path;
     const StringList *concealed = &edits->survey->concealed;
+    StringList present = {0};
+    StringList gone = {0};
+    EACH (path, &edits->paths) {
+        struct stat status;
+        StringList *list = repo_holds_path(repo, *path, &status) ? &present : &gone;
+        LIST_ADD(arena, list, *path);
+    }
     StringList links = {0};
     EACH (link, &edits->submodules) {
         LIST_ADD(arena, &links, text_printf(arena, "160000 %s\t%s", link->commit, link->path));
@@ -153,9 +160,11 @@ int program_write_tree(Repo *repo, Arena *arena, const TreeEdits *edits, const c
                      concealed, error));
     TRY(update_index(repo, index, WORDS("update-index", "--no-skip-worktree", "-z", "--stdin"),
                      concealed, error));
+    TRY(update_index(repo, index, WORDS("update-index", "--force-remove", "-z", "--stdin"), &gone,
+                     error));
     TRY(update_index(repo, index,
                      WORDS("update-index", "--add", "--remove", "--replace", "-z", "--stdin"),
-                     &edits->paths, error));
+                     &present, error));
     TRY(update_index(repo, index, WORDS("update-index", "-z", "--index-info"), &links, error));
     GitCall write = {WORDS("write-tree", "--missing-ok"), .index = index};
     return repo_git_line(repo, arena, write, tree, error);

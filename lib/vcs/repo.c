@@ -119,6 +119,14 @@ void vcs_close(Repo **repo) {
     }
 }
 
+bool repo_holds_path(const Repo *repo, const char *path, struct stat *status) {
+    SCOPED_ARENA(scratch);
+    const char *top = path_real(&scratch, repo->work_tree);
+    const char *whole = path_join(&scratch, top ? top : repo->work_tree, path);
+    const char *folder = path_parent(&scratch, whole);
+    return lstat(whole, status) == 0 && text_equal(path_real(&scratch, folder), folder);
+}
+
 const char *vcs_work_tree(const Repo *repo) {
     return repo->work_tree;
 }

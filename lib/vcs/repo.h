@@ -4,6 +4,8 @@
 
 #include "vcs/vcs.h"
 
+#include <sys/stat.h>
+
 /* A submodule's state, as the snapshot of the repository above it names it. */
 typedef struct {
     const char *path;
@@ -30,6 +32,9 @@ Repo *repo_open_at(const char *folder);
 /* A repository known only by its git directory, or NULL. */
 Repo *repo_open_storage(const char *git_dir);
 #define SCOPED_REPO CLEANUP(vcs_close)
+
+/* Whether the work tree has this path. What lies beyond a link to a folder is not in it. */
+bool repo_holds_path(const Repo *repo, const char *path, struct stat *status);
 
 typedef struct {
     const char *const *words; /* what follows "git"; see WORDS */

@@ -1,5 +1,6 @@
 """Every kind of repository is recorded rightly, can be measured against, and is left as it was."""
 import os
+import random
 import shutil
 
 import pytest
@@ -173,8 +174,11 @@ def tangle(project):
     """One of each kind of change."""
     for name in ("gone", "to-folder", "to-file/inner", "to-link", "mode", "staged", "uncached"):
         project.write(name, f"{name}\n")
+    project.write("moved/inner", "moved\n")
     project.write(".gitignore", "*.log\n")
     start(project)
+    (project.path / "moved").rename(project.path / "there")
+    (project.path / "moved").symlink_to("there")
     for name in ("gone", "to-folder", "to-link", "to-file/inner"):
         (project.path / name).unlink()
     (project.path / "to-file").rmdir()
@@ -194,6 +198,32 @@ def test_libgit2_and_git_both_take_what_git_add_would(folder):
     folder.git("add", "-A")
     assert by_library["snapshot"] == by_git["snapshot"]
     assert folder.git("rev-parse", by_git["snapshot"] + "^{tree}") == folder.git("write-tree")
+
+
+@pytest.mark.parametrize(
+    "setting", ["core.fileMode true", "core.fileMode false", "core.autocrlf input"]
+)
+def test_seeded_edits_in_a_large_repository_give_the_tree_of_git_add(folder, setting):
+    names = [f"{a}{b}{c}" for a in ("", "a/", "a.b/") for b in ("", "d/", "e/f/") for c in "xy"]
+    chance = random.Random(setting)
+    for name in names[::2]:
+        folder.write(name, chance.choice(["old\n", "old\r\n"])).chmod(chance.choice([0o644, 0o755]))
+    large(folder).git("config", *setting.split())
+    for step in range(12):
+        for name in chance.sample(names, 5):
+            path = folder.path / name
+            shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+            action = chance.choices(["remove", "write", "link", "folder"], [8, 8, 2, 1])[0]
+            if action == "write":
+                folder.write(name, f"{step}\r\n").chmod(chance.choice([0o644, 0o755]))
+            elif action == "link":
+                folder.write(name, "").unlink()
+                path.symlink_to(f"nowhere{step}")
+            elif action == "folder":
+                folder.write(f"{name}/inner", "new\n")
+        code = record(folder)
+        folder.commit("Go on")
+        assert code["tree"] == folder.git("rev-parse", "HEAD^{tree}"), code["remark"]
 
 
 def programs_without_git(project):
