@@ -307,8 +307,9 @@ static __attribute__((unused, noinline)) benchbook_region_ *benchbook_find_(cons
     return *place;
 }
 
-/* Makes the region current and returns it, or null when it is not to be timed. */
-BENCHBOOK_FUNCTION_ benchbook_region_ *benchbook_push_(const char *name) {
+/* The clock is read before this, because the processor then looks the region up while it finishes
+ * that reading. */
+BENCHBOOK_FUNCTION_ void benchbook_begin_(const char *name, int64_t now) {
     benchbook_thread_ *thread = &benchbook_thread_v1_;
     uint64_t key = BENCHBOOK_ADDRESS_(name) + BENCHBOOK_ADDRESS_(thread->open);
     benchbook_region_ **cached =
@@ -317,18 +318,15 @@ BENCHBOOK_FUNCTION_ benchbook_region_ *benchbook_push_(const char *name) {
     /* The text is compared too: the same buffer may hold another name by now. */
     if (!region || region->parent != thread->open || strcmp(region->name, name) != 0) {
         region = *cached = benchbook_find_(name);
+        now = benchbook_now_(); /* finding it may have taken long */
     }
     thread->depth++;
     if (region->recursive) {
         thread->open->untimed++;
-        return BENCHBOOK_NULL_;
+        return;
     }
     BENCHBOOK_STORE_(region->calls, region->calls + 1);
     thread->open = region;
-    return region;
-}
-
-BENCHBOOK_FUNCTION_ void benchbook_begin_(benchbook_region_ *region, int64_t now) {
     region->started = now;
     BENCHBOOK_STORE_(region->ns, region->ns - now - BENCHBOOK_OPEN_);
 }
@@ -350,10 +348,7 @@ BENCHBOOK_FUNCTION_ int64_t benchbook_end_(int64_t now) {
 }
 
 BENCHBOOK_FUNCTION_ void benchbook_start(const char *name) {
-    benchbook_region_ *region = benchbook_push_(name);
-    if (region) {
-        benchbook_begin_(region, benchbook_now_());
-    }
+    benchbook_begin_(name, benchbook_now_());
 }
 
 BENCHBOOK_FUNCTION_ int64_t benchbook_stop(void) {
@@ -363,10 +358,7 @@ BENCHBOOK_FUNCTION_ int64_t benchbook_stop(void) {
 BENCHBOOK_FUNCTION_ int64_t benchbook_lap(const char *name) {
     int64_t now = benchbook_now_();
     int64_t elapsed = benchbook_end_(now);
-    benchbook_region_ *region = benchbook_push_(name);
-    if (region) {
-        benchbook_begin_(region, now);
-    }
+    benchbook_begin_(name, now);
     return elapsed;
 }
 

@@ -17,32 +17,32 @@ static double now_ns(void) {
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
-static void two_clock_reads(int call) {
+static void two_clock_reads(const char *name) {
     struct timespec now;
-    (void)call;
+    (void)name;
     clock_gettime(CLOCK_MONOTONIC, &now);
     clock_gettime(CLOCK_MONOTONIC, &now);
 }
 
-static void start_and_stop(int call) {
-    (void)call;
+static void start_and_stop(const char *name) {
+    (void)name;
     benchbook_start("parse");
     benchbook_stop();
 }
 
-static void scope(int call) {
-    (void)call;
+static void scope(const char *name) {
+    (void)name;
     BENCHBOOK_SCOPE("solve");
 }
 
-static void one_of_many(int call) {
-    benchbook_start(names[call % NAMES]);
+static void one_of_many(const char *name) {
+    benchbook_start(name);
     benchbook_stop();
 }
 
 static const struct {
     const char *name;
-    void (*run)(int call);
+    void (*run)(const char *name);
 } ways[] = {
     {"two clock reads", two_clock_reads},
     {"start and stop", start_and_stop},
@@ -75,7 +75,7 @@ int main(void) {
         for (int way = 0; way < WAYS; way++) {
             double started = now_ns();
             for (int call = 0; call < CALLS; call++) {
-                ways[way].run(call);
+                ways[way].run(names[call % NAMES]);
             }
             costs[way][round] = (now_ns() - started) / CALLS;
             extras[way][round] = costs[way][round] - costs[0][round];
