@@ -59,6 +59,40 @@ def test_input_past_a_limit_is_refused(folder, limit):
     assert not folder.notebook.parent.exists()
 
 
+def call_pairs(count):
+    """Folded stacks in which each of `count` functions calls every one."""
+    return "".join(";".join(f"{a};{b}" for b in range(count)) + " 1\n" for a in range(count))
+
+
+@pytest.mark.parametrize(
+    "limit, make",
+    [
+        ("1,000,000 functions", lambda: "".join(f"main;f{i} 1\n" for i in range(1_000_000))),
+        ("4,000,000", lambda: call_pairs(2001)),
+    ],
+)
+def test_a_profile_past_a_limit_is_refused(folder, limit, make):
+    folder.write("huge", make())
+    message = folder.bb("profile", "--from", "huge", status=4, **capped(768)).stderr
+    assert f"at most {limit}" in message
+
+
+def test_an_export_past_its_limit_is_refused(folder):
+    folder.write("huge", repeated(b'{"type":"benchbook-export","version":1}\n', b"\n", 50_000_000))
+    assert "50,000,000 lines" in folder.bb("import", "huge", status=4, **capped(64)).stderr
+
+
+def test_a_project_file_past_its_limit_is_refused(repo):
+    repo.write("benchbook.json", '{"benchmarks": {}' + " " * 4 * MIB + "}")
+    assert "limit of 4.0 MiB" in repo.bb("run", status=4, **capped(64)).stderr
+
+
+def test_regions_past_their_limit_fail_the_run(folder):
+    flood = 'yes "a 1ms" | head -c 70000000 >> "$BENCHBOOK_REGIONS"'
+    message = folder.bb("run", "--shell", "--", flood, status=3, **capped(64)).stderr
+    assert "limit of 64.0 MiB" in message
+
+
 def test_a_file_that_is_too_large_is_refused_by_its_size(folder):
     with folder.write("huge", "1 ms\n" * MIB).open("r+") as file:
         file.truncate(2 << 30)

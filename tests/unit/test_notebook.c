@@ -7,7 +7,10 @@
 #include "db/recorder.h"
 #include "db/statement.h"
 
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static Error error;
 
@@ -90,6 +93,54 @@ static void a_migration_that_fails_half_way_changes_nothing(void) {
     Digest original = make_notebook_with_a_note(path);
     CU_ASSERT(add_note(notebook) < 0);
     EXPECT_TEXT(digest_of(path).hex, original.hex);
+}
+
+static int die_at_zero(void *steps_left) {
+    return --*(int64_t *)steps_left == 0 ? raise(SIGKILL) : 0;
+}
+
+/* Writes a note, and so migrates. Gives the number of SQLite's steps, unless it dies at one. */
+static int64_t migrate(const char *path, Migrations future, int64_t fatal_step) {
+    int64_t steps_left = fatal_step;
+    SCOPED_NOTEBOOK(notebook);
+    if (notebook_open(path, future, &notebook, &error) < 0 ||
+        notebook_connect_for_writing(notebook, &error) < 0) {
+        return -1;
+    }
+    sqlite3_progress_handler(notebook->sqlite, 1, die_at_zero, &steps_left);
+    return add_note(notebook) < 0 ? -1 : fatal_step - steps_left;
+}
+
+static void kill_9_at_any_point_of_a_migration_leaves_the_old_notebook(void) {
+    /* With so small a cache, changed pages reach the file long before the commit. */
+    Migrations future = followed_by(
+        "PRAGMA cache_size = 1; ALTER TABLE notes ADD stars; UPDATE notes SET stars = 5; "
+        "CREATE TABLE bulk AS WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n "
+        "WHERE i < 500) SELECT zeroblob(1000) FROM n");
+    SCOPED_NOTEBOOK_PATH(path);
+    make_notebook_with_a_note(path);
+    int64_t steps = migrate(path, future, 0);
+    REQUIRE(steps > 0);
+    Random random = {8};
+    int torn = 0;
+    for (int point = 0; point < 40; point++) {
+        unlink(path);
+        Digest original = make_notebook_with_a_note(path);
+        int64_t fatal_step = 1 + (int64_t)(random_fraction(&random) * 0.99 * (double)steps);
+        int status = 0;
+        pid_t child = fork();
+        if (child == 0) {
+            _exit(migrate(path, future, fatal_step) < 0);
+        }
+        REQUIRE(waitpid(child, &status, 0) == child && WIFSIGNALED(status));
+        torn += !text_equal(digest_of(path).hex, original.hex);
+
+        SCOPED_NOTEBOOK(notebook);
+        REQUIRE(db_open(path, &notebook, &error) == 0);
+        EXPECT_TEXT(digest_of(path).hex, original.hex);
+        CU_ASSERT(migrate(path, future, 0) > 0);
+    }
+    CU_ASSERT(torn > 0);
 }
 
 static void an_inner_transaction_rolls_back_alone(void) {
@@ -181,6 +232,7 @@ static void a_save_that_finds_the_notebook_locked_leaves_its_samples_for_the_nex
 SUITE(test_notebook, TEST(an_older_notebook_reads_as_migrated_and_changes_only_on_a_write),
       TEST(a_migration_is_undone_with_the_write_that_caused_it),
       TEST(a_migration_that_fails_half_way_changes_nothing),
+      TEST(kill_9_at_any_point_of_a_migration_leaves_the_old_notebook),
       TEST(an_inner_transaction_rolls_back_alone), TEST(each_metric_lies_in_the_column_of_its_name),
       TEST(a_definition_comes_back_with_any_text_in_it),
       TEST(a_save_that_finds_the_notebook_locked_leaves_its_samples_for_the_next));
