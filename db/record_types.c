@@ -75,6 +75,7 @@ const RecordType record_types[] = {
     {"warning", "warnings", "position", "run_id"},
     {"case", "cases", "case_index", "run_id"},
     {"sample", "samples", "case_index, round", "run_id"},
+    {"counter", "counters", "case_index, position", "run_id"},
     {"region", "regions", "case_index, region_index", "run_id"},
     {"region_sample", "region_samples", "case_index, region_index, round", "run_id"},
     {"note", "notes", "id",

@@ -35,6 +35,18 @@ static const Table region_samples = {
     {"run_id", "case_index", "region_index"},
 };
 
+static const Table counters = {
+    "counters",
+    sizeof(Counter),
+    (const Field[]){FIELD(Counter, name, NAME),
+                    FIELD(Counter, unit, TEXT),
+                    FIELD(Counter, round, INT32),
+                    FIELD(Counter, value, NUMBER),
+                    {0}},
+    {"run_id", "case_index"},
+    "position",
+};
+
 typedef struct {
     int64_t run_id;
     int64_t case_index;
@@ -117,10 +129,21 @@ static int save_region(Notebook *notebook, CaseKey key, size_t index, const Regi
                              &region->samples, first, error);
 }
 
+static int save_counters(Notebook *notebook, CaseKey key, const Case *item, Error *error) {
+    int64_t stored = 0;
+    TRY(sql_integer(notebook, "SELECT count(*) FROM counters WHERE run_id = ? AND case_index = ?",
+                    VALUES(CASE_KEY(key)), &stored, error));
+    return table_insert_list(notebook, &counters, VALUES(CASE_KEY(key)), &item->counters,
+                             (size_t)stored, error);
+}
+
 int samples_save(Notebook *notebook, const Run *run, Error *error) {
     EACH (item, &run->cases) {
         CaseKey key = {run->id, item - run->cases.items};
         TRY(save_samples(notebook, key, item, error));
+        if (item->counters.count > 0) {
+            TRY(save_counters(notebook, key, item, error));
+        }
         for (size_t i = 0; i < item->regions.count; i++) {
             TRY(save_region(notebook, key, i, &item->regions.items[i], error));
         }
@@ -181,6 +204,10 @@ int samples_load(Notebook *notebook, Arena *arena, RunDetail detail, Run *run, E
         TRY(load_samples(notebook, arena, detail, key, &run->cases.items[i], error));
         if (detail == RUN_WITH_SAMPLES) {
             TRY(load_regions(notebook, arena, key, &run->cases.items[i], error));
+        }
+        if (detail == RUN_WITH_SAMPLES && run->role == ROLE_IMPORTED) {
+            TRY(table_load_list(notebook, arena, &counters, VALUES(CASE_KEY(key)),
+                                &run->cases.items[i].counters, error));
         }
     }
     return 0;

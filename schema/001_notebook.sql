@@ -176,6 +176,20 @@ CREATE TABLE samples (
     FOREIGN KEY (run_id, case_index) REFERENCES cases ON DELETE CASCADE
 ) WITHOUT ROWID;
 
+-- Other figures that an imported file gave, such as Go's allocs/op.
+CREATE TABLE counters (
+    run_id     INTEGER NOT NULL, -- with case_index,
+    case_index INTEGER NOT NULL, -- the case
+    position   INTEGER NOT NULL, -- in the order found, from 0
+    name       TEXT NOT NULL,    -- as the tool gave it
+    unit       TEXT,             -- 'ns' for every time; NULL when the tool named none
+    round      INTEGER NOT NULL  -- of the case's sample; 0 for the tool's summary of the case
+               CHECK (round BETWEEN 0 AND 2147483647),
+    value      NUMERIC NOT NULL, -- in that unit
+    PRIMARY KEY (run_id, case_index, position),
+    FOREIGN KEY (run_id, case_index) REFERENCES cases ON DELETE CASCADE
+) WITHOUT ROWID;
+
 -- Parts of the program that reported their own time.
 CREATE TABLE regions (
     run_id       INTEGER NOT NULL, -- with case_index,

@@ -2,6 +2,7 @@
 
 #include "analysis/causes.h"
 #include "analysis/charts.h"
+#include "analysis/counter_sections.h"
 #include "analysis/means.h"
 #include "analysis/projection.h"
 #include "analysis/region_sections.h"
@@ -241,6 +242,7 @@ Node *comparison_section(Node *page, const Comparison *comparison, PageDetail de
         means_section(details, comparison);
         throughput_section(details, comparison);
         causes_section(details, comparison);
+        counters_comparison_section(details, comparison);
     }
     if (detail == PAGE_BRIEF) {
         regions_comparison_brief_section(page, comparison);

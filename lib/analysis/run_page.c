@@ -1,6 +1,7 @@
 #include "analysis/run_page.h"
 
 #include "analysis/charts.h"
+#include "analysis/counter_sections.h"
 #include "analysis/growth.h"
 #include "analysis/hot_spots.h"
 #include "analysis/means.h"
@@ -101,6 +102,7 @@ static void add_details(Node *page, const RunFacts *facts) {
         regions_section(doc_only_for(own, AUDIENCE_JSON), run);
     }
     throughput_run_section(own, run);
+    counters_section(own, run);
     growth_section(page, run);
     hot_spots_section(page, &facts->profiles, NAN);
     run_provenance_section(page, run);

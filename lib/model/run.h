@@ -50,6 +50,18 @@ typedef struct {
     LIST(RegionSample) samples;
 } Region;
 
+/* A figure that another tool gave beside its times, and that no metric holds: Go's allocs/op. */
+typedef struct {
+    const char *name;
+    const char *unit; /* "ns" for every time; NULL when the name says it, or there is none */
+    int32_t round;    /* of its sample, or WHOLE_CASE for the tool's own summary */
+    double value;
+} Counter;
+
+enum {
+    WHOLE_CASE = 0
+};
+
 /* What another tool printed in place of samples. */
 typedef struct {
     double n;
@@ -84,6 +96,7 @@ typedef struct {
     Reported reported;
     LIST(Sample) samples;
     LIST(Region) regions;
+    LIST(Counter) counters;
 } Case;
 
 typedef enum {

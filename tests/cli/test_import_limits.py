@@ -43,6 +43,12 @@ PAST_A_LIMIT = {
     "30,000,000 JSON values": (256, lambda: repeated(b"[", b"0," * 99 + b"\n", 310_000)),
     "5,000,000 samples": (64, lambda: histogram(10**12)),
     "of 5,000,000 samples": (768, lambda: repeated(b"ns\n", b"1\n", 5_000_000)),
+    "5,000,000 values of counters": (
+        768,
+        lambda: repeated(
+            b"goarch: amd64\n", b"BenchmarkA 1 1 ns/op" + b" 1 x" * 100 + b"\n", 50_001
+        ),
+    ),
     "100,000 cases": (192, lambda: "case,ns\n" + "".join(f"c{i},1\n" for i in range(100_001))),
     "64.0 KiB": (64, lambda: "case,ns\n" + "a" * 70_000 + ",1\n"),
     "1000 columns": (64, lambda: "a," * 1001 + "ns\n" + "1," * 1001 + "1\n"),

@@ -61,6 +61,9 @@ static void check_case(const Case *item) {
             CHECK(!isinf(sample->metrics[metric]) && !(sample->metrics[metric] < 0));
         }
     }
+    EACH (counter, &item->counters) {
+        CHECK(!text_is_empty(counter->name) && isfinite(counter->value) && counter->round <= round);
+    }
 }
 
 void fuzz_timings(const uint8_t *data, size_t size, const TableOptions *options) {

@@ -17,10 +17,16 @@ typedef struct {
 } GoState;
 
 typedef struct {
-    size_t pairs;
+    const char *pairs; /* the text after the iterations */
     double ns;
     double megabytes_per_second;
 } Result;
+
+typedef struct {
+    double value;
+    const char *unit;
+    size_t unit_length;
+} Pair;
 
 static void state_release(GoState *state) {
     buffer_release(&state->package);
@@ -32,39 +38,49 @@ static size_t name_length(const char *line) {
     return rest && !(*rest >= 'a' && *rest <= 'z') ? strcspn(line, BLANKS) : 0;
 }
 
-static bool is_word(const char *text, size_t length, const char *word) {
-    return length == strlen(word) && text_starts_with(text, word);
+static bool has_unit(const Pair *pair, const char *unit) {
+    return pair->unit_length == strlen(unit) && text_starts_with(pair->unit, unit);
+}
+
+static bool is_time(const Pair *pair) {
+    return has_unit(pair, "ns/op") || has_unit(pair, "sec/op");
+}
+
+/* Reads "115.0 ns/op", and gives what follows it or NULL. */
+static const char *parse_pair(const char *text, Pair *pair) {
+    text += strspn(text, BLANKS);
+    const char *end = text + strcspn(text, BLANKS);
+    bool is_number = quantity_scan(text, &pair->value) == end;
+    pair->value = is_number ? pair->value : (double)NAN;
+    pair->unit = end + strspn(end, BLANKS);
+    pair->unit_length = strcspn(pair->unit, BLANKS);
+    if (pair->unit_length == 0) {
+        return NULL;
+    }
+    /* A metric of the benchmark's own can be NaN or +Inf. */
+    bool is_unbounded = text_starts_with(text, "NaN") || text_starts_with(text + 1, "Inf");
+    return is_number || (is_unbounded && !is_time(pair)) ? pair->unit + pair->unit_length : NULL;
 }
 
 /* Reads "1000 115.0 ns/op ..." to the end of the line. */
 static bool parse_result(const char *text, Result *result) {
-    *result = (Result){0, NAN, NAN};
     text += strspn(text, BLANKS);
     size_t digits = strspn(text, DIGITS);
-    if (digits == 0 || strspn(text + digits, BLANKS) == 0) {
+    *result = (Result){text + digits, NAN, NAN};
+    if (digits == 0 || strspn(result->pairs, BLANKS) == 0) {
         return false;
     }
-    for (text += digits; *(text += strspn(text, BLANKS)); result->pairs++) {
-        double value = NAN;
-        const char *end = text + strcspn(text, BLANKS);
-        bool is_number = quantity_scan(text, &value) == end;
-        const char *unit = end + strspn(end, BLANKS);
-        size_t length = strcspn(unit, BLANKS);
-        bool in_seconds = is_word(unit, length, "sec/op");
-        bool is_time = in_seconds || is_word(unit, length, "ns/op");
-        /* A metric of the benchmark's own can be NaN or +Inf. */
-        bool is_unbounded = text_starts_with(text, "NaN") || text_starts_with(text + 1, "Inf");
-        if (length == 0 || (!is_number && (is_time || !is_unbounded))) {
-            return false;
+    text = result->pairs;
+    do {
+        Pair pair = {0};
+        text = parse_pair(text, &pair);
+        if (text && is_time(&pair)) {
+            result->ns = scaled(pair.value, has_unit(&pair, "sec/op") ? SECOND_NS : 1);
+        } else if (text && has_unit(&pair, "MB/s")) {
+            result->megabytes_per_second = pair.value;
         }
-        if (is_time) {
-            result->ns = scaled(value, in_seconds ? SECOND_NS : 1);
-        } else if (is_number && is_word(unit, length, "MB/s")) {
-            result->megabytes_per_second = value;
-        }
-        text = unit + length;
-    }
-    return result->pairs > 0;
+    } while (text && text[strspn(text, BLANKS)]);
+    return text != NULL;
 }
 
 static bool matches(const char *line) {
@@ -90,6 +106,20 @@ static int find_case(GoState *state, const char *name, Case **item, Error *error
     return 0;
 }
 
+static int add_counters(Reader *reader, Case *item, const char *pairs, Error *error) {
+    SCOPED_BUFFER(name);
+    Pair pair = {0};
+    while ((pairs = parse_pair(pairs, &pair))) {
+        if (!is_time(&pair) && !has_unit(&pair, "MB/s")) {
+            buffer_truncate(&name, 0);
+            buffer_add(&name, pair.unit, pair.unit_length);
+            Counter counter = {name.data, NULL, LIST_LAST(&item->samples)->round, pair.value};
+            TRY(reader_add_counter(reader, item, counter, error));
+        }
+    }
+    return 0;
+}
+
 static int add_result(GoState *state, const Result *result, Error *error) {
     Case *item = NULL;
     TRY(find_case(state, state->waiting.data, &item, error));
@@ -102,7 +132,7 @@ static int add_result(GoState *state, const Result *result, Error *error) {
     if (isnan(item->work)) {
         item->work = round(result->megabytes_per_second * result->ns / 1000);
     }
-    return 0;
+    return add_counters(state->reader, item, result->pairs, error);
 }
 
 /* Output with no line end runs into the numbers, which start one tab before the time. */

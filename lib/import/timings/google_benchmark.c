@@ -64,6 +64,32 @@ static void read_work(const Json *row, double unit_ns, Case *item) {
     }
 }
 
+/* A user's counter is any other number in the row. */
+static int read_counters(Reader *reader, const Json *row, int32_t round, Case *item, Error *error) {
+    static const char *const not_counters[] = {"real_time",
+                                               "iterations",
+                                               "repetitions",
+                                               "repetition_index",
+                                               "threads",
+                                               "family_index",
+                                               "per_family_instance_index",
+                                               NULL};
+    const char *as_work = !(item->work > 0) ? NULL
+                          : item->work_unit ? "items_per_second"
+                                            : "bytes_per_second";
+    const char *time_unit = json_get_string(row, "time_unit");
+    JSON_EACH (member, row) {
+        Counter counter = {json_key(member), NULL, round, json_number(member)};
+        if (text_equal(counter.name, "cpu_time")) {
+            counter.unit = time_unit ? time_unit : "ns";
+        }
+        if (!text_is_one_of(counter.name, not_counters) && !text_equal(counter.name, as_work)) {
+            TRY(reader_add_counter(reader, item, counter, error));
+        }
+    }
+    return 0;
+}
+
 static int read_failure(Reader *reader, const Json *row, Case *item, Error *error) {
     bool skipped = json_is_true(json_get(row, "skipped"));
     const char *why = reader_keep_string(reader, row, skipped ? "skip_message" : "error_message");
@@ -100,11 +126,13 @@ static int read_row(Reader *reader, const Json *row, Error *error) {
         *reported_field(&item->reported, aggregate) =
             scaled(json_get_number(row, "real_time"), unit_ns);
         item->reported.n = json_get_number(row, "repetitions");
-        return 0;
+        bool stands_for_samples = item->samples.count == 0 && text_equal(aggregate, "mean");
+        return stands_for_samples ? read_counters(reader, row, WHOLE_CASE, item, error) : 0;
     }
     TRY(reader_member(reader, row, "real_time", JSON_NUMBER, &value, error));
     read_work(row, unit_ns, item);
-    return reader_add_time(reader, item, scaled(json_number(value), unit_ns), error);
+    TRY(reader_add_time(reader, item, scaled(json_number(value), unit_ns), error));
+    return read_counters(reader, row, LIST_LAST(&item->samples)->round, item, error);
 }
 
 static int read_file(Reader *reader, const Json *root, Error *error) {

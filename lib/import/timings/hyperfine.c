@@ -58,6 +58,22 @@ static const struct {
     {"instructions", METRIC_INSTRUCTIONS, NULL},
 };
 
+static int read_counters(Reader *reader, const Json *measurement, Case *item, Error *error) {
+    const Sample *sample = LIST_LAST(&item->samples);
+    JSON_EACH (member, sample->failed ? NULL : measurement) {
+        bool in_sample = text_equal(json_key(member), "time_cpu"); /* as user and system time */
+        for (size_t i = 0; i < COUNT_OF(quantities); i++) {
+            in_sample |= text_equal(json_key(member), quantities[i].key);
+        }
+        Counter counter = {json_key(member), json_get_string(member, "unit"), sample->round,
+                           json_get_number(member, "value")};
+        if (!in_sample) {
+            TRY(reader_add_counter(reader, item, counter, error));
+        }
+    }
+    return 0;
+}
+
 static int read_measurement(Reader *reader, const Json *measurement, Case *item, Error *error) {
     Sample sample = sample_of_time(0, NAN);
     for (size_t i = 0; i < COUNT_OF(quantities); i++) {
@@ -75,7 +91,18 @@ static int read_measurement(Reader *reader, const Json *measurement, Case *item,
     }
     TRY(read_exit(reader, json_get(measurement, "exit_code"), &sample, error));
     reader->at = measurement;
-    return reader_add_sample(reader, item, sample, error);
+    TRY(reader_add_sample(reader, item, sample, error));
+    return read_counters(reader, measurement, item, error);
+}
+
+/* Version 1 has only their means, which failed executions would spoil. */
+static int read_cpu_times(Reader *reader, const Json *result, Case *item, Error *error) {
+    static const char *const keys[] = {"user", "system"};
+    for (size_t i = 0; i < COUNT_OF(keys) && case_failures(item) == 0; i++) {
+        Counter counter = {keys[i], "s", WHOLE_CASE, json_get_number(result, keys[i])};
+        TRY(reader_add_counter(reader, item, counter, error));
+    }
+    return 0;
 }
 
 static int read_result(Reader *reader, const Json *result, Error *error) {
@@ -96,9 +123,11 @@ static int read_result(Reader *reader, const Json *result, Error *error) {
         return 0;
     }
     if (json_type(json_get(result, "times")) > JSON_NULL) {
-        return read_times(reader, result, item, error);
+        TRY(read_times(reader, result, item, error));
+    } else {
+        TRY(reader_summarise(reader, item, reported_from_json(result, SECOND_NS), error));
     }
-    return reader_summarise(reader, item, reported_from_json(result, SECOND_NS), error);
+    return read_cpu_times(reader, result, item, error);
 }
 
 static int read_file(Reader *reader, const Json *root, Error *error) {

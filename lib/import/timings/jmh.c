@@ -90,6 +90,21 @@ static int add_case(Reader *reader, const Json *result, Case **item, Error *erro
     return 0;
 }
 
+/* Old versions start a name with "method·". Percentiles such as "p0.99" only restate the samples.
+ */
+static int read_secondary_metrics(Reader *reader, const Json *metrics, Case *item, Error *error) {
+    JSON_EACH (metric, json_type(metrics) == JSON_OBJECT ? metrics : NULL) {
+        const char *dot = strstr(json_key(metric), "·");
+        Counter counter = {dot ? dot + strlen("·") : json_key(metric),
+                           json_get_string(metric, "scoreUnit"), WHOLE_CASE,
+                           json_get_number(metric, "score")};
+        if (!text_starts_with(counter.name, "p0.") && !text_equal(counter.name, "p1.00")) {
+            TRY(reader_add_counter(reader, item, counter, error));
+        }
+    }
+    return 0;
+}
+
 static int read_result(Reader *reader, const Json *result, Error *error) {
     Case *item = NULL;
     const Json *metric = NULL;
@@ -101,6 +116,7 @@ static int read_result(Reader *reader, const Json *result, Error *error) {
     if (unit.ns == 0) {
         return READER_FAIL(reader, error, "unknown scoreUnit '%.40s'", json_string(unit_name));
     }
+    TRY(read_secondary_metrics(reader, json_get(result, "secondaryMetrics"), item, error));
     TRY(read_forks(reader, item, json_get(metric, "rawData"), false, unit, error));
     if (item->samples.count == 0) {
         TRY(read_forks(reader, item, json_get(metric, "rawDataHistogram"), true, unit, error));

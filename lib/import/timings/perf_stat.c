@@ -19,7 +19,9 @@ typedef struct {
     Reader *reader;
     Buffer command;
     Sample sample;
-    double repeats; /* NaN without -r, and 0 when the count is not printed */
+    Case waiting;     /* holds the counters until their report ends */
+    double repeats;   /* NaN without -r, and 0 when the count is not printed */
+    bool in_counters; /* between the title and the elapsed time */
     bool in_table;
     bool has_table;
     Buffer first_event; /* of -x and -j, whose next report starts when it comes again */
@@ -57,50 +59,73 @@ static bool matches(const char *line) {
            (separator_of(line) && (strstr(line, "duration_time") || strstr(line, "task-clock")));
 }
 
-static void note_counter(PerfState *state, const char *event, double value) {
-    size_t length = strcspn(event, ": \t");
+/* METRIC_COUNT when a sample has no place for the event. */
+static Metric metric_of(const char *event) {
+    size_t length = strcspn(event, ":");
     for (size_t i = 0; i < COUNT_OF(events); i++) {
         if (length == strlen(events[i].name) && text_starts_with(event, events[i].name) &&
             !text_starts_with(event + length, ":k")) {
-            state->sample.metrics[events[i].metric] = value;
+            return events[i].metric;
         }
     }
+    return METRIC_COUNT;
 }
 
-static int finish_report(PerfState *state, Error *error) {
+static int note_counter(PerfState *state, Counter counter, Error *error) {
+    Metric metric = metric_of(counter.name);
+    if (metric == METRIC_WALL || (metric != METRIC_COUNT && isnan(state->repeats))) {
+        state->sample.metrics[metric] = counter.value;
+        return 0;
+    }
+    return reader_add_counter(state->reader, &state->waiting, counter, error);
+}
+
+static int store_report(PerfState *state, Error *error) {
     Reader *reader = state->reader;
     const char *command = buffer_text(&state->command);
-    Sample sample = state->sample;
     Case *item = NULL;
-    if (!isnan(sample.metrics[METRIC_WALL]) && isnan(state->repeats)) {
+    int32_t round = WHOLE_CASE;
+    if (isnan(state->repeats)) {
         TRY(reader_case(reader, command, NULL, &item, error));
-        TRY(reader_add_sample(reader, item, sample, error));
-    } else if (!isnan(sample.metrics[METRIC_WALL]) && !state->has_table) {
+        TRY(reader_add_sample(reader, item, state->sample, error));
+        round = LIST_LAST(&item->samples)->round;
+    } else if (state->has_table) {
+        TRY(reader_case(reader, command, NULL, &item, error));
+    } else {
         Reported reported = reported_nothing();
         reported.n = state->repeats;
-        reported.mean_ns = sample.metrics[METRIC_WALL];
+        reported.mean_ns = state->sample.metrics[METRIC_WALL];
         TRY(reader_new_case(reader, command, NULL, &item, error));
         TRY(reader_summarise(reader, item, reported, error));
     }
+    EACH (counter, &state->waiting.counters) {
+        counter->round = round;
+        LIST_ADD(reader->arena, &item->counters, *counter);
+    }
+    return 0;
+}
+
+static int finish_report(PerfState *state, Error *error) {
+    if (!isnan(state->sample.metrics[METRIC_WALL])) {
+        TRY(store_report(state, error));
+    }
     state->sample = sample_of_time(0, NAN);
+    state->waiting.counters.count = 0;
     state->repeats = NAN;
     state->in_table = state->has_table = false;
     return 0;
 }
 
-static int read_counter(PerfState *state, const char *event, const char *count, bool is_mean,
+/* `count` is the value's text, which may be "<not supported>". */
+static int read_counter(PerfState *state, Counter counter, const char *count, bool is_mean,
                         Error *error) {
     if (state->first_event.length == 0) {
-        buffer_add_text(&state->first_event, event);
-    } else if (text_equal(event, state->first_event.data)) {
+        buffer_add_text(&state->first_event, counter.name);
+    } else if (text_equal(counter.name, state->first_event.data)) {
         TRY(finish_report(state, error));
     }
     state->repeats = is_mean ? 0 : state->repeats;
-    double value = 0;
-    if (quantity_scan(count, &value)) {
-        note_counter(state, event, value);
-    }
-    return 0;
+    return quantity_scan(count, &counter.value) ? note_counter(state, counter, error) : 0;
 }
 
 static int read_json_line(PerfState *state, const char *line, Error *error) {
@@ -112,22 +137,27 @@ static int read_json_line(PerfState *state, const char *line, Error *error) {
         return READER_FAIL(state->reader, error,
                            "counts by interval (-I) are not a command's time");
     }
-    const char *event = json_get_string(row, "event");
+    Counter counter = {json_get_string(row, "event"), json_get_string(row, "unit")};
     const char *count = json_as_text(&arena, json_get(row, "counter-value"));
-    return event && count ? read_counter(state, event, count, json_get(row, "variance"), error) : 0;
+    return counter.name && count
+               ? read_counter(state, counter, count, json_get(row, "variance"), error)
+               : 0;
 }
 
 static int read_separated_line(PerfState *state, char *line, char separator, Error *error) {
-    char *event = strchr(strchr(line, separator) + 1, separator) + 1;
+    char *unit = strchr(line, separator) + 1;
+    char *event = strchr(unit, separator);
+    *event++ = '\0';
     char *next = strchr(event, separator);
     *next++ = '\0';
     bool has_variance = memchr(next, '%', (size_t)(strchrnul(next, separator) - next));
-    return read_counter(state, after_blanks(event), line, has_variance, error);
+    return read_counter(state, (Counter){trim_blanks(event), unit}, line, has_variance, error);
 }
 
 static int read_title(PerfState *state, const char *subject, Error *error) {
     TRY(finish_report(state, error));
     const char *close = *subject == '\'' ? strrchr(subject + 1, '\'') : NULL;
+    state->in_counters = true;
     buffer_truncate(&state->command, 0);
     if (close) {
         buffer_add(&state->command, subject + 1, (size_t)(close - subject - 1));
@@ -147,6 +177,23 @@ static int read_table_row(PerfState *state, const Printed *seconds, Error *error
     return reader_add_time(state->reader, item, scaled(seconds->value, SECOND_NS), error);
 }
 
+/* `words` is "page-faults" or "msec task-clock", and then perhaps a remark. */
+static int read_text_counter(PerfState *state, const Printed *number, const char *words,
+                             Error *error) {
+    SCOPED_ARENA(arena);
+    char *first = trim_blanks(text_copy_part(&arena, words, strcspn(words, "#(")));
+    char *gap = strpbrk(first, " \t");
+    /* perf prints two decimals or none, so in "1,234" and "1.234" the mark groups thousands. */
+    Counter counter = {first,
+                       .value = number->doubtful ? round(number->value * 1000) : number->value};
+    if (gap) {
+        *gap = '\0';
+        counter.unit = first;
+        counter.name = after_blanks(gap + 1);
+    }
+    return note_counter(state, counter, error);
+}
+
 static int read_text_line(PerfState *state, const char *line, Error *error) {
     Printed number;
     const char *rest = printed_number(line, EITHER_MARK, &number);
@@ -160,16 +207,15 @@ static int read_text_line(PerfState *state, const char *line, Error *error) {
     double *metrics = state->sample.metrics;
     if (is_elapsed) {
         metrics[METRIC_WALL] = scaled(number.value, SECOND_NS);
-        state->in_table = false;
+        state->in_table = state->in_counters = false;
     } else if (state->in_table && *rest == '(') {
         return read_table_row(state, &number, error);
     } else if (text_starts_with(rest, "seconds user")) {
         metrics[METRIC_USER] = scaled(number.value, SECOND_NS);
     } else if (text_starts_with(rest, "seconds sys")) {
         metrics[METRIC_SYSTEM] = scaled(number.value, SECOND_NS);
-    } else {
-        /* A count is whole, so in "1,234" and "1.234" the mark groups thousands. */
-        note_counter(state, rest, round(number.value * (number.doubtful ? 1000 : 1)));
+    } else if (state->in_counters) {
+        return read_text_counter(state, &number, rest, error);
     }
     return 0;
 }

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/format.h"
+#include "base/quantity.h"
 
 #include <math.h>
 #include <string.h>
@@ -23,6 +24,14 @@ size_t reader_line(const Reader *reader) {
     return reader->at ? json_line(reader->at) : source_line_number(reader->source);
 }
 
+static int check_name(const Reader *reader, const char *name, const char *qualifier, Error *error) {
+    if (strlen(name) + (qualifier ? strlen(qualifier) : 0) > TIMINGS_LONGEST_NAME) {
+        return READER_FAIL(reader, error, "a name is longer than the limit of %s",
+                           format_size(TIMINGS_LONGEST_NAME).text);
+    }
+    return 0;
+}
+
 int reader_new_case(Reader *reader, const char *name, const char *qualifier, Case **item,
                     Error *error) {
     if (reader->run->cases.count == TIMINGS_MOST_CASES) {
@@ -30,10 +39,7 @@ int reader_new_case(Reader *reader, const char *name, const char *qualifier, Cas
                            format_count(TIMINGS_MOST_CASES).text);
     }
     name = text_is_empty(name) ? UNNAMED_CASE : name;
-    if (strlen(name) + (qualifier ? strlen(qualifier) : 0) > TIMINGS_LONGEST_NAME) {
-        return READER_FAIL(reader, error, "a name is longer than the limit of %s",
-                           format_size(TIMINGS_LONGEST_NAME).text);
-    }
+    TRY(check_name(reader, name, qualifier, error));
     LIST_ADD(reader->scratch, &reader->qualifiers, text_copy(reader->scratch, qualifier));
     *item = run_add_case(reader->arena, reader->run, text_copy(reader->arena, name));
     return 0;
@@ -147,6 +153,33 @@ int reader_add_sample(Reader *reader, Case *item, Sample sample, Error *error) {
 
 int reader_add_time(Reader *reader, Case *item, double ns, Error *error) {
     return reader_add_sample(reader, item, sample_of_time(0, ns), error);
+}
+
+static const char *counter_word(Reader *reader, const char *word) {
+    size_t index = reader->counter_words.count;
+    if (!map_find(&reader->counter_word_indexes, word, &index)) {
+        map_put(reader->scratch, &reader->counter_word_indexes, word, index);
+        LIST_ADD(reader->scratch, &reader->counter_words, text_copy(reader->arena, word));
+    }
+    return reader->counter_words.items[index];
+}
+
+int reader_add_counter(Reader *reader, Case *item, Counter counter, Error *error) {
+    bool has_unit = !text_is_empty(counter.unit);
+    double unit_ns = has_unit ? quantity_time_unit(counter.unit) : 0;
+    counter.value = unit_ns > 0 ? scaled(counter.value, unit_ns) : counter.value;
+    if (!isfinite(counter.value) || text_is_empty(counter.name)) {
+        return 0;
+    }
+    if (++reader->counter_count > TIMINGS_MOST_COUNTERS) {
+        return READER_FAIL(reader, error, "more than the limit of %s values of counters",
+                           format_count(TIMINGS_MOST_COUNTERS).text);
+    }
+    TRY(check_name(reader, counter.name, counter.unit, error));
+    counter.name = counter_word(reader, counter.name);
+    counter.unit = has_unit ? counter_word(reader, unit_ns > 0 ? "ns" : counter.unit) : NULL;
+    LIST_ADD(reader->arena, &item->counters, counter);
+    return 0;
 }
 
 int reader_summarise(Reader *reader, Case *item, Reported reported, Error *error) {

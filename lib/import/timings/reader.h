@@ -21,6 +21,9 @@ typedef struct {
     Map cases;
     StringList qualifiers; /* one for each case */
     size_t sample_count;
+    Map counter_word_indexes;
+    StringList counter_words; /* names and units, each held once */
+    size_t counter_count;
 } Reader;
 
 /* A format is JSON or text, and sets that pair of functions. */
@@ -59,6 +62,9 @@ int reader_check_room(const Reader *reader, double count, Error *error);
 /* A round that does not rise is replaced by the next in line. */
 int reader_add_sample(Reader *reader, Case *item, Sample sample, Error *error);
 int reader_add_time(Reader *reader, Case *item, double ns, Error *error);
+/* Copies the name and unit, and turns a time into nanoseconds. Ignores a value that is not finite.
+ */
+int reader_add_counter(Reader *reader, Case *item, Counter counter, Error *error);
 /* Makes the case a summary. It needs a median, a mean or an estimate. */
 int reader_summarise(Reader *reader, Case *item, Reported reported, Error *error);
 /* Keeps the earliest date that it is given and can read. */
