@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "cli/output.h"
+#include "cli/project_file.h"
 #include "db/benchmarks.h"
 
 #include <stdlib.h>
@@ -84,7 +85,17 @@ int context_notebook(Context *context, Notebook **notebook, Error *error) {
     return 0;
 }
 
+const char *context_first_command(const Context *context) {
+    const char *path = project_file_path(context);
+    return path && file_exists(path) ? "benchbook run --all" : "benchbook run -- COMMAND [ARG]...";
+}
+
 int context_benchmark(Context *context, const char **name, Error *error) {
+    *name = option_value(context, "benchmark");
+    return context_find_benchmark(context, name, error);
+}
+
+int context_find_benchmark(Context *context, const char **name, Error *error) {
     Notebook *notebook;
     BenchmarkList benchmarks = {0};
     TRY(context_notebook(context, &notebook, error));
@@ -95,14 +106,19 @@ int context_benchmark(Context *context, const char **name, Error *error) {
     }
     if (names.count == 0) {
         error_set(error, ERROR_USAGE, "the notebook has no benchmark yet");
-        return FAIL_HINT(error, "time something first: benchbook run -- COMMAND");
+        return FAIL_HINT(error, "time something first: %s", context_first_command(context));
     }
-    const char *asked = option_value(context, "benchmark");
-    *name = asked ? asked : names.items[0];
+    *name = *name ? *name : names.items[0];
     if (strings_contain(&names, *name)) {
         return 0;
     }
     error_set(error, ERROR_USAGE, "there is no benchmark called '%s'", *name);
+    FileBenchmarkList saved;
+    Error unreadable;
+    if (project_file_load(context, &saved, &unreadable) == 0 && project_file_find(&saved, *name)) {
+        error_set(error, ERROR_USAGE, "the notebook has no run of '%s' yet", *name);
+        return FAIL_HINT(error, "time it first: benchbook run %s", *name);
+    }
     const char *nearest = strings_nearest(&names, *name);
     if (nearest) {
         return FAIL_HINT(error, "did you mean '%s'?", nearest);

@@ -53,6 +53,10 @@ int context_notebook(Context *context, Notebook **notebook, Error *error);
 /* The benchmark named with -b, which must exist; else the one last used. In an empty notebook it
  * fails, saying what to type first. */
 int context_benchmark(Context *context, const char **name, Error *error);
+/* The same for `*name`, which may be NULL. */
+int context_find_benchmark(Context *context, const char **name, Error *error);
+/* What to type when the notebook is empty. */
+const char *context_first_command(const Context *context);
 /* A remark on standard error, at once, with control characters made harmless. */
 void context_say(const char *format, ...) PRINTF_LIKE(1);
 

@@ -95,6 +95,19 @@ static const char *describe_run(Arena *arena, const Run *run) {
     return strings_join(arena, &facts, ", ");
 }
 
+/* "2.08× faster", "1.25× looks-slower", "1.02× slower, inconclusive". */
+static const char *judged(Arena *arena, const Comparison *comparison) {
+    double speedup = comparison->speedup.value;
+    const char *verdict =
+        comparison->output_changed ? "but output changed" : verdict_names[comparison->verdict];
+    if (text_ends_with(verdict, "slower")) {
+        return text_printf(arena, "%s %s", format_factor(1 / speedup).text, verdict);
+    }
+    Formatted figure = format_speedup(speedup);
+    return text_printf(arena, "%s%s %s", figure.text,
+                       text_ends_with(figure.text, "slower") ? "," : "", verdict);
+}
+
 static Cell run_result(Row *row, const Run *run, const Comparison *comparison) {
     Arena *arena = row->arena;
     if (run->status != RUN_COMPLETE) {
@@ -110,10 +123,8 @@ static Cell run_result(Row *row, const Run *run, const Comparison *comparison) {
     }
     row->cells[SPEEDUP] = cell_speedup(comparison->speedup.value);
     row->cells[VERDICT] = cell_text(verdict_names[comparison->verdict]);
-    const char *result =
-        text_printf(arena, "%s, %s %s", times, format_factor(comparison->speedup.value).text,
-                    comparison->output_changed ? "but output changed" : row->cells[VERDICT].text);
-    return cell_toned(cell_text(result), tone_of(comparison));
+    return cell_toned(cell_text(text_printf(arena, "%s, %s", times, judged(arena, comparison))),
+                      tone_of(comparison));
 }
 
 static int fill_run(Row *row, int64_t id, Error *error) {

@@ -4,6 +4,8 @@
 #include "base/format.h"
 #include "base/path.h"
 #include "cli/export_file.h"
+#include "db/benchmarks.h"
+#include "db/goals.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -100,9 +102,40 @@ static void report(Node *page, const char *name, const MergeSummary *summary) {
     }
 }
 
+static int find_baselines(Context *context, const BenchmarkList *benchmarks, IdList *ids,
+                          Error *error) {
+    EACH (benchmark, benchmarks) {
+        int64_t id = 0;
+        TRY(db_find_baseline(context->notebook, benchmark->name, &id, error));
+        LIST_ADD(context->arena, ids, id);
+    }
+    return 0;
+}
+
+/* An older run or a later move can arrive, and speedups then count from somewhere else. */
+static int report_moved_baselines(Context *context, Node *page, const BenchmarkList *benchmarks,
+                                  const IdList *former, Error *error) {
+    IdList present = {0};
+    TRY(find_baselines(context, benchmarks, &present, error));
+    for (size_t i = 0; i < former->count && i < present.count; i++) {
+        Formatted was = format_id('r', former->items[i]);
+        if (former->items[i] != 0 && present.items[i] != 0 &&
+            former->items[i] != present.items[i]) {
+            doc_line(page, TONE_DOUBTFUL,
+                     "The baseline of %s is now %s. To keep yours: benchbook baseline %s",
+                     benchmarks->items[i].name, format_id('r', present.items[i]).text, was.text);
+        }
+    }
+    return 0;
+}
+
 int merging_import(Context *context, Node *page, Source *source, Error *error) {
     Notebook *notebook = NULL;
     TRY(context_notebook(context, &notebook, error));
+    BenchmarkList benchmarks = {0};
+    IdList baselines = {0};
+    TRY(db_list_benchmarks(notebook, context->arena, &benchmarks, error));
+    TRY(find_baselines(context, &benchmarks, &baselines, error));
     CLEANUP(db_merge_close) Merger *merger = NULL;
     TRY(db_merge_start(notebook, &merger, error));
     RecordSink sink = {merge_record, .context = merger};
@@ -111,5 +144,5 @@ int merging_import(Context *context, Node *page, Source *source, Error *error) {
     MergeSummary summary;
     TRY(db_merge_finish(merger, context->arena, &summary, error));
     report(page, source_name(source), &summary);
-    return 0;
+    return report_moved_baselines(context, page, &benchmarks, &baselines, error);
 }

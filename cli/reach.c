@@ -15,7 +15,7 @@ static const char *deciding_case(const GoalStatus *status) {
     return status->goal.case_name ? status->goal.case_name : status->case_name;
 }
 
-static void write_parts(Node *object, const char *goal, double needed, const PartList *parts) {
+static Node *write_parts(Node *object, const char *goal, double needed, const PartList *parts) {
     static const Column columns[] = {
         {"name", "part"}, {"fraction", "share of time"}, {"speedup", "must gain"}};
     doc_field(object, "goal", NULL, cell_text(goal));
@@ -38,13 +38,15 @@ static void write_parts(Node *object, const char *goal, double needed, const Par
             doc_only_for(row, AUDIENCE_JSON);
         }
     }
+
     if (parts->count > 0) {
         doc_line(object, TONE_FAINT, "%s: %s", parts->items[0].name, parts->items[0].source);
     }
+    return table;
 }
 
-int reach_name_parts(Context *context, Node *page, const Standing *standing, bool *said,
-                     Error *error) {
+static int name_parts(Context *context, Node *page, const Standing *standing, bool as_csv,
+                      bool *said, Error *error) {
     Node *list = NULL;
     EACH (status, &standing->goals) {
         double needed = goal_speedup_needed(status);
@@ -56,12 +58,25 @@ int reach_name_parts(Context *context, Node *page, const Standing *standing, boo
         }
         if (known) {
             list = list ? list : doc_list(doc_group(page, NULL, "Within reach"), "reach");
-            write_parts(doc_group(list, NULL, NULL), goal_describe(context->arena, &status->goal),
-                        needed, &parts);
+            const char *goal = goal_describe(context->arena, &status->goal);
+            Node *table = write_parts(doc_group(list, NULL, NULL), goal, needed, &parts);
+            if (as_csv) {
+                doc_choose_csv(table);
+                doc_keep_csv(table, "goal", goal);
+            }
         }
     }
     *said = list != NULL;
     return 0;
+}
+
+int reach_section(Context *context, Node *page, const Standing *standing, Error *error) {
+    bool said = false;
+    return name_parts(context, page, standing, false, &said, error);
+}
+
+int reach_page(Context *context, const Standing *standing, bool *said, Error *error) {
+    return name_parts(context, context->page, standing, true, said, error);
 }
 
 /* Named parts have a share of their own in each case. Where a case has none, the mean stands. */
@@ -147,6 +162,5 @@ int reach_project(Context *context, Node *page, const Standing *standing, const 
                      goal_state_cell(context->arena, status).text);
         }
     }
-    bool said = false;
-    return reach_name_parts(context, page, standing, &said, error);
+    return reach_section(context, page, standing, error);
 }

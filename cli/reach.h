@@ -6,9 +6,11 @@
 #include "model/experiment.h"
 
 /* For each goal that speed can still meet, the functions and regions that could reach it alone
- * ("reach" in JSON). `*said` is false when there is no such goal, or no profile or region. */
-int reach_name_parts(Context *context, Node *page, const Standing *standing, bool *said,
-                     Error *error);
+ * ("reach" in JSON). */
+int reach_section(Context *context, Node *page, const Standing *standing, Error *error);
+/* The same as a whole page. `*said` is false when there is no such goal, or no profile or region.
+ */
+int reach_page(Context *context, const Standing *standing, bool *said, Error *error);
 
 /* The current times after these parts have gained their speedups ("projected"; the speedups may be
  * NaN), and what the parts must gain for each goal ("goals"). `case_name` may be NULL. */

@@ -39,9 +39,9 @@ int ref_check_label(const char *label, Error *error) {
 
 static int fail_unknown(const Lookup *lookup, const char *what, Error *error) {
     error_set(error, ERROR_USAGE, "there is no %s", what);
-    return FAIL_HINT(error, lookup->preferred
-                                ? "`benchbook log` lists the runs and experiments"
-                                : "time something first: benchbook run -- COMMAND [ARG]...");
+    return lookup->preferred ? FAIL_HINT(error, "`benchbook log` lists the runs and experiments")
+                             : FAIL_HINT(error, "time something first: %s",
+                                         context_first_command(lookup->context));
 }
 
 /* Prefers the default benchmark to others, and a complete run to one that is not. */

@@ -138,10 +138,9 @@ int report_write_details(Context *context, Node *page, const Report *report, Nod
                            goals_speedup_needed(&standing->goals));
     ledger_chart(section, &report->ledger, progress, &standing->goals);
     Node *cases = progress_cases_section(page, progress);
-    bool said = false;
-    TRY(reach_name_parts(context, page, standing, &said, error));
+    TRY(reach_section(context, page, standing, error));
     Node *experiments = ledger_section(page, &report->ledger);
-    *table = report->ledger.count > 0 ? experiments : cases;
+    *table = report->ledger.count > 0 || option_given(context, "all") ? experiments : cases;
     if (!progress->current) {
         return 0;
     }

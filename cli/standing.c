@@ -54,14 +54,17 @@ static int prefer_kept_interrupted(Notebook *notebook, RunFilter filter, int64_t
                                    Error *error) {
     SCOPED_ARENA(scratch);
     IdList ids = {0};
-    filter.statuses = BIT(RUN_INTERRUPTED);
+    filter.statuses |= BIT(RUN_INTERRUPTED);
     TRY(db_find_runs(notebook, &scratch, &filter, &ids, error));
-    for (size_t i = 0; i < ids.count && ids.items[i] > *id; i++) {
+    for (size_t i = 0; i < ids.count && ids.items[i] != *id; i++) {
         Run *run = NULL;
         bool usable = false;
         TRY(db_load_run(notebook, &scratch, ids.items[i], RUN_WITH_SAMPLES, &run, error));
         TRY(was_kept(notebook, run, &usable, error));
-        *id = usable && has_samples_for_interval(run) ? run->id : *id;
+        if (usable && has_samples_for_interval(run)) {
+            *id = run->id;
+            break;
+        }
     }
     return 0;
 }

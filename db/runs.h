@@ -9,7 +9,8 @@
 /* The runs that stand for a benchmark by themselves: neither controls nor part of a `versus`. */
 #define OWN_ROLES (BIT(ROLE_MEASURED) | BIT(ROLE_IMPORTED))
 
-/* A zeroed filter matches every run that is not forgotten, newest (highest id) first. */
+/* A zeroed filter matches every run that is not forgotten, newest first. That goes by the time of
+ * recording, since a merge gives high ids to old runs. */
 typedef struct {
     const char *benchmark;
     const char *label;
@@ -19,7 +20,7 @@ typedef struct {
     const Definition *definition;
     int64_t experiment_id;
     int64_t control_id;
-    int64_t older_than; /* only ids below this one */
+    int64_t older_than; /* only those recorded before this run */
     unsigned roles;     /* BIT(ROLE_...) of those wanted; 0 for all */
     unsigned statuses;  /* likewise */
     bool with_forgotten;

@@ -71,8 +71,12 @@ static int run_amdahl(Context *context, Error *error) {
     TRY(read_question(context, &parts, &overall, error));
     TRY(load_standing(context, &standing, error));
     if (parts.count == 0) {
+        static const char *const unasked[] = {"fraction", "speedup", "overall", "limit"};
+        for (size_t i = 0; i < COUNT_OF(unasked); i++) {
+            doc_field(context->page, unasked[i], NULL, cell_missing());
+        }
         bool said = false;
-        TRY(reach_name_parts(context, context->page, &standing, &said, error));
+        TRY(reach_page(context, &standing, &said, error));
         return said ? 0 : refuse("there is nothing to project", error);
     }
     const Run *run = standing.progress.current;

@@ -6,6 +6,7 @@
 #include "cli/project_file.h"
 #include "cli/standing.h"
 #include "db/benchmarks.h"
+#include "db/goals.h"
 #include "db/runs.h"
 
 #include <string.h>
@@ -38,11 +39,10 @@ static int choose_names(Context *context, StringList *names, Error *error) {
     bool measuring = option_given(context, "against");
     *names = context->operands;
     if (!option_given(context, "all")) {
-        const char *name = option_value(context, "benchmark");
-        if (names->count == 0) {
-            TRY(measuring ? 0 : context_benchmark(context, &name, error));
-            LIST_ADD(context->arena, names, name);
-        }
+        const char *name = names->count > 0 ? names->items[0] : option_value(context, "benchmark");
+        TRY(measuring ? 0 : context_find_benchmark(context, &name, error));
+        *names = (StringList){0};
+        LIST_ADD(context->arena, names, name);
         return 0;
     }
     BenchmarkList benchmarks = {0};
@@ -76,6 +76,31 @@ static int load_latest(Context *context, RunFilter filter, Run **run, Error *err
                : 0;
 }
 
+/* Old code that was measured by itself (--at) is no candidate, and must not hide one. */
+static int load_candidate(Context *context, const char *name, Run **run, Error *error) {
+    TRY(load_latest(context, (RunFilter){.benchmark = name}, run, error));
+    if (!*run || !(*run)->historic || (*run)->control_id != 0) {
+        return 0;
+    }
+    *run = NULL;
+    return load_latest(context, (RunFilter){.benchmark = name, .without_historic = true}, run,
+                       error);
+}
+
+/* In a fresh clone, the run just made became the baseline, and says nothing of a speedup. */
+static int judge_goals(Context *context, GateEntry *entry, Error *error) {
+    int64_t baseline_id = 0;
+    TRY(standing_judge_goals(context, entry->run, &entry->goals, error));
+    TRY(db_find_baseline(context->notebook, entry->name, &baseline_id, error));
+    bool lacks_baseline = option_given(context, "against") && baseline_id == entry->run->id;
+    EACH (status, &entry->goals) {
+        if (lacks_baseline && status->goal.kind == GOAL_SPEEDUP) {
+            *status = goal_unjudged(&status->goal, "this notebook had no baseline to count from");
+        }
+    }
+    return 0;
+}
+
 static int compare_with_earlier(Context *context, const Run *run, Comparison **comparison,
                                 Error *error) {
     TRY(judge_run(context, context->arena, run, comparison, error));
@@ -92,7 +117,7 @@ static int gather(Context *context, double max_slowdown, GateEntry *entry, Error
     int result =
         option_given(context, "against")
             ? measure_benchmark(context, &(MeasureOrder){entry->name, max_slowdown}, &run, error)
-            : load_latest(context, (RunFilter){.benchmark = entry->name}, &run, error);
+            : load_candidate(context, entry->name, &run, error);
     entry->run = run;
     entry->name = run ? run->benchmark : entry->name;
     TRY(result);
@@ -105,8 +130,7 @@ static int gather(Context *context, double max_slowdown, GateEntry *entry, Error
     Comparison *comparison = NULL;
     TRY(compare_with_earlier(context, run, &comparison, error));
     entry->comparison = comparison;
-    TRY(option_given(context, "goals") ? standing_judge_goals(context, run, &entry->goals, error)
-                                       : 0);
+    TRY(option_given(context, "goals") ? judge_goals(context, entry, error) : 0);
     if (!comparison && (entry->goals.count == 0 || option_given(context, "max-slowdown"))) {
         entry->problem = "there is no earlier run to compare with; --against REF measures one";
     }

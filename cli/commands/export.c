@@ -45,7 +45,7 @@ static int run_export(Context *context, Error *error) {
     TRY(context_notebook(context, &notebook, error));
     if (!db_exists(notebook)) {
         error_set(error, ERROR_USAGE, "there is no notebook at %s", db_path(notebook));
-        return FAIL_HINT(error, "time something first: benchbook run -- COMMAND");
+        return FAIL_HINT(error, "time something first: %s", context_first_command(context));
     }
     const char *benchmark = NULL;
     if (option_given(context, "benchmark")) {

@@ -101,11 +101,23 @@ static int choose_goals(Context *context, const GoalList *goals, const char *whi
     return FAIL_HINT(error, "give --remove a target, a kind (speedup, time, rate, memory) or all");
 }
 
+static bool is_saved(const FileBenchmark *entry, const Goal *goal) {
+    for (size_t i = 0; entry && i < entry->goals.count; i++) {
+        const Goal *saved = &entry->goals.items[i];
+        if (goals_ask_the_same(saved, goal) && saved->target == goal->target) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static int remove_goals(Context *context, const char *benchmark, const char *which, Error *error) {
     GoalList goals = {0};
     GoalList chosen = {0};
     TRY(project_goals(context, benchmark, &goals, error));
     TRY(choose_goals(context, &goals, which, &chosen, error));
+    FileBenchmarkList saved;
+    TRY(project_file_load(context, &saved, error));
     EACH (goal, &chosen) {
         if (goal->id == 0) {
             error_set(error, ERROR_USAGE, "the goal %s comes from benchbook.json",
@@ -117,8 +129,12 @@ static int remove_goals(Context *context, const char *benchmark, const char *whi
     TRY(db_begin(context->notebook, &transaction, error));
     EACH (goal, &chosen) {
         TRY(db_remove_goal(context->notebook, goal->id, error));
-        doc_line(context->page, TONE_PLAIN, "Removed the goal %s.",
+        doc_line(context->page, TONE_PLAIN, "Removed the goal %s from the notebook.",
                  goal_describe(context->arena, goal));
+        if (is_saved(project_file_find(&saved, benchmark), goal)) {
+            doc_line(context->page, TONE_DOUBTFUL,
+                     "benchbook.json has it too, so it holds until you take it out of that file.");
+        }
     }
     return db_commit(&transaction, error);
 }

@@ -26,12 +26,13 @@ static int read_filter(Context *context, LogFilter *filter, Error *error) {
                : 0;
 }
 
-static void explain_emptiness(Node *page, const LogFilter *filter) {
+static void explain_emptiness(const Context *context, const LogFilter *filter) {
+    Node *page = context->page;
     if (filter->text) {
         doc_line(page, TONE_PLAIN, "No entry mentions '%s'.", filter->text);
     } else {
         doc_line(page, TONE_PLAIN, "Nothing to list yet. Time your program as it is now:");
-        doc_line(page, TONE_STRONG, "benchbook run -- COMMAND [ARG]...");
+        doc_line(page, TONE_STRONG, "%s", context_first_command(context));
     }
 }
 
@@ -53,7 +54,7 @@ static int run_log(Context *context, Error *error) {
         doc_line(context->page, TONE_FAINT, "There is more: use -n COUNT or --all.");
     }
     if (entries.count == 0) {
-        explain_emptiness(context->page, &filter);
+        explain_emptiness(context, &filter);
     }
     return 0;
 }

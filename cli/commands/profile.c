@@ -143,7 +143,9 @@ static int run_profile(Context *context, Error *error) {
     ProfileList profiles = {0};
     GoalStatusList goals = {0};
     TRY(choose_run(context, &run, error));
-    if (run && run->status == RUN_COMPLETE) {
+    const Run *current = NULL;
+    TRY(run ? standing_find_current(context, context->arena, run->benchmark, &current, error) : 0);
+    if (current && current->id == run->id) {
         TRY(standing_judge_goals(context, run, &goals, error));
     }
     TRY(take_profiles(context, run, &profiles, error));

@@ -38,6 +38,8 @@ static int write_others(Context *context, const StringList *names, Error *error)
         Node *section = doc_group(list, NULL, progress_headline(context->arena, &report.standing));
         report_write_answer(section, &report);
         TRY(report_write_details(context, section, &report, &table, error));
+        doc_choose_csv(table);
+        doc_keep_csv(table, "benchmark", *name);
     }
     return 0;
 }
@@ -85,7 +87,11 @@ static int run_report(Context *context, Error *error) {
     Node *table = NULL;
     TRY(report_write_details(context, page, &report, &table, error));
     doc_choose_csv(table);
-    return option_given(context, "all") ? write_others(context, &others, error) : 0;
+    if (!option_given(context, "all")) {
+        return 0;
+    }
+    doc_keep_csv(table, "benchmark", benchmark);
+    return write_others(context, &others, error);
 }
 
 static const Option options[] = {

@@ -29,6 +29,7 @@ static int run_one(Context *context, Node *page, const char *name, Error *error)
     return result;
 }
 
+/* Only a signal keeps the remaining benchmarks from being run. `error` is the first failure. */
 static int run_all(Context *context, Error *error) {
     if (context->operands.count > 0 || context->command_words.count > 0 ||
         option_given(context, "benchmark")) {
@@ -38,12 +39,24 @@ static int run_all(Context *context, Error *error) {
     StringList names;
     TRY(choose_all(context, &names, error));
     Node *runs = doc_list(context->page, "runs");
+    bool failed = false;
     EACH (name, &names) {
-        if (run_one(context, doc_group(runs, NULL, NULL), *name, error) < 0) {
-            return FAIL_CONTEXT(error, "%s", *name);
+        Error later;
+        Error *own = failed ? &later : error;
+        int result = run_one(context, doc_group(runs, NULL, NULL), *name, own);
+        doc_keep_csv(runs, "benchmark", *name);
+        if (result < 0) {
+            error_add_context(own, "%s", *name);
+            if (failed) {
+                context_say("benchbook: %s", own->message);
+            }
+            failed = true;
+        }
+        if (context->exit_status != 0) {
+            break;
         }
     }
-    return 0;
+    return failed ? -1 : 0;
 }
 
 static int run(Context *context, Error *error) {
@@ -62,7 +75,7 @@ static int run(Context *context, Error *error) {
 
 static const Option options[] = {
     {"all", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING,
-     "Run every benchmark of the notebook and of benchbook.json"},
+     "Run every benchmark of the notebook and of benchbook.json, even if one fails"},
     {0},
 };
 

@@ -73,8 +73,12 @@ void comparison_outcome_lines(Node *page, const Comparison *comparison) {
         isnan(comparison->speedup.value)
             ? "no case to judge"
             : text_printf(arena, "measured %s", speedup_phrase(arena, comparison->speedup));
-    doc_line(page, outcome_tone(comparison->outcome), "%s %s: %s%s.%s%s", experiment.text,
-             outcome_names[comparison->outcome], predicted, measured, *output ? " " : "", output);
+    bool rounding_hides_gap = comparison->outcome == OUTCOME_PARTIAL &&
+                              text_equal(format_factor(comparison->speedup.high).text,
+                                         format_factor(comparison->expect).text);
+    doc_line(page, outcome_tone(comparison->outcome), "%s %s: %s%s%s.%s%s", experiment.text,
+             outcome_names[comparison->outcome], predicted, measured,
+             rounding_hides_gap ? ", just short" : "", *output ? " " : "", output);
     if (comparison->withheld) {
         doc_line(page, TONE_DOUBTFUL, "That settles nothing: %s.", comparison->withheld);
     }

@@ -36,6 +36,11 @@ static void add_hypothesis(Node *page, const ExperimentFacts *facts) {
     doc_field(page, "before_commit", NULL, cell_text(experiment->before_commit));
     doc_field(page, NULL, "before", cell_text(before_phrase(arena, facts)));
     doc_field(page, "opened_at", "opened", cell_timestamp(experiment->opened_at));
+    Estimate speedup =
+        facts->comparison ? facts->comparison->speedup : estimate_without_interval(NAN);
+    doc_field(page, "speedup", NULL, cell_speedup(speedup.value));
+    doc_field(page, "low", NULL, cell_factor(speedup.low));
+    doc_field(page, "high", NULL, cell_factor(speedup.high));
     doc_field(page, "outcome", facts->comparison ? "outcome" : NULL,
               cell_outcome(facts->comparison ? facts->comparison->outcome : OUTCOME_NONE));
     doc_field(page, "closed_at", experiment->closed_at ? "closed" : NULL,
@@ -73,7 +78,7 @@ static void add_trials(Node *page, const ExperimentFacts *facts) {
         doc_only_for(section, AUDIENCE_JSON);
     }
     Node *table = doc_table(section, "attempts", columns, COUNT_OF(columns));
-    doc_choose_csv(table);
+
     EACH (trial, &facts->trials) {
         Cell id = cell_id(arena, 'r', trial->run_id);
         doc_field(ids, "id", NULL, id);
@@ -101,7 +106,9 @@ static void add_result(Node *page, const ExperimentFacts *facts) {
 }
 
 void experiment_page(Node *page, const ExperimentFacts *facts) {
-    add_hypothesis(page, facts);
+    Node *hypothesis = doc_group(page, NULL, NULL);
+    add_hypothesis(hypothesis, facts);
+    doc_choose_csv(hypothesis);
     parts_section(page, &facts->experiment->parts);
     add_trials(page, facts);
     add_result(page, facts);

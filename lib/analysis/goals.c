@@ -7,7 +7,7 @@ static bool is_ceiling(const Goal *goal) {
     return goal->kind == GOAL_TIME || goal->kind == GOAL_MEMORY;
 }
 
-static GoalStatus unjudged(const Goal *goal, const char *remark) {
+GoalStatus goal_unjudged(const Goal *goal, const char *remark) {
     return (GoalStatus){*goal, GOAL_UNJUDGED, NAN, NAN, NAN, NAN, .remark = remark};
 }
 
@@ -29,7 +29,7 @@ static GoalStatus status_of(const Goal *goal, Estimate figure) {
 static GoalStatus judge_speedup(Arena *arena, const Goal *goal, const Progress *progress) {
     Estimate speedup = progress_speedup(progress, goal->case_name);
     if (isnan(speedup.value)) {
-        return unjudged(goal, progress->baseline ? "there is nothing to compare with the baseline"
+        return goal_unjudged(goal, progress->baseline ? "there is nothing to compare with the baseline"
                                                  : "there is no baseline");
     }
     if (progress->unchanged) {
@@ -81,7 +81,7 @@ static Estimate time_of(const Case *item, double quantile) {
 static GoalStatus judge_time(Arena *arena, const Goal *goal, const Case *item) {
     Estimate time = time_of(item, goal->quantile);
     if (!(time.value > 0)) {
-        return unjudged(goal, text_printf(arena, "%s has no timed samples", item->name));
+        return goal_unjudged(goal, text_printf(arena, "%s has no timed samples", item->name));
     }
     GoalStatus status = status_of(goal, time);
     if (status.state == GOAL_TOO_CLOSE && isnan(time.low + time.high)) {
@@ -98,7 +98,7 @@ static GoalStatus judge_memory(Arena *arena, const Goal *goal, const Case *item)
     SCOPED_ARENA(scratch);
     NumberList peaks = case_values(&scratch, item, METRIC_MAX_RSS);
     if (peaks.count == 0) {
-        return unjudged(goal, text_printf(arena, "%s has no record of its memory", item->name));
+        return goal_unjudged(goal, text_printf(arena, "%s has no record of its memory", item->name));
     }
     stats_sort(&peaks);
     double highest = *LIST_LAST(&peaks);
@@ -121,7 +121,7 @@ static bool is_worse(const GoalStatus *left, const GoalStatus *right) {
 
 /* A ceiling on the whole benchmark is one on each of its cases. */
 static GoalStatus judge_ceiling(Arena *arena, const Goal *goal, const Run *run) {
-    GoalStatus worst = unjudged(goal, "no case was timed");
+    GoalStatus worst = goal_unjudged(goal, "no case was timed");
     size_t judged = 0;
     EACH (item, &run->cases) {
         if (!applies_to(goal, item)) {
@@ -167,19 +167,19 @@ static GoalStatus judge_rate(Arena *arena, const Goal *goal, const Run *run) {
             continue;
         }
         if (!goal_fits_work(goal, item)) {
-            return unjudged(goal,
+            return goal_unjudged(goal,
                             text_printf(arena, "%s has no work in %s; see run's --work and --unit",
                                         item->name, goal->unit ? goal->unit : "bytes"));
         }
         Estimate time = time_of(item, 0.5);
         if (!(time.value > 0)) {
-            return unjudged(goal, text_printf(arena, "%s has no timed samples", item->name));
+            return goal_unjudged(goal, text_printf(arena, "%s has no timed samples", item->name));
         }
         work += work_of(goal, item) * 1e9;
         total = (Estimate){total.value + time.value, total.low + time.low, total.high + time.high};
     }
     if (!(work > 0)) {
-        return unjudged(goal, "no work was done");
+        return goal_unjudged(goal, "no work was done");
     }
     return status_of(goal, (Estimate){work / total.value, work / total.high, work / total.low});
 }
@@ -187,10 +187,10 @@ static GoalStatus judge_rate(Arena *arena, const Goal *goal, const Run *run) {
 GoalStatus goal_judge(Arena *arena, const Goal *goal, const Progress *progress) {
     const Run *run = progress->current;
     if (!run) {
-        return unjudged(goal, "there is no complete run");
+        return goal_unjudged(goal, "there is no complete run");
     }
     if (goal->case_name && !run_find_case(run, goal->case_name)) {
-        return unjudged(goal, text_printf(arena, "%s has no case %s", format_id('r', run->id).text,
+        return goal_unjudged(goal, text_printf(arena, "%s has no case %s", format_id('r', run->id).text,
                                           goal->case_name));
     }
     if (goal->kind == GOAL_SPEEDUP) {

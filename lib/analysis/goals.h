@@ -33,6 +33,7 @@ const char *goal_target_shown(Arena *arena, const Goal *goal);
 const char *goal_describe(Arena *arena, const Goal *goal);
 /* Judges progress->current. Only a speedup goal needs the rest of `progress`. */
 GoalStatus goal_judge(Arena *arena, const Goal *goal, const Progress *progress);
+GoalStatus goal_unjudged(const Goal *goal, const char *remark);
 /* The speedup still needed for a goal that is not reached and that speed can meet; else NaN. */
 double goal_speedup_needed(const GoalStatus *status);
 /* The largest of those, or NaN. */

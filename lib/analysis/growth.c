@@ -246,6 +246,9 @@ void growth_section(Node *page, const Run *run) {
             draw(section, title, scan, &growth);
         }
     }
+    if (!list) {
+        doc_list(page, "growth");
+    }
     if (written > MOST_SENTENCES) {
         doc_line(section, TONE_FAINT, "--json has the other %zu.", written - MOST_SENTENCES);
     }

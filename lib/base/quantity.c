@@ -149,6 +149,10 @@ int quantity_parse_percent(const char *what, const char *text, double *fraction,
     if (!rest || (*rest && !text_equal(rest, "%")) || number < 0) {
         return refuse(what, text, "a percentage", "5% or 2.5%", error);
     }
+    if (!*rest && number > 0 && number < 1) {
+        error_set(error, ERROR_USAGE, "%s: '%s' could be a fraction or a percentage", what, text);
+        return FAIL_HINT(error, "write %g%% or %g%%", number * 100, number);
+    }
     *fraction = number / 100;
     return 0;
 }

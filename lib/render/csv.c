@@ -33,8 +33,21 @@ static void csv_write_text(const char *text, FILE *out) {
     }
 }
 
-static void write_row(const Table *table, const Cell *cells, const Terminal *terminal, FILE *out) {
-    bool first = true;
+static void write_cell(const Cell *cell, const Terminal *terminal, FILE *out) {
+    if (cell_is_text(cell)) {
+        SCOPED_ARENA(scratch);
+        const char *text = cell->text;
+        csv_write_text(terminal->interactive ? terminal_harmless(&scratch, text) : text, out);
+    } else if (!cell_is_missing(cell)) {
+        cell_write_exact(cell, out);
+    }
+}
+
+/* `lead`, if not NULL, comes before the table's own columns. */
+static void write_row(const char *lead, const Table *table, const Cell *cells, const Terminal *terminal, FILE *out) {
+    bool first = !lead;
+    Cell leading = cell_text(lead);
+    write_cell(&leading, terminal, out);
     for (size_t i = 0; i < table->column_count; i++) {
         if (!table->columns[i].key) {
             continue;
@@ -43,13 +56,7 @@ static void write_row(const Table *table, const Cell *cells, const Terminal *ter
             putc_unlocked(',', out);
         }
         first = false;
-        if (cell_is_text(&cells[i])) {
-            SCOPED_ARENA(scratch);
-            const char *text = cells[i].text;
-            csv_write_text(terminal->interactive ? terminal_harmless(&scratch, text) : text, out);
-        } else if (!cell_is_missing(&cells[i])) {
-            cell_write_exact(&cells[i], out);
-        }
+        write_cell(&cells[i], terminal, out);
     }
     putc_unlocked('\n', out);
 }
@@ -98,23 +105,46 @@ static const Node *table_of_fields(Arena *arena, const Node *root) {
     return table;
 }
 
-void render_csv(const Document *document, const Terminal *terminal, FILE *out) {
+static void write_header(const char *lead, const Table *table, const Terminal *terminal, FILE *out) {
     SCOPED_ARENA(scratch);
-    const Node *node = document->csv_table;
-    node = node ? node : first_keyed_table(document->root);
-    node = node ? node : table_of_fields(&scratch, document->root);
-    if (!node) {
-        return;
-    }
-    const Table *table = node->table;
-    Cell *room = NEW_ARRAY(&scratch, Cell, table->column_count);
+    Cell *keys = NEW_ARRAY(&scratch, Cell, table->column_count);
     for (size_t i = 0; i < table->column_count; i++) {
-        room[i] = cell_text(table->columns[i].key);
+        keys[i] = cell_text(table->columns[i].key);
     }
-    write_row(table, room, terminal, out);
+    write_row(lead, table, keys, terminal, out);
+}
+
+static void write_part(CsvPart part, const Terminal *terminal, FILE *out) {
+    SCOPED_ARENA(scratch);
+    const Node *node = part.table;
+    Cell *room = NEW_ARRAY(&scratch, Cell, node->table->column_count);
     for (size_t row = 0; row < table_row_count(node) && !ferror_unlocked(out); row++) {
         if (table_row_is_for(node, row, AUDIENCE_JSON)) {
-            write_row(table, table_row(node, row, room), terminal, out);
+            write_row(part.name, node->table, table_row(node, row, room), terminal, out);
         }
+    }
+}
+
+/* NULL when there is nothing to write. */
+static const Node *only_table(Arena *arena, const Document *document) {
+    const Node *node = document->csv_choice;
+    node = node ? node : first_keyed_table(document->root);
+    node = node ? node : document->root;
+    return node->kind == NODE_TABLE ? node : table_of_fields(arena, node);
+}
+
+void render_csv(const Document *document, const Terminal *terminal, FILE *out) {
+    SCOPED_ARENA(scratch);
+    bool in_parts = document->csv_parts.count > 0;
+    const Node *first = in_parts ? document->csv_parts.items[0].table : only_table(&scratch, document);
+    if (!first) {
+        return;
+    }
+    write_header(document->csv_part_key, first->table, terminal, out);
+    if (!in_parts) {
+        write_part((CsvPart){NULL, first}, terminal, out);
+    }
+    EACH (part, &document->csv_parts) {
+        write_part(*part, terminal, out);
     }
 }

@@ -145,6 +145,15 @@ Node *doc_badge(Node *group, Tone tone, const char *text) {
     return group;
 }
 
-void doc_choose_csv(Node *table) {
-    table->document->csv_table = table;
+void doc_choose_csv(Node *node) {
+    node->document->csv_choice = node;
+}
+
+void doc_keep_csv(Node *node, const char *key, const char *name) {
+    Document *document = node->document;
+    if (document->csv_choice) {
+        document->csv_part_key = key;
+        LIST_ADD(document->arena, &document->csv_parts, (CsvPart){name, document->csv_choice});
+        document->csv_choice = NULL;
+    }
 }

@@ -121,7 +121,10 @@ Node *doc_folded(Node *group);
  * card. Returns the node. */
 Node *doc_badge(Node *group, Tone tone, const char *text);
 /* CSV holds one table: the last one chosen here; else the first with a key; else one row of the
- * root's keyed fields. */
-void doc_choose_csv(Node *table);
+ * root's keyed fields. Choosing a group gives one row of its fields. */
+void doc_choose_csv(Node *node);
+/* Keeps the table just chosen, if any, so that the next, with the same columns, goes below it. A
+ * first column called `key` gives each table's `name`. */
+void doc_keep_csv(Node *node, const char *key, const char *name);
 
 #endif

@@ -45,13 +45,20 @@ typedef struct {
     const char *message;
 } DocWarning;
 
+typedef struct {
+    const char *name;
+    const Node *table;
+} CsvPart;
+
 struct Document {
     Arena *arena;
     const char *title;
     bool shows_title;
     Format format;
     Node *root;
-    const Node *csv_table;
+    const Node *csv_choice;
+    const char *csv_part_key;
+    LIST(CsvPart) csv_parts;
     LIST(DocWarning) warnings;
     Map warned;
 };

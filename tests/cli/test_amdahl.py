@@ -5,6 +5,7 @@ from pytest import approx
 
 from harness import codes
 from history import History
+from notebooks import import_times
 
 
 @pytest.mark.parametrize(
@@ -114,3 +115,16 @@ def test_a_measurement_says_what_the_predicted_part_really_gained(folder, after,
     page = folder.json("show", "e1")
     assert page["comparison"]["implied"]["speedup"] == approx(implied)
     assert ("too-good" in codes(page), "too-good" in codes(folder.json("report"))) == (warned,) * 2
+
+
+def test_the_parts_within_reach_of_a_goal_come_as_csv_and_json(folder):
+    import_times(folder, [100] * 6)
+    folder.bb("profile", "--from", "-", input="main;solve 3\nmain;parse 1\n")
+    folder.bb("goal", "50ms")
+    header, row = folder.bb("amdahl", "--format", "csv").stdout.splitlines()
+    assert header == "goal,name,fraction,speedup"
+    assert row.split(",")[1] == "solve"
+    assert [float(cell) for cell in row.split(",")[2:]] == pytest.approx([0.75, 3])
+    assert folder.json("amdahl")["overall"] is None
+    import_times(folder, [40] * 6)
+    assert "goal" not in folder.bb("profile", "r1", "--show").stdout

@@ -132,3 +132,26 @@ def test_a_case_that_now_always_fails_does_not_pass(folder):
         folder.bb("import", name, "-b", "both")
     text = folder.bb("check", "--drift", "1%", status=2).stdout
     assert "every execution of broken failed" in text and "r2 from new.json" in text
+
+
+def test_old_code_measured_afterwards_does_not_hide_a_regression(folder):
+    for time in 100, 500, 101:
+        add_run(folder, a=time)
+    folder.sql("UPDATE runs SET historic = 1 WHERE id = 3")
+    (judged,) = folder.json("check", status=1)["benchmarks"]
+    assert (judged["before"], judged["after"]) == ("r1", "r2")
+
+
+def test_a_fresh_clone_cannot_judge_a_speedup_goal(repo):
+    entry = {"command": "true", "goals": ["2x"]}
+    repo.write("benchbook.json", json.dumps({"version": 1, "benchmarks": {"x": entry}}))
+    repo.commit("Add a benchmark")
+    words = "check --goals --against HEAD -n6 --max-slowdown 1e6".split()
+    assert "had no baseline" in repo.bb(*words, status=2).stdout
+
+
+def test_a_slip_in_the_name_or_the_limit_is_explained(folder):
+    folder.write("times.txt", "1 ms\n")
+    folder.bb("import", "times.txt", "-b", "words")
+    assert "did you mean 'words'" in folder.bb("check", "wrods", status=2).stderr
+    assert "write 5% or 0.05%" in folder.bb("check", "--max-slowdown", "0.05", status=2).stderr

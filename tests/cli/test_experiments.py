@@ -1,10 +1,13 @@
 """hypothesis, conclude, note, log, forget and inputs, and the REFs that they take."""
+import csv
 import hashlib
+import io
 
 import pytest
 
 from harness import codes
 from notebooks import import_times, log_ids
+from staged import Stage, scaled
 
 
 def measure(project, *options):
@@ -253,3 +256,24 @@ def test_a_discarded_definition_is_pointed_out_with_the_way_back(repo):
     (first,), (tried,), (last,) = repo.sql("SELECT definition FROM runs ORDER BY id")
     assert first == last != tried
     assert "go back" not in repo.bb("conclude", "--discard").stdout
+
+
+@pytest.mark.parametrize(
+    "factor, expected",
+    [(2.5, "1.25× slower"), (1, "2.00× faster"), (2.02, "1.01× slower, same")],
+)
+def test_the_log_gives_a_slowdown_as_a_factor_above_one(folder, factor, expected):
+    Stage(folder).pair(scaled(2), scaled(factor))
+    assert expected in folder.bb("log").stdout
+
+
+def test_an_experiment_is_one_row_of_csv_before_and_after_its_run(folder):
+    def row():
+        (only,) = csv.DictReader(io.StringIO(folder.bb("show", "e1", "--format", "csv").stdout))
+        return only["id"], only["text"], only["expect"], float(only["speedup"] or 0)
+
+    stage = Stage(folder, "--expect", "2.001")
+    assert row() == ("e1", "A table is quicker", "2.001", 0)
+    stage.pair(scaled(2), scaled(1))
+    assert row() == ("e1", "A table is quicker", "2.001", pytest.approx(2))
+    assert "measured 2.00× (2.00-2.00), just short" in folder.bb("show", "e1").stdout

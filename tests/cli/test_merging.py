@@ -285,3 +285,25 @@ def test_an_export_that_nobody_reads_does_not_lock_the_notebook(folder):
     stalled.stdout.close()
     assert stalled.stderr.read() == ""
     stalled.wait()
+
+
+def test_runs_stand_in_the_order_of_their_recording_however_they_were_merged(folder):
+    other = neighbour(folder, "other")
+    for project, time in (other, 400), (folder, 300), (other, 200), (folder, 100):
+        import_times(project, [time + i / 100 for i in range(-3, 4)])
+    folder.bb("export", "-o", "../mine.jsonl")
+    other.bb("export", "-o", "../theirs.jsonl")
+    said = folder.bb("import", "../theirs.jsonl").stdout
+    assert "The baseline of sort is now r3. To keep yours: benchbook baseline r1" in said
+    assert "baseline" not in other.bb("import", "../mine.jsonl").stdout
+    for project in folder, other:
+        assert project.json("report")["speedup"] == pytest.approx(4)
+        assert project.json("show", "last")["cases"][0]["wall_ns"]["median"] == 100e6
+        assert project.json("check")["cases"][0]["speedup"] == pytest.approx(2)
+
+
+def test_a_new_run_is_the_latest_after_one_from_a_clock_that_was_ahead(folder):
+    import_times(folder, [1, 2])
+    folder.sql("UPDATE runs SET recorded_at = '2999-01-01T00:00:00.000Z'")
+    assert import_times(folder, [3, 4]) == folder.json("show", "last")["id"] == "r2"
+    assert log_ids(folder) == ["r2", "r1"]

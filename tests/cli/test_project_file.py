@@ -140,3 +140,32 @@ def test_an_unknown_name_saves_nothing(repo):
     repo.bb("run", "x", "-n1", "--", "true")
     assert "it has one for x" in repo.bb("save", "x", "y", status=2).stderr
     assert not (repo.path / "benchbook.json").exists()
+
+
+def test_all_goes_on_after_a_failure_and_its_csv_holds_every_benchmark(repo):
+    commands = {"a": "true", "b": "false", "c": "no-such-program", "d": "true"}
+    write_file(repo, **{name: {"command": command} for name, command in commands.items()})
+    result = repo.bb("run", "--all", "-n2", "-w0", "--format", "csv", status=3)
+    rows = [line.split(",")[:3] for line in result.stdout.splitlines()]
+    assert rows[0] == ["benchmark", "case", "round"]
+    assert ["".join(row[::2]) for row in rows[1:]] == ["a1", "a2", "b1", "d1", "d2"]
+    assert "benchbook: b: " in result.stderr and "benchbook: c: " in result.stderr
+    run = repo.json("import", "-", input=result.stdout)
+    counts = {case["name"]: case["n"] for case in run["cases"]}
+    assert (counts, run["warnings"]) == ({"a default": 2, "b default": 0, "d default": 2}, [])
+
+
+def test_a_fresh_clone_is_told_to_run_what_the_file_has(repo):
+    write_file(repo, a={"command": "true"}, b={"command": "true"})
+    assert "benchbook run --all" in repo.bb("log").stdout
+    for command in "report", "goal", "show", "export":
+        assert "benchbook run --all" in repo.bb(command, status=2).stderr
+    repo.bb("run", "a", "-n1")
+    assert "benchbook run b" in repo.bb("report", "-b", "b", status=2).stderr
+
+
+def test_removing_a_goal_that_was_saved_says_that_it_still_holds(repo):
+    repo.bb("run", "a", "-n1", "--", "true")
+    repo.bb("goal", "64MiB")
+    repo.bb("save")
+    assert "benchbook.json has it too" in repo.bb("goal", "--remove", "memory").stdout

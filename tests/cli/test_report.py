@@ -8,6 +8,7 @@ from pytest import approx
 
 from harness import codes
 from history import History, ms
+from notebooks import import_times
 from staged import STEADY
 
 
@@ -307,3 +308,14 @@ def test_without_a_profile_the_hot_spots_are_the_regions(folder):
     assert all(text in hot_spots for text in ("parse", "80%", "5.00×", "by Amdahl"))
     folder.bb("goal", "50ms")
     assert "parse: the region's share of the wall time of r1" in prose(folder, "report")
+
+
+def test_the_csv_of_all_benchmarks_has_the_experiments_of_each(folder):
+    history = History(folder)
+    history.step(300, 100, text="First")
+    for name in "idle", "sort":
+        import_times(folder, [1, 2], "-b", name)
+    folder.bb("hypothesis", "Second", "-b", "sort")
+    rows = csv.DictReader(io.StringIO(folder.bb("report", "--all", "--format", "csv").stdout))
+    found = sorted((row["benchmark"], row["text"]) for row in rows)
+    assert found == [("sort", "Second"), ("words", "First")]

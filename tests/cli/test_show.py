@@ -73,3 +73,8 @@ def test_an_empty_notebook_says_what_to_type(folder):
     assert "benchbook run" in folder.bb("show", status=2).stderr
     assert "benchbook run" in folder.bb("compare", status=2).stderr
     assert not folder.notebook.parent.exists()
+
+
+def test_lists_without_data_are_empty(folder):
+    run = folder.json("run", "-n1", "--", "true")
+    assert [run[key] for key in ("counters", "regions", "hot_spots", "growth", "notes")] == [[]] * 5

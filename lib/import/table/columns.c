@@ -207,7 +207,7 @@ static void guess_keys(Reader *reader, const Shape *shape, Columns *columns) {
             bool is_date = strspn(row_cell(shape->body.items, i), "0123456789-/.") >= 8;
             is_named = is_key = census.texts > census.figures && !is_date;
         }
-        if (is_key && (!columns->is_own || text_equal(heading->words, "case"))) {
+        if (is_key) {
             ColumnList *list = heading->holds == HOLDS_PARAMETER ? &parameters : &columns->keys;
             LIST_ADD(reader->scratch, list, i);
         }
@@ -227,7 +227,7 @@ static void warn_of_unread(Reader *reader, const Shape *shape, const Columns *co
             LIST_ADD(reader->scratch, &unread, i);
         }
     }
-    if (unread.count > 0 && !columns->is_own) {
+    if (unread.count > 0) {
         warnings_add(reader->arena, &reader->run->warnings, "import-partial",
                      "%s: not read: %s; --case-column names the columns that tell cases apart",
                      source_name(reader->source), list_names(reader->scratch, columns, &unread));
