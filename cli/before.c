@@ -5,12 +5,14 @@
 #include "cli/project_file.h"
 #include "cli/refs.h"
 #include "cli/run_code.h"
+#include "cli/standing.h"
 #include "db/benchmarks.h"
 #include "db/runs.h"
 #include "model/amendment.h"
 
 enum {
-    MOST_NAMED_FILES = 6
+    MOST_NAMED_FILES = 6,
+    MOST_RUNS_TRIED = 100,
 };
 
 /* With -b it may be one that has not run yet: the first of all, or one from benchbook.json. */
@@ -72,20 +74,41 @@ static int choose_named(Context *context, const char *text, Before *before, Erro
     return 0;
 }
 
-static int choose_default(Context *context, Before *before, Error *error) {
-    const RunFilter preferences[] = {
-        {.tree = before->work_tree.tree, .roles = OWN_ROLES | BIT(ROLE_CONTROL)},
-        {.roles = OWN_ROLES, .without_discarded = true, .without_historic = true},
-        {.roles = OWN_ROLES, .without_discarded = true},
-    };
-    int64_t id = 0;
-    for (size_t i = before->work_tree.tree ? 0 : 1; !id && i < COUNT_OF(preferences); i++) {
-        RunFilter filter = preferences[i];
-        filter.benchmark = before->benchmark;
-        filter.statuses = BIT(RUN_COMPLETE);
-        TRY(db_find_run(context->notebook, &filter, &id, error));
+/* A merged run may be of code that only its own repository has. */
+static bool is_foreign(const Context *context, const Run *run) {
+    return context->repo && run && run->code.snapshot &&
+           !vcs_has_commit(context->repo, run->code.snapshot);
+}
+
+/* The current run, unless its code cannot be rebuilt here and that of a recent one can. */
+static int choose_recent(Context *context, Before *before, Error *error) {
+    SCOPED_ARENA(scratch);
+    const Run *current = NULL;
+    TRY(standing_find_current(context, &scratch, before->benchmark, &current, error));
+    RunFilter filter = {.benchmark = before->benchmark,
+                        .roles = OWN_ROLES,
+                        .statuses = BIT(RUN_COMPLETE),
+                        .without_discarded = true,
+                        .without_historic = current != NULL,
+                        .limit = MOST_RUNS_TRIED};
+    IdList ids = {0};
+    TRY(db_find_runs(context->notebook, &scratch, &filter, &ids, error));
+    int64_t first = current ? current->id : ids.count > 0 ? ids.items[0] : 0;
+    TRY(load_run(context, first, before, error));
+    for (size_t i = 0; i < ids.count && is_foreign(context, before->run); i++) {
+        TRY(load_run(context, ids.items[i], before, error));
     }
-    return load_run(context, id, before, error);
+    return is_foreign(context, before->run) ? load_run(context, first, before, error) : 0;
+}
+
+static int choose_default(Context *context, Before *before, Error *error) {
+    RunFilter same_code = {.benchmark = before->benchmark,
+                           .tree = before->work_tree.tree,
+                           .roles = OWN_ROLES | BIT(ROLE_CONTROL),
+                           .statuses = BIT(RUN_COMPLETE)};
+    int64_t id = 0;
+    TRY(same_code.tree ? db_find_run(context->notebook, &same_code, &id, error) : 0);
+    return id != 0 ? load_run(context, id, before, error) : choose_recent(context, before, error);
 }
 
 static const Definition *remembered_definition(const BenchmarkList *known, const char *name) {

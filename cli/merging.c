@@ -1,10 +1,12 @@
 #include "cli/merging.h"
 
+#include "analysis/wording.h"
 #include "base/file.h"
 #include "base/format.h"
 #include "base/path.h"
 #include "cli/export_file.h"
 #include "db/benchmarks.h"
+#include "db/experiments.h"
 #include "db/goals.h"
 
 #include <fcntl.h>
@@ -102,29 +104,43 @@ static void report(Node *page, const char *name, const MergeSummary *summary) {
     }
 }
 
-static int find_baselines(Context *context, const BenchmarkList *benchmarks, IdList *ids,
-                          Error *error) {
-    EACH (benchmark, benchmarks) {
-        int64_t id = 0;
-        TRY(db_find_baseline(context->notebook, benchmark->name, &id, error));
-        LIST_ADD(context->arena, ids, id);
+/* What a merge can change about the work in hand, for one benchmark. */
+typedef struct {
+    const char *benchmark;
+    int64_t baseline_id;
+    int64_t open_id;
+} Footing;
+
+typedef LIST(Footing) FootingList;
+
+static int find_footing(Context *context, const char *benchmark, Footing *footing, Error *error) {
+    Experiment *open = NULL;
+    *footing = (Footing){benchmark};
+    TRY(db_find_open_experiment(context->notebook, context->arena, benchmark, &open, error));
+    footing->open_id = open && text_equal(open->benchmark, benchmark) ? open->id : 0;
+    return db_find_baseline(context->notebook, benchmark, &footing->baseline_id, error);
+}
+
+static int find_footings(Context *context, FootingList *footings, Error *error) {
+    BenchmarkList benchmarks = {0};
+    TRY(db_list_benchmarks(context->notebook, context->arena, &benchmarks, error));
+    EACH (benchmark, &benchmarks) {
+        Footing footing;
+        TRY(find_footing(context, benchmark->name, &footing, error));
+        LIST_ADD(context->arena, footings, footing);
     }
     return 0;
 }
 
-/* An older run or a later move can arrive, and speedups then count from somewhere else. */
-static int report_moved_baselines(Context *context, Node *page, const BenchmarkList *benchmarks,
-                                  const IdList *former, Error *error) {
-    IdList present = {0};
-    TRY(find_baselines(context, benchmarks, &present, error));
-    for (size_t i = 0; i < former->count && i < present.count; i++) {
-        Formatted was = format_id('r', former->items[i]);
-        if (former->items[i] != 0 && present.items[i] != 0 &&
-            former->items[i] != present.items[i]) {
-            doc_line(page, TONE_DOUBTFUL,
-                     "The baseline of %s is now %s. To keep yours: benchbook baseline %s",
-                     benchmarks->items[i].name, format_id('r', present.items[i]).text, was.text);
-        }
+static int report_shift(Context *context, Node *page, const Footing *former, Error *error) {
+    Footing present;
+    TRY(find_footing(context, former->benchmark, &present, error));
+    baseline_change_line(page, former->benchmark, former->baseline_id, present.baseline_id);
+    if (former->open_id != 0 && present.open_id != former->open_id) {
+        doc_line(
+            page, TONE_DOUBTFUL,
+            "%s was open here, but the other notebook has closed it, so no further run tests it.",
+            format_id('e', former->open_id).text);
     }
     return 0;
 }
@@ -132,10 +148,8 @@ static int report_moved_baselines(Context *context, Node *page, const BenchmarkL
 int merging_import(Context *context, Node *page, Source *source, Error *error) {
     Notebook *notebook = NULL;
     TRY(context_notebook(context, &notebook, error));
-    BenchmarkList benchmarks = {0};
-    IdList baselines = {0};
-    TRY(db_list_benchmarks(notebook, context->arena, &benchmarks, error));
-    TRY(find_baselines(context, &benchmarks, &baselines, error));
+    FootingList footings = {0};
+    TRY(find_footings(context, &footings, error));
     CLEANUP(db_merge_close) Merger *merger = NULL;
     TRY(db_merge_start(notebook, &merger, error));
     RecordSink sink = {merge_record, .context = merger};
@@ -144,5 +158,8 @@ int merging_import(Context *context, Node *page, Source *source, Error *error) {
     MergeSummary summary;
     TRY(db_merge_finish(merger, context->arena, &summary, error));
     report(page, source_name(source), &summary);
-    return report_moved_baselines(context, page, &benchmarks, &baselines, error);
+    EACH (footing, &footings) {
+        TRY(report_shift(context, page, footing, error));
+    }
+    return 0;
 }

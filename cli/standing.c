@@ -244,12 +244,66 @@ static int judge_all(Context *context, Arena *arena, const GoalList *goals,
     return 0;
 }
 
+static int warn_of_later_failure(Context *context, const Run *current, Error *error) {
+    SCOPED_ARENA(scratch);
+    RunFilter filter = {.benchmark = current->benchmark,
+                        .roles = OWN_ROLES,
+                        .statuses = BIT(RUN_COMPLETE) | BIT(RUN_FAILED),
+                        .without_discarded = true,
+                        .without_historic = true};
+    int64_t id = 0;
+    Run *latest = NULL;
+    TRY(db_find_run(context->notebook, &filter, &id, error));
+    TRY(id != current->id
+            ? db_load_run(context->notebook, &scratch, id, RUN_WITHOUT_SAMPLES, &latest, error)
+            : 0);
+    if (latest && latest->status == RUN_FAILED) {
+        doc_warn(context->page, "not-current",
+                 text_printf(context->arena,
+                             "the latest run of %s, %s, failed, so its figures are those of %s",
+                             current->benchmark, format_id('r', id).text,
+                             format_id('r', current->id).text));
+    }
+    return 0;
+}
+
+/* As after a stash, a switch of branch, or a merge of someone else's later runs. */
+static int warn_of_other_code(Context *context, const Run *current, Error *error) {
+    Code head;
+    Error ignored;
+    if (!context->repo || !current->code.tree ||
+        vcs_resolve(context->repo, context->arena, "HEAD", &head, &ignored) < 0 || !head.tree ||
+        text_equal(head.commit, current->code.commit) || code_same(&head, &current->code)) {
+        return 0;
+    }
+    RunFilter filter = {.benchmark = current->benchmark,
+                        .tree = head.tree,
+                        .roles = OWN_ROLES,
+                        .statuses = BIT(RUN_COMPLETE)};
+    int64_t id = 0;
+    TRY(db_find_run(context->notebook, &filter, &id, error));
+    if (id != 0) {
+        doc_warn(
+            context->page, "not-current",
+            text_printf(
+                context->arena,
+                "the figures of %s are those of its latest run, %s, but HEAD is the code of %s; "
+                "`benchbook run` brings them up to date",
+                current->benchmark, format_id('r', current->id).text, format_id('r', id).text));
+    }
+    return 0;
+}
+
 int standing_load(Context *context, Arena *arena, const char *benchmark, const StepList *known,
                   Standing *standing, Error *error) {
     const Run *current = NULL;
     GoalList goals = {0};
     standing->benchmark = benchmark;
     TRY(standing_find_current(context, arena, benchmark, &current, error));
+    if (current) {
+        TRY(warn_of_later_failure(context, current, error));
+        TRY(warn_of_other_code(context, current, error));
+    }
     TRY(project_goals(context, benchmark, &goals, error));
     TRY(load_progress(context, arena, benchmark, current, known, &standing->progress, error));
     return judge_all(context, arena, &goals, &standing->progress, &standing->goals, error);

@@ -12,7 +12,7 @@ int standing_find_current(Context *context, Arena *arena, const char *benchmark,
                           const Run **current, Error *error);
 
 /* Progress up to the current run, and the goals in force. `known`, if not NULL, has steps that were
- * judged already, which saves loading their samples again. */
+ * judged already, which saves loading their samples again. Warns when that run is out of date. */
 int standing_load(Context *context, Arena *arena, const char *benchmark, const StepList *known,
                   Standing *standing, Error *error);
 /* Only the goals, for a stored run with its samples. Costs nothing without a speedup goal. */

@@ -59,6 +59,7 @@ int db_find_baseline(Notebook *notebook, const char *benchmark, int64_t *run_id,
         RunFilter first = {.benchmark = benchmark,
                            .roles = roles[i],
                            .statuses = BIT(RUN_COMPLETE),
+                           .without_discarded = true,
                            .oldest_first = true};
         TRY(db_find_run(notebook, &first, run_id, error));
     }

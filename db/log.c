@@ -17,7 +17,7 @@ static const struct {
 } sources[] = {
     [LOG_EXPERIMENT] = {"experiments", "opened_at", "1", {"text", "conclusion"}},
     [LOG_RUN] = {"runs",
-                 "recorded_at",
+                 "placed_at",
                  "(?4 OR NOT forgotten)",
                  {"label", "subject", "branch", "definition", "source_name", "failure"}},
     [LOG_NOTE] = {"notes", "written_at", "1", {"text"}},

@@ -199,10 +199,18 @@ static int set_rivals_aside(Merger *merger, Arena *arena, Error *error) {
         &merger->summary.opened, error);
 }
 
+/* A run goes where it was recorded, but no later than its arrival: that clock may be ahead. */
+static int place_new_runs(Merger *merger, Error *error) {
+    return sql_run(merger->notebook,
+                   "UPDATE runs SET placed_at = min(placed_at, recorded_at) WHERE id >= ?",
+                   VALUES(value_id(merger->summary.first_run)), error);
+}
+
 int db_merge_finish(Merger *merger, Arena *arena, MergeSummary *summary, Error *error) {
     EACH (link, &merger->late_links) {
         TRY(link_late(merger, link, error));
     }
+    TRY(place_new_runs(merger, error));
     TRY(set_rivals_aside(merger, arena, error));
     *summary = merger->summary;
     return db_commit(&merger->transaction, error);

@@ -44,7 +44,7 @@ int db_list_pairings(Notebook *notebook, Arena *arena, const char *benchmark, Pa
                   "AND NOT r.forgotten AND NOT c.forgotten "
                   "AND r.status IN ('complete', 'interrupted') "
                   "AND c.status IN ('complete', 'interrupted') "
-                  "ORDER BY r.recorded_at DESC, r.id DESC",
+                  "ORDER BY r.placed_at DESC, r.id DESC",
                   VALUES(value_text(benchmark)), error));
     Definitions known = {arena};
     *pairings = (PairingList){0};

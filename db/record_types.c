@@ -20,7 +20,8 @@ static const char settle_ending[] =
     "alpha = :alpha WHERE " RUN_IS_UNFINISHED " AND :finished_at IS NOT NULL";
 
 static const char settle_recording_time[] =
-    "UPDATE runs SET recorded_at = :recorded_at WHERE id = :id AND :recorded_at < recorded_at";
+    "UPDATE runs SET recorded_at = :recorded_at, placed_at = min(placed_at, :recorded_at) "
+    "WHERE id = :id AND :recorded_at < recorded_at";
 
 /* A run only ever refers to an earlier one, so that no chain of them can loop. */
 static const char settle_links[] =
@@ -68,7 +69,7 @@ const RecordType record_types[] = {
      .of_benchmark = "benchmark = ?1 OR id IN (SELECT experiment_id FROM runs WHERE id IN chosen)",
      .settle = {settle_benchmark, keep_earlier_conclusion_as_note, settle_closing}},
     {"part", "parts", "position", "experiment_id"},
-    {"run", "runs", "id", .of_benchmark = "id IN chosen",
+    {"run", "runs", "id", .local = {"placed_at"}, .of_benchmark = "id IN chosen",
      .settle = {settle_forgetting, settle_ending, settle_links, settle_recording_time},
      .is_unfinished = "SELECT 1 FROM runs WHERE " RUN_IS_UNFINISHED},
     {"input", "inputs", "position", "run_id"},

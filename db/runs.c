@@ -130,7 +130,7 @@ static void write_search(Search *search, const RunFilter *filter) {
             value_text(filter->benchmark));
     require(search, "definition = ?",
             value_text(definition_to_words(search->arena, filter->definition)));
-    require(search, "(recorded_at, id) < (SELECT recorded_at, id FROM runs WHERE id = ?)",
+    require(search, "(placed_at, id) < (SELECT placed_at, id FROM runs WHERE id = ?)",
             value_id(filter->older_than));
     require_one_of(search, "role", run_role_names, COUNT_OF(run_role_names), filter->roles);
     require_one_of(search, LIVE_STATUS, run_status_names, COUNT_OF(run_status_names),
@@ -145,8 +145,8 @@ static void write_search(Search *search, const RunFilter *filter) {
                                       "WHERE id = experiment_id) IS NOT 'discard'");
     }
     buffer_add_text(&search->sql, filter->oldest_first
-                                      ? " ORDER BY recorded_at, id LIMIT ?"
-                                      : " ORDER BY recorded_at DESC, id DESC LIMIT ?");
+                                      ? " ORDER BY placed_at, id LIMIT ?"
+                                      : " ORDER BY placed_at DESC, id DESC LIMIT ?");
     LIST_ADD(search->arena, &search->values,
              value_integer(filter->limit ? (int64_t)filter->limit : -1));
 }
@@ -200,11 +200,10 @@ int runs_insert_together(Notebook *notebook, const RunList *runs, Error *error) 
         TRY(table_need_benchmark(notebook, run->benchmark, error));
         TRY(table_insert(notebook, &run_table, run, error));
         ValueList key = VALUES(value_integer(run->id));
-        /* A new run is the latest, even after one from a clock that was ahead. */
-        TRY(sql_run(
-            notebook,
-            "UPDATE runs SET recorded_at = (SELECT max(recorded_at) FROM runs) WHERE id = ?", key,
-            error));
+        /* A new run is the latest, even if the clock was set back. */
+        TRY(sql_run(notebook,
+                    "UPDATE runs SET placed_at = (SELECT max(placed_at) FROM runs) WHERE id = ?",
+                    key, error));
         TRY(table_insert_list(notebook, &inputs, key, &run->inputs, 0, error));
         TRY(table_insert_list(notebook, &warnings, key, &run->warnings, 0, error));
         TRY(table_insert_list(notebook, &cases, key, &run->cases, 0, error));

@@ -60,7 +60,9 @@ CREATE TABLE runs (
                       CHECK (status IN ('running', 'complete', 'interrupted', 'failed')),
     failure           TEXT,    -- why it failed or was interrupted
     label             TEXT,    -- from --label
-    recorded_at       TEXT NOT NULL -- when it first entered a notebook; orders the runs
+    recorded_at       TEXT NOT NULL -- when it first entered a notebook
+                      DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ', 'now')),
+    placed_at         TEXT NOT NULL -- local: orders the runs; recorded_at, unless a clock was wrong
                       DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ', 'now')),
     started_at        TEXT,    -- when measuring began
     finished_at       TEXT,    -- when it ended; NULL if its process was killed
@@ -98,8 +100,8 @@ CREATE TABLE runs (
     alpha             NUMERIC CHECK (alpha BETWEEN 0 AND 1), -- the level it is judged at
     seed              NUMERIC  -- of the order of rounds
 );
-CREATE INDEX runs_by_benchmark ON runs (benchmark, recorded_at);
-CREATE INDEX runs_by_time ON runs (recorded_at);
+CREATE INDEX runs_by_benchmark ON runs (benchmark, placed_at);
+CREATE INDEX runs_by_time ON runs (placed_at);
 CREATE INDEX runs_by_label ON runs (label) WHERE label IS NOT NULL;
 CREATE INDEX runs_by_commit ON runs (git_commit) WHERE git_commit IS NOT NULL;
 CREATE INDEX runs_by_tree ON runs (tree) WHERE tree IS NOT NULL;

@@ -105,8 +105,10 @@ static int compare_with_earlier(Context *context, const Run *run, Comparison **c
                                 Error *error) {
     TRY(judge_run(context, context->arena, run, comparison, error));
     Run *before = NULL;
-    RunFilter earlier = {
-        .benchmark = run->benchmark, .older_than = run->id, .statuses = BIT(RUN_COMPLETE)};
+    RunFilter earlier = {.benchmark = run->benchmark,
+                         .older_than = run->id,
+                         .statuses = BIT(RUN_COMPLETE),
+                         .without_discarded = true};
     TRY(*comparison ? 0 : load_latest(context, earlier, &before, error));
     return before ? judge_pair(context, context->arena, before, run, comparison, error) : 0;
 }
@@ -151,6 +153,16 @@ static int require_a_goal(Context *context, const StringList *names, Error *erro
     return FAIL_HINT(error, "set one, as in: benchbook goal 200ms");
 }
 
+static const char *on_one_line(Arena *arena, const char *message) {
+    StringList lines = {0};
+    while (*message) {
+        size_t length = strcspn(message, "\n");
+        LIST_ADD(arena, &lines, text_trim(arena, text_copy_part(arena, message, length)));
+        message += length + strspn(message + length, "\n");
+    }
+    return strings_join(arena, &lines, " ");
+}
+
 /* One benchmark that cannot be measured does not keep the others from being judged. `first` is the
  * first such failure. */
 static int fill_gate(Context *context, const StringList *names, Gate *gate, Error *first,
@@ -161,9 +173,13 @@ static int fill_gate(Context *context, const StringList *names, Gate *gate, Erro
             if (context->exit_status != 0 || (!entry.run && names->count == 1)) {
                 return -1;
             }
-            *first = first->message[0] ? *first : *error;
-            entry.problem =
-                text_copy_part(context->arena, error->message, strcspn(error->message, "\n"));
+            entry.problem = on_one_line(context->arena, error->message);
+            if (!first->message[0]) {
+                *first = *error;
+                if (names->count > 1) {
+                    error_add_context(first, "%s", entry.name);
+                }
+            }
         }
         if (!*name && !entry.problem && option_given(context, "goals")) {
             TRY(require_a_goal(context, &(StringList){&entry.name, 1}, error));
@@ -228,7 +244,7 @@ const Command check_command = {
         "With --against it first measures the work tree beside that code, until each case is "
         "clearly within or beyond the limit or the budget ends, and takes the options of run. "
         "Without, it judges the latest run against its control, else its experiment's \"before\", "
-        "else the run before it.",
+        "else the last run before it that was not discarded.",
     .options = {options, drift_options, control_options, sampling_options, consent_options},
     .examples =
         (const Example[]){

@@ -1,5 +1,7 @@
+#include "analysis/wording.h"
 #include "base/format.h"
 #include "cli/refs.h"
+#include "db/goals.h"
 #include "db/runs.h"
 
 /* REFs pass over forgotten runs, so `last` and labels are looked for among those here. */
@@ -27,7 +29,14 @@ static int run_forget(Context *context, Error *error) {
         TRY(db_find_run(notebook, &filter, &ref.run_id, error));
     }
     TRY(ref_require_run(&ref, text, error));
+    Run *run = NULL;
+    int64_t former_baseline = 0;
+    int64_t baseline = 0;
+    TRY(db_load_run(notebook, context->arena, ref.run_id, RUN_WITHOUT_SAMPLES, &run, error));
+    const char *benchmark = run ? run->benchmark : NULL;
+    TRY(db_find_baseline(notebook, benchmark, &former_baseline, error));
     TRY(db_forget_run(notebook, ref.run_id, forgets, error));
+    TRY(db_find_baseline(notebook, benchmark, &baseline, error));
 
     Cell id = cell_id(context->arena, 'r', ref.run_id);
     doc_field(context->page, "id", NULL, id);
@@ -38,6 +47,7 @@ static int run_forget(Context *context, Error *error) {
     } else {
         doc_line(context->page, TONE_PLAIN, "%s  counts again", id.text);
     }
+    baseline_change_line(context->page, benchmark, former_baseline, baseline);
     return 0;
 }
 

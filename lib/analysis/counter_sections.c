@@ -28,8 +28,9 @@ static Gathered gather(Arena *arena, const Case *item) {
     Gathered gathered = {0};
     EACH (counter, &item->counters) {
         size_t index = gathered.series.count;
-        if (!map_find(&gathered.indexes, key_of(&key, counter), &index)) {
-            map_put(arena, &gathered.indexes, key.data, index);
+        const char *name = key_of(&key, counter);
+        if (index == 0 || !map_find(&gathered.indexes, name, &index)) {
+            map_put(arena, &gathered.indexes, name, index);
             LIST_ADD(arena, &gathered.series, (Series){counter});
         }
         if (isfinite(counter->value)) {
@@ -62,7 +63,7 @@ static Cell change_cell(Arena *arena, double before, double after) {
         return cell_text("none");
     }
     if (!(before > 0 && after >= 0)) {
-        return cell_missing();
+        return cell_text(after > before ? "more" : after < before ? "less" : NULL);
     }
     return cell_text(text_printf(arena, "%s %s", format_percent(fabs(after / before - 1)).text,
                                  after < before ? "less" : "more"));

@@ -63,6 +63,12 @@ static void write_cases(Node *page, const Gate *gate) {
         for (size_t i = 0; entry->comparison && i < entry->comparison->cases.count; i++, rows++) {
             write_case(table, gate, entry, &entry->comparison->cases.items[i]);
         }
+        /* CSV has no other place to say so. */
+        if (entry->problem && !entry->comparison && doc_wants(page, 0)) {
+            Cell cells[COUNT_OF(columns)] = {cell_text(entry->name)};
+            cells[COUNT_OF(columns) - 1] = cell_text(case_results[GATE_UNJUDGED]);
+            doc_row(table, cells);
+        }
     }
     doc_choose_csv(rows > 0 ? table : doc_only_for(table, AUDIENCE_JSON));
 }

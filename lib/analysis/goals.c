@@ -29,8 +29,9 @@ static GoalStatus status_of(const Goal *goal, Estimate figure) {
 static GoalStatus judge_speedup(Arena *arena, const Goal *goal, const Progress *progress) {
     Estimate speedup = progress_speedup(progress, goal->case_name);
     if (isnan(speedup.value)) {
-        return goal_unjudged(goal, progress->baseline ? "there is nothing to compare with the baseline"
-                                                 : "there is no baseline");
+        return goal_unjudged(goal, progress->baseline
+                                       ? "there is nothing to compare with the baseline"
+                                       : "there is no baseline");
     }
     if (progress->unchanged) {
         return status_of(goal, (Estimate){1, 1, 1});
@@ -98,7 +99,8 @@ static GoalStatus judge_memory(Arena *arena, const Goal *goal, const Case *item)
     SCOPED_ARENA(scratch);
     NumberList peaks = case_values(&scratch, item, METRIC_MAX_RSS);
     if (peaks.count == 0) {
-        return goal_unjudged(goal, text_printf(arena, "%s has no record of its memory", item->name));
+        return goal_unjudged(goal,
+                             text_printf(arena, "%s has no record of its memory", item->name));
     }
     stats_sort(&peaks);
     double highest = *LIST_LAST(&peaks);
@@ -167,9 +169,9 @@ static GoalStatus judge_rate(Arena *arena, const Goal *goal, const Run *run) {
             continue;
         }
         if (!goal_fits_work(goal, item)) {
-            return goal_unjudged(goal,
-                            text_printf(arena, "%s has no work in %s; see run's --work and --unit",
-                                        item->name, goal->unit ? goal->unit : "bytes"));
+            return goal_unjudged(
+                goal, text_printf(arena, "%s has no work in %s; see run's --work and --unit",
+                                  item->name, goal->unit ? goal->unit : "bytes"));
         }
         Estimate time = time_of(item, 0.5);
         if (!(time.value > 0)) {
@@ -190,8 +192,8 @@ GoalStatus goal_judge(Arena *arena, const Goal *goal, const Progress *progress) 
         return goal_unjudged(goal, "there is no complete run");
     }
     if (goal->case_name && !run_find_case(run, goal->case_name)) {
-        return goal_unjudged(goal, text_printf(arena, "%s has no case %s", format_id('r', run->id).text,
-                                          goal->case_name));
+        return goal_unjudged(goal, text_printf(arena, "%s has no case %s",
+                                               format_id('r', run->id).text, goal->case_name));
     }
     if (goal->kind == GOAL_SPEEDUP) {
         return judge_speedup(arena, goal, progress);

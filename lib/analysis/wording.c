@@ -41,6 +41,14 @@ const char *speedup_phrase(Arena *arena, Estimate speedup) {
                     : text_copy(arena, format_speedup(speedup.value).text);
 }
 
+void baseline_change_line(Node *page, const char *benchmark, int64_t former_id, int64_t id) {
+    if (former_id != 0 && id != 0 && former_id != id) {
+        doc_line(page, TONE_DOUBTFUL,
+                 "The baseline of %s is now %s, not %s; `benchbook baseline REF` moves it.",
+                 benchmark, format_id('r', id).text, format_id('r', former_id).text);
+    }
+}
+
 void notes_section(Node *page, const NoteList *notes) {
     Node *section = doc_group(page, NULL, notes->count > 0 ? "Notes" : NULL);
     Node *list = doc_list(section, "notes");

@@ -22,5 +22,7 @@ const char *speedup_phrase(Arena *arena, Estimate speedup);
 /* "notes" in JSON, always. */
 void notes_section(Node *page, const NoteList *notes);
 void warnings_section(Node *page, const WarningList *warnings);
+/* Says so if the baseline has changed as a side effect. */
+void baseline_change_line(Node *page, const char *benchmark, int64_t former_id, int64_t id);
 
 #endif

@@ -44,7 +44,8 @@ static void write_cell(const Cell *cell, const Terminal *terminal, FILE *out) {
 }
 
 /* `lead`, if not NULL, comes before the table's own columns. */
-static void write_row(const char *lead, const Table *table, const Cell *cells, const Terminal *terminal, FILE *out) {
+static void write_row(const char *lead, const Table *table, const Cell *cells,
+                      const Terminal *terminal, FILE *out) {
     bool first = !lead;
     Cell leading = cell_text(lead);
     write_cell(&leading, terminal, out);
@@ -105,7 +106,8 @@ static const Node *table_of_fields(Arena *arena, const Node *root) {
     return table;
 }
 
-static void write_header(const char *lead, const Table *table, const Terminal *terminal, FILE *out) {
+static void write_header(const char *lead, const Table *table, const Terminal *terminal,
+                         FILE *out) {
     SCOPED_ARENA(scratch);
     Cell *keys = NEW_ARRAY(&scratch, Cell, table->column_count);
     for (size_t i = 0; i < table->column_count; i++) {
@@ -136,7 +138,8 @@ static const Node *only_table(Arena *arena, const Document *document) {
 void render_csv(const Document *document, const Terminal *terminal, FILE *out) {
     SCOPED_ARENA(scratch);
     bool in_parts = document->csv_parts.count > 0;
-    const Node *first = in_parts ? document->csv_parts.items[0].table : only_table(&scratch, document);
+    const Node *first =
+        in_parts ? document->csv_parts.items[0].table : only_table(&scratch, document);
     if (!first) {
         return;
     }

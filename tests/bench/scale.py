@@ -55,7 +55,10 @@ def with_experiments(bench, count):
             control_id="control_id + 2 * copy",
             repeats_id="repeats_id + 2 * copy",
             tree=f"iif({step} = 0, '{last_tree}', printf('%040d', {step}))",
-            **{column: later(column) for column in ("recorded_at", "started_at", "finished_at")},
+            **{
+                column: later(column)
+                for column in ("recorded_at", "placed_at", "started_at", "finished_at")
+            },
         )
         multiply(
             db,

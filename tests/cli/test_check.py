@@ -103,11 +103,16 @@ def test_a_changed_output_fails_however_fast(repo):
 
 def test_a_broken_benchmark_fails_the_job_and_the_others_are_still_judged(repo):
     define(repo, "broken", "sound")
-    repo.script("broken", "exit 1")
+    repo.script("broken", "echo boom >&2; exit 1")
     repo.script("sound", "true")
     repo.commit("Add the programs")
-    report = repo.json("check", "--all", "--against=HEAD", "-n6", "--max-slowdown=1e6", status=3)
+    words = "check --all --against=HEAD -n6 --max-slowdown=1e6".split()
+    report = repo.json(*words, status=3)
     assert [entry["result"] for entry in report["benchmarks"]] == ["unjudged", "passed"]
+    assert "boom" in report["benchmarks"][0]["reasons"][0]
+    result = repo.bb(*words, "--format", "csv", status=3)
+    assert result.stdout.splitlines()[1] == "broken,,,,,,,,unjudged"
+    assert "benchbook: broken: " in result.stderr
 
 
 def test_the_bisect_recipe_finds_a_regression_of_20_percent_among_16_commits(repo):

@@ -294,7 +294,7 @@ def test_runs_stand_in_the_order_of_their_recording_however_they_were_merged(fol
     folder.bb("export", "-o", "../mine.jsonl")
     other.bb("export", "-o", "../theirs.jsonl")
     said = folder.bb("import", "../theirs.jsonl").stdout
-    assert "The baseline of sort is now r3. To keep yours: benchbook baseline r1" in said
+    assert "The baseline of sort is now r3, not r1" in said
     assert "baseline" not in other.bb("import", "../mine.jsonl").stdout
     for project in folder, other:
         assert project.json("report")["speedup"] == pytest.approx(4)
@@ -302,8 +302,35 @@ def test_runs_stand_in_the_order_of_their_recording_however_they_were_merged(fol
         assert project.json("check")["cases"][0]["speedup"] == pytest.approx(2)
 
 
-def test_a_new_run_is_the_latest_after_one_from_a_clock_that_was_ahead(folder):
+def test_a_wrong_clock_hides_no_run(folder):
+    other = neighbour(folder, "other")
+    import_times(other, [1, 2])
+    other.sql("UPDATE runs SET recorded_at = '2999-01-01T00:00:00.000Z', placed_at = '2999'")
+    other.bb("export", "-o", "../theirs.jsonl")
+    folder.bb("import", "../theirs.jsonl")
+    for project in folder, other:
+        assert import_times(project, [3, 4]) == project.json("show", "last")["id"] == "r2"
+    folder.bb("note", "Written last")
+    assert log_ids(folder) == ["n1", "r2", "r1"]
+    assert folder.sql("SELECT id FROM runs WHERE recorded_at > '2999'") == [(1,)]
+
+
+def test_a_merge_says_when_it_closes_the_open_experiment(folder):
+    other = neighbour(folder, "other")
     import_times(folder, [1, 2])
-    folder.sql("UPDATE runs SET recorded_at = '2999-01-01T00:00:00.000Z'")
-    assert import_times(folder, [3, 4]) == folder.json("show", "last")["id"] == "r2"
-    assert log_ids(folder) == ["r2", "r1"]
+    folder.bb("hypothesis", "Mine")
+    other.bb("import", folder.notebook)
+    assert "was open here" not in folder.bb("import", other.notebook).stdout
+    other.bb("hypothesis", "Theirs")
+    assert "e1 was open here" in folder.bb("import", other.notebook).stdout
+
+
+def test_a_hypothesis_starts_from_code_that_this_repository_has(repo):
+    repo.bb("run", "x", "-n4", "--", "true")
+    other = neighbour(repo, "clone")
+    repo.git("clone", ".", other.path)
+    other.write("theirs.txt", "Never committed\n")
+    other.bb("run", "x", "-n4", "--", "true")
+    repo.bb("import", other.notebook)
+    repo.write("mine.txt", "An edit\n")
+    assert repo.json("hypothesis", "It helps")["before"] == "r1"

@@ -319,3 +319,37 @@ def test_the_csv_of_all_benchmarks_has_the_experiments_of_each(folder):
     rows = csv.DictReader(io.StringIO(folder.bb("report", "--all", "--format", "csv").stdout))
     found = sorted((row["benchmark"], row["text"]) for row in rows)
     assert found == [("sort", "Second"), ("words", "First")]
+
+
+def test_a_discarded_run_is_neither_a_baseline_nor_what_check_counts_from(folder):
+    history = History(folder, 100)
+    discarded = history.step(100, 900, decision="discard")
+    latest = history.alone(400)
+    assert folder.json("check", status=1)["benchmarks"][0]["before"] == "r1"
+    assert (discarded, latest) == (3, 4)
+    assert "The baseline of words is now r4, not r1" in folder.bb("forget", "r1").stdout
+
+
+def test_a_kept_interrupted_run_is_the_next_before(folder):
+    kept = History(folder).step(300, 100, status="interrupted")
+    assert folder.json("hypothesis", "Another idea")["before"] == f"r{kept}"
+
+
+def test_a_later_failure_is_not_hidden(folder):
+    history = History(folder)
+    assert "not-current" not in codes(folder.json("report"))
+    history.alone(1, status="failed")
+    assert "not-current" in codes(folder.json("report"))
+    assert "r2, failed" in folder.bb("goal", "1s").stderr
+
+
+def test_figures_of_other_code_than_heads_are_pointed_out(repo):
+    repo.write("change.txt", "Faster\n")
+    repo.bb("run", "x", "-n1", "--", "true")
+    repo.git("stash", "--include-untracked")
+    repo.bb("run", "-n1")
+    repo.git("stash", "pop")
+    repo.commit("Keep the change")
+    assert "latest run, r2, but HEAD is the code of r1" in repo.bb("report").stderr
+    repo.bb("run", "-n1")
+    assert "not-current" not in codes(repo.json("report"))
