@@ -17,7 +17,7 @@ def measure(bench):
         whole = bench.seconds(HYPERFINE, *words)
         return whole, json.loads(result.read_text())["results"][0]["median"]
 
-    results = alternate(11, ours=ours, theirs=theirs)
+    results = alternate(41, ours=ours, theirs=theirs)
     whole, median = zip(*results["ours"])
     peer_whole, peer_median = zip(*results["theirs"])
     bench.ratio("Median reported for `/bin/true`", median, peer_median, peer, 0.85)
