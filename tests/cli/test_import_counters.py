@@ -91,3 +91,8 @@ def test_compare_gives_the_counters_that_both_sides_have(folder):
     ]
     lines = folder.bb("compare", "old.txt", "new.txt").stdout.splitlines()
     assert ["B/op", "80", "20", "75%", "less"] in [line.split() for line in lines]
+
+
+def test_perfs_separator_may_have_a_space_after_it(folder):
+    run = imported(folder, (FORMATS / "perf-stat/csv.txt").read_text().replace(",", ", "))
+    assert counters(run) == [("task-clock", "ns", 4380000, 1)]

@@ -151,7 +151,8 @@ static int read_separated_line(PerfState *state, char *line, char separator, Err
     char *next = strchr(event, separator);
     *next++ = '\0';
     bool has_variance = memchr(next, '%', (size_t)(strchrnul(next, separator) - next));
-    return read_counter(state, (Counter){trim_blanks(event), unit}, line, has_variance, error);
+    return read_counter(state, (Counter){trim_blanks(event), trim_blanks(unit)}, line, has_variance,
+                        error);
 }
 
 static int read_title(PerfState *state, const char *subject, Error *error) {
