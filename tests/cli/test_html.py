@@ -7,10 +7,11 @@ import shutil
 import pytest
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common import utils
 
 MARKUP = '</title></svg></pre><img src=x onerror="alert(1)"><script>alert(2)</script>&amp;'
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
---disable-component-update --disable-sync --disable-dev-shm-usage""".split()
+--disable-component-update --disable-sync --disable-dev-shm-usage --remote-debugging-pipe""".split()
 
 # Labels of one chart that overlap, and labels that leave the page. A text's box is taller than its
 # letters, so boxes may share two pixels.
@@ -31,6 +32,17 @@ return found;
 """
 
 
+class LoopbackService(Service):
+    """A bare Debian root has no /etc/hosts, so the name "localhost" does not resolve."""
+
+    @property
+    def service_url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    def is_connectable(self):
+        return utils.is_connectable(self.port, "127.0.0.1")
+
+
 @pytest.fixture(scope="module")
 def browser():
     options = webdriver.ChromeOptions()
@@ -38,7 +50,8 @@ def browser():
     for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
-    with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
+    service = LoopbackService(shutil.which("chromedriver"))
+    with webdriver.Chrome(service=service, options=options) as driver:
         yield driver
 
 
