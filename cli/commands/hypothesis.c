@@ -116,8 +116,8 @@ const Command hypothesis_command = {
         "Opens an experiment, which the benchmark's next runs test. Its text and prediction cannot "
         "change afterwards. An experiment that was still open is closed without a decision.\n\n"
         "Its \"before\" is the latest complete run of the code now in the work tree; else the "
-        "latest that is neither a control nor part of a discarded experiment; else the first run "
-        "that follows.",
+        "current run as in report, passing over merged ones whose code this repository lacks; else "
+        "the first run that follows.",
     .options = {options},
     .examples =
         (const Example[]){
