@@ -4,11 +4,13 @@
 #include "analysis/growth.h"
 #include "analysis/hot_spots.h"
 #include "analysis/wording.h"
+#include "base/map.h"
 #include "cli/code_change.h"
 #include "cli/judging.h"
 #include "cli/named_parts.h"
 #include "cli/reach.h"
 #include "db/experiments.h"
+#include "db/runs.h"
 
 #include <string.h>
 
@@ -84,6 +86,26 @@ static int load_entry(Context *context, const Experiment *experiment, size_t *ro
                : 0;
 }
 
+/* Ids do not tell: a merge gives high ones to old runs. */
+static int mark_before_baseline(Notebook *notebook, const Run *baseline, Ledger *ledger,
+                                Error *error) {
+    SCOPED_ARENA(scratch);
+    RunFilter filter = {
+        .benchmark = baseline->benchmark, .older_than = baseline->id, .with_forgotten = true};
+    IdList ids = {0};
+    TRY(db_find_runs(notebook, &scratch, &filter, &ids, error));
+    LIST_ADD(&scratch, &ids, baseline->id);
+    Map earlier = {0};
+    EACH (id, &ids) {
+        map_put(&scratch, &earlier, format_id('r', *id).text, 0);
+    }
+    EACH (entry, ledger) {
+        entry->before_baseline =
+            map_find(&earlier, format_id('r', entry->step.after_id).text, NULL);
+    }
+    return 0;
+}
+
 int report_load(Context *context, const char *benchmark, Report *report, Error *error) {
     Arena *arena = context->arena;
     Notebook *notebook = NULL;
@@ -101,7 +123,9 @@ int report_load(Context *context, const char *benchmark, Report *report, Error *
             LIST_ADD(arena, &controlled, entry->step);
         }
     }
-    return standing_load(context, arena, benchmark, &controlled, &report->standing, error);
+    TRY(standing_load(context, arena, benchmark, &controlled, &report->standing, error));
+    const Run *baseline = report->standing.progress.baseline;
+    return baseline ? mark_before_baseline(notebook, baseline, &report->ledger, error) : 0;
 }
 
 void report_write_answer(Node *page, const Report *report) {

@@ -240,7 +240,7 @@ void hot_spots_page(Node *page, const ProfileList *profiles, size_t most, double
         add_for_people(page, *profile, most, goal);
         warn_of_few_samples(page, *profile);
     }
-    if (!doc_wants(page, AUDIENCE_PEOPLE | AUDIENCE_JSON)) {
+    if (doc_wants(page, 0)) {
         add_csv_table(page, profiles);
     }
 }

@@ -21,11 +21,11 @@ Entry entry_of(Arena *arena, const Experiment *experiment, const Comparison *com
                    chain_state(arena, comparison->after)};
 }
 
-/* A baseline of old code has a later id than the experiments that followed that code. */
+/* A baseline of old code is recorded later than the experiments that followed that code. */
 static bool is_step_since(const Entry *entry, const Run *baseline) {
     bool rebuilt = baseline && (baseline->historic || baseline->role == ROLE_CONTROL);
     return entry->outcome != OUTCOME_NONE && entry->step.speedup.value > 0 &&
-           (!baseline || rebuilt || entry->step.after_id > baseline->id);
+           (rebuilt || !entry->before_baseline);
 }
 
 /* The kept experiments since the baseline that have a speedup. */

@@ -19,6 +19,7 @@ typedef struct {
     const char *patch;  /* only for a page that shows it */
     bool patch_is_cut;  /* short, or left out, to keep the page small */
     NoteList notes;
+    bool before_baseline; /* its run is the baseline, or was recorded before it */
 } Entry;
 
 typedef LIST(Entry) Ledger;

@@ -221,3 +221,12 @@ def test_it_says_when_shares_are_instructions_or_rest_on_few_samples(folder):
     assert "instructions, not of time" in counted.stdout and counted.stderr == ""
     for name in "perf-script/c-callchains.txt", "gprof/c-full.txt", "gprof/c-no-time.txt":
         assert codes(folder.json("profile", "--from", FORMATS / name)) == ["few-samples"]
+
+
+def test_the_csv_has_the_functions_of_every_case(folder):
+    folder.bb("run", "-n1", "--param", "n=1,2", "--", "true", "{n}")
+    for case, stacks in ("n=1", "a;solve 1\n"), ("n=2", "a;parse 1\n"):
+        folder.bb("profile", "--case", case, "--from", "-", input=stacks)
+    rows = csv.DictReader(io.StringIO(folder.bb("profile", "--show", "--format", "csv").stdout))
+    found = [(row["case"], row["name"]) for row in rows if row["name"] != "a"]
+    assert found == [("n=1", "solve"), ("n=2", "parse")]

@@ -353,3 +353,13 @@ def test_figures_of_other_code_than_heads_are_pointed_out(repo):
     assert "latest run, r2, but HEAD is the code of r1" in repo.bb("report").stderr
     repo.bb("run", "-n1")
     assert "not-current" not in codes(repo.json("report"))
+
+
+@pytest.mark.parametrize("placed_at, product", [("2000-01-01", 6), ("2999-01-01", None)])
+def test_kept_steps_count_from_the_baseline_by_time_and_not_by_number(folder, placed_at, product):
+    history = History(folder, 600)
+    history.step(600, 200)
+    merged = history.alone(600, tree="old", placed_at=placed_at)
+    history.step(200, 100)
+    folder.bb("baseline", f"r{merged}")
+    assert folder.json("report")["kept"]["product"] == approx(product)
