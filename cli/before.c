@@ -29,11 +29,7 @@ static int choose_benchmark(Context *context, const BenchmarkList *known, const 
     }
     FileBenchmarkList saved;
     TRY(project_file_load(context, &saved, error));
-    bool is_saved = false;
-    EACH (entry, &saved) {
-        is_saved = is_saved || text_equal(entry->name, *benchmark);
-    }
-    return is_saved || (known->count == 0 && **benchmark)
+    return project_file_find(&saved, *benchmark) || (known->count == 0 && **benchmark)
                ? 0
                : context_benchmark(context, benchmark, error);
 }
@@ -132,7 +128,7 @@ int before_choose(Context *context, const char *named, Before *before, Error *er
     }
     before->remembered = remembered_definition(&known, before->benchmark);
     if (before->benchmark || named) {
-        TRY(run_code_capture(context, before->remembered, &before->work_tree, NULL, error));
+        TRY(run_code_capture(context, before->remembered, &before->work_tree, error));
     }
     return named || !before->benchmark ? 0 : choose_default(context, before, error);
 }

@@ -11,7 +11,7 @@ CodeState code_state_of_run(Arena *arena, const Run *run) {
 int code_state_of_work_tree(Context *context, const Definition *definition, CodeState *state,
                             Error *error) {
     *state = (CodeState){.name = "the work tree"};
-    return run_code_capture(context, definition, &state->code, NULL, error);
+    return run_code_capture(context, definition, &state->code, error);
 }
 
 /* Another tool's results name a commit and no snapshot. */

@@ -81,9 +81,7 @@ bool parts_have_names(const PartList *parts) {
 
 int parts_resolve(Context *context, const Run *run, const char *case_name, PartList *parts,
                   Error *error) {
-    if (parts_have_names(parts)) {
-        TRY(named_parts_resolve(context, run, case_name, parts, error));
-    }
+    TRY(named_parts_resolve(context, run, case_name, parts, error));
     double fraction = parts_fraction(parts);
     if (fraction > 1) {
         error_set(error, ERROR_USAGE, "the parts add up to %.4g%% of the time, more than the whole",

@@ -192,7 +192,11 @@ int ref_require_run(const Ref *ref, const char *text, Error *error) {
 int ref_load_run(Context *context, const char *text, Run **run, Error *error) {
     Ref ref;
     TRY(ref_resolve(context, NULL, text, &ref, error));
-    TRY(ref_require_run(&ref, text, error));
-    TRY(db_load_run(context->notebook, context->arena, ref.run_id, RUN_WITH_SAMPLES, run, error));
+    return ref_load(context, &ref, text, run, error);
+}
+
+int ref_load(Context *context, const Ref *ref, const char *text, Run **run, Error *error) {
+    TRY(ref_require_run(ref, text, error));
+    TRY(db_load_run(context->notebook, context->arena, ref->run_id, RUN_WITH_SAMPLES, run, error));
     return *run ? 0 : FAIL(error, ERROR_SYSTEM, "the run that %s means is missing", text);
 }

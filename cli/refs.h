@@ -21,6 +21,8 @@ int ref_resolve(Context *context, const char *benchmark, const char *text, Ref *
 int ref_require_run(const Ref *ref, const char *text, Error *error);
 /* The run that the REF means, with its samples. It is an error when there is none. */
 int ref_load_run(Context *context, const char *text, Run **run, Error *error);
+/* The same for a REF that is resolved already. */
+int ref_load(Context *context, const Ref *ref, const char *text, Run **run, Error *error);
 /* Whether it is rN, eN, `baseline` or `last`. */
 bool ref_is_reserved(const char *text);
 /* Refuses a label that would read as another kind of REF. */

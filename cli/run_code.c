@@ -82,13 +82,12 @@ int run_code_rules(Context *context, const Definition *definition, SnapshotRules
     return 0;
 }
 
-int run_code_capture(Context *context, const Definition *definition, Code *code,
-                     StringList *untracked, Error *error) {
+int run_code_capture(Context *context, const Definition *definition, Code *code, Error *error) {
     *code = (Code){0};
     if (context->repo) {
         SnapshotRules rules;
         TRY(run_code_rules(context, definition, &rules, error));
-        vcs_capture(context->repo, context->arena, &rules, code, untracked);
+        vcs_capture(context->repo, context->arena, &rules, code, NULL);
     }
     return 0;
 }

@@ -7,9 +7,8 @@
 #include "model/run.h"
 
 /* Under the definition's rules; it may be NULL. Outside git, `code` is all unknown. The snapshot
- * has no ref yet. `untracked` may be NULL. */
-int run_code_capture(Context *context, const Definition *definition, Code *code,
-                     StringList *untracked, Error *error);
+ * has no ref yet.  */
+int run_code_capture(Context *context, const Definition *definition, Code *code, Error *error);
 /* The rules that it follows. */
 int run_code_rules(Context *context, const Definition *definition, SnapshotRules *rules,
                    Error *error);

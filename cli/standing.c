@@ -49,26 +49,6 @@ static bool has_samples_for_interval(const Run *run) {
     return true;
 }
 
-/* One may stop a long controlled run with Ctrl-C and keep the change on what it showed. */
-static int prefer_kept_interrupted(Notebook *notebook, RunFilter filter, int64_t *id,
-                                   Error *error) {
-    SCOPED_ARENA(scratch);
-    IdList ids = {0};
-    filter.statuses |= BIT(RUN_INTERRUPTED);
-    TRY(db_find_runs(notebook, &scratch, &filter, &ids, error));
-    for (size_t i = 0; i < ids.count && ids.items[i] != *id; i++) {
-        Run *run = NULL;
-        bool usable = false;
-        TRY(db_load_run(notebook, &scratch, ids.items[i], RUN_WITH_SAMPLES, &run, error));
-        TRY(was_kept(notebook, run, &usable, error));
-        if (usable && has_samples_for_interval(run)) {
-            *id = run->id;
-            break;
-        }
-    }
-    return 0;
-}
-
 static int load_if_any(Notebook *notebook, Arena *arena, int64_t id, const Run **run,
                        Error *error) {
     Run *loaded = NULL;
@@ -77,6 +57,36 @@ static int load_if_any(Notebook *notebook, Arena *arena, int64_t id, const Run *
     }
     *run = loaded;
     return 0;
+}
+
+/* The runs of these statuses that can stand for the benchmark as it is now. */
+static RunFilter candidates(const char *benchmark, unsigned statuses) {
+    return (RunFilter){.benchmark = benchmark,
+                       .roles = OWN_ROLES,
+                       .statuses = statuses,
+                       .without_discarded = true,
+                       .without_historic = true};
+}
+
+/* Or an interrupted one: one may stop a long run with Ctrl-C and keep the change on what it showed.
+ */
+static int find_latest_complete(Notebook *notebook, const char *benchmark, int64_t *id,
+                                Error *error) {
+    int64_t complete_id = 0;
+    RunFilter filter = candidates(benchmark, BIT(RUN_COMPLETE));
+    TRY(db_find_run(notebook, &filter, &complete_id, error));
+    filter.statuses |= BIT(RUN_INTERRUPTED);
+    for (;; filter.older_than = *id) {
+        SCOPED_ARENA(scratch);
+        const Run *run = NULL;
+        bool kept = false;
+        TRY(db_find_run(notebook, &filter, id, error));
+        TRY(load_if_any(notebook, &scratch, *id == complete_id ? 0 : *id, &run, error));
+        TRY(run ? was_kept(notebook, run, &kept, error) : 0);
+        if (!run || (kept && has_samples_for_interval(run))) {
+            return 0;
+        }
+    }
 }
 
 /* A quick look with -n 3 does not displace a proper run of the very same thing just before it. */
@@ -110,16 +120,11 @@ int standing_find_current(Context *context, Arena *arena, const char *benchmark,
                           const Run **current, Error *error) {
     Notebook *notebook = NULL;
     TRY(context_notebook(context, &notebook, error));
-    RunFilter filter = {.benchmark = benchmark,
-                        .roles = OWN_ROLES,
-                        .statuses = BIT(RUN_COMPLETE),
-                        .without_discarded = true,
-                        .without_historic = true};
     int64_t id = 0;
-    TRY(db_find_run(notebook, &filter, &id, error));
-    TRY(prefer_kept_interrupted(notebook, filter, &id, error));
+    TRY(find_latest_complete(notebook, benchmark, &id, error));
     TRY(load_if_any(notebook, arena, id, current, error));
-    return prefer_longer_repeat(notebook, arena, filter, current, error);
+    return prefer_longer_repeat(notebook, arena, candidates(benchmark, BIT(RUN_COMPLETE)), current,
+                                error);
 }
 
 static int judge_step(Context *context, Arena *arena, int64_t id, Comparison **comparison,
@@ -246,11 +251,7 @@ static int judge_all(Context *context, Arena *arena, const GoalList *goals,
 
 static int warn_of_later_failure(Context *context, const Run *current, Error *error) {
     SCOPED_ARENA(scratch);
-    RunFilter filter = {.benchmark = current->benchmark,
-                        .roles = OWN_ROLES,
-                        .statuses = BIT(RUN_COMPLETE) | BIT(RUN_FAILED),
-                        .without_discarded = true,
-                        .without_historic = true};
+    RunFilter filter = candidates(current->benchmark, BIT(RUN_COMPLETE) | BIT(RUN_FAILED));
     int64_t id = 0;
     Run *latest = NULL;
     TRY(db_find_run(context->notebook, &filter, &id, error));

@@ -23,7 +23,7 @@ static const char settle_recording_time[] =
     "UPDATE runs SET recorded_at = :recorded_at, placed_at = min(placed_at, :recorded_at) "
     "WHERE id = :id AND :recorded_at < recorded_at";
 
-/* A run only ever refers to an earlier one, so that no chain of them can loop. */
+/* A run only ever refers to one of a lower id, so that no chain of them can loop. */
 static const char settle_links[] =
     "UPDATE runs SET experiment_id = coalesce(experiment_id, :experiment_id), "
     "repeats_id = coalesce(repeats_id, iif(:repeats_id < id, :repeats_id, NULL)) WHERE id = :id "

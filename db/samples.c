@@ -129,20 +129,13 @@ static int save_region(Notebook *notebook, CaseKey key, size_t index, const Regi
                              &region->samples, first, error);
 }
 
-static int save_counters(Notebook *notebook, CaseKey key, const Case *item, Error *error) {
-    int64_t stored = 0;
-    TRY(sql_integer(notebook, "SELECT count(*) FROM counters WHERE run_id = ? AND case_index = ?",
-                    VALUES(CASE_KEY(key)), &stored, error));
-    return table_insert_list(notebook, &counters, VALUES(CASE_KEY(key)), &item->counters,
-                             (size_t)stored, error);
-}
-
 int samples_save(Notebook *notebook, const Run *run, Error *error) {
     EACH (item, &run->cases) {
         CaseKey key = {run->id, item - run->cases.items};
         TRY(save_samples(notebook, key, item, error));
-        if (item->counters.count > 0) {
-            TRY(save_counters(notebook, key, item, error));
+        if (item->counters.count > 0) { /* only in an imported run, which is saved once */
+            TRY(table_insert_list(notebook, &counters, VALUES(CASE_KEY(key)), &item->counters, 0,
+                                  error));
         }
         for (size_t i = 0; i < item->regions.count; i++) {
             TRY(save_region(notebook, key, i, &item->regions.items[i], error));

@@ -9,8 +9,6 @@
 #include "db/goals.h"
 #include "db/runs.h"
 
-#include <string.h>
-
 static int check_usage(const Context *context, Error *error) {
     bool named = context->operands.count > 0 || option_given(context, "benchmark");
     if (option_given(context, "all") && (named || context->command_words.count > 0)) {
@@ -154,11 +152,9 @@ static int require_a_goal(Context *context, const StringList *names, Error *erro
 }
 
 static const char *on_one_line(Arena *arena, const char *message) {
-    StringList lines = {0};
-    while (*message) {
-        size_t length = strcspn(message, "\n");
-        LIST_ADD(arena, &lines, text_trim(arena, text_copy_part(arena, message, length)));
-        message += length + strspn(message + length, "\n");
+    StringList lines = text_split(arena, message, '\n');
+    EACH (line, &lines) {
+        *line = text_trim(arena, *line);
     }
     return strings_join(arena, &lines, " ");
 }

@@ -15,7 +15,7 @@ static int show(Context *context, Error *error) {
         return page_experiment(context, context->page, experiment, error);
     }
     Run *run = NULL;
-    TRY(ref_load_run(context, text, &run, error));
+    TRY(ref_load(context, &ref, text, &run, error));
     doc_set_title(context->page,
                   text_printf(context->arena, "Run %s of %s", run_display_name(context->arena, run),
                               run->benchmark));

@@ -36,12 +36,8 @@ static void job_close(Job *job) {
     site_release(&job->site);
 }
 
-static const char *control_option(const Context *context, const char *name) {
-    return option_exists(context, name) ? option_value(context, name) : NULL;
-}
-
 static bool control_declined(const Context *context) {
-    return option_exists(context, "no-control") && option_given(context, "no-control");
+    return option_given(context, "no-control");
 }
 
 static int experiment_before(Job *job, OldState *before, bool *found, Error *error) {
@@ -65,7 +61,7 @@ static int experiment_before(Job *job, OldState *before, bool *found, Error *err
 /* A run against other code than the experiment's "before" is no test of its hypothesis. */
 static int find_before(Job *job, Error *error) {
     Context *context = job->context;
-    const char *against = control_option(context, "against");
+    const char *against = option_value(context, "against");
     if (!job->has_at) {
         TRY(db_find_open_experiment(context->notebook, context->arena, job->benchmark.name,
                                     &job->experiment, error));
@@ -251,7 +247,7 @@ static int measure(Job *job, Error *error) {
 
 static int prepare(Job *job, const char *name, Error *error) {
     Context *context = job->context;
-    const char *at = control_option(context, "at");
+    const char *at = option_value(context, "at");
     Notebook *notebook = NULL;
     TRY(sampling_read(context, &job->sampling, error));
     TRY(context_notebook(context, &notebook, error));

@@ -6,6 +6,10 @@
 #include "analysis/comparison.h"
 #include "render/document.h"
 
+enum {
+    MOST_CHARTED_CASES = 50 /* on the page of one run or comparison */
+};
+
 /* For HTML: the speedups with their intervals; for each case both distributions, and the samples in
  * the order measured. */
 void comparison_charts(Node *page, const Comparison *comparison, size_t most_cases);

@@ -8,10 +8,6 @@
 #include "analysis/region_sections.h"
 #include "analysis/wording.h"
 
-enum {
-    MOST_CHARTED_CASES = 50
-};
-
 Node *page_details(Node *page, PageDetail detail) {
     unsigned audiences = AUDIENCE_JSON | (detail == PAGE_FULL ? AUDIENCE_PEOPLE : AUDIENCE_HTML);
     return doc_wants(page, audiences) ? doc_only_for(doc_group(page, NULL, NULL), audiences) : NULL;
@@ -64,12 +60,6 @@ const char *comparison_pairing_phrase(Arena *arena, const Comparison *comparison
                        rounds_phrase(arena, comparison->rounds));
 }
 
-static void add_estimate(Node *parent, const char *value_key, Estimate estimate) {
-    doc_field(parent, value_key, NULL, cell_speedup(estimate.value));
-    doc_field(parent, "low", NULL, cell_factor(estimate.low));
-    doc_field(parent, "high", NULL, cell_factor(estimate.high));
-}
-
 static void add_keys(Node *page, const Comparison *comparison) {
     Arena *arena = doc_arena(page);
     const Run *before = comparison->before;
@@ -79,7 +69,7 @@ static void add_keys(Node *page, const Comparison *comparison) {
     doc_field(page, "before_file", NULL, cell_text(before->source_name));
     doc_field(page, "after_file", NULL, cell_text(after->source_name));
     doc_field(page, "controlled", NULL, cell_boolean(comparison->controlled));
-    add_estimate(page, "speedup", comparison->speedup);
+    estimate_fields(page, "speedup", comparison->speedup);
     doc_field(page, "verdict", NULL, cell_verdict(comparison->verdict));
     doc_field(page, "outcome", NULL, cell_outcome(comparison->outcome));
     doc_field(page, "withheld", NULL, cell_text(comparison->withheld));
@@ -176,7 +166,7 @@ static void add_people_table(Node *page, const Comparison *comparison) {
 /* `ratio` is before over after. */
 static const char *resource_phrase(Arena *arena, Estimate ratio) {
     Verdict verdict = verdict_of(ratio);
-    if (verdict != VERDICT_FASTER && verdict != VERDICT_SLOWER) {
+    if (!verdict_is_change(verdict)) {
         return verdict == VERDICT_SAME ? "the same" : "no clear change";
     }
     double share = 1 / ratio.value;
@@ -201,7 +191,7 @@ static void add_resources(Node *page, const Comparison *comparison) {
     StringList sentences = {0};
     for (size_t i = 0; i < COUNT_OF(resources); i++) {
         Estimate ratio = comparison_of_metrics(comparison, resources[i].metrics);
-        add_estimate(doc_group(page, resources[i].key, NULL), "ratio", ratio);
+        estimate_fields(doc_group(page, resources[i].key, NULL), "ratio", ratio);
         if (!isnan(ratio.low)) {
             LIST_ADD(
                 arena, &sentences,

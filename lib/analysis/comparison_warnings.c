@@ -122,9 +122,9 @@ void comparison_add_warnings(Arena *arena, Comparison *comparison) {
                         definition_changes(arena, before->definition, after->definition));
         comparison_check_unchanged(arena, comparison, before);
         /* Measuring saw the command open none of the edits; a clear difference overrules that. */
-        comparison->nothing_changed |=
-            after->control_id == before->id && warnings_have(&after->warnings, "nothing-changed") &&
-            comparison->verdict != VERDICT_FASTER && comparison->verdict != VERDICT_SLOWER;
+        comparison->nothing_changed |= after->control_id == before->id &&
+                                       warnings_have(&after->warnings, "nothing-changed") &&
+                                       !verdict_is_change(comparison->verdict);
         comparison->not_rebuilt = warnings_have(&after->warnings, "stale-executable") &&
                                   after->executable.sha256 &&
                                   text_equal(before->executable.sha256, after->executable.sha256) &&

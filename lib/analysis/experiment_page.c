@@ -38,9 +38,7 @@ static void add_hypothesis(Node *page, const ExperimentFacts *facts) {
     doc_field(page, "opened_at", "opened", cell_timestamp(experiment->opened_at));
     Estimate speedup =
         facts->comparison ? facts->comparison->speedup : estimate_without_interval(NAN);
-    doc_field(page, "speedup", NULL, cell_speedup(speedup.value));
-    doc_field(page, "low", NULL, cell_factor(speedup.low));
-    doc_field(page, "high", NULL, cell_factor(speedup.high));
+    estimate_fields(page, "speedup", speedup);
     doc_field(page, "outcome", facts->comparison ? "outcome" : NULL,
               cell_outcome(facts->comparison ? facts->comparison->outcome : OUTCOME_NONE));
     doc_field(page, "closed_at", experiment->closed_at ? "closed" : NULL,

@@ -9,8 +9,8 @@ const char *const basis_names[4] = {NULL, "controlled", "chained", "apart"};
 static const Estimate no_change = {1, 1, 1};
 
 Step step_of(Arena *arena, const Comparison *comparison) {
-    Step step = {comparison->before->id, comparison->after->id, comparison->controlled,
-                 comparison->speedup,    comparison->verdict,   comparison->output_changed};
+    Step step = {comparison->after->id, comparison->controlled, comparison->speedup,
+                 comparison->verdict, comparison->output_changed};
     EACH (warning, &comparison->warnings) {
         step.tail =
             text_equal(warning->code, "tail") ? text_copy(arena, warning->message) : step.tail;
@@ -57,8 +57,7 @@ void progress_compare(Arena *arena, Progress *progress, const Comparison *compar
     }
     /* A program can change outside the snapshot, so a clear difference overrules the record. */
     progress->unchanged = runs_are_identical(progress->baseline, progress->current) &&
-                          comparison->verdict != VERDICT_FASTER &&
-                          comparison->verdict != VERDICT_SLOWER;
+                          !verdict_is_change(comparison->verdict);
 }
 
 /* Keeps the cases that every step has. Returns the names of the others. */

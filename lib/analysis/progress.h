@@ -13,7 +13,6 @@ typedef LIST(CaseGain) CaseGainList;
 
 /* What is left of a comparison once its samples are let go. */
 typedef struct {
-    int64_t before_id;
     int64_t after_id; /* 0 when there was no comparison */
     bool controlled;
     Estimate speedup;

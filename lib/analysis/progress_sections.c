@@ -106,9 +106,7 @@ static void write_side(Node *page, const Progress *progress, bool is_baseline) {
 static void write_speedup(Node *page, const Progress *progress) {
     Arena *arena = doc_arena(page);
     Estimate speedup = progress->speedup;
-    doc_field(page, "speedup", NULL, cell_speedup(speedup.value));
-    doc_field(page, "low", NULL, cell_factor(speedup.low));
-    doc_field(page, "high", NULL, cell_factor(speedup.high));
+    estimate_fields(page, "speedup", speedup);
     doc_field(page, "basis", NULL, cell_text(basis_names[progress->basis]));
     doc_field(page, "verdict", NULL, cell_text(verdict_names[progress->verdict]));
     doc_field(page, "drift", NULL,

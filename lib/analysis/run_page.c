@@ -8,10 +8,6 @@
 #include "analysis/region_sections.h"
 #include "analysis/wording.h"
 
-enum {
-    MOST_CHARTED_CASES = 50
-};
-
 static void add_keys(Node *page, const RunFacts *facts) {
     Arena *arena = doc_arena(page);
     const Run *run = facts->run;

@@ -72,7 +72,7 @@ static void add_summary(Node *page, const Comparison *comparison) {
     if (comparison->verdict == VERDICT_NONE || !comparison->controlled) {
         return;
     }
-    bool differs = comparison->verdict == VERDICT_FASTER || comparison->verdict == VERDICT_SLOWER;
+    bool differs = verdict_is_change(comparison->verdict);
     const char *output = comparison_output_sentence(comparison);
     doc_line(page, verdict_tone(comparison->verdict), "%s %s %s%s: %s%s%s.%s%s",
              run_display_name(arena, comparison->after), relations[comparison->verdict],

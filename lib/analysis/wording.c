@@ -1,7 +1,7 @@
 #include "analysis/wording.h"
 
 Tone verdict_tone(Verdict verdict) {
-    if (verdict == VERDICT_FASTER || verdict == VERDICT_SLOWER) {
+    if (verdict_is_change(verdict)) {
         return verdict == VERDICT_FASTER ? TONE_GOOD : TONE_BAD;
     }
     return verdict == VERDICT_SAME || verdict == VERDICT_NONE ? TONE_PLAIN : TONE_DOUBTFUL;
@@ -39,6 +39,12 @@ const char *speedup_phrase(Arena *arena, Estimate speedup) {
     const char *interval = cell_speedup_interval(arena, speedup).text;
     return interval ? text_printf(arena, "%s (%s)", format_speedup(speedup.value).text, interval)
                     : text_copy(arena, format_speedup(speedup.value).text);
+}
+
+void estimate_fields(Node *parent, const char *value_key, Estimate estimate) {
+    doc_field(parent, value_key, NULL, cell_speedup(estimate.value));
+    doc_field(parent, "low", NULL, cell_factor(estimate.low));
+    doc_field(parent, "high", NULL, cell_factor(estimate.high));
 }
 
 void baseline_change_line(Node *page, const char *benchmark, int64_t former_id, int64_t id) {

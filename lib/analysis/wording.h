@@ -19,6 +19,8 @@ Cell cell_speedup_interval(Arena *arena, Estimate speedup);
 /* "2.40× (2.33-2.47)", "1.25× slower (1.22-1.28 slower)", or without an interval "2.40×". */
 const char *speedup_phrase(Arena *arena, Estimate speedup);
 
+/* For programs: the value under `value_key`, then "low" and "high". */
+void estimate_fields(Node *parent, const char *value_key, Estimate estimate);
 /* "notes" in JSON, always. */
 void notes_section(Node *page, const NoteList *notes);
 void warnings_section(Node *page, const WarningList *warnings);

@@ -31,6 +31,10 @@ void buffer_add_text(Buffer *buffer, const char *text) {
     buffer_add(buffer, text, strlen(text));
 }
 
+void buffer_add_record(Buffer *buffer, const char *text) {
+    buffer_add(buffer, text, strlen(text) + 1);
+}
+
 void buffer_add_char(Buffer *buffer, char character) {
     buffer_add(buffer, &character, 1);
 }

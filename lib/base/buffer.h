@@ -13,6 +13,7 @@ typedef struct {
 
 void buffer_add(Buffer *buffer, const void *bytes, size_t length);
 void buffer_add_text(Buffer *buffer, const char *text);
+void buffer_add_record(Buffer *buffer, const char *text); /* with its NUL */
 void buffer_add_char(Buffer *buffer, char character);
 void buffer_printf(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 /* Room for `extra` more bytes and a NUL. */

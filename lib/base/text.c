@@ -77,6 +77,12 @@ char *text_trim(Arena *arena, const char *text) {
     return text_copy_part(arena, text, length);
 }
 
+void text_trim_end(char *text) {
+    for (size_t end = strlen(text); end > 0 && isspace((unsigned char)text[end - 1]); end--) {
+        text[end - 1] = '\0';
+    }
+}
+
 StringList text_split(Arena *arena, const char *text, char separator) {
     StringList pieces = {0};
     for (const char *end = NULL; (end = strchr(text, separator)); text = end + 1) {

@@ -25,6 +25,8 @@ const char *text_after(const char *text, const char *prefix);
 /* Whether `text` is one of `choices`, which ends in NULL. */
 bool text_is_one_of(const char *text, const char *const *choices);
 char *text_trim(Arena *arena, const char *text);
+/* In place. */
+void text_trim_end(char *text);
 /* Keeps empty pieces; "" gives one. */
 StringList text_split(Arena *arena, const char *text, char separator);
 /* "" for 1 and "s" otherwise. */

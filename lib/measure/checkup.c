@@ -84,14 +84,11 @@ static int execute(Launcher *launcher, const Launch *launch, Sample *sample, Err
 }
 
 static int measure_floor(Arena *arena, Launcher *launcher, Checkup *checkup, Error *error) {
-    Launch launch = {.program = path_find_program(arena, "true", NULL, "/"),
-                     .folder = "/",
-                     .counters = &hardware_counters};
+    Launch launch = launcher_idle_launch(arena);
     checkup->floor_ns = launcher_floor_ns(launcher, FLOOR_EXECUTIONS);
     checkup->floor_rss_bytes = NAN;
     if (launch.program) {
         Sample sample;
-        LIST_ADD(arena, &launch.arguments, "true");
         TRY(execute(launcher, &launch, &sample, error));
         checkup->floor_rss_bytes = sample.metrics[METRIC_MAX_RSS];
         checkup->has_counters = !isnan(sample.metrics[METRIC_INSTRUCTIONS]);

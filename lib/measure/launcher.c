@@ -85,22 +85,18 @@ void launcher_stop(Launcher **launcher) {
     *launcher = NULL;
 }
 
-static void add_string(Buffer *message, const char *text) {
-    buffer_add(message, text, strlen(text) + 1);
-}
-
 static void compose(const Launch *launch, Buffer *message) {
     LaunchRequest request;
     memset(&request, 0, sizeof request);
     buffer_add(message, &request, sizeof request);
-    add_string(message, launch->program);
-    add_string(message, launch->folder);
-    add_string(message, launch->stdin_path ? launch->stdin_path : "/dev/null");
+    buffer_add_record(message, launch->program);
+    buffer_add_record(message, launch->folder);
+    buffer_add_record(message, launch->stdin_path ? launch->stdin_path : "/dev/null");
     EACH (argument, &launch->arguments) {
-        add_string(message, *argument);
+        buffer_add_record(message, *argument);
     }
     EACH (variable, &launch->environment) {
-        add_string(message, *variable);
+        buffer_add_record(message, *variable);
     }
     request.text_size = (uint32_t)(message->length - sizeof request);
     request.argument_count = (uint32_t)launch->arguments.count;
@@ -321,12 +317,17 @@ const char *launcher_last_words(const Launcher *launcher, Arena *arena) {
     return strings_join(arena, &last, "\n");
 }
 
-double launcher_floor_ns(Launcher *launcher, size_t count) {
-    SCOPED_ARENA(scratch);
-    Launch launch = {.program = path_find_program(&scratch, "true", NULL, "/"),
+Launch launcher_idle_launch(Arena *arena) {
+    Launch launch = {.program = path_find_program(arena, "true", NULL, "/"),
                      .folder = "/",
                      .counters = &hardware_counters};
-    LIST_ADD(&scratch, &launch.arguments, "true");
+    LIST_ADD(arena, &launch.arguments, "true");
+    return launch;
+}
+
+double launcher_floor_ns(Launcher *launcher, size_t count) {
+    SCOPED_ARENA(scratch);
+    Launch launch = launcher_idle_launch(&scratch);
     NumberList times = {0};
     Execution execution;
     Error ignored;

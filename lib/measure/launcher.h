@@ -61,7 +61,9 @@ void launcher_stop(Launcher **launcher);
 int launcher_run(Launcher *launcher, const Launch *launch, Execution *execution, Error *error);
 /* The last lines that the latest command wrote to standard error, or "". */
 const char *launcher_last_words(const Launcher *launcher, Arena *arena);
-/* The median time of a program that does nothing, over `count` executions; NaN without one. */
+/* A program that does nothing; `program` is NULL without one. */
+Launch launcher_idle_launch(Arena *arena);
+/* The median time of that program, over `count` executions; NaN without one. */
 double launcher_floor_ns(Launcher *launcher, size_t count);
 
 #endif

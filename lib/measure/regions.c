@@ -35,12 +35,6 @@ typedef struct {
     double calls[MOST_REGIONS];
 } Reader;
 
-static void trim_end(char *text) {
-    for (size_t end = strlen(text); end > 0 && isspace((unsigned char)text[end - 1]); end--) {
-        text[end - 1] = '\0';
-    }
-}
-
 /* Cuts the last word off `text`; NULL when nothing stands before it. */
 static char *take_last_word(char *text) {
     char *word = text + strlen(text);
@@ -51,7 +45,7 @@ static char *take_last_word(char *text) {
         return NULL;
     }
     word[-1] = '\0';
-    trim_end(text);
+    text_trim_end(text);
     return word;
 }
 
@@ -119,7 +113,7 @@ static const char *read_line(Reader *reader, const char *start, size_t length) {
     }
     memcpy(text, start, length);
     text[length] = '\0';
-    trim_end(text);
+    text_trim_end(text);
     char *first = text + strspn(text, " \t\r\f\v");
     Line line;
     if (*first == '\0') {

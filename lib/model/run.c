@@ -52,10 +52,13 @@ Run *run_new(Arena *arena, const char *benchmark, RunRole role) {
     return run;
 }
 
+Reported reported_nothing(void) {
+    return (Reported){NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+}
+
 Case *run_add_case(Arena *arena, Run *run, const char *name) {
-    Reported nothing = {NAN, NAN, NAN, NAN, NAN, NAN, NAN};
     LIST_ADD(arena, &run->cases,
-             (Case){.name = name, .work = NAN, .tick_ns = NAN, .reported = nothing});
+             (Case){.name = name, .work = NAN, .tick_ns = NAN, .reported = reported_nothing()});
     return LIST_LAST(&run->cases);
 }
 

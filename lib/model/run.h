@@ -157,6 +157,7 @@ int enum_named(const char *const *names, size_t count, const char *name);
 
 /* A successful sample with nothing else known. */
 Sample sample_of_time(int32_t round, double wall_ns);
+Reported reported_nothing(void);
 /* A complete run with a new uid and all else unknown. */
 Run *run_new(Arena *arena, const char *benchmark, RunRole role);
 /* The pointer holds until the next case is added. */

@@ -33,8 +33,12 @@ Outcome outcome_of(Estimate speedup, double expect) {
     return speedup.low < pow(expect, CONFIRMING_POWER) ? OUTCOME_INCONCLUSIVE : OUTCOME_CONFIRMED;
 }
 
+bool verdict_is_change(Verdict verdict) {
+    return verdict == VERDICT_FASTER || verdict == VERDICT_SLOWER;
+}
+
 bool verdict_is_decided(Verdict verdict) {
-    return verdict == VERDICT_SAME || verdict == VERDICT_FASTER || verdict == VERDICT_SLOWER;
+    return verdict == VERDICT_SAME || verdict_is_change(verdict);
 }
 
 bool outcome_is_decided(Outcome outcome) {

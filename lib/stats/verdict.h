@@ -37,6 +37,8 @@ Verdict verdict_of(Estimate speedup);
 Outcome outcome_of(Estimate speedup, double expect);
 /* Same, faster or slower. */
 bool verdict_is_decided(Verdict verdict);
+/* Faster or slower, and not merely looking so. */
+bool verdict_is_change(Verdict verdict);
 /* Confirmed, partial or refuted. */
 bool outcome_is_decided(Outcome outcome);
 

@@ -200,10 +200,6 @@ static bool copy_tree(const char *from, const char *to) {
     return false;
 }
 
-static void add_field(Buffer *record, const char *text) {
-    buffer_add(record, text, strlen(text) + 1);
-}
-
 void slot_save(const Slot *slot, const BuildRecord *record) {
     SCOPED_ARENA(scratch);
     Inventory inventory;
@@ -214,11 +210,11 @@ void slot_save(const Slot *slot, const BuildRecord *record) {
         return;
     }
     SCOPED_BUFFER(fields);
-    add_field(&fields, text_printf(&scratch, "%.0f", inventory.bytes));
-    add_field(&fields, hash_digest(&inventory.listing).hex);
-    add_field(&fields, record->history);
+    buffer_add_record(&fields, text_printf(&scratch, "%.0f", inventory.bytes));
+    buffer_add_record(&fields, hash_digest(&inventory.listing).hex);
+    buffer_add_record(&fields, record->history);
     EACH (product, &record->products) {
-        add_field(&fields, *product);
+        buffer_add_record(&fields, *product);
     }
     Error ignored;
     file_write(path_join(&scratch, slot->folder, "record"), fields.data, fields.length, 0600,

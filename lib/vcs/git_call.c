@@ -94,7 +94,7 @@ int repo_git(const Repo *repo, GitCall call, Error *error) {
     SCOPED_BUFFER(input);
     SCOPED_BUFFER(errors);
     for (size_t i = 0; call.input && i < call.input->count; i++) {
-        buffer_add(&input, call.input->items[i], strlen(call.input->items[i]) + 1);
+        buffer_add_record(&input, call.input->items[i]);
     }
     Process git = {.argv = call_argv(&scratch, &call).items,
                    .folder = repo->work_tree ? repo->work_tree : repo->git_dir,

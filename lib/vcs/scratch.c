@@ -139,7 +139,8 @@ static bool restore(Scratch *scratch) {
 static int fill(Repo *repo, const ScratchRecipe *recipe, Scratch *scratch, Error *error) {
     const Code *code = recipe->code;
     if (!vcs_has_commit(repo, code->snapshot) ||
-        (code->commit && !vcs_has_commit(repo, code->commit))) {
+        (code->commit && !text_equal(code->commit, code->snapshot) &&
+         !vcs_has_commit(repo, code->commit))) {
         error_set(error, ERROR_USAGE, "this repository does not hold the code %s",
                   code_describe(&scratch->arena, code));
         return FAIL_HINT(error, "fetch it from the clone where it was measured: "

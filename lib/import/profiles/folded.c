@@ -57,7 +57,7 @@ static bool is_differential(const StringList *head) {
 }
 
 static int add_frame(Tally *tally, char *frame, Error *error) {
-    trim_blanks_after(frame);
+    text_trim_end(frame);
     size_t length = strlen(frame);
     if (length > 4 && text_starts_with(frame + length - 4, "_[") && frame[length - 1] == ']') {
         frame[length - 4] = '\0';

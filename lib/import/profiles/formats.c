@@ -14,19 +14,13 @@ int read_each_line(Source *source, LineReader read_line, void *reader, Error *er
         if (!line) {
             return 0;
         }
-        trim_blanks_after(line);
+        text_trim_end(line);
         TRY(read_line(reader, line, error));
     }
 }
 
 const char *skip_blanks(const char *text) {
     return text + strspn(text, " \t\f");
-}
-
-void trim_blanks_after(char *text) {
-    for (char *end = text + strlen(text); end > text && isspace((unsigned char)end[-1]); end--) {
-        end[-1] = '\0';
-    }
 }
 
 const char *scan_figure(const char *text, double *figure) {

@@ -21,7 +21,6 @@ extern const ProfileFormat perf_script_format;
 int read_each_line(Source *source, LineReader read_line, void *reader, Error *error);
 
 const char *skip_blanks(const char *text);
-void trim_blanks_after(char *text);
 /* After any blanks, digits with a decimal point or comma. Returns what follows, or NULL. */
 const char *scan_figure(const char *text, double *figure);
 /* What a perf event such as "cpu_core/cycles:u/" measures: "time", "cycles", or its bare name. */

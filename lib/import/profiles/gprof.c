@@ -96,7 +96,7 @@ static void cut_numbered(char *name, const char *opening, char closing) {
     size_t length = strlen(opening);
     if (start < end - 1 && start > length && text_starts_with(name + start - length, opening)) {
         name[start - length] = '\0';
-        trim_blanks_after(name);
+        text_trim_end(name);
     }
 }
 

@@ -266,10 +266,6 @@ const char *reader_keep_string(Reader *reader, const Json *object, const char *k
     return text_is_empty(text) ? NULL : text_copy(reader->arena, text);
 }
 
-Reported reported_nothing(void) {
-    return (Reported){NAN, NAN, NAN, NAN, NAN, NAN, NAN};
-}
-
 Reported reported_from_json(const Json *object, double unit_ns) {
     Reported reported = reported_nothing();
     reported.median_ns = scaled(json_get_number(object, "median"), unit_ns);

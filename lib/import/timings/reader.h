@@ -85,7 +85,6 @@ const char *reader_keep_string(Reader *reader, const Json *object, const char *k
 
 /* An object's "median", "mean", "min", "max" and "stddev". */
 Reported reported_from_json(const Json *object, double unit_ns);
-Reported reported_nothing(void);
 /* A status other than 0 fails the sample; NaN changes nothing. */
 void sample_set_exit(Sample *sample, double status);
 /* Any signal fails the sample; 0 and NaN change nothing. */
