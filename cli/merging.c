@@ -1,6 +1,5 @@
 #include "cli/merging.h"
 
-#include "analysis/wording.h"
 #include "base/file.h"
 #include "base/format.h"
 #include "base/path.h"
@@ -8,6 +7,7 @@
 #include "db/benchmarks.h"
 #include "db/experiments.h"
 #include "db/goals.h"
+#include "pages/wording.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

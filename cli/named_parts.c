@@ -1,9 +1,9 @@
 #include "cli/named_parts.h"
 
 #include "analysis/shares.h"
-#include "analysis/wording.h"
 #include "db/profiles.h"
 #include "db/runs.h"
+#include "pages/wording.h"
 
 enum {
     MOST_RUNS_ASKED = 50 /* for a profile to borrow */

@@ -1,14 +1,14 @@
 #include "cli/pages.h"
 
-#include "analysis/experiment_page.h"
-#include "analysis/hot_spots.h"
-#include "analysis/run_page.h"
-#include "analysis/versus_page.h"
 #include "cli/judging.h"
 #include "cli/named_parts.h"
 #include "db/experiments.h"
 #include "db/goals.h"
 #include "db/runs.h"
+#include "pages/experiment_page.h"
+#include "pages/hot_spots.h"
+#include "pages/run_page.h"
+#include "pages/versus_page.h"
 
 /* The parts of the prediction that the run tests; none without an experiment. */
 static int load_parts(Context *context, const Run *run, PartList *parts, Error *error) {

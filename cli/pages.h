@@ -2,10 +2,10 @@
 #ifndef CLI_PAGES_H
 #define CLI_PAGES_H
 
-#include "analysis/comparison_page.h"
 #include "cli/context.h"
 #include "model/experiment.h"
 #include "model/run.h"
+#include "pages/comparison_page.h"
 
 /* A stored run, with its comparison against its control or its experiment's "before". The JSON is
  * the same for both details. */

@@ -1,9 +1,9 @@
 #include "cli/profiling.h"
 
-#include "analysis/wording.h"
 #include "cli/workbench.h"
 #include "import/profile.h"
 #include "measure/profiler.h"
+#include "pages/wording.h"
 #include "stats/summary.h"
 
 #include <unistd.h>

@@ -1,9 +1,5 @@
 #include "cli/report_page.h"
 
-#include "analysis/charts.h"
-#include "analysis/growth.h"
-#include "analysis/hot_spots.h"
-#include "analysis/wording.h"
 #include "base/map.h"
 #include "cli/code_change.h"
 #include "cli/judging.h"
@@ -11,6 +7,10 @@
 #include "cli/reach.h"
 #include "db/experiments.h"
 #include "db/runs.h"
+#include "pages/charts.h"
+#include "pages/growth.h"
+#include "pages/hot_spots.h"
+#include "pages/wording.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
-#include "analysis/amdahl_page.h"
 #include "cli/judging.h"
 #include "cli/parts.h"
 #include "cli/reach.h"
 #include "db/benchmarks.h"
+#include "pages/amdahl_page.h"
 
 /* The law needs no notebook: without a run, standing->progress.current stays NULL. */
 static int load_standing(Context *context, Standing *standing, Error *error) {

@@ -1,8 +1,8 @@
-#include "analysis/wording.h"
 #include "base/format.h"
 #include "cli/refs.h"
 #include "db/goals.h"
 #include "db/runs.h"
+#include "pages/wording.h"
 
 /* REFs pass over forgotten runs, so `last` and labels are looked for among those here. */
 static int find_forgotten(Context *context, const char *text, int64_t *id, Error *error) {

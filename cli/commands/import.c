@@ -1,4 +1,3 @@
-#include "analysis/wording.h"
 #include "base/clock.h"
 #include "base/format.h"
 #include "cli/merging.h"
@@ -8,6 +7,7 @@
 #include "db/benchmarks.h"
 #include "db/experiments.h"
 #include "db/runs.h"
+#include "pages/wording.h"
 
 #include <unistd.h>
 

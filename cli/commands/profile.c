@@ -1,7 +1,5 @@
 #include "import/profile.h"
-#include "analysis/hot_spots.h"
 #include "analysis/shares.h"
-#include "analysis/wording.h"
 #include "base/format.h"
 #include "base/quantity.h"
 #include "cli/consent.h"
@@ -11,6 +9,8 @@
 #include "cli/standing.h"
 #include "db/profiles.h"
 #include "db/runs.h"
+#include "pages/hot_spots.h"
+#include "pages/wording.h"
 
 #include <math.h>
 

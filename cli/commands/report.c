@@ -1,8 +1,8 @@
-#include "analysis/overview.h"
 #include "cli/judging.h"
 #include "cli/report_page.h"
 #include "db/benchmarks.h"
 #include "db/runs.h"
+#include "pages/overview.h"
 
 static int write_overview(Context *context, const Standing *first, StringList *others,
                           Error *error) {

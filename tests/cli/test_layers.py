@@ -9,7 +9,8 @@ MAY_INCLUDE = {
     "base": set(),
     **{layer: {"base"} for layer in LOWER - {"base"}},
     **{layer: LOWER for layer in MIDDLE},
-    "cli": LOWER | MIDDLE,
+    "pages": LOWER | MIDDLE,
+    "cli": LOWER | MIDDLE | {"pages"},
 }
 ONLY_USER = {"sqlite3": "db", "git2": "vcs", "cJSON": "import", "cjson": "import"}
 

@@ -2,9 +2,9 @@
 #ifndef ANALYSIS_RUN_PAGE_H
 #define ANALYSIS_RUN_PAGE_H
 
-#include "analysis/comparison_page.h"
 #include "model/experiment.h"
 #include "model/profile.h"
+#include "pages/comparison_page.h"
 
 /* A run with its samples, and what the notebook knows about it. */
 typedef struct {

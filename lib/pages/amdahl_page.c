@@ -1,4 +1,4 @@
-#include "analysis/amdahl_page.h"
+#include "pages/amdahl_page.h"
 
 #include "analysis/projection.h"
 #include "base/format.h"

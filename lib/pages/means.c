@@ -1,4 +1,4 @@
-#include "analysis/means.h"
+#include "pages/means.h"
 
 #include "base/format.h"
 #include "stats/means.h"

@@ -1,8 +1,8 @@
-#include "analysis/progress_sections.h"
+#include "pages/progress_sections.h"
 
-#include "analysis/wording.h"
 #include "base/buffer.h"
 #include "base/map.h"
+#include "pages/wording.h"
 
 static bool is_compared(const Progress *progress) {
     return progress->basis != BASIS_NONE;

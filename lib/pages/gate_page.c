@@ -1,6 +1,6 @@
 #include "analysis/gate.h"
 
-#include "analysis/wording.h"
+#include "pages/wording.h"
 
 static const char *const result_names[] = {"passed", "undecided", "unjudged", "failed"};
 static const char *const case_results[] = {"within", "undecided", "unjudged", "slower"};

@@ -1,7 +1,7 @@
 /* What a run was measured on. */
-#include "analysis/run_page.h"
+#include "pages/run_page.h"
 
-#include "analysis/wording.h"
+#include "pages/wording.h"
 
 /* For people only, and only when it is known. */
 static void add_fact(Node *section, const char *label, const char *text) {

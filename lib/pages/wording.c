@@ -1,4 +1,4 @@
-#include "analysis/wording.h"
+#include "pages/wording.h"
 
 Tone verdict_tone(Verdict verdict) {
     if (verdict_is_change(verdict)) {

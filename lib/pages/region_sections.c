@@ -1,7 +1,7 @@
-#include "analysis/region_sections.h"
+#include "pages/region_sections.h"
 
 #include "analysis/region_times.h"
-#include "analysis/wording.h"
+#include "pages/wording.h"
 #include "stats/amdahl.h"
 
 static bool has_regions(const Run *run) {

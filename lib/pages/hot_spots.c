@@ -1,4 +1,4 @@
-#include "analysis/hot_spots.h"
+#include "pages/hot_spots.h"
 
 #include "analysis/call_graph.h"
 #include "analysis/shares.h"

@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_OVERVIEW_H
 #define ANALYSIS_OVERVIEW_H
 
-#include "analysis/progress_sections.h"
+#include "pages/progress_sections.h"
 
 /* What the table of several benchmarks needs of one. */
 typedef struct {

@@ -2,9 +2,9 @@
 #include "analysis/ledger.h"
 
 #include "analysis/projection.h"
-#include "analysis/wording.h"
 #include "base/buffer.h"
 #include "base/format.h"
+#include "pages/wording.h"
 #include "render/chart.h"
 
 enum {

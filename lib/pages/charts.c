@@ -1,4 +1,4 @@
-#include "analysis/charts.h"
+#include "pages/charts.h"
 
 #include "render/chart.h"
 

@@ -1,8 +1,8 @@
 /* What a comparison means, and what to do next. */
-#include "analysis/comparison_page.h"
+#include "pages/comparison_page.h"
 
-#include "analysis/wording.h"
 #include "base/words.h"
+#include "pages/wording.h"
 #include "stats/unpaired.h"
 
 enum {

@@ -1,5 +1,5 @@
 /* Everything here is a mean over the samples, because means add up and medians do not. */
-#include "analysis/causes.h"
+#include "pages/causes.h"
 
 #include "base/format.h"
 #include "stats/means.h"

@@ -1,8 +1,8 @@
 /* The cases of a run: summaries for people, and every sample for programs. */
-#include "analysis/run_page.h"
+#include "pages/run_page.h"
 
-#include "analysis/charts.h"
-#include "analysis/wording.h"
+#include "pages/charts.h"
+#include "pages/wording.h"
 
 enum {
     MOST_HISTOGRAMS = 12,

@@ -1,12 +1,12 @@
-#include "analysis/comparison_page.h"
+#include "pages/comparison_page.h"
 
-#include "analysis/causes.h"
-#include "analysis/charts.h"
-#include "analysis/counter_sections.h"
-#include "analysis/means.h"
 #include "analysis/projection.h"
-#include "analysis/region_sections.h"
-#include "analysis/wording.h"
+#include "pages/causes.h"
+#include "pages/charts.h"
+#include "pages/counter_sections.h"
+#include "pages/means.h"
+#include "pages/region_sections.h"
+#include "pages/wording.h"
 
 Node *page_details(Node *page, PageDetail detail) {
     unsigned audiences = AUDIENCE_JSON | (detail == PAGE_FULL ? AUDIENCE_PEOPLE : AUDIENCE_HTML);

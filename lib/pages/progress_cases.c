@@ -1,8 +1,8 @@
 /* Progress case by case. */
-#include "analysis/progress_sections.h"
+#include "pages/progress_sections.h"
 
-#include "analysis/wording.h"
 #include "base/map.h"
+#include "pages/wording.h"
 #include "render/chart.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "analysis/overview.h"
+#include "pages/overview.h"
 
 #include "base/format.h"
 #include "stats/means.h"

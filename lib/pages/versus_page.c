@@ -1,7 +1,7 @@
-#include "analysis/versus_page.h"
+#include "pages/versus_page.h"
 
-#include "analysis/run_page.h"
-#include "analysis/wording.h"
+#include "pages/run_page.h"
+#include "pages/wording.h"
 
 static const char *command_of(Arena *arena, const Run *run) {
     return run->definition ? definition_command_line(arena, run->definition) : run->benchmark;

@@ -1,12 +1,12 @@
-#include "analysis/run_page.h"
+#include "pages/run_page.h"
 
-#include "analysis/charts.h"
-#include "analysis/counter_sections.h"
-#include "analysis/growth.h"
-#include "analysis/hot_spots.h"
-#include "analysis/means.h"
-#include "analysis/region_sections.h"
-#include "analysis/wording.h"
+#include "pages/charts.h"
+#include "pages/counter_sections.h"
+#include "pages/growth.h"
+#include "pages/hot_spots.h"
+#include "pages/means.h"
+#include "pages/region_sections.h"
+#include "pages/wording.h"
 
 static void add_keys(Node *page, const RunFacts *facts) {
     Arena *arena = doc_arena(page);

@@ -1,4 +1,4 @@
-#include "analysis/growth.h"
+#include "pages/growth.h"
 
 #include "analysis/comparison.h"
 #include "base/buffer.h"

@@ -1,8 +1,8 @@
-#include "analysis/experiment_page.h"
+#include "pages/experiment_page.h"
 
-#include "analysis/comparison_page.h"
 #include "analysis/projection.h"
-#include "analysis/wording.h"
+#include "pages/comparison_page.h"
+#include "pages/wording.h"
 
 static int64_t before_id(const ExperimentFacts *facts) {
     if (facts->experiment->before_id != 0 || !facts->comparison) {

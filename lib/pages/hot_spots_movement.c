@@ -1,6 +1,6 @@
 /* Shares alone mislead: when one function shrinks, every other share grows. So each share is also
  * shown as an amount. */
-#include "analysis/hot_spots.h"
+#include "pages/hot_spots.h"
 
 #include "analysis/call_graph.h"
 #include "analysis/comparison.h"

@@ -1,4 +1,4 @@
-#include "analysis/counter_sections.h"
+#include "pages/counter_sections.h"
 
 #include "base/buffer.h"
 #include "base/format.h"
