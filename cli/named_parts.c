@@ -1,9 +1,9 @@
 #include "cli/named_parts.h"
 
-#include "analysis/shares.h"
+#include "analysis/shares_lookup.h"
 #include "db/profiles.h"
 #include "db/runs.h"
-#include "pages/wording.h"
+#include "pages/share_sources.h"
 
 enum {
     MOST_RUNS_ASKED = 50 /* for a profile to borrow */
@@ -69,10 +69,10 @@ int named_parts_resolve(Context *context, const Run *run, const char *case_name,
                                 "share such as 0.4");
     }
     Shares shares;
-    WarningList warnings = {0};
     TRY(load_shares(context, run, case_name, &shares, error));
-    TRY(shares_resolve(&shares, parts, &warnings, error));
-    warnings_section(context->page, &warnings);
+    TRY(shares_resolve(&shares, parts, error));
+    shares_write_sources(&shares, parts);
+    shares_warn_of_overlap(context->page, &shares);
     return 0;
 }
 
@@ -84,5 +84,6 @@ int named_parts_reaching(Context *context, const Run *run, const char *case_name
     }
     *known = shares.all.count > 0;
     *parts = shares_reaching(&shares, overall);
+    shares_write_sources(&shares, parts);
     return 0;
 }

@@ -6,7 +6,7 @@
 #include "db/goals.h"
 #include "db/runs.h"
 #include "pages/experiment_page.h"
-#include "pages/hot_spots.h"
+#include "pages/hot_spots_movement.h"
 #include "pages/run_page.h"
 #include "pages/versus_page.h"
 

@@ -4,6 +4,7 @@
 #include "base/format.h"
 #include "cli/named_parts.h"
 #include "cli/parts.h"
+#include "pages/part_sections.h"
 #include "stats/amdahl.h"
 
 enum {

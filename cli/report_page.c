@@ -10,6 +10,10 @@
 #include "pages/charts.h"
 #include "pages/growth.h"
 #include "pages/hot_spots.h"
+#include "pages/ledger_pages.h"
+#include "pages/ledger_summary.h"
+#include "pages/progress_cases.h"
+#include "pages/progress_sections.h"
 #include "pages/wording.h"
 
 #include <string.h>
@@ -48,7 +52,7 @@ static const char *describe_change(Context *context, const Run *before, const Ru
 }
 
 static int add_patch(Context *context, Arena *scratch, const Comparison *comparison, size_t *room,
-                     Entry *entry, Error *error) {
+                     LedgerEntry *entry, Error *error) {
     if (*room == 0) {
         entry->patch_is_cut = entry->change != NULL;
         return 0;
@@ -68,11 +72,11 @@ static int add_patch(Context *context, Arena *scratch, const Comparison *compari
 }
 
 static int load_entry(Context *context, const Experiment *experiment, size_t *room_for_patches,
-                      Entry *entry, Error *error) {
+                      LedgerEntry *entry, Error *error) {
     SCOPED_ARENA(scratch);
     Comparison *comparison = NULL;
     TRY(judge_experiment(context, &scratch, experiment, RUN_WITH_TIMES, &comparison, error));
-    *entry = entry_of(context->arena, experiment, comparison);
+    *entry = ledger_entry(context->arena, experiment, comparison);
     if (doc_wants(context->page, AUDIENCE_PEOPLE)) {
         TRY(db_list_notes(context->notebook, context->arena, 0, experiment->id, &entry->notes,
                           error));
@@ -112,12 +116,12 @@ int report_load(Context *context, const char *benchmark, Report *report, Error *
     ExperimentList experiments = {0};
     TRY(context_notebook(context, &notebook, error));
     TRY(db_list_experiments(notebook, arena, benchmark, &experiments, error));
-    report->ledger = (Ledger){NEW_ARRAY(arena, Entry, experiments.count), experiments.count};
+    report->ledger = (Ledger){NEW_ARRAY(arena, LedgerEntry, experiments.count), experiments.count};
     StepList controlled = {0};
     size_t room_for_patches = ROOM_FOR_PATCHES;
     /* Newest first, so that it is the oldest patches that find no room. */
     for (size_t i = experiments.count; i-- > 0;) {
-        Entry *entry = &report->ledger.items[i];
+        LedgerEntry *entry = &report->ledger.items[i];
         TRY(load_entry(context, experiments.items[i], &room_for_patches, entry, error));
         if (entry->step.controlled) {
             LIST_ADD(arena, &controlled, entry->step);

@@ -2,8 +2,8 @@
 #ifndef CLI_STANDING_H
 #define CLI_STANDING_H
 
+#include "analysis/standing.h"
 #include "cli/context.h"
-#include "pages/progress_sections.h"
 
 /* The benchmark's current run with its samples, or NULL. That is its latest complete one, leaving
  * out controls, `versus`, old code, forgotten runs and discarded experiments. One too short for an

@@ -1,3 +1,4 @@
+#include "analysis/projection.h"
 #include "cli/judging.h"
 #include "cli/parts.h"
 #include "cli/reach.h"

@@ -1,8 +1,8 @@
-#include "analysis/diagnosis.h"
 #include "base/file.h"
 #include "cli/context.h"
 #include "db/recorder.h"
 #include "measure/checkup.h"
+#include "pages/diagnosis_page.h"
 
 /* A notebook that cannot be opened is a finding like any other. */
 static void check_notebook(Context *context, Checkup *checkup) {

@@ -9,6 +9,7 @@
 #include "cli/writing.h"
 #include "db/benchmarks.h"
 #include "db/experiments.h"
+#include "pages/part_sections.h"
 #include "stats/verdict.h"
 
 #include <math.h>

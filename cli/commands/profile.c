@@ -1,5 +1,4 @@
 #include "import/profile.h"
-#include "analysis/shares.h"
 #include "base/format.h"
 #include "base/quantity.h"
 #include "cli/consent.h"
@@ -10,6 +9,7 @@
 #include "db/profiles.h"
 #include "db/runs.h"
 #include "pages/hot_spots.h"
+#include "pages/share_sources.h"
 #include "pages/wording.h"
 
 #include <math.h>

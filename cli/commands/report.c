@@ -3,6 +3,7 @@
 #include "db/benchmarks.h"
 #include "db/runs.h"
 #include "pages/overview.h"
+#include "pages/progress_sections.h"
 
 static int write_overview(Context *context, const Standing *first, StringList *others,
                           Error *error) {

@@ -62,9 +62,6 @@ double function_share(const ProfileFunction *function) {
     return isnan(function->inclusive) ? function->self : function->inclusive;
 }
 
-const char *profile_metric_words(const Profile *profile) {
-    if (text_equal(profile->metric, "time")) {
-        return "CPU time";
-    }
-    return text_equal(profile->metric, "weight") ? "the stacks' weight" : profile->metric;
+bool profile_has_inclusive(const Profile *profile) {
+    return profile->functions.count > 0 && !isnan(profile->functions.items[0].inclusive);
 }

@@ -16,7 +16,6 @@ bool *call_graph_wrappers(Arena *arena, const Profile *profile);
 
 /* The share that Amdahl's law takes: inclusive where that is known. */
 double function_share(const ProfileFunction *function);
-/* What the shares are of, for people: "CPU time", "instructions". */
-const char *profile_metric_words(const Profile *profile);
+bool profile_has_inclusive(const Profile *profile);
 
 #endif

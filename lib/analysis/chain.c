@@ -29,17 +29,17 @@ const char *chain_state(Arena *arena, const Run *run) {
 typedef struct {
     size_t earlier; /* the next pairing that ends in the same state */
     size_t onward;  /* the pairing after this one on the way to the current state */
-} Link;
+} ChainLink;
 
 typedef struct {
     Arena *arena;
-    Link *links;
+    ChainLink *links;
     Map newest_into; /* from a state to the newest pairing that ends in it */
     LIST(size_t) queue;
-} Search;
+} ChainSearch;
 
 /* Queues the pairings that end in `state`, the first time that it is reached. */
-static void reach(Search *search, const char *state, size_t onward) {
+static void reach(ChainSearch *search, const char *state, size_t onward) {
     size_t first = none;
     map_find(&search->newest_into, state, &first);
     for (size_t i = first; i != none; i = search->links[i].earlier) {
@@ -52,7 +52,7 @@ static void reach(Search *search, const char *state, size_t onward) {
 IdList chain_find(Arena *arena, const PairingList *pairings, const Run *baseline,
                   const Run *current) {
     SCOPED_ARENA(scratch);
-    Search search = {&scratch, NEW_ARRAY(&scratch, Link, pairings->count)};
+    ChainSearch search = {&scratch, NEW_ARRAY(&scratch, ChainLink, pairings->count)};
     for (size_t i = pairings->count; i-- > 0;) {
         const char *state = state_of(&scratch, &pairings->items[i].run);
         search.links[i].earlier = none;

@@ -1,23 +1,20 @@
+/* How well a machine can measure. */
 #ifndef ANALYSIS_DIAGNOSIS_H
 #define ANALYSIS_DIAGNOSIS_H
 
 #include "model/checkup.h"
-#include "render/document.h"
-
-typedef struct {
-    const char *topic;
-    const char *finding;
-    const char *remedy;
-} Problem;
 
 typedef struct {
     double spread;          /* the middle half of the times, as a fraction of their median */
     double smallest_change; /* half the width of the interval that the rounds gave */
-    LIST(Problem) problems;
+    bool noisy;
+    bool poor_clock;
+    bool busy;
+    bool governor_varies;
+    bool turbo;
+    bool guest; /* in a virtual machine */
 } Diagnosis;
 
-Diagnosis diagnose(Arena *arena, const Checkup *checkup);
-/* The page of `doctor`. */
-void diagnosis_page(Node *page, const Checkup *checkup);
+Diagnosis diagnose(const Checkup *checkup);
 
 #endif

@@ -8,8 +8,7 @@
 typedef struct {
     const Experiment *experiment;
     Step step;
-    Estimate
-        allowing_drift; /* the step's speedup with the interval that an outcome must hold for */
+    Estimate allowing_drift; /* its speedup, with the interval that an outcome must hold for */
     Outcome outcome;
     const char *withheld;   /* why the outcome is not what the interval gives, or NULL */
     const char *untested;   /* why it has a comparison and yet no outcome */
@@ -20,21 +19,49 @@ typedef struct {
     bool patch_is_cut;  /* short, or left out, to keep the page small */
     NoteList notes;
     bool before_baseline; /* its run is the baseline, or was recorded before it */
-} Entry;
+} LedgerEntry;
 
-typedef LIST(Entry) Ledger;
+typedef LIST(LedgerEntry) Ledger;
 
 /* `comparison` is the experiment's, or NULL. Nothing in the entry points into it. */
-Entry entry_of(Arena *arena, const Experiment *experiment, const Comparison *comparison);
+LedgerEntry ledger_entry(Arena *arena, const Experiment *experiment, const Comparison *comparison);
 
-/* The kept steps and how the predictions have fared ("kept" and "predictions" in JSON).
- * `needed` is the speedup that the goals still need, or NaN. */
-void ledger_summary_section(Node *page, const Ledger *ledger, const Progress *progress,
-                            double needed);
-/* The speedup over the baseline from experiment to experiment, with the goals as lines. */
-void ledger_chart(Node *page, const Ledger *ledger, const Progress *progress,
-                  const GoalStatusList *goals);
-/* "experiments" for programs, and a notebook page for each for people. Returns the table. */
-Node *ledger_section(Node *page, const Ledger *ledger);
+/* The kept experiments since the baseline that have a speedup. */
+typedef struct {
+    size_t count;
+    size_t apart;    /* those measured without a control */
+    size_t unproven; /* controlled, but with no gain shown */
+    bool overlap;    /* two start from the same code, so their gains may not multiply */
+    Estimate product;
+    double geometric_mean;
+} KeptSteps;
+
+KeptSteps ledger_kept(const Ledger *ledger, const Run *baseline);
+/* How many more average steps would give this speedup; NaN unless they clearly gain. */
+double kept_steps_needed(const KeptSteps *kept, double speedup);
+
+typedef struct {
+    size_t tested;
+    size_t outcomes[COUNT_OF(outcome_names)];
+    size_t decided;
+    double measured_over_predicted; /* the geometric mean over the decided */
+} Predictions;
+
+Predictions ledger_predictions(const Ledger *ledger);
+
+/* Speedups over the baseline. An experiment stands at its own speedup times the level of the code
+ * that it started from. */
+typedef struct {
+    size_t entry;     /* its index in the ledger */
+    Estimate reached; /* by the experiment */
+    double kept;      /* by the code once it was decided */
+} Level;
+
+typedef LIST(Level) LevelList;
+
+/* Of the experiments since the baseline that have a speedup. */
+LevelList ledger_levels(Arena *arena, const Ledger *ledger, const Run *baseline);
+/* The level at which a goal for the whole benchmark is met; NaN for any other. */
+double goal_level(const GoalStatus *status, const Progress *progress);
 
 #endif

@@ -1,6 +1,5 @@
 #include "analysis/progress.h"
 
-#include "base/format.h"
 #include "base/map.h"
 #include "base/words.h"
 
@@ -48,10 +47,11 @@ void progress_compare(Arena *arena, Progress *progress, const Comparison *compar
     progress->comparison = comparison;
     progress->speedup = comparison->speedup;
     progress->verdict = comparison->verdict;
-    progress->cases = step_of(arena, comparison).cases;
+    Step step = step_of(arena, comparison);
+    progress->cases = step.cases;
     progress->basis = comparison->controlled ? BASIS_CONTROLLED : BASIS_APART;
     if (comparison->controlled) {
-        LIST_ADD(arena, &progress->steps, comparison->after->id);
+        LIST_ADD(arena, &progress->steps, step);
     } else {
         progress->drift = comparison->drift;
     }
@@ -65,19 +65,19 @@ static StringList chain_cases(Arena *arena, const StepList *steps, CaseGainList 
     typedef struct {
         CaseGain gain;
         size_t steps;
-    } Tally;
+    } CaseTally;
     SCOPED_ARENA(scratch);
     Map places = {0};
-    LIST(Tally) tallies = {0};
+    LIST(CaseTally) tallies = {0};
     EACH (step, steps) {
         EACH (gain, &step->cases) {
             size_t place = 0;
             if (tallies.count == 0 || !map_find(&places, gain->name, &place)) {
                 place = tallies.count;
                 map_put(&scratch, &places, gain->name, place);
-                LIST_ADD(&scratch, &tallies, (Tally){{gain->name, no_change}});
+                LIST_ADD(&scratch, &tallies, (CaseTally){{gain->name, no_change}});
             }
-            Tally *tally = &tallies.items[place];
+            CaseTally *tally = &tallies.items[place];
             tally->gain.speedup = estimate_product(tally->gain.speedup, gain->speedup);
             tally->steps++;
         }
@@ -99,19 +99,11 @@ void progress_chain(Arena *arena, Progress *progress, const StepList *steps) {
         return;
     }
     progress->basis = BASIS_CHAINED;
+    progress->cases_left_out = others;
     progress->speedup = no_change;
     EACH (step, steps) {
         progress->speedup = estimate_product(progress->speedup, step->speedup);
-        LIST_ADD(arena, &progress->steps, step->after_id);
-        if (step->tail) {
-            warnings_add(arena, &progress->warnings, "tail", "in one step of the chain, %s",
-                         step->tail);
-        }
-        if (step->output_changed) {
-            warnings_add(arena, &progress->warnings, "output-changed",
-                         "the output of %s differs from that of its control",
-                         format_id('r', step->after_id).text);
-        }
+        LIST_ADD(arena, &progress->steps, *step);
     }
     if (others.count > 0) {
         progress->speedup = no_change;
@@ -119,9 +111,6 @@ void progress_chain(Arena *arena, Progress *progress, const StepList *steps) {
             progress->speedup =
                 estimate_times_root(progress->speedup, gain->speedup, progress->cases.count);
         }
-        warnings_add(arena, &progress->warnings, "cases-differ",
-                     "not every step measured %s, so the chained speedup leaves %s out",
-                     strings_summarise(arena, &others, 5), others.count == 1 ? "it" : "them");
     }
     progress->verdict = verdict_of(progress->speedup);
 }
@@ -144,12 +133,4 @@ const char *progress_confirming_command(Arena *arena, const Progress *progress) 
     }
     return text_printf(arena, "benchbook run %s --against baseline",
                        words_quote(arena, progress->current->benchmark));
-}
-
-const Run *progress_side(const Progress *progress, bool is_baseline) {
-    const Comparison *comparison = progress->comparison;
-    if (comparison) {
-        return is_baseline ? comparison->before : comparison->after;
-    }
-    return is_baseline ? progress->baseline : progress->current;
 }

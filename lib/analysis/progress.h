@@ -42,9 +42,10 @@ typedef struct {
     Drift drift;    /* a factor of 1 unless measured apart */
     bool unchanged; /* the code is the baseline's, so any difference is noise */
     CaseGainList cases;
-    IdList steps;                 /* the controlled runs that the speedup rests on */
+    StringList cases_left_out;    /* that only some steps of the chain measured */
+    StepList steps;               /* the controlled runs that the speedup rests on */
     const Comparison *comparison; /* unless chained */
-    WarningList warnings;
+    WarningList warnings;         /* of the comparison */
 } Progress;
 
 Step step_of(Arena *arena, const Comparison *comparison);
@@ -56,8 +57,6 @@ void progress_compare(Arena *arena, Progress *progress, const Comparison *compar
 /* From controlled steps that lead from the baseline to the current code. */
 void progress_chain(Arena *arena, Progress *progress, const StepList *steps);
 
-/* The run whose times stand for a side. Under a control, both are of the same rounds. */
-const Run *progress_side(const Progress *progress, bool is_baseline);
 /* The speedup of one case, or with NULL of all; NaN when the case has none. */
 Estimate progress_speedup(const Progress *progress, const char *case_name);
 /* What would replace a speedup measured apart or chained; NULL when the baseline cannot be rebuilt.

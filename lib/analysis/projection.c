@@ -1,6 +1,5 @@
 #include "analysis/projection.h"
 
-#include "base/format.h"
 #include "stats/amdahl.h"
 
 #include <math.h>
@@ -28,72 +27,44 @@ double parts_overall(const PartList *parts) {
     return amdahl_overall(parts_fraction(parts), parts_speedup(parts));
 }
 
-void parts_section(Node *page, const PartList *parts) {
-    if (parts->count == 0) {
-        return;
+static int solve_speedup(Part *part, double overall, Error *error) {
+    part->speedup = amdahl_speedup(part->fraction, overall);
+    if (isnormal(part->speedup)) {
+        return 0;
     }
-    static const Column columns[] = {
-        {"name", "part", .optional = true},
-        {"fraction", "share of time"},
-        {"speedup", "speedup"},
-        {"alone", "overall, alone"},
-        {"source", NULL},
-    };
-    Node *table = doc_table(page, "parts", columns, COUNT_OF(columns));
-    EACH (part, parts) {
-        doc_row(table, (Cell[]){cell_text(part->name), cell_fraction(part->fraction),
-                                cell_speedup(part->speedup),
-                                cell_speedup(amdahl_overall(part->fraction, part->speedup)),
-                                cell_text(part->source)});
+    if (part->fraction == 0) {
+        error_set(error, ERROR_USAGE, "a part that takes none of the time changes nothing");
+        return FAIL_HINT(error, "give a --fraction above 0");
     }
-    EACH (part, parts) {
-        if (part->name && part->source) {
-            doc_line(page, TONE_FAINT, "%s: %s", part->name, part->source);
-        }
-    }
+    error_set(error, ERROR_USAGE,
+              "%g× overall is out of reach: even if a part with %g%% of the time took none at all, "
+              "the limit would be %.5g×",
+              overall, part->fraction * 100, amdahl_limit(part->fraction));
+    return FAIL_HINT(error, "%g× needs parts that take more than %.4g%% of the time", overall,
+                     time_saved(overall) * 100);
 }
 
-const char *parts_name(const PartList *parts) {
-    return parts->count > 1       ? "the parts together"
-           : parts->items[0].name ? parts->items[0].name
-                                  : "the part";
+static int solve_fraction(Part *part, double overall, Error *error) {
+    part->fraction = amdahl_fraction(part->speedup, overall);
+    if (!isnan(part->fraction)) {
+        return 0;
+    }
+    if (part->speedup == 1) {
+        error_set(error, ERROR_USAGE,
+                  "a part with a speedup of 1 changes nothing, whatever its share");
+        return FAIL_HINT(error, "give a --speedup other than 1");
+    }
+    error_set(error, ERROR_USAGE,
+              "%g× on a part cannot give %g× overall, whatever its share of the time",
+              part->speedup, overall);
+    return FAIL_HINT(error, "the overall speedup lies between 1 and the part's own");
 }
 
-void parts_implied_section(Node *page, const PartList *parts, double speedup, double low,
-                           double high) {
-    if (parts->count == 0 || isnan(speedup)) {
-        return;
-    }
-    Arena *arena = doc_arena(page);
-    double fraction = parts_fraction(parts);
-    double limit = amdahl_limit(fraction);
-    double implied = amdahl_speedup(fraction, speedup);
-    double least = amdahl_speedup(fraction, low);
-    double most = amdahl_speedup(fraction, high);
-    doc_field(page, "implied.fraction", NULL, cell_fraction(fraction));
-    doc_field(page, "implied.limit", NULL, cell_factor(limit));
-    doc_field(page, "implied.speedup", NULL, cell_speedup(implied));
-    doc_field(page, "implied.low", NULL, cell_factor(least));
-    doc_field(page, "implied.high", NULL, cell_factor(most));
-    if (low > limit) {
-        doc_warn(page, "too-good",
-                 text_printf(arena,
-                             "%s is beyond the %s that Amdahl's law allows for %s of the time: "
-                             "the share was larger, something else changed, or work is skipped",
-                             format_speedup(speedup).text, format_factor(limit).text,
-                             format_percent(fraction).text));
-    }
-    if (isnan(implied)) {
-        doc_line(page, TONE_DOUBTFUL, "Even at no cost, %s (%s of the time) would give only %s.",
-                 parts_name(parts), format_percent(fraction).text, format_factor(limit).text);
-        return;
-    }
-    const char *range = "";
-    if (!isnan(least)) {
-        range = isnan(most) ? text_printf(arena, " (at least %s)", format_factor(least).text)
-                            : text_printf(arena, " (%s)", format_interval(least, most).text);
-    }
-    doc_line(page, TONE_PLAIN, "At %s of the time, %s must really have gained %s%s; predicted %s.",
-             format_percent(fraction).text, parts_name(parts), format_factor(implied).text, range,
-             format_factor(parts_speedup(parts)).text);
+int amdahl_solve(Part *part, double overall, Error *error) {
+    return isnan(part->fraction) ? solve_fraction(part, overall, error)
+                                 : solve_speedup(part, overall, error);
+}
+
+double time_saved(double speedup) {
+    return 1 - 1 / speedup;
 }

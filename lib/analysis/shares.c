@@ -2,8 +2,6 @@
 
 #include "analysis/call_graph.h"
 #include "analysis/region_times.h"
-#include "base/buffer.h"
-#include "base/format.h"
 #include "base/map.h"
 #include "stats/amdahl.h"
 #include "stats/summary.h"
@@ -81,7 +79,7 @@ Shares shares_collect(Arena *arena, const Run *run, const ProfileList *profiles,
     return shares;
 }
 
-const char *shares_caveat(Arena *arena, const Case *item) {
+double case_busy_cores(const Case *item) {
     SCOPED_ARENA(scratch);
     NumberList busy = {0};
     EACH (sample, &item->samples) {
@@ -91,75 +89,35 @@ const char *shares_caveat(Arena *arena, const Case *item) {
             LIST_ADD(&scratch, &busy, ratio);
         }
     }
-    double typical = stats_sort_for_median(&busy);
-    if (typical < 0.75) {
-        return text_printf(arena,
-                           "the command waits for %s of its time, which a profiler does not see",
-                           format_percent(1 - typical).text);
-    }
-    if (typical > 1.25) {
-        return text_printf(arena, "the command keeps %.1f cores busy, and a profiler adds them up",
-                           typical);
-    }
-    return NULL;
+    return stats_sort_for_median(&busy);
 }
 
-static void add_cases(Buffer *text, const Shares *shares, const StringList *cases) {
-    if (cases->count > 1) {
-        buffer_printf(text, ", the mean over %s", strings_summarise(shares->arena, cases, 3));
-    } else if (cases->count == 1 && shares->run->cases.count > 1) {
-        buffer_printf(text, ", for %s alone", cases->items[0]);
-    }
-}
-
-static void describe_function(Buffer *text, const Shares *shares, const Share *share) {
-    const Profile *first = shares->profiles.items[0];
-    StringList cases = {0};
-    bool mixed = false;
+double shares_samples(const Shares *shares, const Share *share) {
     double samples = 0;
     EACH (profile, &shares->profiles) {
-        LIST_ADD(shares->arena, &cases, (*profile)->case_name);
-        mixed |= !text_equal((*profile)->metric, first->metric);
         samples += (*profile)->samples * share->share;
     }
-    bool inclusive = first->functions.count > 0 && !isnan(first->functions.items[0].inclusive);
-    buffer_printf(text, "%s share of %s in the %s profile of %s", inclusive ? "inclusive" : "self",
-                  profile_metric_words(first), first->format, format_id('r', first->run_id).text);
-    add_cases(text, shares, &cases);
-    if (!isnan(samples)) {
-        buffer_printf(text, ", from %s samples", format_count(round(samples)).text);
-    }
-    buffer_add_text(text, inclusive ? "" : "; it has no call graph, so callees are left out");
-    buffer_add_text(text, mixed ? "; other cases were profiled in another way" : "");
-    const Case *item = run_find_case(shares->run, first->case_name);
-    const char *caveat = item ? shares_caveat(shares->arena, item) : NULL;
-    if (caveat) {
-        buffer_printf(text, "; %s", caveat);
-    }
+    return round(samples);
 }
 
-const char *shares_source(const Shares *shares, const Share *share) {
-    SCOPED_BUFFER(text);
-    if (share->is_region) {
-        buffer_printf(&text, "the region's share of the wall time of %s",
-                      format_id('r', shares->run->id).text);
-        add_cases(&text, shares, &shares->region_cases);
-    } else {
-        describe_function(&text, shares, share);
+ShareList shares_of_part(const Shares *shares, size_t index) {
+    ShareList taken = {0};
+    EACH (share, &shares->all) {
+        if (share->part == index + 1) {
+            LIST_ADD(shares->arena, &taken, share);
+        }
     }
-    return buffer_copy(shares->arena, &text);
+    return taken;
 }
 
-PartList shares_reaching(const Shares *shares, double overall) {
-    enum {
-        MOST_PARTS = 20
-    };
+PartList shares_reaching(Shares *shares, double overall) {
+    const size_t most = 20;
     PartList parts = {0};
     EACH (share, &shares->all) {
         double speedup = share->share > 1 ? NAN : amdahl_speedup(share->share, overall);
-        if (!share->is_wrapper && isfinite(speedup) && parts.count < MOST_PARTS) {
-            LIST_ADD(shares->arena, &parts,
-                     (Part){share->name, share->share, speedup, shares_source(shares, share)});
+        if (!share->is_wrapper && isfinite(speedup) && parts.count < most) {
+            LIST_ADD(shares->arena, &parts, (Part){share->name, share->share, speedup});
+            share->part = parts.count;
         }
     }
     return parts;

@@ -11,7 +11,10 @@ typedef struct {
     bool is_region;
     bool is_wrapper; /* in every profile that has it */
     double share;
+    size_t part; /* which of the parts took it, counting from 1 */
 } Share;
+
+typedef LIST(Share *) ShareList;
 
 typedef struct {
     Arena *arena;
@@ -19,18 +22,20 @@ typedef struct {
     ProfileList profiles;    /* of the chosen cases */
     StringList region_cases; /* the chosen cases that have successful samples */
     LIST(Share) all;         /* the largest first */
+    bool may_overlap;        /* parts took several functions, and who calls whom is unknown */
 } Shares;
 
 /* A NULL `case_name` chooses every case. */
 Shares shares_collect(Arena *arena, const Run *run, const ProfileList *profiles,
                       const char *case_name);
-/* Where a share came from, in words. */
-const char *shares_source(const Shares *shares, const Share *share);
-/* As named_parts_resolve and named_parts_reaching. */
-int shares_resolve(const Shares *shares, PartList *parts, WarningList *warnings, Error *error);
-PartList shares_reaching(const Shares *shares, double overall);
+/* Those that could give this overall speedup alone, each with the `speedup` that it would need.
+ * Mere wrappers, such as main, are left out. */
+PartList shares_reaching(Shares *shares, double overall);
+ShareList shares_of_part(const Shares *shares, size_t index);
+/* How many of the profiles' samples a function's share rests on; NaN unless they were sampled. */
+double shares_samples(const Shares *shares, const Share *share);
 
-/* Why a profiler's shares of this case are not shares of its wall time; NULL when they are. */
-const char *shares_caveat(Arena *arena, const Case *item);
+/* CPU time over wall time, in a typical execution. A profiler's shares are of the former. */
+double case_busy_cores(const Case *item);
 
 #endif

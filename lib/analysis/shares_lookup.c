@@ -1,8 +1,4 @@
-/* From the name that a user typed to a share.
- * - A region wins over a function; "function:NAME" and "region:NAME" choose.
- * - "lookup" is every region of that name, inside whichever others.
- * - A function needs no namespace, return type, parameters or compiler's suffix. */
-#include "analysis/shares.h"
+#include "analysis/shares_lookup.h"
 
 #include "analysis/call_graph.h"
 #include "base/buffer.h"
@@ -15,8 +11,6 @@
 enum {
     MOST_CANDIDATES = 8
 };
-
-typedef LIST(const Share *) Matches;
 
 /* Whether `name` is the end of `text`, after nothing or one of the separators. */
 static bool ends_in_name(const char *text, const char *name, const char *separators) {
@@ -64,9 +58,9 @@ static const char *bare_name(Buffer *bare, const char *name) {
     return bare->data;
 }
 
-static Matches match_regions(const Shares *shares, const char *name) {
+static ShareList match_regions(const Shares *shares, const char *name) {
     const char separator[] = {REGION_SEPARATOR, '\0'};
-    Matches matches = {0};
+    ShareList matches = {0};
     EACH (share, &shares->all) {
         bool wanted = share->is_region && ends_in_name(share->name, name, separator);
         EACH (outer, &matches) {
@@ -79,10 +73,10 @@ static Matches match_regions(const Shares *shares, const char *name) {
     return matches;
 }
 
-static Matches match_functions(const Shares *shares, const char *name) {
+static ShareList match_functions(const Shares *shares, const char *name) {
     SCOPED_BUFFER(bare);
-    Matches exact = {0};
-    Matches loose = {0};
+    ShareList exact = {0};
+    ShareList loose = {0};
     EACH (share, &shares->all) {
         if (share->is_region) {
             continue;
@@ -98,9 +92,9 @@ static Matches match_functions(const Shares *shares, const char *name) {
     return exact.count > 0 ? exact : loose;
 }
 
-static const char *list_candidates(Arena *arena, const Matches *candidates) {
+const char *shares_list(Arena *arena, const ShareList *shares) {
     StringList texts = {0};
-    EACH (share, candidates) {
+    EACH (share, shares) {
         LIST_ADD(arena, &texts,
                  text_printf(arena, "%.200s (%s)", (*share)->name,
                              format_percent((*share)->share).text));
@@ -117,8 +111,8 @@ static void explain_unknown(const Shares *shares, const char *name, Error *error
                        run.text);
         return;
     }
-    Matches similar = {0};
-    Matches largest = {0};
+    ShareList similar = {0};
+    ShareList largest = {0};
     EACH (share, &shares->all) {
         StringList one = {.items = &share->name, .count = 1};
         if (strcasestr(share->name, name) || strings_nearest(&one, name)) {
@@ -129,22 +123,22 @@ static void explain_unknown(const Shares *shares, const char *name, Error *error
     }
     error_set(error, ERROR_USAGE, "%s has no function or region \"%s\"; %s: %s", run.text, name,
               similar.count > 0 ? "similar" : "the largest",
-              list_candidates(shares->arena, similar.count > 0 ? &similar : &largest));
+              shares_list(shares->arena, similar.count > 0 ? &similar : &largest));
     error_set_hint(error, "name one of these; the compiler may have inlined the one you meant");
 }
 
-static int find(const Shares *shares, const char *typed, Matches *matches, Error *error) {
+static int find(const Shares *shares, const char *typed, ShareList *matches, Error *error) {
     const char *function = text_after(typed, "function:");
     const char *region = text_after(typed, "region:");
     function = function && *function != ':' ? function : NULL;
     region = region && *region != ':' ? region : NULL;
     const char *name = function ? function : region ? region : typed;
-    *matches = function ? (Matches){0} : match_regions(shares, name);
+    *matches = function ? (ShareList){0} : match_regions(shares, name);
     if (matches->count == 0 && !region) {
         *matches = match_functions(shares, name);
         if (matches->count > 1) {
             error_set(error, ERROR_USAGE, "\"%s\" could mean several functions: %s", name,
-                      list_candidates(shares->arena, matches));
+                      shares_list(shares->arena, matches));
             return FAIL_HINT(error, "give the whole name of one, in quotes");
         }
     }
@@ -155,18 +149,11 @@ static int find(const Shares *shares, const char *typed, Matches *matches, Error
     return 0;
 }
 
-static int fill_part(const Shares *shares, const Matches *matches, Part *part, Error *error) {
-    const Share *first = matches->items[0];
+static int fill_part(const ShareList *matches, Part *part, Error *error) {
+    part->name = matches->count == 1 ? matches->items[0]->name : part->name;
     part->fraction = 0;
     EACH (share, matches) {
         part->fraction += (*share)->share;
-    }
-    part->source = shares_source(shares, first);
-    if (matches->count == 1) {
-        part->name = first->name;
-    } else {
-        part->source = text_printf(shares->arena, "%s, adding up %s", part->source,
-                                   list_candidates(shares->arena, matches));
     }
     if (part->fraction > 1 + 1e-9) {
         error_set(error, ERROR_USAGE,
@@ -213,26 +200,15 @@ static int refuse_overlap(const Shares *shares, const Share *one, const Share *o
     return FAIL_HINT(error, "keep one of them, or give shares that do not overlap as numbers");
 }
 
-static void warn_if_unchecked(const Shares *shares, WarningList *warnings) {
-    EACH (profile, &shares->profiles) {
-        const Profile *item = *profile;
-        if (item->calls.count == 0 && item->functions.count > 0 &&
-            !isnan(item->functions.items[0].inclusive)) {
-            warnings_add(shares->arena, warnings, "parts-may-overlap",
-                         "the profile does not say who calls whom, so the parts may overlap");
-        }
-    }
-}
-
-int shares_resolve(const Shares *shares, PartList *parts, WarningList *warnings, Error *error) {
-    Matches taken = {0};
+int shares_resolve(Shares *shares, PartList *parts, Error *error) {
+    ShareList taken = {0};
     EACH (part, parts) {
         if (!part->name) {
             continue;
         }
-        Matches matches;
+        ShareList matches;
         TRY(find(shares, part->name, &matches, error));
-        TRY(fill_part(shares, &matches, part, error));
+        TRY(fill_part(&matches, part, error));
         EACH (share, &matches) {
             EACH (earlier, &taken) {
                 TRY(refuse_overlap(shares, *share, *earlier, error));
@@ -240,10 +216,13 @@ int shares_resolve(const Shares *shares, PartList *parts, WarningList *warnings,
         }
         EACH (share, &matches) {
             LIST_ADD(shares->arena, &taken, *share);
+            (*share)->part = (size_t)(part - parts->items) + 1;
         }
     }
-    if (taken.count > 1 && !taken.items[0]->is_region) {
-        warn_if_unchecked(shares, warnings);
+    EACH (item, &shares->profiles) {
+        const Profile *profile = *item;
+        shares->may_overlap |= taken.count > 1 && !taken.items[0]->is_region &&
+                               profile->calls.count == 0 && profile_has_inclusive(profile);
     }
     return 0;
 }

@@ -2,48 +2,10 @@
 
 #include "analysis/projection.h"
 #include "base/format.h"
-#include "render/chart.h"
+#include "pages/part_sections.h"
 #include "stats/amdahl.h"
 
 #include <math.h>
-
-static int solve_speedup(Part *part, double overall, Error *error) {
-    part->speedup = amdahl_speedup(part->fraction, overall);
-    if (isnormal(part->speedup)) {
-        return 0;
-    }
-    if (part->fraction == 0) {
-        error_set(error, ERROR_USAGE, "a part that takes none of the time changes nothing");
-        return FAIL_HINT(error, "give a --fraction above 0");
-    }
-    error_set(error, ERROR_USAGE,
-              "%g× overall is out of reach: even if a part with %g%% of the time took none at all, "
-              "the limit would be %.5g×",
-              overall, part->fraction * 100, amdahl_limit(part->fraction));
-    return FAIL_HINT(error, "%g× needs parts that take more than %.4g%% of the time", overall,
-                     (1 - 1 / overall) * 100);
-}
-
-static int solve_fraction(Part *part, double overall, Error *error) {
-    part->fraction = amdahl_fraction(part->speedup, overall);
-    if (!isnan(part->fraction)) {
-        return 0;
-    }
-    if (part->speedup == 1) {
-        error_set(error, ERROR_USAGE,
-                  "a part with a speedup of 1 changes nothing, whatever its share");
-        return FAIL_HINT(error, "give a --speedup other than 1");
-    }
-    error_set(error, ERROR_USAGE,
-              "%g× on a part cannot give %g× overall, whatever its share of the time",
-              part->speedup, overall);
-    return FAIL_HINT(error, "the overall speedup lies between 1 and the part's own");
-}
-
-int amdahl_solve(Part *part, double overall, Error *error) {
-    return isnan(part->fraction) ? solve_fraction(part, overall, error)
-                                 : solve_speedup(part, overall, error);
-}
 
 static void write_table(Node *page, double fraction) {
     static const double speedups[] = {1.1, 1.25, 1.5, 2, 3, 5, 10, 100};
@@ -54,32 +16,39 @@ static void write_table(Node *page, double fraction) {
     for (size_t i = 0; i < COUNT_OF(speedups); i++) {
         double overall = amdahl_overall(fraction, speedups[i]);
         doc_row(table, (Cell[]){cell_factor(speedups[i]), cell_factor(overall),
-                                cell_fraction(1 - 1 / overall)});
+                                cell_fraction(time_saved(overall))});
     }
 }
 
-static void draw_curve(Node *page, double fraction, double speedup) {
-    const int points = 60;
-    Arena *arena = doc_arena(page);
-    Chart *chart = NEW(arena, Chart);
-    *chart = (Chart){CHART_PLOT, "Amdahl's law", .x = {"speedup of the part", CELL_FACTOR, true},
-                     .y = {"overall speedup", CELL_FACTOR}};
-    Series curve = {"overall", SERIES_LINE};
+Chart amdahl_chart(const char *title) {
+    return (Chart){CHART_PLOT, title, .x = {"speedup of the part", CELL_FACTOR, true},
+                   .y = {"overall speedup", CELL_FACTOR}};
+}
+
+Series amdahl_curve(Arena *arena, const char *name, double fraction, double highest, int points) {
+    Series curve = {name, SERIES_LINE};
     for (int i = 0; i <= points; i++) {
-        double x = pow(fmax(100, speedup), (double)i / points);
+        double x = pow(highest, (double)i / points);
         LIST_ADD(arena, &curve.points, (ChartPoint){x, amdahl_overall(fraction, x), NAN, NAN});
     }
-    LIST_ADD(arena, &chart->series, curve);
+    return curve;
+}
+
+static void draw_curve(Node *page, double fraction, double speedup) {
+    Arena *arena = doc_arena(page);
+    Chart chart = amdahl_chart("Amdahl's law");
+    LIST_ADD(arena, &chart.series,
+             amdahl_curve(arena, "overall", fraction, fmax(100, speedup), 60));
     if (!isnan(speedup)) {
         Series here = {"this projection", SERIES_POINTS, TONE_GOOD};
         LIST_ADD(arena, &here.points,
                  (ChartPoint){speedup, amdahl_overall(fraction, speedup), NAN, NAN});
-        LIST_ADD(arena, &chart->series, here);
+        LIST_ADD(arena, &chart.series, here);
     }
     if (fraction < 1) {
-        LIST_ADD(arena, &chart->rules, (ChartRule){"limit", amdahl_limit(fraction), TONE_FAINT});
+        LIST_ADD(arena, &chart.rules, (ChartRule){"limit", amdahl_limit(fraction), TONE_FAINT});
     }
-    doc_chart(page, chart);
+    doc_chart(page, &chart);
 }
 
 /* A calculator shows more digits than a measurement deserves. */

@@ -1,15 +1,16 @@
 /* The page of `amdahl`. */
-#ifndef ANALYSIS_AMDAHL_PAGE_H
-#define ANALYSIS_AMDAHL_PAGE_H
+#ifndef PAGES_AMDAHL_PAGE_H
+#define PAGES_AMDAHL_PAGE_H
 
 #include "model/experiment.h"
-#include "render/document.h"
+#include "render/chart.h"
 
-/* Fills in the fraction or the speedup, whichever is NaN, so that the whole gains `overall`. Where
- * nothing would, the error (ERROR_USAGE) explains why. */
-int amdahl_solve(Part *part, double overall, Error *error);
 /* What the parts give overall, and their limit. For one part whose speedup is NaN, a table of
  * speedups. `overall` is NaN unless it was given. */
 void amdahl_page(Node *page, const PartList *parts, double overall);
+
+/* An empty plot, for curves of the overall speedup as a part gains from 1 to `highest`. */
+Chart amdahl_chart(const char *title);
+Series amdahl_curve(Arena *arena, const char *name, double fraction, double highest, int points);
 
 #endif

@@ -1,10 +1,10 @@
 #include "pages/comparison_page.h"
 
-#include "analysis/projection.h"
 #include "pages/causes.h"
 #include "pages/charts.h"
 #include "pages/counter_sections.h"
 #include "pages/means.h"
+#include "pages/part_sections.h"
 #include "pages/region_sections.h"
 #include "pages/wording.h"
 

@@ -1,7 +1,7 @@
 #include "pages/experiment_page.h"
 
-#include "analysis/projection.h"
 #include "pages/comparison_page.h"
+#include "pages/part_sections.h"
 #include "pages/wording.h"
 
 static int64_t before_id(const ExperimentFacts *facts) {

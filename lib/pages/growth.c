@@ -1,137 +1,15 @@
 #include "pages/growth.h"
 
-#include "analysis/comparison.h"
+#include "analysis/scans.h"
 #include "base/buffer.h"
 #include "base/format.h"
-#include "base/map.h"
-#include "base/quantity.h"
 #include "render/chart.h"
-#include "stats/growth.h"
-
-#include <string.h>
 
 enum {
     MOST_CHARTS = 6,
     MOST_SENTENCES = 20,
     CURVE_POINTS = 40,
 };
-
-/* Cases that differ in one size and in nothing else. */
-typedef struct {
-    const char *parameter; /* NULL for the size of the input */
-    const char *fixed;     /* what they share; "" when they are all the cases */
-    GrowthPointList points;
-} Scan;
-
-typedef struct {
-    Arena *arena;
-    Map places;
-    LIST(Scan) list;
-} Scans;
-
-static void add_point(Scans *scans, const char *parameter, const StringList *fixed,
-                      GrowthPoint point) {
-    Arena *arena = scans->arena;
-    const char *shared = strings_join(arena, fixed, " ");
-    const char *key = text_printf(arena, "%s=%s", parameter ? parameter : "", shared);
-    size_t place = 0;
-    if (scans->list.count == 0 || !map_find(&scans->places, key, &place)) {
-        place = scans->list.count;
-        map_put(arena, &scans->places, key, place);
-        LIST_ADD(arena, &scans->list, (Scan){parameter, shared});
-    }
-    LIST_ADD(arena, &scans->list.items[place].points, point);
-}
-
-/* The median with its relative error, and no size yet. */
-static GrowthPoint point_of(const Case *item) {
-    const double unknown_error = 0.1;
-    SCOPED_ARENA(scratch);
-    NumberList times = case_values(&scratch, item, METRIC_WALL);
-    if (times.count < 3) {
-        return (GrowthPoint){NAN, case_wall_summary(item).median, unknown_error};
-    }
-    stats_sort(&times);
-    Estimate median = stats_median_interval(&times);
-    return (GrowthPoint){NAN, median.value, (median.high - median.low) / median.value / (2 * 1.96)};
-}
-
-static void add_parameter_points(Scans *scans, const Case *item, GrowthPoint point) {
-    Arena *arena = scans->arena;
-    EACH (parameter, &item->parameters) {
-        const char *equals = strchr(*parameter, '=');
-        const char *rest = equals ? quantity_scan(equals + 1, &point.size) : NULL;
-        if (!rest || *rest || point.size <= 0) {
-            continue;
-        }
-        StringList fixed = {0};
-        if (item->input) {
-            LIST_ADD(arena, &fixed, item->input);
-        }
-        EACH (other, &item->parameters) {
-            if (other != parameter) {
-                LIST_ADD(arena, &fixed, *other);
-            }
-        }
-        add_point(scans, text_copy_part(arena, *parameter, (size_t)(equals - *parameter)), &fixed,
-                  point);
-    }
-}
-
-static void find_scans(Scans *scans, const Run *run) {
-    Map inputs = {0};
-    for (size_t i = 0; i < run->inputs.count; i++) {
-        map_put(scans->arena, &inputs, run->inputs.items[i].name, i);
-    }
-    EACH (item, &run->cases) {
-        if (!item->input && item->parameters.count == 0) {
-            continue;
-        }
-        GrowthPoint point = point_of(item);
-        if (!(point.time > 0)) {
-            continue;
-        }
-        add_parameter_points(scans, item, point);
-        size_t input = 0;
-        if (item->input && map_find(&inputs, item->input, &input) &&
-            run->inputs.items[input].bytes > 0) {
-            point.size = run->inputs.items[input].bytes;
-            add_point(scans, NULL, &item->parameters, point);
-        }
-    }
-}
-
-/* Inputs may be of one size. A parameter's value that comes twice means unrelated cases. */
-static bool can_be_fitted(const Scan *scan) {
-    SCOPED_ARENA(scratch);
-    NumberList sizes = {0};
-    EACH (point, &scan->points) {
-        LIST_ADD(&scratch, &sizes, point->size);
-    }
-    stats_sort(&sizes);
-    size_t distinct = 0;
-    for (size_t i = 0; i < sizes.count; i++) {
-        distinct += i == 0 || sizes.items[i] != sizes.items[i - 1];
-    }
-    return distinct >= GROWTH_FEWEST_SIZES && (!scan->parameter || distinct == sizes.count);
-}
-
-static StringList plausible_orders(Arena *arena, const Growth *growth) {
-    StringList names = {0};
-    for (Order order = 0; order < ORDER_COUNT; order++) {
-        if (growth->plausible[order]) {
-            LIST_ADD(arena, &names, order_names[order]);
-        }
-    }
-    return names;
-}
-
-/* With three rivals, or an unbounded exponent, the nearest is a matter of luck. */
-static bool has_nearest(const Growth *growth) {
-    SCOPED_ARENA(scratch);
-    size_t rivals = plausible_orders(&scratch, growth).count;
-    return rivals > 0 && rivals < 3 && !isnan(growth->exponent.low + growth->exponent.high);
-}
 
 static const char *exponent_text(Arena *arena, Estimate exponent) {
     if (isnan(exponent.low) || isnan(exponent.high)) {
@@ -156,7 +34,7 @@ static const char *finding(Arena *arena, const Growth *growth) {
     }
     StringList orders = plausible_orders(arena, growth);
     const char *rivals = strings_join(arena, &orders, ", ");
-    if (!has_nearest(growth)) {
+    if (!has_nearest_order(growth)) {
         return text_printf(arena, "it grows, but the data cannot tell how; %s%s%s.", exponent,
                            orders.count > 1 ? ". These all fit: " : "",
                            orders.count > 1 ? rivals : "");
@@ -174,7 +52,8 @@ static const char *finding(Arena *arena, const Growth *growth) {
     return buffer_copy(arena, &text);
 }
 
-static void draw(Node *section, const char *title, const Scan *scan, const Growth *growth) {
+static void draw(Node *section, const char *title, const SizeScan *scan) {
+    const Growth *growth = &scan->growth;
     Arena *arena = doc_arena(section);
     Series measured = {"median", SERIES_POINTS};
     double smallest = INFINITY;
@@ -182,12 +61,11 @@ static void draw(Node *section, const char *title, const Scan *scan, const Growt
         LIST_ADD(arena, &measured.points, (ChartPoint){point->size, point->time, NAN, NAN});
         smallest = fmin(smallest, point->size);
     }
-    Chart *chart = NEW(arena, Chart);
-    *chart = (Chart){CHART_PLOT, title,
-                     .x = {scan->parameter ? scan->parameter : "input size",
-                           scan->parameter ? CELL_NUMBER : CELL_SIZE, true},
-                     .y = {"time", CELL_DURATION, true}};
-    LIST_ADD(arena, &chart->series, measured);
+    Chart chart = {CHART_PLOT, title,
+                   .x = {scan->parameter ? scan->parameter : "input size",
+                         scan->parameter ? CELL_NUMBER : CELL_SIZE, true},
+                   .y = {"time", CELL_DURATION, true}};
+    LIST_ADD(arena, &chart.series, measured);
     if (growth->trend != TREND_UNCLEAR) {
         Series curve = {"fitted curve", SERIES_LINE, TONE_FAINT};
         for (int i = 0; i <= CURVE_POINTS; i++) {
@@ -195,12 +73,13 @@ static void draw(Node *section, const char *title, const Scan *scan, const Growt
             LIST_ADD(arena, &curve.points,
                      (ChartPoint){size, growth_time_at(growth, size), NAN, NAN});
         }
-        LIST_ADD(arena, &chart->series, curve);
+        LIST_ADD(arena, &chart.series, curve);
     }
-    doc_chart(section, chart);
+    doc_chart(section, &chart);
 }
 
-static void write_fields(Node *object, const Scan *scan, const Growth *growth) {
+static void write_fields(Node *object, const SizeScan *scan) {
+    const Growth *growth = &scan->growth;
     static const char *const trends[] = {"unclear", "flat", "rising", "falling"};
     StringList orders = plausible_orders(doc_arena(object), growth);
     doc_field(object, "parameter", NULL, cell_text(scan->parameter));
@@ -212,7 +91,7 @@ static void write_fields(Node *object, const Scan *scan, const Growth *growth) {
     doc_field(object, "startup_ns", NULL,
               cell_duration(growth->trend == TREND_FLAT ? NAN : growth->startup));
     doc_field(object, "nearest", NULL,
-              cell_text(has_nearest(growth) ? order_names[growth->nearest] : NULL));
+              cell_text(has_nearest_order(growth) ? order_names[growth->nearest] : NULL));
     Node *plausible = doc_list(object, "plausible");
     EACH (name, &orders) {
         doc_field(plausible, NULL, NULL, cell_text(*name));
@@ -221,33 +100,21 @@ static void write_fields(Node *object, const Scan *scan, const Growth *growth) {
 
 void growth_section(Node *page, const Run *run) {
     Arena *arena = doc_arena(page);
-    Scans scans = {arena};
-    if (run->cases.count >= GROWTH_FEWEST_SIZES) {
-        find_scans(&scans, run);
-    }
-    Node *section = NULL;
-    Node *list = NULL;
+    SizeScanList scans = scans_fit(arena, run);
+    Node *section = scans.count > 0 ? doc_group(page, NULL, "Growth") : page;
+    Node *list = doc_list(section, "growth");
     size_t written = 0;
-    EACH (scan, &scans.list) {
-        if (!can_be_fitted(scan)) {
-            continue;
-        }
-        section = section ? section : doc_group(page, NULL, "Growth");
-        list = list ? list : doc_list(section, "growth");
-        Growth growth = growth_fit(&scan->points);
-        write_fields(doc_group(list, NULL, NULL), scan, &growth);
+    EACH (scan, &scans) {
+        write_fields(doc_group(list, NULL, NULL), scan);
         const char *title = text_printf(arena, "Time against %s%s%s",
                                         scan->parameter ? scan->parameter : "input size",
                                         *scan->fixed ? ", with " : "", scan->fixed);
         if (written < MOST_SENTENCES) {
-            doc_line(section, TONE_PLAIN, "%s: %s", title, finding(arena, &growth));
+            doc_line(section, TONE_PLAIN, "%s: %s", title, finding(arena, &scan->growth));
         }
         if (written++ < MOST_CHARTS && doc_wants(section, AUDIENCE_HTML)) {
-            draw(section, title, scan, &growth);
+            draw(section, title, scan);
         }
-    }
-    if (!list) {
-        doc_list(page, "growth");
     }
     if (written > MOST_SENTENCES) {
         doc_line(section, TONE_FAINT, "--json has the other %zu.", written - MOST_SENTENCES);

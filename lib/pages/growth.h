@@ -1,6 +1,6 @@
 /* How time grows with a numeric parameter, or with the size of the input. */
-#ifndef ANALYSIS_GROWTH_H
-#define ANALYSIS_GROWTH_H
+#ifndef PAGES_GROWTH_H
+#define PAGES_GROWTH_H
 
 #include "model/run.h"
 #include "render/document.h"

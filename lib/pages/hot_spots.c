@@ -1,62 +1,23 @@
 #include "pages/hot_spots.h"
 
 #include "analysis/call_graph.h"
-#include "analysis/shares.h"
+#include "analysis/hot_spots.h"
 #include "base/buffer.h"
 #include "base/format.h"
-#include "render/chart.h"
+#include "pages/amdahl_page.h"
+#include "pages/share_sources.h"
 #include "stats/amdahl.h"
 
 #include <math.h>
 
 enum {
     BRIEF_ROWS = 5,
-    MOST_CALLERS = 5,
     MOST_CURVES = 4,
     CURVE_POINTS = 40,
     /* With fewer, the 95% margin of a share can exceed 5 points, or a third of the share itself. */
     FEW_SAMPLES = 400,
     FEW_SAMPLES_FOR_ONE = 36,
 };
-
-typedef LIST(const ProfileFunction *) FunctionList;
-
-/* How few functions make 90% of the whole; NaN when the profile does not cover that much. */
-static double functions_for_most(const Profile *profile) {
-    double sum = 0;
-    for (size_t i = 0; i < profile->functions.count; i++) {
-        sum += profile->functions.items[i].self;
-        if (sum >= 0.9 - 1e-9) {
-            return (double)(i + 1);
-        }
-    }
-    return NAN;
-}
-
-/* The hottest by self, then a few that matter only for what they call. */
-static FunctionList functions_to_show(Arena *arena, const Profile *profile, size_t most) {
-    const ProfileFunction *all = profile->functions.items;
-    size_t count = profile->functions.count;
-    FunctionList shown = {0};
-    bool *passed_over = call_graph_wrappers(arena, profile);
-    for (size_t i = 0; i < count && i < most && all[i].self > 0; i++) {
-        LIST_ADD(arena, &shown, &all[i]);
-        passed_over[i] = true;
-    }
-    for (size_t callers = 0; callers < MOST_CALLERS && callers < most; callers++) {
-        size_t best = count;
-        for (size_t i = 0; i < count; i++) {
-            if (!passed_over[i] && all[i].inclusive > (best < count ? all[best].inclusive : 0.05)) {
-                best = i;
-            }
-        }
-        if (best < count) {
-            LIST_ADD(arena, &shown, &all[best]);
-            passed_over[best] = true;
-        }
-    }
-    return shown;
-}
 
 static void add_people_table(Node *section, const Profile *profile, const FunctionList *shown,
                              double goal) {
@@ -74,7 +35,7 @@ static void add_people_table(Node *section, const Profile *profile, const Functi
     EACH (item, shown) {
         const ProfileFunction *function = *item;
         double share = function_share(function);
-        double samples = round(share * profile->samples);
+        double samples = function_samples(profile, function);
         Tone tone = samples < FEW_SAMPLES_FOR_ONE ? TONE_DOUBTFUL : TONE_PLAIN;
         any_doubtful |= tone == TONE_DOUBTFUL;
         doc_row(table, (Cell[]){cell_fraction(function->self), cell_fraction(function->inclusive),
@@ -90,46 +51,17 @@ static void add_people_table(Node *section, const Profile *profile, const Functi
     }
 }
 
-static void add_goal_line(Node *section, const Profile *profile, double goal) {
-    Arena *arena = doc_arena(section);
-    const bool *wrappers = call_graph_wrappers(arena, profile);
-    StringList names = {0};
-    for (size_t i = 0; i < profile->functions.count; i++) {
-        const ProfileFunction *function = &profile->functions.items[i];
-        if (!wrappers[i] && amdahl_limit(function_share(function)) > goal) {
-            LIST_ADD(arena, &names, function->name);
-        }
-    }
-    if (names.count == 0) {
-        doc_line(section, TONE_PLAIN,
-                 "No function alone can give the %s that the goal still needs.",
-                 format_factor(goal).text);
-    } else {
-        doc_line(section, TONE_PLAIN, "Could alone give the %s that the goal still needs: %s.",
-                 format_factor(goal).text, strings_summarise(arena, &names, 5));
-    }
-}
-
 static void add_curves(Node *section, const Share *parts, size_t count, double goal) {
     Arena *arena = doc_arena(section);
-    Chart *chart = NEW(arena, Chart);
-    *chart = (Chart){.kind = CHART_PLOT,
-                     .title = "What a faster part would give, by Amdahl's law",
-                     .x = {"speedup of the part", CELL_FACTOR, .logarithmic = true},
-                     .y = {"overall speedup", CELL_FACTOR}};
+    Chart chart = amdahl_chart("What a faster part would give, by Amdahl's law");
     for (size_t i = 0; i < count && i < MOST_CURVES; i++) {
-        Series series = {.name = parts[i].name, .style = SERIES_LINE};
-        for (int step = 0; step <= CURVE_POINTS; step++) {
-            double speedup = pow(100, (double)step / CURVE_POINTS);
-            double overall = amdahl_overall(parts[i].share, speedup);
-            LIST_ADD(arena, &series.points, (ChartPoint){speedup, overall, NAN, NAN});
-        }
-        LIST_ADD(arena, &chart->series, series);
+        LIST_ADD(arena, &chart.series,
+                 amdahl_curve(arena, parts[i].name, parts[i].share, 100, CURVE_POINTS));
     }
     if (goal > 1) {
-        LIST_ADD(arena, &chart->rules, (ChartRule){"goal", goal, TONE_GOOD});
+        LIST_ADD(arena, &chart.rules, (ChartRule){"goal", goal, TONE_GOOD});
     }
-    doc_chart(section, chart);
+    doc_chart(section, &chart);
 }
 
 static void add_heading(Node *section, const Profile *profile) {
@@ -152,7 +84,8 @@ static void add_for_people(Node *section, const Profile *profile, size_t most, d
     if (profile->functions.count == 0) {
         return;
     }
-    FunctionList shown = functions_to_show(doc_arena(section), profile, most);
+    Arena *arena = doc_arena(section);
+    FunctionList shown = hottest_functions(arena, profile, most);
     add_people_table(section, profile, &shown, goal);
     double few = functions_for_most(profile);
     if (!isnan(few)) {
@@ -161,13 +94,16 @@ static void add_for_people(Node *section, const Profile *profile, size_t most, d
                  text_plural(profile->functions.count), few == 1 ? "s" : "");
     }
     if (goal > 1) {
-        add_goal_line(section, profile, goal);
+        StringList names = functions_reaching(arena, profile, goal);
+        doc_line(section, TONE_PLAIN, "%s give the %s that the goal still needs%s%s.",
+                 names.count > 0 ? "Could alone" : "No function alone can",
+                 format_factor(goal).text, names.count > 0 ? ": " : "",
+                 strings_summarise(arena, &names, 5));
     }
     if (doc_wants(section, AUDIENCE_HTML)) {
         LIST(Share) parts = {0};
         EACH (function, &shown) {
-            LIST_ADD(doc_arena(section), &parts,
-                     (Share){(*function)->name, .share = function_share(*function)});
+            LIST_ADD(arena, &parts, (Share){(*function)->name, .share = function_share(*function)});
         }
         add_curves(section, parts.items, parts.count, goal);
     }
@@ -226,7 +162,7 @@ static void warn_of_few_samples(Node *page, const Profile *profile) {
                  text_printf(arena,
                              "the profile%s rests on few samples (%.0f), so a share can be off by "
                              "%.0f points; %s",
-                             where, profile->samples, 98 / sqrt(profile->samples), remedy));
+                             where, profile->samples, profile_margin_points(profile), remedy));
     }
 }
 

@@ -1,6 +1,6 @@
 /* Profiles as sections of a page. Without a profile, a section shows people nothing. */
-#ifndef ANALYSIS_HOT_SPOTS_H
-#define ANALYSIS_HOT_SPOTS_H
+#ifndef PAGES_HOT_SPOTS_H
+#define PAGES_HOT_SPOTS_H
 
 #include "model/profile.h"
 #include "model/run.h"
@@ -15,10 +15,5 @@ void hot_regions_section(Node *page, const Run *run, double goal);
 /* The page of `profile`: "functions" of the first profile, and all of them under "cases". People
  * see the `most` hottest functions of each. */
 void hot_spots_page(Node *page, const ProfileList *profiles, size_t most, double goal);
-
-/* For `compare`, under "hot_spots": how the shares moved in the cases that have a profile on both
- * sides. The runs, with their samples, turn shares into times. */
-void hot_spots_movement_section(Node *page, const Run *before, const ProfileList *before_profiles,
-                                const Run *after, const ProfileList *after_profiles);
 
 #endif

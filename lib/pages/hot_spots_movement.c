@@ -1,72 +1,10 @@
-/* Shares alone mislead: when one function shrinks, every other share grows. So each share is also
- * shown as an amount. */
-#include "pages/hot_spots.h"
+#include "pages/hot_spots_movement.h"
 
-#include "analysis/call_graph.h"
-#include "analysis/comparison.h"
+#include "analysis/hot_spots.h"
 #include "base/map.h"
+#include "pages/share_sources.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-enum {
-    MOST_MOVES = 8
-};
-
-typedef struct {
-    const char *name;
-    double before; /* self shares */
-    double after;
-} Move;
-
-typedef LIST(Move) MoveList;
-
-/* What a share of 1 stands for on each side. */
-typedef struct {
-    CellKind kind;
-    double before;
-    double after;
-} Wholes;
-
-static int larger_first(const void *left_item, const void *right_item) {
-    const Move *left = left_item;
-    const Move *right = right_item;
-    double difference = fmax(right->before, right->after) - fmax(left->before, left->after);
-    return difference == 0 ? strcmp(left->name, right->name) : difference > 0 ? 1 : -1;
-}
-
-static MoveList largest_moves(Arena *arena, const Profile *before, const Profile *after) {
-    MoveList moves = {.items =
-                          NEW_ARRAY(arena, Move, before->functions.count + after->functions.count)};
-    Map places = {0};
-    EACH (function, &before->functions) {
-        map_put(arena, &places, function->name, moves.count);
-        moves.items[moves.count++] = (Move){.name = function->name, .before = function->self};
-    }
-    EACH (function, &after->functions) {
-        size_t place = moves.count;
-        if (!map_find(&places, function->name, &place)) {
-            moves.items[moves.count++].name = function->name;
-        }
-        moves.items[place].after = function->self;
-    }
-    qsort(moves.items, moves.count, sizeof *moves.items, larger_first);
-    size_t kept = 0;
-    while (kept < moves.count && kept < MOST_MOVES &&
-           fmax(moves.items[kept].before, moves.items[kept].after) >= 0.005) {
-        kept++;
-    }
-    moves.count = kept;
-    return moves;
-}
-
-static double median_time(const Run *run, const char *case_name) {
-    const Case *item = run_find_case(run, case_name);
-    return item ? case_wall_summary(item).median : NAN;
-}
-
-static void add_moves(Node *section, Node *object, const MoveList *moves, Wholes wholes) {
-    bool is_time = wholes.kind == CELL_DURATION;
+static void add_moves(Node *section, Node *object, const MoveList *moves, bool is_time) {
     const Column columns[] = {
         {"before", "self before"},
         {"after", "self after"},
@@ -80,30 +18,29 @@ static void add_moves(Node *section, Node *object, const MoveList *moves, Wholes
     Cell (*amount)(double) = is_time ? cell_duration : cell_count;
     EACH (move, moves) {
         Cell cells[] = {cell_fraction(move->before), cell_fraction(move->after),
-                        amount(round(move->before * wholes.before)),
-                        amount(round(move->after * wholes.after)), cell_text(move->name)};
+                        amount(move->before_amount), amount(move->after_amount),
+                        cell_text(move->name)};
         doc_row(for_people, cells);
         doc_row(for_programs, cells);
     }
 }
 
-static Wholes add_heading(Node *section, const Run *before_run, const Profile *before,
-                          const Run *after_run, const Profile *after) {
+/* Returns whether the amounts are times. */
+static bool add_heading(Node *section, const Profile *before, const Profile *after) {
+    const char *metric = profile_metric_words(after);
     if (!text_equal(before->metric, after->metric)) {
         doc_line(section, TONE_DOUBTFUL,
                  "%s: shares of %s before and of %s after; use one profiler for both",
-                 after->case_name, profile_metric_words(before), profile_metric_words(after));
-        return (Wholes){CELL_COUNT, NAN, NAN};
+                 after->case_name, profile_metric_words(before), metric);
+        return false;
     }
-    if (text_equal(after->format, "callgrind")) {
-        doc_line(section, TONE_PLAIN, "%s: %s, not time", after->case_name,
-                 profile_metric_words(after));
-        return (Wholes){CELL_COUNT, before->total, after->total};
+    if (profile_is_counted(after)) {
+        doc_line(section, TONE_PLAIN, "%s: %s, not time", after->case_name, metric);
+        return false;
     }
     doc_line(section, TONE_PLAIN, "%s: shares of %s, and as much of each run's median",
-             after->case_name, profile_metric_words(after));
-    return (Wholes){CELL_DURATION, median_time(before_run, before->case_name),
-                    median_time(after_run, after->case_name)};
+             after->case_name, metric);
+    return true;
 }
 
 void hot_spots_movement_section(Node *page, const Run *before, const ProfileList *before_profiles,
@@ -128,7 +65,7 @@ void hot_spots_movement_section(Node *page, const Run *before, const ProfileList
         doc_field(object, "case", NULL, cell_text(later->case_name));
         doc_field(object, "before_metric", NULL, cell_text(earlier->metric));
         doc_field(object, "after_metric", NULL, cell_text(later->metric));
-        MoveList moves = largest_moves(&scratch, earlier, later);
-        add_moves(section, object, &moves, add_heading(section, before, earlier, after, later));
+        MoveList moves = largest_moves(&scratch, before, earlier, after, later);
+        add_moves(section, object, &moves, add_heading(section, earlier, later));
     }
 }

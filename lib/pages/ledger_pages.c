@@ -1,9 +1,8 @@
-/* The experiments one by one. */
-#include "analysis/ledger.h"
+#include "pages/ledger_pages.h"
 
-#include "analysis/projection.h"
 #include "base/buffer.h"
 #include "base/format.h"
+#include "pages/part_sections.h"
 #include "pages/wording.h"
 #include "render/chart.h"
 
@@ -47,7 +46,7 @@ static Cell interval_of(Arena *arena, const Step *step) {
                                           : cell_text(text_printf(arena, "%s (apart)", cell.text));
 }
 
-static void write_implied(Node *page, const Entry *entry) {
+static void write_implied(Node *page, const LedgerEntry *entry) {
     Estimate speedup = entry->allowing_drift;
     if (entry->outcome != OUTCOME_NONE) {
         parts_implied_section(page, &entry->experiment->parts, speedup.value, speedup.low,
@@ -55,7 +54,7 @@ static void write_implied(Node *page, const Entry *entry) {
     }
 }
 
-static void add_row(Node *table, const Entry *entry) {
+static void add_row(Node *table, const LedgerEntry *entry) {
     Arena *arena = doc_arena(table);
     const Experiment *experiment = entry->experiment;
     const Step *step = &entry->step;
@@ -74,7 +73,7 @@ static void add_row(Node *table, const Entry *entry) {
     write_implied(doc_only_for(doc_group(row, NULL, NULL), AUDIENCE_JSON), entry);
 }
 
-static void write_result(Node *card, const Entry *entry) {
+static void write_result(Node *card, const LedgerEntry *entry) {
     const Step *step = &entry->step;
     double expect = entry->experiment->expect;
     SCOPED_BUFFER(line);
@@ -95,26 +94,25 @@ static void write_result(Node *card, const Entry *entry) {
     doc_line(card, outcome_tone(entry->outcome), "%s.", buffer_text(&line));
 }
 
-static void draw_prediction(Node *card, const Entry *entry) {
+static void draw_prediction(Node *card, const LedgerEntry *entry) {
     Arena *arena = doc_arena(card);
     Estimate speedup = entry->allowing_drift;
     Series series = {"measured", SERIES_POINTS, outcome_tone(entry->outcome)};
     LIST_ADD(arena, &series.points,
              (ChartPoint){speedup.value, 0, speedup.low, speedup.high,
                           entry->step.controlled ? "measured" : "with drift"});
-    Chart *chart = NEW(arena, Chart);
-    *chart =
-        (Chart){CHART_INTERVALS, "Prediction against measurement", .x = {"speedup", CELL_FACTOR}};
-    LIST_ADD(arena, &chart->series, series);
-    LIST_ADD(arena, &chart->rules, (ChartRule){"no change", 1, TONE_FAINT});
+    Chart chart = {CHART_INTERVALS, "Prediction against measurement",
+                   .x = {"speedup", CELL_FACTOR}};
+    LIST_ADD(arena, &chart.series, series);
+    LIST_ADD(arena, &chart.rules, (ChartRule){"no change", 1, TONE_FAINT});
     if (!isnan(entry->experiment->expect)) {
-        LIST_ADD(arena, &chart->rules,
+        LIST_ADD(arena, &chart.rules,
                  (ChartRule){"predicted", entry->experiment->expect, TONE_STRONG});
     }
-    doc_chart(card, chart);
+    doc_chart(card, &chart);
 }
 
-static void write_page(Node *parent, const Entry *entry, bool with_chart) {
+static void write_page(Node *parent, const LedgerEntry *entry, bool with_chart) {
     static const Tone tones[] = {[DECISION_NONE] = TONE_DOUBTFUL,
                                  [DECISION_KEEP] = TONE_GOOD,
                                  [DECISION_DISCARD] = TONE_BAD};

@@ -1,6 +1,6 @@
 /* Figures over several cases, each labelled with the question that it answers. */
-#ifndef ANALYSIS_MEANS_H
-#define ANALYSIS_MEANS_H
+#ifndef PAGES_MEANS_H
+#define PAGES_MEANS_H
 
 #include "analysis/comparison.h"
 #include "render/document.h"

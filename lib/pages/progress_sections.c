@@ -1,12 +1,8 @@
 #include "pages/progress_sections.h"
 
+#include "analysis/progress_times.h"
 #include "base/buffer.h"
-#include "base/map.h"
 #include "pages/wording.h"
-
-static bool is_compared(const Progress *progress) {
-    return progress->basis != BASIS_NONE;
-}
 
 const char *progress_headline(Arena *arena, const Standing *standing) {
     const Progress *progress = &standing->progress;
@@ -44,34 +40,6 @@ static Tone tone_of(const Progress *progress) {
                                                  : TONE_DOUBTFUL;
 }
 
-/* Of one execution of each case that counts. */
-static double total_time(const Progress *progress, const Run *run, size_t *cases) {
-    SCOPED_ARENA(scratch);
-    double total = 0;
-    *cases = 0;
-    if (progress->comparison) {
-        EACH (item, &progress->comparison->cases) {
-            const Summary *wall =
-                run == progress->comparison->before ? &item->before_wall : &item->after_wall;
-            total += item->left_out ? 0 : wall->median;
-            *cases += !item->left_out;
-        }
-        return total;
-    }
-    Map counted = {0};
-    EACH (gain, &progress->cases) {
-        map_put(&scratch, &counted, gain->name, 0);
-    }
-    EACH (item, &run->cases) {
-        double median = case_wall_summary(item).median;
-        if (median > 0 && (counted.count == 0 || map_find(&counted, item->name, NULL))) {
-            total += median;
-            ++*cases;
-        }
-    }
-    return *cases > 0 ? total : NAN;
-}
-
 static void write_side(Node *page, const Progress *progress, bool is_baseline) {
     Arena *arena = doc_arena(page);
     const Run *run = is_baseline ? progress->baseline : progress->current;
@@ -82,7 +50,7 @@ static void write_side(Node *page, const Progress *progress, bool is_baseline) {
     }
     size_t cases = 0;
     const Run *timed = progress_side(progress, is_baseline);
-    double time = total_time(progress, timed, &cases);
+    double time = progress_total_time(progress, timed, &cases);
     SCOPED_BUFFER(caption);
     if (cases > 1) {
         buffer_printf(&caption, "for %zu cases; ", cases);
@@ -112,10 +80,10 @@ static void write_speedup(Node *page, const Progress *progress) {
     doc_field(page, "drift", NULL,
               cell_factor(progress->basis == BASIS_APART ? progress->drift.factor : NAN));
     Node *steps = doc_list(page, "steps");
-    EACH (id, &progress->steps) {
-        doc_field(steps, NULL, NULL, cell_id(arena, 'r', *id));
+    EACH (step, &progress->steps) {
+        doc_field(steps, NULL, NULL, cell_id(arena, 'r', step->after_id));
     }
-    if (!is_compared(progress) || progress->unchanged) {
+    if (progress->basis == BASIS_NONE || progress->unchanged) {
         return;
     }
     const char *interval =
@@ -136,7 +104,7 @@ static void explain_basis(Node *page, const Standing *standing) {
     const char *command =
         confirmable && !progress->unchanged ? progress_confirming_command(arena, progress) : NULL;
     doc_field(page, "confirm", NULL, cell_text(command));
-    if (!is_compared(progress)) {
+    if (progress->basis == BASIS_NONE) {
         return;
     }
     if (progress->unchanged) {
@@ -144,7 +112,7 @@ static void explain_basis(Node *page, const Standing *standing) {
     } else if (progress->basis == BASIS_CONTROLLED) {
         doc_line(page, TONE_FAINT,
                  "Controlled: the baseline's code was rebuilt and timed in turn with today's (%s).",
-                 format_id('r', progress->steps.items[0]).text);
+                 format_id('r', progress->steps.items[0].after_id).text);
     } else if (progress->basis == BASIS_CHAINED) {
         doc_line(page, TONE_FAINT,
                  "Chained: the product of %zu steps, each timed in turn with the code before it.",
@@ -175,6 +143,27 @@ static void write_goal_tile(Node *page, const GoalStatusList *goals) {
     doc_tile(page, NULL, "Goal", cell_toned(target, state.tone), state.text);
 }
 
+static void warn_of_chain(Node *page, const Progress *progress) {
+    Arena *arena = doc_arena(page);
+    EACH (step, &progress->steps) {
+        if (step->tail) {
+            doc_warn(page, "tail", text_printf(arena, "in one step of the chain, %s", step->tail));
+        }
+        if (step->output_changed) {
+            doc_warn(page, "output-changed",
+                     text_printf(arena, "the output of %s differs from that of its control",
+                                 format_id('r', step->after_id).text));
+        }
+    }
+    const StringList *others = &progress->cases_left_out;
+    if (others->count > 0) {
+        doc_warn(
+            page, "cases-differ",
+            text_printf(arena, "not every step measured %s, so the chained speedup leaves %s out",
+                        strings_summarise(arena, others, 5), others->count == 1 ? "it" : "them"));
+    }
+}
+
 void progress_section(Node *page, const Standing *standing) {
     const Progress *progress = &standing->progress;
     const GoalStatusList *goals = &standing->goals;
@@ -188,4 +177,7 @@ void progress_section(Node *page, const Standing *standing) {
     doc_line(page, TONE_PLAIN, "%s", "");
     goals_section(page, goals);
     explain_basis(page, standing);
+    if (progress->basis == BASIS_CHAINED) {
+        warn_of_chain(page, progress);
+    }
 }
