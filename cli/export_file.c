@@ -1,6 +1,7 @@
 #include "cli/export_file.h"
 
 #include "base/format.h"
+#include "base/utf8.h"
 #include "import/json.h"
 
 #include <nettle/base64.h>
@@ -27,30 +28,6 @@ static bool is_plain_utf8(const Value *value) {
     return true;
 }
 
-static bool needs_escape(unsigned char byte) {
-    return byte < ' ' || byte == '"' || byte == '\\' || byte == '\x7f';
-}
-
-static void add_string(Buffer *line, const char *text) {
-    buffer_add_char(line, '"');
-    for (;; text++) {
-        const char *plain = text;
-        while (!needs_escape((unsigned char)*text)) {
-            text++;
-        }
-        buffer_add(line, plain, (size_t)(text - plain));
-        if (!*text) {
-            break;
-        }
-        if (*text == '"' || *text == '\\' || *text == '\n') {
-            buffer_printf(line, "\\%c", *text == '\n' ? 'n' : *text);
-        } else {
-            buffer_printf(line, "\\u%04x", (unsigned)*text);
-        }
-    }
-    buffer_add_char(line, '"');
-}
-
 /* File names and patches need not be UTF-8, which JSON strings must be. */
 static void add_bytes(Buffer *line, const Value *value) {
     size_t length = BASE64_ENCODE_RAW_LENGTH(value->length);
@@ -67,7 +44,7 @@ static void add_value(Buffer *line, const Value *value) {
     } else if (value->kind == VALUE_NUMBER) {
         buffer_add_text(line, format_exact(value->number).text);
     } else if (is_plain_utf8(value)) {
-        add_string(line, value->text);
+        json_add_string(line, value->text);
     } else {
         add_bytes(line, value);
     }
@@ -77,10 +54,10 @@ static int write_record(void *context, const Record *record, Error *error) {
     ExportWriter *writer = context;
     SCOPED_BUFFER(line);
     buffer_add_text(&line, "{\"type\":");
-    add_string(&line, record->type);
+    json_add_string(&line, record->type);
     EACH (entry, &record->entries) {
         buffer_add_char(&line, ',');
-        add_string(&line, entry->name);
+        json_add_string(&line, entry->name);
         buffer_add_char(&line, ':');
         add_value(&line, &entry->value);
     }

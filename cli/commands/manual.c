@@ -1,4 +1,5 @@
 /* The man page and docs/commands.md, from the descriptors. Both say the same in the same order. */
+#include "base/utf8.h"
 #include "cli/context.h"
 #include "cli/help.h"
 #include "cli/registry.h"
@@ -32,7 +33,7 @@ static const char *escape_roff(Arena *arena, const char *text) {
     SCOPED_BUFFER(escaped);
     for (const char *at = text; *at;) {
         int32_t character;
-        size_t length = terminal_decode(at, &character);
+        size_t length = utf8_decode(at, &character);
         if (character == '.' && (at == text || at[-1] == '\n')) {
             buffer_add_text(&escaped, "\\&.");
         } else if (character == '-') {

@@ -1,7 +1,5 @@
 #include "base/buffer.h"
 
-#include "base/text.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -66,7 +64,7 @@ const char *buffer_text(const Buffer *buffer) {
 }
 
 char *buffer_copy(Arena *arena, const Buffer *buffer) {
-    return text_copy_part(arena, buffer_text(buffer), buffer->length);
+    return memcpy(NEW_ARRAY(arena, char, buffer->length + 1), buffer_text(buffer), buffer->length);
 }
 
 void buffer_release(Buffer *buffer) {

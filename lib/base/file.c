@@ -9,6 +9,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fts.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -62,6 +63,7 @@ bool file_exists(const char *path) {
 
 bool file_is_folder(const char *path) {
     struct stat status;
+    errno = ENOTDIR; /* unless stat has another reason */
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
@@ -173,50 +175,49 @@ int folder_list(Arena *arena, const char *path, StringList *names, Error *error)
     return 0;
 }
 
-static WalkStep walk(const char *folder, size_t root_length, WalkVisitor visit, void *context,
-                     Error *error) {
-    SCOPED_ARENA(scratch);
-    StringList names;
-    if (folder_list(&scratch, folder, &names, error) < 0) {
-        return WALK_FAILED;
+static int by_name(const FTSENT **left, const FTSENT **right) {
+    return strcmp((*left)->fts_name, (*right)->fts_name);
+}
+
+static FTS *tree_open(const char *root, int options) {
+    return fts_open((char *const *)WORDS(root), options | FTS_PHYSICAL | FTS_NOCHDIR, by_name);
+}
+
+static void tree_close(FTS **tree) {
+    if (*tree) {
+        fts_close(*tree);
     }
-    EACH (name, &names) {
-        WalkEntry entry = {.path = text_printf(&scratch, "%s/%s", folder, *name)};
-        entry.relative = entry.path + root_length + 1;
-        if (lstat(entry.path, &entry.status) < 0) {
-            if (errno == ENOENT) {
-                continue;
-            }
-            error_set_errno(error, "cannot read %s", entry.path);
-            return WALK_FAILED;
-        }
-        WalkStep step = visit(context, &entry, error);
-        if (step == WALK_ON && S_ISDIR(entry.status.st_mode)) {
-            step = walk(entry.path, root_length, visit, context, error);
-        }
-        if (step == WALK_FAILED || step == WALK_STOP) {
-            return step;
-        }
-    }
-    return WALK_ON;
 }
 
 int folder_walk(const char *root, WalkVisitor visit, void *context, Error *error) {
-    return walk(root, strlen(root), visit, context, error) == WALK_FAILED ? -1 : 0;
+    CLEANUP(tree_close) FTS *tree = tree_open(root, FTS_COMFOLLOW);
+    if (!tree || !file_is_folder(root)) {
+        return FAIL_ERRNO(error, "cannot read the folder %s", root);
+    }
+    size_t root_length = strlen(root) + !text_ends_with(root, "/");
+    WalkStep step = WALK_ON;
+    for (FTSENT *at; (step == WALK_ON || step == WALK_SKIP) && (at = fts_read(tree));) {
+        errno = at->fts_errno;
+        if (errno && errno != ENOENT) {
+            return FAIL_ERRNO(error, "cannot read %s", at->fts_path);
+        }
+        if (!errno && at->fts_level > FTS_ROOTLEVEL && at->fts_info != FTS_DP) {
+            WalkEntry entry = {at->fts_path, at->fts_path + root_length, *at->fts_statp};
+            step = visit(context, &entry, error);
+            fts_set(tree, at, step == WALK_SKIP ? FTS_SKIP : FTS_NOINSTR);
+        }
+    }
+    return step == WALK_FAILED ? -1 : 0;
 }
 
 int folder_remove(const char *path, Error *error) {
-    struct stat status;
-    if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
-        SCOPED_ARENA(scratch);
-        StringList names;
-        if ((status.st_mode & S_IRWXU) != S_IRWXU) {
-            chmod(path, S_IRWXU);
-        }
-        TRY(folder_list(&scratch, path, &names, error));
-        EACH (name, &names) {
-            TRY(folder_remove(text_printf(&scratch, "%s/%s", path, *name), error));
+    CLEANUP(tree_close) FTS *tree = tree_open(path, 0);
+    for (const FTSENT *at; tree && (at = fts_read(tree));) {
+        if (at->fts_info == FTS_D) {
+            chmod(at->fts_path, at->fts_statp->st_mode | S_IRWXU);
+        } else if (remove(at->fts_path) < 0 && errno != ENOENT) {
+            return FAIL_ERRNO(error, "cannot remove %s", at->fts_path);
         }
     }
-    return remove(path) < 0 && errno != ENOENT ? FAIL_ERRNO(error, "cannot remove %s", path) : 0;
+    return tree ? 0 : FAIL_ERRNO(error, "cannot remove %s", path);
 }

@@ -3,6 +3,7 @@
 #include "base/file.h"
 
 #include <fcntl.h>
+#include <nettle/base16.h>
 #include <string.h>
 
 Hash hash_start(void) {
@@ -38,9 +39,6 @@ Digest hash_digest(const Hash *hash) {
     uint8_t bytes[SHA256_DIGEST_SIZE];
     sha256_digest(&state, sizeof bytes, bytes);
     Digest digest = {""};
-    for (size_t i = 0; i < sizeof bytes; i++) {
-        digest.hex[2 * i] = "0123456789abcdef"[bytes[i] >> 4];
-        digest.hex[2 * i + 1] = "0123456789abcdef"[bytes[i] & 15];
-    }
+    base16_encode_update(digest.hex, sizeof bytes, bytes);
     return digest;
 }

@@ -18,6 +18,9 @@ typedef LIST(const char *) StringList;
 typedef LIST(double) NumberList;
 typedef LIST(int64_t) IdList;
 
+/* An array of strings that ends in NULL. */
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 /* The items, with room for one more. */
 void *list_make_room(Arena *arena, void *items, size_t count, size_t *capacity, size_t size);
 

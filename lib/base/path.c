@@ -1,13 +1,13 @@
 #include "base/path.h"
 
 #include "base/buffer.h"
-#include "base/file.h"
 #include "base/text.h"
 
 #include <limits.h>
 #include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 char *path_join(Arena *arena, const char *folder, const char *name) {
@@ -63,7 +63,9 @@ char *path_real(Arena *arena, const char *path) {
 
 static char *executable_at(Arena *arena, const char *folder, const char *name) {
     char *path = path_join(arena, folder, name);
-    return access(path, X_OK) == 0 && !file_is_folder(path) ? path : NULL;
+    struct stat status;
+    return access(path, X_OK) == 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode) ? path
+                                                                                          : NULL;
 }
 
 char *path_find_program(Arena *arena, const char *name, const char *search_path,
@@ -105,5 +107,8 @@ char *path_state_folder(Arena *arena) {
 
 const char *path_temporary_folder(void) {
     const char *chosen = getenv("TMPDIR");
-    return chosen && chosen[0] == '/' && file_is_folder(chosen) ? chosen : "/tmp";
+    struct stat status;
+    bool usable =
+        chosen && chosen[0] == '/' && stat(chosen, &status) == 0 && S_ISDIR(status.st_mode);
+    return usable ? chosen : "/tmp";
 }

@@ -67,8 +67,11 @@ static void streams_close(Streams *streams) {
 static int streams_open(Streams *streams) {
     for (int i = 0; i < STREAM_COUNT; i++) {
         int ends[2];
-        TRY(i == STDIN_FILENO ? socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)
-                              : pipe2(ends, O_CLOEXEC));
+        if (i == STDIN_FILENO) {
+            TRY(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends));
+        } else {
+            TRY(pipe2(ends, O_CLOEXEC));
+        }
         streams->ours[i] = ends[0];
         streams->theirs[i] = ends[1];
     }

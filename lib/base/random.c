@@ -1,9 +1,10 @@
 #include "base/random.h"
 
-#include "base/clock.h"
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 uint64_t random_next(Random *random) {
@@ -28,12 +29,11 @@ void random_shuffle(Random *random, size_t *items, size_t count) {
 
 uint64_t random_entropy(void) {
     uint64_t bits = 0;
-    if (getentropy(&bits, sizeof bits) == 0) {
-        return bits;
+    if (getentropy(&bits, sizeof bits) < 0) {
+        perror("benchbook: getentropy");
+        _Exit(4);
     }
-    /* Some sandboxes forbid the call. */
-    Random fallback = {(uint64_t)clock_now_ns() ^ ((uint64_t)getpid() << 40)};
-    return random_next(&fallback);
+    return bits;
 }
 
 const char *random_uid(Arena *arena) {

@@ -70,11 +70,9 @@ char *text_trim(Arena *arena, const char *text) {
     while (isspace((unsigned char)*text)) {
         text++;
     }
-    size_t length = strlen(text);
-    while (length > 0 && isspace((unsigned char)text[length - 1])) {
-        length--;
-    }
-    return text_copy_part(arena, text, length);
+    char *copy = text_copy(arena, text);
+    text_trim_end(copy);
+    return copy;
 }
 
 void text_trim_end(char *text) {

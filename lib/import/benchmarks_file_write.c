@@ -1,19 +1,6 @@
 /* One setting on each line, in a fixed order, so that a change makes a small diff. */
+#include "base/utf8.h"
 #include "import/benchmarks_file.h"
-
-static void write_string(Buffer *out, const char *text) {
-    buffer_add_char(out, '"');
-    for (; *text; text++) {
-        if (*text == '\n' || *text == '\t') {
-            buffer_add_text(out, *text == '\n' ? "\\n" : "\\t");
-        } else if ((unsigned char)*text < ' ') {
-            buffer_printf(out, "\\u%04x", (unsigned)*text);
-        } else {
-            buffer_printf(out, "%s%c", *text == '"' || *text == '\\' ? "\\" : "", *text);
-        }
-    }
-    buffer_add_char(out, '"');
-}
 
 static void write_setting(Buffer *out, const Definition *definition, Setting setting) {
     const StringList *values = &definition->values[setting];
@@ -22,11 +9,11 @@ static void write_setting(Buffer *out, const Definition *definition, Setting set
     if (settings[setting].shape == SHAPE_FLAG) {
         buffer_add_text(out, "true");
     } else if (settings[setting].shape == SHAPE_SINGLE || is_line) {
-        write_string(out, values->items[0]);
+        json_add_string(out, values->items[0]);
     } else {
         EACH (value, values) {
             buffer_add_text(out, value == values->items ? "[" : ", ");
-            write_string(out, *value);
+            json_add_string(out, *value);
         }
         buffer_add_char(out, ']');
     }
@@ -35,7 +22,7 @@ static void write_setting(Buffer *out, const Definition *definition, Setting set
 static void write_member(Buffer *out, const char *start, const char *text) {
     if (text) {
         buffer_add_text(out, start);
-        write_string(out, text);
+        json_add_string(out, text);
     }
 }
 

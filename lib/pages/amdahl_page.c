@@ -25,8 +25,9 @@ Chart amdahl_chart(const char *title) {
                    .y = {"overall speedup", CELL_FACTOR}};
 }
 
-Series amdahl_curve(Arena *arena, const char *name, double fraction, double highest, int points) {
-    Series curve = {name, SERIES_LINE};
+ChartSeries amdahl_curve(Arena *arena, const char *name, double fraction, double highest,
+                         int points) {
+    ChartSeries curve = {name, SERIES_LINE};
     for (int i = 0; i <= points; i++) {
         double x = pow(highest, (double)i / points);
         LIST_ADD(arena, &curve.points, (ChartPoint){x, amdahl_overall(fraction, x), NAN, NAN});
@@ -40,7 +41,7 @@ static void draw_curve(Node *page, double fraction, double speedup) {
     LIST_ADD(arena, &chart.series,
              amdahl_curve(arena, "overall", fraction, fmax(100, speedup), 60));
     if (!isnan(speedup)) {
-        Series here = {"this projection", SERIES_POINTS, TONE_GOOD};
+        ChartSeries here = {"this projection", SERIES_POINTS, TONE_GOOD};
         LIST_ADD(arena, &here.points,
                  (ChartPoint){speedup, amdahl_overall(fraction, speedup), NAN, NAN});
         LIST_ADD(arena, &chart.series, here);

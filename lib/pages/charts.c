@@ -11,11 +11,12 @@ enum {
 
 static const Axis time_axis = {"wall time", CELL_DURATION};
 
-static Series times_of(Arena *arena, const char *name, const Case *item, Tone tone) {
-    return (Series){.name = name, .tone = tone, .values = case_values(arena, item, METRIC_WALL)};
+static ChartSeries times_of(Arena *arena, const char *name, const Case *item, Tone tone) {
+    return (ChartSeries){
+        .name = name, .tone = tone, .values = case_values(arena, item, METRIC_WALL)};
 }
 
-static void add_chart(Node *parent, Chart chart, const Series *series, size_t count) {
+static void add_chart(Node *parent, Chart chart, const ChartSeries *series, size_t count) {
     Arena *arena = doc_arena(parent);
     Chart *kept = NEW(arena, Chart);
     *kept = chart;
@@ -25,12 +26,13 @@ static void add_chart(Node *parent, Chart chart, const Series *series, size_t co
     doc_chart(parent, kept);
 }
 
-static void add_histogram(Node *parent, const char *title, const Series *series, size_t count) {
+static void add_histogram(Node *parent, const char *title, const ChartSeries *series,
+                          size_t count) {
     Axis executions = {"executions", CELL_COUNT};
     add_chart(parent, (Chart){CHART_HISTOGRAM, title, time_axis, executions}, series, count);
 }
 
-static void add_case_charts(Node *parent, const char *name, size_t cases, const Series *series,
+static void add_case_charts(Node *parent, const char *name, size_t cases, const ChartSeries *series,
                             size_t count) {
     const char *title = cases > 1 ? text_printf(doc_arena(parent), "Samples of %s", name) : NULL;
     Node *group = doc_group(parent, NULL, title);
@@ -54,7 +56,7 @@ static void say_how_many_charted(Node *parent, size_t eligible, size_t most) {
     }
 }
 
-static void add_interval(Arena *arena, Series *series, const char *label, Estimate speedup) {
+static void add_interval(Arena *arena, ChartSeries *series, const char *label, Estimate speedup) {
     ChartPoint point = {speedup.value, NAN, speedup.low, speedup.high, text_copy(arena, label)};
     LIST_ADD(arena, &series->points, point);
 }
@@ -63,8 +65,8 @@ static void add_speedups(Node *parent, const Comparison *comparison) {
     Arena *arena = doc_arena(parent);
     Chart chart = {
         CHART_INTERVALS, "Speedups with their intervals", {"speedup", CELL_FACTOR, true}};
-    Series cases = {.name = "case"};
-    Series overall = {.name = "overall", .tone = TONE_STRONG};
+    ChartSeries cases = {.name = "case"};
+    ChartSeries overall = {.name = "overall", .tone = TONE_STRONG};
     EACH (item, &comparison->cases) {
         if (!item->left_out && cases.points.count < MOST_INTERVAL_ROWS) {
             add_interval(arena, &cases, item->name, item->speedup);
@@ -75,7 +77,7 @@ static void add_speedups(Node *parent, const Comparison *comparison) {
     if (!isnan(comparison->expect)) {
         LIST_ADD(arena, &chart.rules, (ChartRule){"predicted", comparison->expect, TONE_DOUBTFUL});
     }
-    add_chart(parent, chart, (Series[]){cases, overall}, comparison->counted > 1 ? 2 : 1);
+    add_chart(parent, chart, (ChartSeries[]){cases, overall}, comparison->counted > 1 ? 2 : 1);
     say_how_many_charted(parent, comparison->counted, MOST_INTERVAL_ROWS);
 }
 
@@ -93,8 +95,8 @@ void comparison_case_charts(Node *page, const Comparison *comparison, size_t mos
     EACH (item, &comparison->cases) {
         if (has_samples(item->before, FEWEST_CHARTED) && has_samples(item->after, FEWEST_CHARTED) &&
             eligible++ < most_cases) {
-            Series sides[] = {times_of(arena, before, item->before, TONE_PLAIN),
-                              times_of(arena, after, item->after, TONE_PLAIN)};
+            ChartSeries sides[] = {times_of(arena, before, item->before, TONE_PLAIN),
+                                   times_of(arena, after, item->after, TONE_PLAIN)};
             add_case_charts(group, item->name, comparison->cases.count, sides, COUNT_OF(sides));
         }
     }
@@ -117,7 +119,7 @@ void run_charts(Node *page, const Run *run, size_t most_cases) {
     size_t eligible = 0;
     EACH (item, &run->cases) {
         if (has_samples(item, FEWEST_CHARTED) && eligible++ < most_cases) {
-            Series times = times_of(arena, run_display_name(arena, run), item, TONE_PLAIN);
+            ChartSeries times = times_of(arena, run_display_name(arena, run), item, TONE_PLAIN);
             add_case_charts(group, item->name, run->cases.count, &times, 1);
         }
     }
@@ -133,7 +135,7 @@ void run_histograms(Node *page, const Run *run, size_t most_cases) {
     size_t eligible = 0;
     EACH (item, &run->cases) {
         if (has_samples(item, FEWEST_IN_TEXT_HISTOGRAM) && eligible++ < most_cases) {
-            Series times = times_of(arena, NULL, item, TONE_PLAIN);
+            ChartSeries times = times_of(arena, NULL, item, TONE_PLAIN);
             add_histogram(group, run->cases.count > 1 ? text_copy(arena, item->name) : NULL, &times,
                           1);
         }

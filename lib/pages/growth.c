@@ -55,7 +55,7 @@ static const char *finding(Arena *arena, const Growth *growth) {
 static void draw(Node *section, const char *title, const SizeScan *scan) {
     const Growth *growth = &scan->growth;
     Arena *arena = doc_arena(section);
-    Series measured = {"median", SERIES_POINTS};
+    ChartSeries measured = {"median", SERIES_POINTS};
     double smallest = INFINITY;
     EACH (point, &scan->points) {
         LIST_ADD(arena, &measured.points, (ChartPoint){point->size, point->time, NAN, NAN});
@@ -67,7 +67,7 @@ static void draw(Node *section, const char *title, const SizeScan *scan) {
                    .y = {"time", CELL_DURATION, true}};
     LIST_ADD(arena, &chart.series, measured);
     if (growth->trend != TREND_UNCLEAR) {
-        Series curve = {"fitted curve", SERIES_LINE, TONE_FAINT};
+        ChartSeries curve = {"fitted curve", SERIES_LINE, TONE_FAINT};
         for (int i = 0; i <= CURVE_POINTS; i++) {
             double size = smallest * pow(growth->largest / smallest, (double)i / CURVE_POINTS);
             LIST_ADD(arena, &curve.points,

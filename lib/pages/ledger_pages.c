@@ -97,7 +97,7 @@ static void write_result(Node *card, const LedgerEntry *entry) {
 static void draw_prediction(Node *card, const LedgerEntry *entry) {
     Arena *arena = doc_arena(card);
     Estimate speedup = entry->allowing_drift;
-    Series series = {"measured", SERIES_POINTS, outcome_tone(entry->outcome)};
+    ChartSeries series = {"measured", SERIES_POINTS, outcome_tone(entry->outcome)};
     LIST_ADD(arena, &series.points,
              (ChartPoint){speedup.value, 0, speedup.low, speedup.high,
                           entry->step.controlled ? "measured" : "with drift"});

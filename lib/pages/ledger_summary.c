@@ -103,10 +103,10 @@ void ledger_chart(Node *page, const Ledger *ledger, const Progress *progress,
     if (!progress->baseline || !doc_wants(page, AUDIENCE_HTML)) {
         return;
     }
-    Series line = {"the code as it stood", SERIES_STEPS};
-    Series by_decision[] = {[DECISION_NONE] = {"undecided", SERIES_POINTS, TONE_DOUBTFUL},
-                            [DECISION_KEEP] = {"kept", SERIES_POINTS, TONE_GOOD},
-                            [DECISION_DISCARD] = {"discarded", SERIES_POINTS, TONE_BAD}};
+    ChartSeries line = {"the code as it stood", SERIES_STEPS};
+    ChartSeries by_decision[] = {[DECISION_NONE] = {"undecided", SERIES_POINTS, TONE_DOUBTFUL},
+                                 [DECISION_KEEP] = {"kept", SERIES_POINTS, TONE_GOOD},
+                                 [DECISION_DISCARD] = {"discarded", SERIES_POINTS, TONE_BAD}};
     LevelList levels = ledger_levels(arena, ledger, progress->baseline);
     if (levels.count == 0) {
         return;
@@ -127,7 +127,7 @@ void ledger_chart(Node *page, const Ledger *ledger, const Progress *progress,
     LIST_ADD(arena, &chart.series, line);
     static const Decision order[] = {DECISION_KEEP, DECISION_DISCARD, DECISION_NONE};
     for (size_t i = 0; i < COUNT_OF(order); i++) {
-        const Series *series = &by_decision[order[i]];
+        const ChartSeries *series = &by_decision[order[i]];
         if (series->points.count > 0) {
             LIST_ADD(arena, &chart.series, *series);
         }

@@ -21,7 +21,7 @@ void progress_chained_chart(Node *page, const Progress *progress) {
         return;
     }
     Arena *arena = doc_arena(page);
-    Series series = {"chained", SERIES_POINTS};
+    ChartSeries series = {"chained", SERIES_POINTS};
     EACH (gain, &progress->cases) {
         Estimate speedup = gain->speedup;
         LIST_ADD(arena, &series.points,

@@ -1,4 +1,4 @@
-#include "render/node.h"
+#include "render/cell.h"
 
 #include <math.h>
 #include <string.h>
@@ -105,11 +105,6 @@ const char *cell_for_people(const Cell *cell, Formatted *room) {
         *room = formats[cell->kind](cell->number);
         return room->text;
     }
-}
-
-const char *cell_one_line(Arena *arena, const Cell *cell) {
-    Formatted room;
-    return terminal_harmless(arena, text_copy(arena, cell_for_people(cell, &room)));
 }
 
 void cell_write_exact(const Cell *cell, FILE *out) {

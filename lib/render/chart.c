@@ -1,14 +1,12 @@
 #include "render/chart.h"
 
-#include "render/node.h"
-
 #include <math.h>
 
-size_t series_count(const Series *series) {
+size_t series_count(const ChartSeries *series) {
     return series->points.count > 0 ? series->points.count : series->values.count;
 }
 
-ChartPoint series_point(const Series *series, ChartKind kind, size_t index) {
+ChartPoint series_point(const ChartSeries *series, ChartKind kind, size_t index) {
     if (series->points.count > 0) {
         return series->points.items[index];
     }

@@ -3,7 +3,7 @@
 #ifndef RENDER_CHART_H
 #define RENDER_CHART_H
 
-#include "render/document.h"
+#include "render/cell.h"
 
 typedef enum {
     CHART_HISTOGRAM, /* the x values of each series, over shared bins */
@@ -38,7 +38,7 @@ typedef struct {
     Tone tone;
     LIST(ChartPoint) points;
     NumberList values; /* instead of points: a histogram's data, or a plot's y over x = 1, 2, ... */
-} Series;
+} ChartSeries;
 
 /* A labelled reference line: across a plot at y, or through intervals at x. */
 typedef struct {
@@ -47,18 +47,18 @@ typedef struct {
     Tone tone;
 } ChartRule;
 
-struct Chart {
+typedef struct {
     ChartKind kind;
     const char *title;
     Axis x;
     Axis y;
-    LIST(Series) series;
+    LIST(ChartSeries) series;
     LIST(ChartRule) rules;
-};
+} Chart;
 
 /* A series' points, whichever way they were given. */
-size_t series_count(const Series *series);
-ChartPoint series_point(const Series *series, ChartKind kind, size_t index);
+size_t series_count(const ChartSeries *series);
+ChartPoint series_point(const ChartSeries *series, ChartKind kind, size_t index);
 /* A value on an axis of this unit, as people read it. */
 const char *chart_value_text(Arena *arena, CellKind unit, double value);
 

@@ -1,5 +1,6 @@
 #include "render/csv.h"
 
+#include "render/document.h"
 #include "render/node.h"
 
 #include <string.h>
@@ -44,7 +45,7 @@ static void write_cell(const Cell *cell, const Terminal *terminal, FILE *out) {
 }
 
 /* `lead`, if not NULL, comes before the table's own columns. */
-static void write_row(const char *lead, const Table *table, const Cell *cells,
+static void write_row(const char *lead, const TableLayout *table, const Cell *cells,
                       const Terminal *terminal, FILE *out) {
     bool first = !lead;
     Cell leading = cell_text(lead);
@@ -78,9 +79,9 @@ static const Node *first_keyed_table(const Node *parent) {
 typedef struct {
     LIST(Column) columns;
     LIST(Cell) cells;
-} Record;
+} FieldRow;
 
-static void add_fields(Arena *arena, const Node *group, const char *prefix, Record *record) {
+static void add_fields(Arena *arena, const Node *group, const char *prefix, FieldRow *record) {
     EACH (child, &group->children) {
         const Node *node = *child;
         const char *key = node->key ? text_printf(arena, "%s%s", prefix, node->key) : NULL;
@@ -95,7 +96,7 @@ static void add_fields(Arena *arena, const Node *group, const char *prefix, Reco
 
 /* NULL when there are no fields either. */
 static const Node *table_of_fields(Arena *arena, const Node *root) {
-    Record record = {0};
+    FieldRow record = {0};
     add_fields(arena, root, "", &record);
     if (record.columns.count == 0) {
         return NULL;
@@ -106,7 +107,7 @@ static const Node *table_of_fields(Arena *arena, const Node *root) {
     return table;
 }
 
-static void write_header(const char *lead, const Table *table, const Terminal *terminal,
+static void write_header(const char *lead, const TableLayout *table, const Terminal *terminal,
                          FILE *out) {
     SCOPED_ARENA(scratch);
     Cell *keys = NEW_ARRAY(&scratch, Cell, table->column_count);

@@ -1,4 +1,5 @@
-#include "render/chart.h"
+#include "render/document.h"
+
 #include "render/node.h"
 
 #include <string.h>
@@ -102,7 +103,7 @@ void doc_chart(Node *parent, const Chart *chart) {
 
 Node *doc_table(Node *parent, const char *key, const Column *columns, size_t column_count) {
     Node *node = add_node(parent, NODE_TABLE, key, NULL);
-    node->table = NEW(doc_arena(parent), Table);
+    node->table = NEW(doc_arena(parent), TableLayout);
     node->table->columns = copy_items(doc_arena(parent), columns, column_count, sizeof *columns);
     node->table->column_count = column_count;
     return node;

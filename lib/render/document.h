@@ -9,71 +9,18 @@
 #ifndef RENDER_DOCUMENT_H
 #define RENDER_DOCUMENT_H
 
-#include "base/text.h"
-
-typedef enum {
-    TONE_PLAIN,
-    TONE_STRONG,
-    TONE_FAINT,
-    TONE_GOOD,
-    TONE_BAD,
-    TONE_DOUBTFUL,
-} Tone;
-
-typedef enum {
-    CELL_MISSING, /* null for programs, "-" for people; so are NaN, infinity and NULL text */
-    CELL_TEXT,
-    CELL_BOOLEAN,
-    CELL_COUNT,
-    CELL_NUMBER,
-    CELL_DURATION, /* nanoseconds */
-    CELL_SIZE,     /* bytes */
-    CELL_FRACTION, /* 0 to 1, shown as a percentage */
-    CELL_FACTOR,
-    CELL_SPEEDUP, /* like a factor, but below 1 it reads "1.25× slower" */
-    CELL_TIMESTAMP,
-} CellKind;
-
-typedef struct {
-    CellKind kind;
-    Tone tone;
-    double number;
-    const char *text;
-} Cell;
-
-Cell cell_missing(void);
-Cell cell_text(const char *text);
-Cell cell_boolean(bool value);
-Cell cell_count(double count);
-Cell cell_number(double number);
-Cell cell_duration(double ns);
-Cell cell_size(double bytes);
-Cell cell_fraction(double fraction);
-Cell cell_factor(double factor);
-Cell cell_speedup(double speedup);
-Cell cell_timestamp(const char *timestamp);
-/* "r7"; missing for id 0. */
-Cell cell_id(Arena *arena, char letter, int64_t id);
-Cell cell_toned(Cell cell, Tone tone);
-
-typedef struct {
-    const char *key;
-    const char *label;
-    bool right_aligned; /* for text; numbers always are */
-    bool optional;      /* left out for people when all its cells are missing, or room is short */
-} Column;
+#include "render/audience.h"
+#include "render/chart.h"
 
 typedef struct Node Node;
-typedef struct Chart Chart;
 typedef struct Document Document;
-
-/* Fills the cells of one row of a table that is too long to hold in memory. */
-typedef void (*RowSource)(const void *context, size_t row, Cell *cells);
 
 /* `title` names the HTML page. */
 Document *doc_new(Arena *arena, const char *title);
 /* Replaces the title, and shows it as the top heading in Markdown and HTML. */
 void doc_set_title(Node *node, const char *title);
+/* Text unless set. Set it before the document is filled, for doc_wants. */
+void doc_set_format(Document *document, Format format);
 Node *doc_root(Document *document);
 /* The arena and the document of any node. */
 Arena *doc_arena(const Node *node);
@@ -101,14 +48,6 @@ Node *doc_table(Node *parent, const char *key, const Column *columns, size_t col
 Node *doc_row(Node *table, const Cell *cells);
 /* Takes the table's rows from `source` as it is rendered. */
 void doc_rows_from(Node *table, size_t count, RowSource source, const void *context);
-
-typedef enum {
-    AUDIENCE_TEXT = 1,
-    AUDIENCE_MARKDOWN = 2,
-    AUDIENCE_HTML = 4,
-    AUDIENCE_JSON = 8,
-    AUDIENCE_PEOPLE = AUDIENCE_TEXT | AUDIENCE_MARKDOWN | AUDIENCE_HTML,
-} Audience;
 
 /* Limits a node, and all below it, to some formats; 0 leaves it to CSV. Returns the node. */
 Node *doc_only_for(Node *node, unsigned audiences);

@@ -1,7 +1,7 @@
 #include "render/histogram.h"
 
 #include "base/buffer.h"
-#include "render/node.h"
+#include "render/terminal.h"
 
 #include <math.h>
 
@@ -29,7 +29,7 @@ HistogramRange histogram_range(const Chart *chart) {
     return range;
 }
 
-double *histogram_shares(Arena *arena, const Series *series, const HistogramRange *range,
+double *histogram_shares(Arena *arena, const ChartSeries *series, const HistogramRange *range,
                          size_t bins) {
     double *shares = NEW_ARRAY(arena, double, bins);
     size_t count = series_count(series);

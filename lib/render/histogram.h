@@ -13,7 +13,7 @@ typedef struct {
 
 HistogramRange histogram_range(const Chart *chart);
 /* For each bin, the share of the series' values that lie in it. */
-double *histogram_shares(Arena *arena, const Series *series, const HistogramRange *range,
+double *histogram_shares(Arena *arena, const ChartSeries *series, const HistogramRange *range,
                          size_t bins);
 double histogram_tallest(const double *shares, size_t bins);
 /* One line of bars for each series, such as "after  4.90 ms ▂█▅▁  ▁ 5.61 ms". */

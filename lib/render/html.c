@@ -132,6 +132,12 @@ static void write_section(const Node *group, size_t depth, FILE *out) {
     fprintf(out, "</%s>\n", element);
 }
 
+static void (*const chart_writers[])(const Chart *, FILE *) = {
+    [CHART_HISTOGRAM] = svg_write_histogram,
+    [CHART_PLOT] = svg_write_plot,
+    [CHART_INTERVALS] = svg_write_intervals,
+};
+
 static void write_blocks(NodeList blocks, size_t depth, FILE *out) {
     while (blocks.count > 0) {
         NodeList alike = node_take_alike(&blocks);
@@ -141,7 +147,7 @@ static void write_blocks(NodeList blocks, size_t depth, FILE *out) {
         } else if (node->kind == NODE_CHART) {
             fputs("<div class=\"charts\">\n", out);
             EACH (chart, &alike) {
-                svg_write_chart((*chart)->chart, out);
+                chart_writers[(*chart)->chart->kind]((*chart)->chart, out);
             }
             fputs("</div>\n", out);
         } else if (node->kind == NODE_VERBATIM) {

@@ -1,5 +1,7 @@
 /* JSON is written here and not by a library, which would hold the whole tree in memory and round
  * the numbers. Objects are indented, but a row that comes from a source takes one line. */
+#include "base/utf8.h"
+#include "render/document.h"
 #include "render/node.h"
 
 #include <string.h>
@@ -15,6 +17,7 @@ typedef LIST(Member) MemberList;
 
 typedef struct {
     FILE *out;
+    Buffer *room; /* for one string at a time */
     size_t depth;
     bool on_one_line;
     bool first; /* nothing is written yet in the open object or array */
@@ -22,41 +25,19 @@ typedef struct {
 
 static void write_node(Writer *writer, const Node *node);
 
-static void write_string(FILE *out, const char *text, size_t size) {
-    const char *pending = text;
-    const char *end = text + size;
-    putc_unlocked('"', out);
-    while (text < end) {
-        if (*text >= ' ' && *text <= '~' && *text != '"' && *text != '\\') {
-            text++;
-            continue;
-        }
-        int32_t character;
-        size_t length = terminal_decode(text, &character);
-        if (character == '"' || character == '\\' || terminal_is_harmful(character)) {
-            fwrite_unlocked(pending, 1, (size_t)(text - pending), out);
-            pending = text + length;
-            if (character == '"' || character == '\\') {
-                fprintf(out, "\\%c", character);
-            } else if (character == '\n' || character == '\t') {
-                fputs(character == '\n' ? "\\n" : "\\t", out);
-            } else {
-                fprintf(out, "\\u%04x", character < 0 ? 0xfffdU : (unsigned)character);
-            }
-        }
-        text += length;
-    }
-    fwrite_unlocked(pending, 1, (size_t)(end - pending), out);
-    putc_unlocked('"', out);
+static void write_string(Writer *writer, const char *text) {
+    buffer_truncate(writer->room, 0);
+    json_add_string(writer->room, text);
+    fwrite_unlocked(writer->room->data, 1, writer->room->length, writer->out);
 }
 
-static void write_cell(FILE *out, const Cell *cell) {
+static void write_cell(Writer *writer, const Cell *cell) {
     if (cell_is_missing(cell)) {
-        fputs_unlocked("null", out);
+        fputs_unlocked("null", writer->out);
     } else if (cell_is_text(cell)) {
-        write_string(out, cell->text, strlen(cell->text));
+        write_string(writer, cell->text);
     } else {
-        cell_write_exact(cell, out);
+        cell_write_exact(cell, writer->out);
     }
 }
 
@@ -105,12 +86,14 @@ static void write_members(Writer *writer, Member *members, size_t count, const c
         }
         const char *end = strchrnul(key + skip, '.');
         start_item(writer);
-        write_string(writer->out, key + skip, (size_t)(end - key) - skip);
+        SCOPED_ARENA(scratch);
+        write_string(writer, *end ? text_copy_part(&scratch, key + skip, (size_t)(end - key) - skip)
+                                  : key + skip);
         fputs_unlocked(": ", writer->out);
         if (*end) {
             write_members(writer, members + i, count - i, key, (size_t)(end - key) + 1);
         } else if (members[i].cell) {
-            write_cell(writer->out, members[i].cell);
+            write_cell(writer, members[i].cell);
         } else {
             write_node(writer, members[i].node);
         }
@@ -145,7 +128,7 @@ static void add_children(Arena *arena, MemberList *members, const Node *group) {
 }
 
 static void write_table(Writer *writer, const Node *node) {
-    const Table *table = node->table;
+    const TableLayout *table = node->table;
     SCOPED_ARENA(scratch);
     Cell *room = NEW_ARRAY(&scratch, Cell, table->column_count);
     MemberList members = {0};
@@ -193,7 +176,7 @@ static void write_node(Writer *writer, const Node *node) {
     } else if (node->kind == NODE_TABLE) {
         write_table(writer, node);
     } else {
-        write_cell(writer->out, &node->cell);
+        write_cell(writer, &node->cell);
     }
 }
 
@@ -209,6 +192,7 @@ void render_json(const Document *document, FILE *out) {
     add_member(&scratch, &members, (Member){.key = "version", .cell = &version});
     add_children(&scratch, &members, document->root);
     add_member(&scratch, &members, (Member){.key = "warnings", .node = warnings});
-    write_members(&(Writer){.out = out}, members.items, members.count, "", 0);
+    SCOPED_BUFFER(room);
+    write_members(&(Writer){out, &room}, members.items, members.count, "", 0);
     fputc('\n', out);
 }

@@ -1,8 +1,6 @@
 #include "render/node.h"
 
-#include "render/chart.h"
-
-static bool has_labelled_column(const Table *table) {
+static bool has_labelled_column(const TableLayout *table) {
     for (size_t i = 0; i < table->column_count; i++) {
         if (table->columns[i].label) {
             return true;

@@ -2,9 +2,13 @@
 #ifndef RENDER_NODE_H
 #define RENDER_NODE_H
 
-#include "base/format.h"
 #include "base/map.h"
-#include "render/render.h"
+#include "render/audience.h"
+#include "render/chart.h"
+#include "render/terminal.h"
+
+typedef struct Node Node;
+typedef struct Document Document;
 
 typedef enum {
     NODE_GROUP,
@@ -22,7 +26,7 @@ typedef struct {
     RowSource source;
     const void *source_context;
     size_t source_count;
-} Table;
+} TableLayout;
 
 struct Node {
     NodeKind kind;
@@ -35,7 +39,7 @@ struct Node {
     const char *caption;
     Cell cell; /* a field's value, the text of a line or verbatim, or a group's badge */
     const Chart *chart;
-    Table *table;
+    TableLayout *table;
     Cell *cells; /* of a row */
     LIST(Node *) children;
 };
@@ -92,16 +96,6 @@ typedef LIST(ShownColumn) ShownColumns;
 ShownColumns table_shown_columns(Arena *arena, const Node *table);
 /* False for a row that doc_only_for keeps from this audience. */
 bool table_row_is_for(const Node *table, size_t row, Audience audience);
-
-/* The cell as people read it, not yet escaped: its own text, or what is put in `room`. */
-const char *cell_for_people(const Cell *cell, Formatted *room);
-/* Likewise, as one harmless line. */
-const char *cell_one_line(Arena *arena, const Cell *cell);
-/* A number or boolean as programs read it. */
-void cell_write_exact(const Cell *cell, FILE *out);
-/* These two also hold for a cell that was filled by hand with NaN or NULL. */
-bool cell_is_missing(const Cell *cell);
-bool cell_is_text(const Cell *cell);
 
 void render_text(const Document *document, const Terminal *terminal, FILE *out);
 void render_markdown(const Document *document, FILE *out);

@@ -2,7 +2,7 @@
 #ifndef RENDER_PATCH_H
 #define RENDER_PATCH_H
 
-#include "render/document.h"
+#include "render/cell.h"
 
 /* Starts zeroed. */
 typedef struct {

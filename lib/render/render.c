@@ -1,3 +1,5 @@
+#include "render/render.h"
+
 #include "render/node.h"
 
 const char *const format_names[FORMAT_COUNT] = {"text", "markdown", "json", "csv", "html"};

@@ -13,26 +13,26 @@ enum {
 /* The narrowest figure of each tier, as in page.css. */
 static const double tier_widths[SVG_TIERS] = {264, 400, 700};
 
-static bool is_line(const Chart *chart, const Series *series) {
+static bool is_line(const Chart *chart, const ChartSeries *series) {
     return chart->kind == CHART_PLOT && series->style != SERIES_POINTS && series_count(series) > 1;
 }
 
 /* Its place among the series that are drawn the same way. */
-static size_t rank_of(const Chart *chart, const Series *series) {
+static size_t rank_of(const Chart *chart, const ChartSeries *series) {
     size_t rank = 0;
-    for (const Series *other = chart->series.items; other < series; other++) {
+    for (const ChartSeries *other = chart->series.items; other < series; other++) {
         rank += (other->style == SERIES_POINTS) == (series->style == SERIES_POINTS);
     }
     return rank;
 }
 
-const char *svg_colour(const Chart *chart, const Series *series) {
+const char *svg_colour(const Chart *chart, const ChartSeries *series) {
     static const char *const colours[] = {"c0", "c1", "c2", "c3", "c4"};
     return series->tone != TONE_PLAIN ? markup_class(series->tone)
                                       : colours[rank_of(chart, series) % COUNT_OF(colours)];
 }
 
-bool svg_is_cloud(const Chart *chart, const Series *series) {
+bool svg_is_cloud(const Chart *chart, const ChartSeries *series) {
     return chart->kind == CHART_PLOT && series->style == SERIES_POINTS &&
            series_count(series) >
                (series->points.count > 0 ? SVG_MOST_MARKERS : MOST_MARKED_VALUES);
@@ -46,11 +46,11 @@ bool svg_is_crowded(const Chart *chart) {
     return chart->kind == CHART_PLOT && crowd > MOST_FULL_SIZE_MARKERS;
 }
 
-bool svg_is_dotted(const Chart *chart, const Series *series) {
+bool svg_is_dotted(const Chart *chart, const ChartSeries *series) {
     return rank_of(chart, series) % 2 == 0;
 }
 
-const char *svg_stroke(const Chart *chart, const Series *series) {
+const char *svg_stroke(const Chart *chart, const ChartSeries *series) {
     static const char *const lines[] = {
         "class=\"line\"",
         "class=\"line\" stroke-dasharray=\"8 3\"",
@@ -129,7 +129,7 @@ void canvas_line(const Canvas *canvas, const char *class, double from_percent, d
             class, from_percent, from_y, to_percent, to_y);
 }
 
-void canvas_marker(const Canvas *canvas, const Series *series, double percent, double y,
+void canvas_marker(const Canvas *canvas, const ChartSeries *series, double percent, double y,
                    const char *tip) {
     static const char *const shapes[] = {
         "M-4 0a4 4 0 108 0a4 4 0 10-8 0",
@@ -252,14 +252,4 @@ void canvas_close(const Canvas *canvas) {
 
 void figure_close(const Canvas *canvas) {
     fputs("</figure>\n", canvas->out);
-}
-
-void svg_write_chart(const Chart *chart, FILE *out) {
-    if (chart->kind == CHART_PLOT) {
-        svg_write_plot(chart, out);
-    } else if (chart->kind == CHART_INTERVALS) {
-        svg_write_intervals(chart, out);
-    } else {
-        svg_write_histogram(chart, out);
-    }
 }

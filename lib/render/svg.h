@@ -38,7 +38,6 @@ typedef struct {
 } Canvas;
 
 /* A figure with its caption and legend; nothing for a chart without data. */
-void svg_write_chart(const Chart *chart, FILE *out);
 void svg_write_plot(const Chart *chart, FILE *out);
 void svg_write_intervals(const Chart *chart, FILE *out);
 void svg_write_histogram(const Chart *chart, FILE *out);
@@ -60,18 +59,18 @@ void canvas_text(const Canvas *canvas, const char *class, double percent, double
 void canvas_line(const Canvas *canvas, const char *class, double from_percent, double from_y,
                  double to_percent, double to_y);
 /* A series' marker. `tip`, if not NULL, shows when it is pointed at. */
-void canvas_marker(const Canvas *canvas, const Series *series, double percent, double y,
+void canvas_marker(const Canvas *canvas, const ChartSeries *series, double percent, double y,
                    const char *tip);
 
-const char *svg_colour(const Chart *chart, const Series *series);
+const char *svg_colour(const Chart *chart, const ChartSeries *series);
 /* The attributes that make a path a line of this series, or a cloud of its points. */
-const char *svg_stroke(const Chart *chart, const Series *series);
+const char *svg_stroke(const Chart *chart, const ChartSeries *series);
 /* Whether a series has too many points to give each a marker. */
-bool svg_is_cloud(const Chart *chart, const Series *series);
+bool svg_is_cloud(const Chart *chart, const ChartSeries *series);
 /* Whether markers and error bars are drawn smaller. */
 bool svg_is_crowded(const Chart *chart);
 /* Clouds take turns at being dots and dashes. */
-bool svg_is_dotted(const Chart *chart, const Series *series);
+bool svg_is_dotted(const Chart *chart, const ChartSeries *series);
 /* Harmless, and cut in the middle to fit. */
 const char *svg_fit_label(Arena *arena, const char *text, double pixels);
 /* "name: 2.08× (1.98× to 2.17×)" */

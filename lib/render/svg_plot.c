@@ -42,7 +42,7 @@ static bool has_error_bar(const Canvas *canvas, const ChartPoint *point) {
 }
 
 /* Marks the cells of a grid that hold a point, and draws each run of them down a column. */
-static void write_cloud(const Canvas *canvas, const Series *series) {
+static void write_cloud(const Canvas *canvas, const ChartSeries *series) {
     bool filled[CLOUD_COLUMNS + 1][CLOUD_ROWS + 1] = {0};
     for (size_t i = 0; i < series_count(series); i++) {
         ChartPoint point = series_point(series, CHART_PLOT, i);
@@ -66,7 +66,7 @@ static void write_cloud(const Canvas *canvas, const Series *series) {
 }
 
 /* Points that fall in one column of the picture are drawn as their highest, lowest and last. */
-static void write_line(const Canvas *canvas, const Series *series) {
+static void write_line(const Canvas *canvas, const ChartSeries *series) {
     long column = -1;
     double top = 0;
     double bottom = 0;
@@ -100,12 +100,12 @@ static void write_line(const Canvas *canvas, const Series *series) {
     }
 }
 
-static bool has_markers(const Canvas *canvas, const Series *series) {
+static bool has_markers(const Canvas *canvas, const ChartSeries *series) {
     return !svg_is_cloud(canvas->chart, series) &&
            (series->style == SERIES_POINTS || series_count(series) == 1);
 }
 
-static void write_series(const Canvas *canvas, const Series *series) {
+static void write_series(const Canvas *canvas, const ChartSeries *series) {
     SCOPED_ARENA(scratch);
     fprintf(canvas->out, "<g class=\"%s\">", svg_colour(canvas->chart, series));
     if (!has_markers(canvas, series)) {
@@ -239,7 +239,7 @@ static void write_labels(const Canvas *canvas, int tier) {
     fputs("</g>\n", canvas->out);
 }
 
-static void include_series(Canvas *canvas, const Series *series) {
+static void include_series(Canvas *canvas, const ChartSeries *series) {
     for (size_t i = 0; i < series_count(series); i++) {
         ChartPoint point = series_point(series, CHART_PLOT, i);
         if (can_show(canvas, &point)) {

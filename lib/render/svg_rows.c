@@ -64,7 +64,7 @@ static void write_name_above(const Canvas *canvas, const char *name, double y) {
     }
 }
 
-static void write_interval(const Canvas *canvas, const Series *series, const ChartPoint *point,
+static void write_interval(const Canvas *canvas, const ChartSeries *series, const ChartPoint *point,
                            double y) {
     SCOPED_ARENA(scratch);
     fprintf(canvas->out, "<g class=\"%s\">", svg_colour(canvas->chart, series));
@@ -142,7 +142,7 @@ static double bar_height(const Chart *chart) {
     return chart->series.count == 1 ? LONE_BAR_HEIGHT : BAR_HEIGHT;
 }
 
-static void write_bars(const Canvas *canvas, const HistogramRange *range, const Series *series,
+static void write_bars(const Canvas *canvas, const HistogramRange *range, const ChartSeries *series,
                        size_t bins, double floor_y) {
     SCOPED_ARENA(scratch);
     const double *shares = histogram_shares(&scratch, series, range, bins);

@@ -1,7 +1,7 @@
 #include "render/terminal.h"
 
-#include "base/buffer.h"
 #include "base/quantity.h"
+#include "base/utf8.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,37 +37,15 @@ size_t terminal_prose_width(const Terminal *terminal) {
                                                                     : PROSE_WIDTH;
 }
 
-size_t terminal_decode(const char *text, int32_t *character) {
-    if ((unsigned char)*text < 0x80) {
-        *character = (unsigned char)*text;
-        return 1;
-    }
-    utf8proc_ssize_t length =
-        utf8proc_iterate((const uint8_t *)text, (utf8proc_ssize_t)strnlen(text, 4), character);
-    if (length <= 0) {
-        *character = -1;
-        return 1;
-    }
-    return (size_t)length;
-}
-
-bool terminal_is_harmful(int32_t character) {
-    bool control = character < 0x20 || (character >= 0x7f && character <= 0x9f);
-    bool direction_mark = character == 0x61c || character == 0x200e || character == 0x200f;
-    bool separator_or_override = character >= 0x2028 && character <= 0x202e;
-    bool isolate = character >= 0x2066 && character <= 0x2069;
-    return control || direction_mark || separator_or_override || isolate;
-}
-
 static const char *harmless(Arena *arena, const char *text, bool keep_lines) {
     SCOPED_BUFFER(safe);
     const char *pending = text;
     const char *at = text;
     while (*at) {
         int32_t character;
-        size_t length = terminal_decode(at, &character);
+        size_t length = utf8_decode(at, &character);
         bool blank = character == '\n' || character == '\t';
-        if (terminal_is_harmful(character) && !(blank && keep_lines)) {
+        if (utf8_is_harmful(character) && !(blank && keep_lines)) {
             buffer_add(&safe, pending, (size_t)(at - pending));
             pending = at + length;
             if (blank) {
@@ -95,13 +73,18 @@ const char *terminal_harmless_lines(Arena *arena, const char *text) {
     return harmless(arena, text, true);
 }
 
+const char *cell_one_line(Arena *arena, const Cell *cell) {
+    Formatted room;
+    return terminal_harmless(arena, text_copy(arena, cell_for_people(cell, &room)));
+}
+
 /* How many bytes of the first line fit in `room` columns; `*used` gets their width. */
 static size_t fitting(const char *text, size_t room, size_t *used) {
     const char *at = text;
     *used = 0;
     while (*at && *at != '\n') {
         int32_t character;
-        size_t length = terminal_decode(at, &character);
+        size_t length = utf8_decode(at, &character);
         size_t width = character < 0x80 ? 1 : (size_t)utf8proc_charwidth(character);
         if (width > room - *used) {
             break;

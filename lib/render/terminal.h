@@ -2,9 +2,7 @@
 #ifndef RENDER_TERMINAL_H
 #define RENDER_TERMINAL_H
 
-#include "render/document.h"
-
-#include <stdio.h>
+#include "render/cell.h"
 
 /* A zeroed Terminal is a pipe or a file. */
 typedef struct {
@@ -18,14 +16,12 @@ Terminal terminal_of(int fd);
 /* Where prose is wrapped: at the terminal's edge, and at 100 columns at the latest. */
 size_t terminal_prose_width(const Terminal *terminal);
 
-/* The character at `text` and its length in bytes. A byte that is not UTF-8 gives -1 and 1. */
-size_t terminal_decode(const char *text, int32_t *character);
-/* Controls, and the characters that reorder or break the text around them. */
-bool terminal_is_harmful(int32_t character);
 /* One line of valid UTF-8: breaks and tabs become spaces, and other harm an escape like "\x1b". */
 const char *terminal_harmless(Arena *arena, const char *text);
 /* Likewise, but keeps line breaks and tabs. */
 const char *terminal_harmless_lines(Arena *arena, const char *text);
+/* The cell as people read it, as one harmless line. */
+const char *cell_one_line(Arena *arena, const Cell *cell);
 
 /* These take harmless text. */
 size_t terminal_width(const char *text);

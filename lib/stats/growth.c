@@ -17,7 +17,7 @@ typedef struct {
     double largest;
     bool with_startup;
     double *shape; /* the growing term at each point */
-} Problem;
+} Fitting;
 
 typedef struct {
     double startup;
@@ -30,76 +30,76 @@ static double weight_of(const GrowthPoint *point) {
     return 1 / (error * error);
 }
 
-static Fit assess(const Problem *problem, double startup, double coefficient) {
+static Fit assess(const Fitting *fitting, double startup, double coefficient) {
     Fit fit = {startup, coefficient, 0};
-    for (size_t i = 0; i < problem->points->count; i++) {
-        const GrowthPoint *point = &problem->points->items[i];
-        double residual = point->time - startup - coefficient * problem->shape[i];
+    for (size_t i = 0; i < fitting->points->count; i++) {
+        const GrowthPoint *point = &fitting->points->items[i];
+        double residual = point->time - startup - coefficient * fitting->shape[i];
         fit.misfit += weight_of(point) * residual * residual;
     }
     return fit;
 }
 
-static Fit fit_shape(const Problem *problem) {
+static Fit fit_shape(const Fitting *fitting) {
     double w = 0;
     double wx = 0;
     double wy = 0;
     double wxx = 0;
     double wxy = 0;
-    for (size_t i = 0; i < problem->points->count; i++) {
-        const GrowthPoint *point = &problem->points->items[i];
+    for (size_t i = 0; i < fitting->points->count; i++) {
+        const GrowthPoint *point = &fitting->points->items[i];
         double weight = weight_of(point);
-        double x = problem->shape[i];
+        double x = fitting->shape[i];
         w += weight;
         wx += weight * x;
         wy += weight * point->time;
         wxx += weight * x * x;
         wxy += weight * x * point->time;
     }
-    Fit through_zero = assess(problem, 0, wxy / wxx);
-    if (!problem->with_startup) {
+    Fit through_zero = assess(fitting, 0, wxy / wxx);
+    if (!fitting->with_startup) {
         return through_zero;
     }
     double spread = w * wxx - wx * wx;
     double coefficient = (w * wxy - wx * wy) / spread;
     double startup = (wy - coefficient * wx) / w;
     if (spread > 1e-12 * w * wxx && coefficient >= 0 && startup >= 0) {
-        return assess(problem, startup, coefficient);
+        return assess(fitting, startup, coefficient);
     }
-    Fit level = assess(problem, wy / w, 0);
+    Fit level = assess(fitting, wy / w, 0);
     return through_zero.misfit < level.misfit ? through_zero : level;
 }
 
-static Fit fit_power(const Problem *problem, double exponent) {
-    for (size_t i = 0; i < problem->points->count; i++) {
-        problem->shape[i] = pow(problem->points->items[i].size / problem->largest, exponent);
+static Fit fit_power(const Fitting *fitting, double exponent) {
+    for (size_t i = 0; i < fitting->points->count; i++) {
+        fitting->shape[i] = pow(fitting->points->items[i].size / fitting->largest, exponent);
     }
-    return fit_shape(problem);
+    return fit_shape(fitting);
 }
 
-static double misfit_of_order(const Problem *problem, Order order) {
+static double misfit_of_order(const Fitting *fitting, Order order) {
     static const double exponents[ORDER_COUNT] = {0, 0, 1, 1, 2, 3};
-    for (size_t i = 0; i < problem->points->count; i++) {
-        double size = problem->points->items[i].size;
+    for (size_t i = 0; i < fitting->points->count; i++) {
+        double size = fitting->points->items[i].size;
         bool has_log = order == ORDER_LOG || order == ORDER_LINEAR_LOG;
         if (has_log && size < 1) {
             return INFINITY;
         }
-        problem->shape[i] =
-            pow(size / problem->largest, exponents[order]) * (has_log ? log(size) : 1);
+        fitting->shape[i] =
+            pow(size / fitting->largest, exponents[order]) * (has_log ? log(size) : 1);
     }
-    return fit_shape(problem).misfit;
+    return fit_shape(fitting).misfit;
 }
 
 static double exponent_at(int step) {
     return lowest_exponent + step * exponent_step;
 }
 
-static double best_exponent(const Problem *problem) {
+static double best_exponent(const Fitting *fitting) {
     double best = 0;
     double least = INFINITY;
     for (int step = 0; step <= exponent_steps; step++) {
-        double misfit = fit_power(problem, exponent_at(step)).misfit;
+        double misfit = fit_power(fitting, exponent_at(step)).misfit;
         if (misfit < least) {
             least = misfit;
             best = exponent_at(step);
@@ -110,7 +110,7 @@ static double best_exponent(const Problem *problem) {
         reach /= 2;
         double centre = best;
         for (int side = -1; side <= 1; side += 2) {
-            double misfit = fit_power(problem, centre + side * reach).misfit;
+            double misfit = fit_power(fitting, centre + side * reach).misfit;
             if (misfit < least) {
                 least = misfit;
                 best = centre + side * reach;
@@ -121,7 +121,7 @@ static double best_exponent(const Problem *problem) {
 }
 
 /* The furthest exponent in `direction` (1 or -1) whose misfit is at most `allowed`. */
-static double interval_end(const Problem *problem, double best, double allowed, int direction) {
+static double interval_end(const Fitting *fitting, double best, double allowed, int direction) {
     double outside = NAN;
     double inside = best;
     for (int i = 0; i <= exponent_steps; i++) {
@@ -129,7 +129,7 @@ static double interval_end(const Problem *problem, double best, double allowed, 
         if ((exponent - best) * direction <= 0) {
             break;
         }
-        if (fit_power(problem, exponent).misfit <= allowed) {
+        if (fit_power(fitting, exponent).misfit <= allowed) {
             inside = exponent;
             break;
         }
@@ -137,31 +137,31 @@ static double interval_end(const Problem *problem, double best, double allowed, 
     }
     for (int i = 0; i < refinements && !isnan(outside); i++) {
         double middle = (inside + outside) / 2;
-        *(fit_power(problem, middle).misfit <= allowed ? &inside : &outside) = middle;
+        *(fit_power(fitting, middle).misfit <= allowed ? &inside : &outside) = middle;
     }
     return isnan(outside) ? NAN : inside;
 }
 
 /* Returns by how much the scatter about the curve exceeds the points' own errors, squared. */
-static double fit_exponent(const Problem *problem, Growth *growth, double *misfit) {
-    double best = best_exponent(problem);
-    Fit fit = fit_power(problem, best);
-    double degrees = fmax(1, (double)problem->points->count - (problem->with_startup ? 3 : 2));
+static double fit_exponent(const Fitting *fitting, Growth *growth, double *misfit) {
+    double best = best_exponent(fitting);
+    Fit fit = fit_power(fitting, best);
+    double degrees = fmax(1, (double)fitting->points->count - (fitting->with_startup ? 3 : 2));
     double excess = fmax(1, fit.misfit / degrees);
     double allowed = fit.misfit + one_parameter * excess;
-    growth->exponent = (Estimate){best, interval_end(problem, best, allowed, -1),
-                                  interval_end(problem, best, allowed, 1)};
+    growth->exponent = (Estimate){best, interval_end(fitting, best, allowed, -1),
+                                  interval_end(fitting, best, allowed, 1)};
     growth->startup = fit.startup;
     growth->coefficient = fit.coefficient;
     *misfit = fit.misfit;
     return excess;
 }
 
-static void rank_orders(const Problem *problem, double excess, Growth *growth) {
+static void rank_orders(const Fitting *fitting, double excess, Growth *growth) {
     double misfits[ORDER_COUNT];
     growth->nearest = ORDER_LINEAR;
     for (Order order = ORDER_LOG; order < ORDER_COUNT; order++) {
-        misfits[order] = misfit_of_order(problem, order);
+        misfits[order] = misfit_of_order(fitting, order);
     }
     for (Order order = ORDER_LOG; order < ORDER_COUNT; order++) {
         growth->nearest = misfits[order] < misfits[growth->nearest] ? order : growth->nearest;
@@ -193,13 +193,13 @@ Growth growth_fit(const GrowthPointList *points) {
         return unclear;
     }
     SCOPED_ARENA(scratch);
-    Problem problem = {points, growth.largest, true, NEW_ARRAY(&scratch, double, points->count)};
+    Fitting fitting = {points, growth.largest, true, NEW_ARRAY(&scratch, double, points->count)};
     double misfit = 0;
-    double excess = fit_exponent(&problem, &growth, &misfit);
-    if (misfit_of_order(&problem, ORDER_CONSTANT) <= misfit + two_parameters * excess) {
+    double excess = fit_exponent(&fitting, &growth, &misfit);
+    if (misfit_of_order(&fitting, ORDER_CONSTANT) <= misfit + two_parameters * excess) {
         /* Beside a start-up cost that explains everything, any exponent would fit. */
-        problem.with_startup = false;
-        fit_exponent(&problem, &growth, &misfit);
+        fitting.with_startup = false;
+        fit_exponent(&fitting, &growth, &misfit);
         growth.trend = fabs(growth.exponent.value) * log(growth.largest / smallest) < log(1.25)
                            ? TREND_FLAT
                            : TREND_UNCLEAR;
@@ -209,7 +209,7 @@ Growth growth_fit(const GrowthPointList *points) {
         growth.trend = TREND_FALLING;
     } else {
         growth.trend = TREND_RISING;
-        rank_orders(&problem, excess, &growth);
+        rank_orders(&fitting, excess, &growth);
     }
     double most_scatter = growth.trend == TREND_FLAT ? log(1.1) : log(1.3);
     return growth.trend != TREND_UNCLEAR && scatter_about(&growth, points) < most_scatter ? growth

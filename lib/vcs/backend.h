@@ -3,7 +3,7 @@
 #ifndef VCS_BACKEND_H
 #define VCS_BACKEND_H
 
-#include "vcs/repo.h"
+#include "vcs/git_call.h"
 
 #define BACKEND(operation, ...)                                                                    \
     (library_##operation(__VA_ARGS__) == 0 ? 0 : program_##operation(__VA_ARGS__))
@@ -16,11 +16,11 @@ typedef struct {
     StringList untracked; /* a nested repository is one entry, ending in a slash */
     GitlinkList submodules;
     bool by_program; /* libgit2 would misread this index */
-} Survey;
+} TreeSurvey;
 
 /* What turns the index into a snapshot. */
 typedef struct {
-    const Survey *survey;
+    const TreeSurvey *survey;
     StringList paths; /* taken as they are on disk, or removed when absent */
     GitlinkList submodules;
 } TreeEdits;
@@ -49,9 +49,9 @@ int library_changed_paths(Repo *repo, Arena *arena, const char *from, const char
 int program_changed_paths(Repo *repo, Arena *arena, const char *from, const char *to,
                           StringList *paths, Error *error);
 
-int library_survey(Repo *repo, Arena *arena, Survey *survey, Error *error);
-int program_survey(Repo *repo, Arena *arena, Survey *survey, Error *error);
-/* Survey.untracked alone, which git finds without looking at the tracked files. */
+int library_survey(Repo *repo, Arena *arena, TreeSurvey *survey, Error *error);
+int program_survey(Repo *repo, Arena *arena, TreeSurvey *survey, Error *error);
+/* TreeSurvey.untracked alone, which git finds without looking at the tracked files. */
 int library_untracked(Repo *repo, Arena *arena, StringList *paths, Error *error);
 int program_untracked(Repo *repo, Arena *arena, StringList *paths, Error *error);
 int library_write_tree(Repo *repo, Arena *arena, const TreeEdits *edits, const char **tree,
@@ -60,7 +60,7 @@ int program_write_tree(Repo *repo, Arena *arena, const TreeEdits *edits, const c
                        Error *error);
 
 /* Only git reads an index that has submodules, and only checkouts ask for what is ignored. */
-int program_read_index(Repo *repo, Arena *arena, Survey *survey, Error *error);
+int program_read_index(Repo *repo, Arena *arena, TreeSurvey *survey, Error *error);
 int program_ignored(Repo *repo, Arena *arena, StringList *paths, Error *error);
 
 /* Opens repo->library. */
@@ -69,6 +69,5 @@ int library_open(Repo *repo, Error *error);
 bool library_is_slower(const Repo *repo);
 /* Turns a libgit2 result into ours. */
 int library_check(int result, Error *error);
-void library_close(Repo *repo);
 
 #endif

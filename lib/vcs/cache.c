@@ -8,7 +8,7 @@
 #include "base/quantity.h"
 #include "base/random.h"
 #include "base/text.h"
-#include "vcs/repo.h"
+#include "vcs/git_call.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -183,21 +183,16 @@ static bool take_inventory(const char *tree, Inventory *inventory) {
     return folder_walk(tree, count_entry, inventory, &ignored) == 0;
 }
 
-/* cp keeps times, modes, holes and both kinds of link. Not every cp can share blocks. */
+/* cp keeps times, modes, holes and both kinds of link. */
 static bool copy_tree(const char *from, const char *to) {
-    const char *const *ways[] = {WORDS("cp", "-a", "--reflink=auto", from, to),
-                                 WORDS("cp", "-a", from, to)};
-    for (size_t i = 0; i < COUNT_OF(ways); i++) {
-        Error ignored;
-        int status = 0;
-        if (process_run(&(Process){.argv = ways[i]}, &status, &ignored) == 0 && status == 0) {
-            return true;
-        }
-        if (folder_remove(to, &ignored) < 0) {
-            break;
-        }
+    Error ignored;
+    int status = 0;
+    Process cp = {.argv = WORDS("cp", "-a", "--reflink=auto", from, to)};
+    bool copied = process_run(&cp, &status, &ignored) == 0 && status == 0;
+    if (!copied) {
+        folder_remove(to, &ignored);
     }
-    return false;
+    return copied;
 }
 
 void slot_save(const Slot *slot, const BuildRecord *record) {

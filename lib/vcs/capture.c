@@ -35,7 +35,7 @@ static int capture_submodules(Capture *capture, const Repo *repo, TreeEdits *edi
 /* Turns clean code into the work tree's. */
 static int capture_edits(Capture *capture, Repo *repo, Arena *arena, Code *code, Error *error) {
     Arena *scratch = capture->selection.arena;
-    Survey survey;
+    TreeSurvey survey;
     TRY(BACKEND(survey, repo, scratch, &survey, error));
     TreeEdits edits = {&survey, selection_choose(&capture->selection, repo, &survey)};
     TRY(capture_submodules(capture, repo, &edits, error));

@@ -5,7 +5,7 @@
 #define VCS_CHECKOUT_H
 
 #include "base/hash.h"
-#include "vcs/repo.h"
+#include "vcs/git_call.h"
 
 /* Creates `root`. `added` gets the files in it that the code's commit does not track. */
 int checkout_create(Repo *repo, Arena *arena, const Code *code, const char *root, StringList *added,

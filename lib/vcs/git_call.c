@@ -1,8 +1,9 @@
+#include "vcs/git_call.h"
+
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "vcs/repo.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -130,8 +131,7 @@ int repo_git_line(const Repo *repo, Arena *arena, GitCall call, const char **lin
 
 StringList records_split(Arena *arena, const Buffer *buffer) {
     StringList records = {0};
-    char *copy = arena_alloc(arena, buffer->length + 1, 1);
-    memcpy(copy, buffer_text(buffer), buffer->length);
+    char *copy = buffer_copy(arena, buffer);
     for (size_t at = 0; at < buffer->length; at += strlen(copy + at) + 1) {
         LIST_ADD(arena, &records, copy + at);
     }

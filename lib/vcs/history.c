@@ -39,7 +39,9 @@ int vcs_keep(Repo *repo, const Code *code, Error *error) {
     TRY(check_ids(code->snapshot, NULL, error));
     EACH (link, &repo->unkept) {
         SCOPED_REPO Repo *submodule = repo_open_at(link->path);
-        TRY(submodule ? keep_commit(submodule, link->commit, error) : 0);
+        if (submodule) {
+            TRY(keep_commit(submodule, link->commit, error));
+        }
     }
     repo->unkept.count = 0;
     return keep_commit(repo, code->snapshot, error);

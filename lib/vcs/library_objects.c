@@ -68,13 +68,6 @@ int library_open(Repo *repo, Error *error) {
     return repo->library ? 0 : FAIL(error, ERROR_SYSTEM, "libgit2 cannot open %s", repo->git_dir);
 }
 
-void library_close(Repo *repo) {
-    if (repo->library) {
-        git_repository_free(repo->library);
-        git_libgit2_shutdown();
-    }
-}
-
 static void free_object(git_object **object) {
     git_object_free(*object);
 }
@@ -87,7 +80,11 @@ static void free_diff(git_diff **diff) {
     git_diff_free(*diff);
 }
 
+/* No revision gives no object. */
 static int look_up(Repo *repo, const char *revision, git_object_t type, git_object **object) {
+    if (!revision) {
+        return 0;
+    }
     CLEANUP(free_object) git_object *named = NULL;
     int result = git_revparse_single(&named, repo->library, revision);
     return result < 0 ? result : git_object_peel(object, named, type);
@@ -131,15 +128,13 @@ int library_commit(Repo *repo, Arena *arena, Code *code, Error *error) {
     CLEANUP(free_object) git_object *tree = NULL;
     CLEANUP(free_object) git_object *parent = NULL;
     TRY(library_check(look_up(repo, code->tree, GIT_OBJECT_TREE, &tree), error));
-    if (code->commit) {
-        TRY(library_check(look_up(repo, code->commit, GIT_OBJECT_COMMIT, &parent), error));
-    }
+    TRY(library_check(look_up(repo, code->commit, GIT_OBJECT_COMMIT, &parent), error));
     git_signature author = {.name = text_copy(arena, SNAPSHOT_AUTHOR),
                             .email = text_copy(arena, SNAPSHOT_EMAIL),
                             .when = {.time = strtoll(SNAPSHOT_TIME, NULL, 10), .sign = '+'}};
     git_oid id;
     TRY(library_check(git_commit_create_v(&id, repo->library, NULL, &author, &author, NULL,
-                                          SNAPSHOT_SUBJECT "\n", (git_tree *)tree, parent ? 1 : 0,
+                                          SNAPSHOT_SUBJECT "\n", (git_tree *)tree, parent != NULL,
                                           (git_commit *)parent),
                       error));
     code->snapshot = text_copy(arena, git_oid_tostr_s(&id));
@@ -163,8 +158,8 @@ static int diff_trees(Repo *repo, const char *from, const char *to, uint32_t fla
     TRY(library_open(repo, error));
     CLEANUP(free_object) git_object *before = NULL;
     CLEANUP(free_object) git_object *after = NULL;
-    TRY(library_check(from ? look_up(repo, from, GIT_OBJECT_TREE, &before) : 0, error));
-    TRY(library_check(to ? look_up(repo, to, GIT_OBJECT_TREE, &after) : 0, error));
+    TRY(library_check(look_up(repo, from, GIT_OBJECT_TREE, &before), error));
+    TRY(library_check(look_up(repo, to, GIT_OBJECT_TREE, &after), error));
     git_diff_options options = {.version = GIT_DIFF_OPTIONS_VERSION,
                                 .flags = flags,
                                 .ignore_submodules = GIT_SUBMODULE_IGNORE_NONE,
@@ -190,7 +185,9 @@ int library_diff(Repo *repo, const char *from, const char *to, PatchUse use, Buf
     }
     git_diff_find_options renames = {.version = GIT_DIFF_FIND_OPTIONS_VERSION,
                                      .flags = GIT_DIFF_FIND_RENAMES};
-    TRY(library_check(use == PATCH_TO_READ ? git_diff_find_similar(diff, &renames) : 0, error));
+    if (use == PATCH_TO_READ) {
+        TRY(library_check(git_diff_find_similar(diff, &renames), error));
+    }
     CLEANUP(git_buf_dispose) git_buf text = {0};
     TRY(library_check(git_diff_to_buf(&text, diff, GIT_DIFF_FORMAT_PATCH), error));
     buffer_add(patch, text.ptr ? text.ptr : "", text.size);

@@ -69,7 +69,7 @@ static int check_index_is_plain(Repo *repo, Error *error) {
     return 0;
 }
 
-int library_survey(Repo *repo, Arena *arena, Survey *survey, Error *error) {
+int library_survey(Repo *repo, Arena *arena, TreeSurvey *survey, Error *error) {
     if (library_is_slower(repo) || has_unseen_settings()) {
         return decline(error, "a large work tree, or settings from the environment");
     }
@@ -79,7 +79,7 @@ int library_survey(Repo *repo, Arena *arena, Survey *survey, Error *error) {
                                            GIT_STATUS_OPT_RECURSE_UNTRACKED_DIRS};
     CLEANUP(free_status) git_status_list *list = NULL;
     TRY(library_check(git_status_list_new(&list, repo->library, &options), error));
-    *survey = (Survey){0};
+    *survey = (TreeSurvey){0};
     for (size_t i = 0; i < git_status_list_entrycount(list); i++) {
         const git_status_entry *entry = git_status_byindex(list, i);
         survey->staged |= entry->head_to_index != NULL;
@@ -97,7 +97,7 @@ int library_survey(Repo *repo, Arena *arena, Survey *survey, Error *error) {
 }
 
 int library_untracked(Repo *repo, Arena *arena, StringList *paths, Error *error) {
-    Survey survey;
+    TreeSurvey survey;
     TRY(library_survey(repo, arena, &survey, error));
     *paths = survey.untracked;
     return 0;
@@ -116,9 +116,11 @@ static int apply_edits(Repo *repo, git_index *index, const StringList *paths, Er
         if (present && old && old->mode == GIT_FILEMODE_LINK && !S_ISLNK(status.st_mode)) {
             return decline(error, "a file that was a link, whose line ends it would keep");
         }
-        TRY(library_check(present ? git_index_add_bypath(index, *path)
-                                  : git_index_remove_bypath(index, *path),
-                          error));
+        if (present) {
+            TRY(library_check(git_index_add_bypath(index, *path), error));
+        } else {
+            TRY(library_check(git_index_remove_bypath(index, *path), error));
+        }
     }
     return 0;
 }
@@ -184,7 +186,7 @@ static int graft(Repo *repo, Arena *arena, const StringList *paths, git_oid *id,
 }
 
 /* A sparse checkout may have its attributes only in the index. */
-static bool may_graft(const Repo *repo, const Survey *survey) {
+static bool may_graft(const Repo *repo, const TreeSurvey *survey) {
     SCOPED_ARENA(scratch);
     return !survey->staged && survey->submodules.count == 0 && library_is_slower(repo) &&
            !has_unseen_settings() &&
@@ -193,14 +195,17 @@ static bool may_graft(const Repo *repo, const Survey *survey) {
 
 int library_write_tree(Repo *repo, Arena *arena, const TreeEdits *edits, const char **tree,
                        Error *error) {
-    const Survey *survey = edits->survey;
+    const TreeSurvey *survey = edits->survey;
     if (survey->by_program && !may_graft(repo, survey)) {
         return decline(error, "this index");
     }
     TRY(library_open(repo, error));
     git_oid id;
-    TRY(survey->by_program ? graft(repo, arena, &edits->paths, &id, error)
-                           : write_index(repo, &edits->paths, &id, error));
+    if (survey->by_program) {
+        TRY(graft(repo, arena, &edits->paths, &id, error));
+    } else {
+        TRY(write_index(repo, &edits->paths, &id, error));
+    }
     *tree = text_copy(arena, git_oid_tostr_s(&id));
     return 0;
 }

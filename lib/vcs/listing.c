@@ -16,7 +16,7 @@ static int list_all(Repo *repo, Arena *arena, const char *prefix, Lister list, S
     EACH (path, &found) {
         LIST_ADD(arena, paths, path_join(arena, prefix, *path));
     }
-    Survey survey = {0};
+    TreeSurvey survey = {0};
     if (file_exists(path_join(&scratch, repo->work_tree, ".gitmodules"))) {
         TRY(program_read_index(repo, &scratch, &survey, error));
     }

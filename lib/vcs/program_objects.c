@@ -14,7 +14,9 @@ int program_read_commit(Repo *repo, Arena *arena, const char *revision, Code *co
     TRY(repo_git_line(repo, arena, name, &id, error));
     const char *as_commit = text_printf(arena, "%s^{commit}", id);
     GitCall peel = {WORDS("rev-parse", "--quiet", "--verify", as_commit), .status = &status};
-    TRY(status == 0 ? repo_git_line(repo, arena, peel, &id, error) : 0);
+    if (status == 0) {
+        TRY(repo_git_line(repo, arena, peel, &id, error));
+    }
     if (status != 0 || id[0] == '^') {
         return 0;
     }

@@ -5,6 +5,7 @@
 #include "vcs/backend.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdint.h>
@@ -12,7 +13,8 @@
 #include <unistd.h>
 
 /* An entry reads "TAG MODE ID STAGE\tPATH". */
-static void note_index_entry(const Repo *repo, Arena *arena, const char *entry, Survey *survey) {
+static void note_index_entry(const Repo *repo, Arena *arena, const char *entry,
+                             TreeSurvey *survey) {
     const char *tab = strchr(entry, '\t');
     if (!tab) {
         return;
@@ -33,71 +35,57 @@ static void note_index_entry(const Repo *repo, Arena *arena, const char *entry, 
     }
 }
 
-typedef struct {
-    const Repo *repo;
-    Buffer entries;
-    int result;
-    Error error;
-} IndexListing;
-
-static void *list_index(void *context) {
-    IndexListing *listing = context;
-    GitCall list = {WORDS("ls-files", "-z", "-v", "--stage"), .output = &listing->entries};
-    listing->result = repo_git(listing->repo, list, &listing->error);
-    return NULL;
-}
-
-static int take_listing(IndexListing *listing, Arena *arena, Survey *survey, Error *error) {
-    const char *entries = buffer_text(&listing->entries);
-    for (size_t at = 0; at < listing->entries.length; at += strlen(entries + at) + 1) {
-        note_index_entry(listing->repo, arena, entries + at, survey);
-    }
-    buffer_release(&listing->entries);
-    if (listing->result < 0) {
-        *error = listing->error;
-    }
-    return listing->result;
-}
-
-int program_read_index(Repo *repo, Arena *arena, Survey *survey, Error *error) {
-    IndexListing listing = {repo};
-    list_index(&listing);
-    return take_listing(&listing, arena, survey, error);
-}
-
-static int read_status(Repo *repo, Arena *arena, Survey *survey, Error *error) {
-    StringList entries;
-    GitCall status = {WORDS("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all",
-                            "--ignore-submodules=dirty")};
-    TRY(repo_git_records(repo, arena, status, &entries, error));
-    EACH (entry, &entries) {
-        char in_index = (*entry)[0];
-        if (in_index == '?') {
-            LIST_ADD(arena, &survey->untracked, *entry + 3);
-            continue;
-        }
-        survey->staged |= in_index != ' ';
-        if ((*entry)[1] != ' ') {
-            LIST_ADD(arena, &survey->edited, *entry + 3);
-        }
+int program_read_index(Repo *repo, Arena *arena, TreeSurvey *survey, Error *error) {
+    SCOPED_BUFFER(entries);
+    TRY(repo_git(repo, (GitCall){WORDS("ls-files", "-z", "-v", "--stage"), .output = &entries},
+                 error));
+    for (size_t at = 0; at < entries.length; at += strlen(entries.data + at) + 1) {
+        note_index_entry(repo, arena, entries.data + at, survey);
     }
     return 0;
 }
 
+typedef struct {
+    const Repo *repo;
+    Buffer entries;
+    Error error;
+} StatusCall;
+
+/* Gives the error, or NULL. */
+static void *read_status(void *context) {
+    StatusCall *call = context;
+    GitCall status = {WORDS("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all",
+                            "--ignore-submodules=dirty"),
+                      .output = &call->entries};
+    return repo_git(call->repo, status, &call->error) < 0 ? &call->error : NULL;
+}
+
 /* Much of `git status` keeps only one core busy, so the index is listed meanwhile. */
-int program_survey(Repo *repo, Arena *arena, Survey *survey, Error *error) {
-    *survey = (Survey){.by_program = true};
-    IndexListing listing = {repo};
-    pthread_t lister;
-    bool in_parallel = pthread_create(&lister, NULL, list_index, &listing) == 0;
-    int result = read_status(repo, arena, survey, error);
-    if (in_parallel) {
-        pthread_join(lister, NULL);
-    } else {
-        list_index(&listing);
+int program_survey(Repo *repo, Arena *arena, TreeSurvey *survey, Error *error) {
+    *survey = (TreeSurvey){.by_program = true};
+    StatusCall status = {repo};
+    pthread_t thread;
+    errno = pthread_create(&thread, NULL, read_status, &status);
+    if (errno) {
+        return FAIL_ERRNO(error, "cannot start a thread");
     }
-    Error later;
-    return result | take_listing(&listing, arena, survey, result < 0 ? &later : error);
+    int result = program_read_index(repo, arena, survey, error);
+    void *failure = NULL;
+    pthread_join(thread, &failure);
+    StringList entries = records_split(arena, &status.entries);
+    buffer_release(&status.entries);
+    if (failure) {
+        *error = status.error;
+        return -1;
+    }
+    EACH (entry, &entries) {
+        char in_index = (*entry)[0];
+        survey->staged |= in_index != ' ' && in_index != '?';
+        if ((*entry)[1] != ' ') {
+            LIST_ADD(arena, in_index == '?' ? &survey->untracked : &survey->edited, *entry + 3);
+        }
+    }
+    return result;
 }
 
 int program_untracked(Repo *repo, Arena *arena, StringList *paths, Error *error) {

@@ -1,12 +1,13 @@
-/* Finding a repository by git's rules, without the cost of starting libgit2 or git. */
+/* Finding a repository by git's rules. git_repository_discover needs libgit2 started, which would
+ * add half to the time of `log`; git may be missing, and hides another user's repository. */
 #include "vcs/repo.h"
 
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "vcs/backend.h"
 
+#include <git2.h>
 #include <stdlib.h>
 
 /* The folder that a file such as .git or commondir points to. */
@@ -19,7 +20,7 @@ static const char *follow(Arena *arena, const char *folder, const char *name, co
     return path_real(arena, *target == '/' ? target : text_printf(arena, "%s/%s", folder, target));
 }
 
-static Repo *repo_new(const char *git_dir, const char *work_tree) {
+static Repo *repo_new(const char *git_dir, const char *work_tree, bool located_by_hand) {
     SCOPED_ARENA(scratch);
     if (!git_dir || !file_exists(path_join(&scratch, git_dir, "HEAD"))) {
         return NULL;
@@ -31,7 +32,7 @@ static Repo *repo_new(const char *git_dir, const char *work_tree) {
         return NULL;
     }
     Repo *repo = memory_resize(NULL, sizeof *repo);
-    *repo = (Repo){0};
+    *repo = (Repo){.located_by_hand = located_by_hand};
     repo->git_dir = text_copy(&repo->arena, git_dir);
     repo->common_dir = text_copy(&repo->arena, common_dir);
     repo->work_tree = text_copy(&repo->arena, work_tree);
@@ -43,15 +44,11 @@ Repo *repo_open_at(const char *folder) {
     const char *entry = path_join(&scratch, folder, ".git");
     return repo_new(file_is_folder(entry) ? path_real(&scratch, entry)
                                           : follow(&scratch, folder, ".git", "gitdir: "),
-                    folder);
+                    folder, false);
 }
 
 Repo *repo_open_storage(const char *git_dir) {
-    Repo *repo = repo_new(git_dir, NULL);
-    if (repo) {
-        repo->located_by_hand = true;
-    }
-    return repo;
+    return repo_new(git_dir, NULL, true);
 }
 
 static const char *ask_git_for_path(Arena *arena, const char *folder, const char *option) {
@@ -64,16 +61,6 @@ static const char *ask_git_for_path(Arena *arena, const char *folder, const char
     }
     buffer_truncate(&output, output.length - 1);
     return path_real(arena, output.data);
-}
-
-static Repo *open_from_environment(const char *folder) {
-    SCOPED_ARENA(scratch);
-    Repo *repo = repo_new(ask_git_for_path(&scratch, folder, "--absolute-git-dir"),
-                          ask_git_for_path(&scratch, folder, "--show-toplevel"));
-    if (repo) {
-        repo->located_by_hand = true;
-    }
-    return repo;
 }
 
 static bool search_may_enter(Arena *arena, const char *parent, const char *folder) {
@@ -91,15 +78,16 @@ static bool search_may_enter(Arena *arena, const char *parent, const char *folde
 }
 
 Repo *vcs_open(const char *folder) {
-    if (getenv("GIT_DIR") || getenv("GIT_WORK_TREE")) {
-        return open_from_environment(folder);
-    }
     SCOPED_ARENA(scratch);
+    if (getenv("GIT_DIR") || getenv("GIT_WORK_TREE")) {
+        return repo_new(ask_git_for_path(&scratch, folder, "--absolute-git-dir"),
+                        ask_git_for_path(&scratch, folder, "--show-toplevel"), true);
+    }
     folder = path_real(&scratch, folder);
     while (folder) {
         Repo *repo = repo_open_at(folder);
         if (!repo && !text_equal(path_name(folder), ".git")) {
-            repo = repo_new(folder, NULL);
+            repo = repo_new(folder, NULL, false);
         }
         if (repo) {
             return repo;
@@ -112,7 +100,10 @@ Repo *vcs_open(const char *folder) {
 
 void vcs_close(Repo **repo) {
     if (*repo) {
-        library_close(*repo);
+        if ((*repo)->library) {
+            git_repository_free((*repo)->library);
+            git_libgit2_shutdown();
+        }
         arena_release(&(*repo)->arena);
         free(*repo);
         *repo = NULL;

@@ -231,7 +231,7 @@ static bool holds_tracked_files(const Repo *repo, const char *folder) {
 
 /* Such a folder names the work tree by its absolute path, so a copy of it would build that code.
  * Where it also holds source, only the tool's own files can go. */
-static void note_build_folders(Selection *selection, const Repo *repo, const Survey *survey) {
+static void note_build_folders(Selection *selection, const Repo *repo, const TreeSurvey *survey) {
     Arena *arena = selection->arena;
     const char *prefix = path_inside(selection->top, repo->work_tree);
     EACH (path, &survey->untracked) {
@@ -250,7 +250,7 @@ static void note_build_folders(Selection *selection, const Repo *repo, const Sur
     }
 }
 
-StringList selection_choose(Selection *selection, const Repo *repo, const Survey *survey) {
+StringList selection_choose(Selection *selection, const Repo *repo, const TreeSurvey *survey) {
     const char *work_tree = repo->work_tree;
     if (selection->without_compiled) {
         note_build_folders(selection, repo, survey);

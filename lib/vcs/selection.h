@@ -30,7 +30,7 @@ typedef struct {
 
 Selection selection_start(Arena *arena, const char *top, const SnapshotRules *rules);
 /* The edited and untracked files to take from one work tree, by their paths within it. */
-StringList selection_choose(Selection *selection, const Repo *repo, const Survey *survey);
+StringList selection_choose(Selection *selection, const Repo *repo, const TreeSurvey *survey);
 /* NULL when there is nothing to say. */
 const char *selection_remark(const Selection *selection, Arena *arena);
 

@@ -385,6 +385,19 @@ def test_a_repository_named_by_git_dir_is_used_but_hidden_from_builds(folder):
     assert (folder.home / "storage/index").read_bytes() == index
 
 
+def test_the_search_for_a_repository_ends_where_gits_does(repo):
+    repo.write("a/b/file", "")
+    repo.git("clone", "-q", "--bare", ".", "a/bare")
+    head = repo.git("rev-parse", "HEAD")
+    ceiling = {"GIT_CEILING_DIRECTORIES": str(repo.path)}
+    assert record(repo, cwd="a/b")["commit"] == head
+    assert record(repo, cwd="a/bare/refs")["commit"] == head
+    assert (repo.path / "a/bare/benchbook/notebook.db").exists()
+    repo.call("git", "rev-parse", cwd="a/b", env=ceiling, status=128)
+    repo.bb("run", "-n1", "--", "true", cwd="a/b", env=ceiling)
+    assert (repo.path / "a/b/.benchbook/notebook.db").exists()
+
+
 @pytest.mark.skipif(os.geteuid() != 0, reason="needs to give files away")
 def test_another_users_repository_is_measured_and_its_code_said_to_be_unknown(repo):
     repo.call("chown", "-R", "12345", ".")

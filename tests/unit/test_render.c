@@ -165,7 +165,7 @@ static void a_patch_is_exact_in_a_pipe_and_harmless_on_a_terminal(void) {
 static void a_histogram_shows_a_lone_outlier(void) {
     double values[] = {1e6, 1e6, 1e6, 1e6, 1e6, 1e6, 1e6, 2e6};
     Chart chart = {.kind = CHART_HISTOGRAM, .x.unit = CELL_DURATION};
-    LIST_ADD(test_arena, &chart.series, (Series){.values = {values, COUNT_OF(values)}});
+    LIST_ADD(test_arena, &chart.series, (ChartSeries){.values = {values, COUNT_OF(values)}});
     Node *page = new_page();
     doc_chart(page, &chart);
     EXPECT_TEXT(rendered(page, FORMAT_TEXT), "  1.00 ms █      ▂ 2.00 ms\n");
@@ -189,7 +189,7 @@ static void charts_of_a_million_samples_stay_small(void) {
     for (int i = 0; i < 3; i++) {
         Chart chart = {.kind = i == 0 ? CHART_HISTOGRAM : CHART_PLOT};
         LIST_ADD(test_arena, &chart.series,
-                 (Series){.style = i == 2 ? SERIES_LINE : SERIES_POINTS, .values = values});
+                 (ChartSeries){.style = i == 2 ? SERIES_LINE : SERIES_POINTS, .values = values});
         doc_chart(page, &chart);
     }
     const char *html = rendered(page, FORMAT_HTML);
@@ -207,7 +207,8 @@ static void no_value_puts_nan_or_infinity_into_a_chart(void) {
         Axis axis = {.unit = CELL_DURATION, .logarithmic = variant % 2};
         Chart chart = {.kind = (ChartKind)(variant / 2), .x = axis, .y = axis};
         ChartPoint points[] = {{first, second, first, second, "a"}, {second, first, NAN, NAN}};
-        Series series[] = {{.points = {points, 2}}, {.style = SERIES_LINE, .points = {points, 2}}};
+        ChartSeries series[] = {{.points = {points, 2}},
+                                {.style = SERIES_LINE, .points = {points, 2}}};
         chart.series.items = series;
         chart.series.count = COUNT_OF(series);
         LIST_ADD(test_arena, &chart.rules, (ChartRule){"rule", second});
