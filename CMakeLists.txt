@@ -109,7 +109,8 @@ install(FILES ${COMPLETION}.fish DESTINATION ${SHARE}/fish/vendor_completions.d)
 install(FILES ${COMPLETION}.zsh DESTINATION ${SHARE}/zsh/site-functions RENAME _benchbook)
 install(FILES ${COMPLETION}.zsh DESTINATION ${SHARE}/zsh/vendor-completions RENAME _benchbook)
 install(FILES README.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs schema TYPE DOC)
+install(DIRECTORY contrib/ci DESTINATION ${CMAKE_INSTALL_DOCDIR}/contrib USE_SOURCE_PERMISSIONS)
 
 # `cpack` in the build folder makes a Debian package.
 set(CPACK_GENERATOR DEB)

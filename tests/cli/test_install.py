@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from harness import ROOT, Project
+from manual import PAGES, dead_links
 
 pytestmark = pytest.mark.once
 
@@ -57,6 +58,8 @@ def clone_work_tree(builder):
 
 def run_loop_as_ordinary_user(place, prefix):
     assert [name for name in SHIPPED if not (prefix / name).is_file()] == []
+    installed = {page.name: dead_links(page) for page in prefix.glob("share/doc/**/*.md")}
+    assert installed == {page.name: [] for page in PAGES}
     user = Project(place / "work", place / "home")
     user.env.update(PATH=f"{prefix}/bin:/usr/bin:/bin", PREFIX=str(prefix))
     identity = {}

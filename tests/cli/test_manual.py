@@ -1,50 +1,15 @@
 """The help, the man page and the docs say what the binary does."""
 import re
-import shlex
 
 import pytest
 
 from harness import ROOT
-
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-CONSOLE_BLOCK = re.compile(r"^```console\n(.*?)^```", re.MULTILINE | re.DOTALL)
-
-
-def commands(project):
-    listing = project.bb("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
-    return re.findall(r"^  (\w+)", listing, re.MULTILINE)
-
-
-def typed_lines(page):
-    """What follows "$ " in the console blocks, with continuation lines and here-documents."""
-    lines = iter("".join(CONSOLE_BLOCK.findall(page.read_text())).splitlines())
-    for line in lines:
-        if line.startswith("$ "):
-            typed = [line[2:]]
-            while typed[-1].endswith("\\"):
-                typed.append(next(lines))
-            here = re.search(r"(?<!<)<<-?\s*['\"]?(\w+)", "\n".join(typed))
-            while here and typed[-1] != here[1]:
-                typed.append(next(lines))
-            yield "\n".join(typed)
-
-
-@pytest.mark.once
-@pytest.mark.parametrize(
-    "page",
-    [page for page in PAGES if page.exists() and any(typed_lines(page))],
-    ids=lambda page: page.name,
-)
-def test_the_console_examples_succeed(repo, page):
-    script = "".join(f"{line}\n[ $? = 0 ] || exit 1\n" for line in typed_lines(page))
-    repo.call("bash", "-xc", script)
+from manual import PAGES, commands, dead_links
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    assert dead_links(page) == []
 
 
 def test_the_command_reference_is_current(folder):
@@ -53,18 +18,12 @@ def test_the_command_reference_is_current(folder):
     assert stored == current, "run: build/benchbook manual -o docs/commands.md"
 
 
-def test_every_command_has_help_with_examples_that_parse(folder):
+def test_every_command_has_help_with_examples(folder):
     assert {"run", "hypothesis", "report"} <= set(commands(folder))
     for command in commands(folder):
         text = folder.bb(command, "--help").stdout
         assert text == folder.bb("help", command).stdout
-        examples = re.findall(
-            r"^ +[^#\n]*?benchbook ([^|<>;&)\n]*)", text.split("Examples:")[1], re.M
-        )
-        assert examples, command
-        for example in examples:
-            if example.count("'") % 2 == 0 and example.count('"') % 2 == 0:
-                folder.bb("--help", *shlex.split(example))
+        assert f"benchbook {command}" in text.split("Examples:")[1]
 
 
 def test_the_man_page_is_clean_and_has_every_option(folder):

@@ -2,6 +2,7 @@
 import hashlib
 import json
 import os
+import re
 
 import pytest
 
@@ -45,7 +46,15 @@ def test_a_sample_holds_every_figure(repo):
         assert (sample["exit"], sample["signal"], sample["timed_out"]) == (0, None, False)
         assert sample["max_rss_bytes"] > 0 and sample["minor_faults"] > 0
         assert sample["voluntary_switches"] >= 1
-        assert sample["instructions"] is None or sample["instructions"] > 0
+
+
+def test_instructions_are_counted_exactly_where_perf_can_count_them(repo):
+    command = ["sh", "-c", "i=0; while [ $i -lt 5000 ]; do i=$((i + 1)); done"]
+    said = repo.call("perf", "stat", "-x,", "-e", "instructions:u", *command, status=None).stderr
+    by_perf = re.search(r"^(\d+),.*instructions", said, re.MULTILINE)
+    (case,) = repo.json("run", "-n", 3, "--", *command)["cases"]
+    expected = by_perf and pytest.approx(int(by_perf[1]), rel=0.2)
+    assert [sample["instructions"] for sample in case["samples"]] == [expected] * 3
 
 
 @pytest.mark.parametrize("sizes", ["1,100", "100,1"])
