@@ -10,7 +10,7 @@ typedef struct {
     Arguments *arguments;
 } Parser;
 
-static const Option *option_named(const Arguments *arguments, const char *name) {
+const Option *arguments_option(const Arguments *arguments, const char *name) {
     EACH (option, &arguments->known) {
         if (text_equal((*option)->name, name)) {
             return *option;
@@ -63,7 +63,7 @@ static int take_option(Parser *parser, const Option *option, const char *value, 
         bool ended = parser->next == parser->words->count;
         value = ended ? "--" : parser->words->items[parser->next++];
         const char *name = text_after(value, "--");
-        if (name && (!*name || option_named(parser->arguments, name))) {
+        if (name && (!*name || arguments_option(parser->arguments, name))) {
             parser->arguments->awaiting = ended ? option : NULL;
             error_set(error, ERROR_USAGE, "--%s needs a value", option->name);
             return FAIL_HINT(error, "write --%s %s", option->name, option->value_name);
@@ -76,7 +76,7 @@ static int take_option(Parser *parser, const Option *option, const char *value, 
 static int take_long(Parser *parser, const char *word, Error *error) {
     size_t length = strcspn(word, "=");
     const char *typed = text_copy_part(parser->arena, word, length);
-    const Option *option = option_named(parser->arguments, typed + 2);
+    const Option *option = arguments_option(parser->arguments, typed + 2);
     if (!option) {
         return unknown_option(parser, typed, word, error);
     }
@@ -85,7 +85,7 @@ static int take_long(Parser *parser, const char *word, Error *error) {
 
 static int take_short(Parser *parser, const char *word, Error *error) {
     /* "-output" would otherwise write a file called "utput". */
-    if (option_named(parser->arguments, word + 1)) {
+    if (arguments_option(parser->arguments, word + 1)) {
         return unknown_option(parser, word, word, error);
     }
     for (const char *letter = word + 1; *letter; letter++) {
@@ -163,7 +163,7 @@ int arguments_check_operands(const Arguments *arguments, Error *error) {
     return FAIL_HINT(error, "%susage: benchbook %s %s", advice, command->name, command->usage);
 }
 
-static const GivenOption *last_use(const Arguments *arguments, const Option *option) {
+const GivenOption *arguments_last_use(const Arguments *arguments, const Option *option) {
     const GivenOption *last = NULL;
     EACH (given, &arguments->given) {
         last = given->option == option ? given : last;
@@ -176,7 +176,7 @@ const GivenOption *arguments_common(const Arguments *arguments, const char *name
     while (option->name && !text_equal(option->name, name)) {
         option++;
     }
-    return last_use(arguments, option);
+    return arguments_last_use(arguments, option);
 }
 
 const char *arguments_common_value(const Arguments *arguments, const char *name) {
@@ -184,35 +184,7 @@ const char *arguments_common_value(const Arguments *arguments, const char *name)
     return given ? given->value : NULL;
 }
 
-static const Option *own_option(const Context *context, const char *name) {
-    const Option *option = option_named(context->arguments, name);
-    if (!option) {
-        fprintf(stderr, "benchbook: bug: %s has no option --%s\n", context->command->name, name);
-        abort();
-    }
-    return option;
-}
-
-bool option_exists(const Context *context, const char *name) {
-    return option_named(context->arguments, name) != NULL;
-}
-
-bool option_given(const Context *context, const char *name) {
-    return last_use(context->arguments, own_option(context, name)) != NULL;
-}
-
-const char *option_value(const Context *context, const char *name) {
-    const GivenOption *given = last_use(context->arguments, own_option(context, name));
-    return given ? given->value : NULL;
-}
-
-StringList option_values(const Context *context, const char *name) {
-    const Option *option = own_option(context, name);
-    StringList values = {0};
-    EACH (given, &context->arguments->given) {
-        if (given->option == option && given->value) {
-            LIST_ADD(context->arena, &values, given->value);
-        }
-    }
-    return values;
+const char *arguments_notebook(const Arguments *arguments) {
+    const char *named = arguments_common_value(arguments, "notebook");
+    return named ? named : getenv("BENCHBOOK_NOTEBOOK");
 }

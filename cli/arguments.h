@@ -5,7 +5,6 @@
 #ifndef CLI_ARGUMENTS_H
 #define CLI_ARGUMENTS_H
 
-#include "cli/context.h"
 #include "cli/registry.h"
 
 typedef struct {
@@ -13,7 +12,7 @@ typedef struct {
     const char *value;
 } GivenOption;
 
-struct Arguments {
+typedef struct {
     const Command *command; /* NULL when none was named */
     OptionList known;
     LIST(GivenOption) given;
@@ -22,13 +21,18 @@ struct Arguments {
     bool version;
     bool options_ended;     /* "--" was met */
     const Option *awaiting; /* the last word is this option, which lacks its value */
-};
+} Arguments;
 
 /* `words` are those after the program's name. On failure, `arguments` holds what came before. */
 int arguments_parse(Arena *arena, const StringList *words, Arguments *arguments, Error *error);
 int arguments_check_operands(const Arguments *arguments, Error *error);
+/* NULL when the command has no such option, and when it was not given. */
+const Option *arguments_option(const Arguments *arguments, const char *name);
+const GivenOption *arguments_last_use(const Arguments *arguments, const Option *option);
 /* The last use of one of common_options, or NULL. A command's own option hides a namesake. */
 const GivenOption *arguments_common(const Arguments *arguments, const char *name);
 const char *arguments_common_value(const Arguments *arguments, const char *name);
+/* The notebook that --notebook or the environment names, or NULL. */
+const char *arguments_notebook(const Arguments *arguments);
 
 #endif

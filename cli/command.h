@@ -59,8 +59,9 @@ typedef struct {
     int fewest_operands;
     int most_operands;
     Completion operand_completion;
-    bool takes_command; /* the words after "--" are a command, not operands */
-    bool hidden;        /* from help and completions */
+    bool takes_command;       /* the words after "--" are a command, not operands */
+    bool opens_notebook_late; /* or never; for any other command it is open from the start */
+    bool hidden;              /* from help and completions */
     /* Fills context->page, which is printed on success. */
     int (*run)(Context *context, Error *error);
 } Command;

@@ -1,12 +1,18 @@
 /* Reads the command line, runs one command, prints its page and picks the exit status.
  * setlocale is never called, so numbers are read and written alike everywhere. */
-#include "cli/arguments.h"
+#include "base/path.h"
+#include "base/quantity.h"
+#include "cli/context.h"
 #include "cli/help.h"
-#include "cli/output.h"
+#include "cli/user.h"
+#include "measure/signals.h"
+#include "render/render.h"
 
 #include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 static const int status_of[] = {[ERROR_USAGE] = 2, [ERROR_COMMAND] = 3, [ERROR_SYSTEM] = 4};
@@ -75,18 +81,44 @@ static int choose_format(const Arguments *arguments, Format *format, Error *erro
     return 0;
 }
 
+static int describe_project(Context *context, Error *error) {
+    const Arguments *arguments = context->arguments;
+    Project *project = context->project;
+    project->user = user_at_terminal(context);
+    project->benchmark = option_value(context, "benchmark");
+    TRY(project_locate(project, ".", arguments_notebook(arguments), error));
+    const char *file = arguments_common_value(arguments, "output");
+    if (file) {
+        LIST_ADD(context->arena, &project->own_output,
+                 path_join(context->arena, project->folder, file));
+    }
+    LIST_ADD(context->arena, &project->own_output, path_real(context->arena, "/dev/stdout"));
+    LIST_ADD(context->arena, &project->own_output, path_real(context->arena, "/dev/stderr"));
+    if (option_exists(context, "drift") && option_given(context, "drift")) {
+        double fraction = 0;
+        TRY(quantity_parse_percent("--drift", option_value(context, "drift"), &fraction, error));
+        project->drift = drift_given(fraction);
+    }
+    return 0;
+}
+
 static int prepare(Context *context, Error *error) {
     const Arguments *arguments = context->arguments;
     TRY(arguments_check_operands(arguments, error));
     TRY(choose_format(arguments, &context->format, error));
-    TRY(context_locate(context, arguments_common_value(arguments, "notebook"), error));
+    if (text_equal(arguments_common_value(arguments, "notebook"), "")) {
+        error_set(error, ERROR_USAGE, "--notebook needs the name of a file");
+        return FAIL_HINT(error, "leave it out to use this project's notebook");
+    }
+    TRY(describe_project(context, error));
     TRY(output_prepare(context->output, context->arena, arguments_common_value(arguments, "output"),
-                       context->notebook_path, error));
-    const char *title = text_printf(context->arena, "benchbook %s", context->command->name);
+                       context->project->notebook_path, error));
+    const char *title = text_printf(context->arena, "benchbook %s", arguments->command->name);
     Document *document = doc_new(context->arena, title);
     doc_set_format(document, context->format);
     context->page = doc_root(document);
-    return 0;
+    return arguments->command->opens_notebook_late ? 0
+                                                   : project_open_notebook(context->project, error);
 }
 
 static int print_page(const Context *context, Error *error) {
@@ -101,26 +133,23 @@ static int print_page(const Context *context, Error *error) {
 
 static int run_command(Arena *arena, const Arguments *arguments) {
     CLEANUP(output_release) Output output = {0};
-    CLEANUP(context_release)
-    Context context = {
-        .arena = arena,
-        .command = arguments->command,
-        .arguments = arguments,
-        .operands = arguments->operands,
-        .command_words = arguments->command_words,
-        .output = &output,
-    };
+    CLEANUP(project_close) Project project = {arena};
+    Context context = {arena, arguments, arguments->operands, &project, .output = &output};
     Error error = {0};
     if (prepare(&context, &error) < 0) {
         return report(&error);
     }
-    bool failed = context.command->run(&context, &error) < 0;
+    bool failed = arguments->command->run(&context, &error) < 0;
+    progress_bar_clear(&context.progress);
     Error unwritten = {0};
     bool lost = (!failed || context.print_page_on_failure) && print_page(&context, &unwritten) < 0;
     Terminal errors = terminal_of(STDERR_FILENO);
     render_warnings(doc_of(context.page), &errors, stderr);
     int status = lost ? report(&unwritten) : 0;
     status = failed ? report(&error) : status;
+    if (failed && signals_caught()) {
+        return 128 + signals_caught();
+    }
     return context.exit_status ? context.exit_status : status;
 }
 

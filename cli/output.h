@@ -3,16 +3,17 @@
 #ifndef CLI_OUTPUT_H
 #define CLI_OUTPUT_H
 
-#include "cli/context.h"
+#include "base/text.h"
+#include <stdio.h>
 
-struct Output {
+typedef struct {
     Arena *arena;
     const char *path;  /* NULL for standard output */
     FILE *stream;      /* NULL until opened */
     const char *draft; /* the file that is being written, to be renamed to `target` */
     const char *target;
     bool spooled; /* the stream is a nameless file, to be copied into `path` */
-};
+} Output;
 
 /* Refuses a path that cannot be written, or that is the notebook. NULL and "-" are standard output.
  */

@@ -1,9 +1,7 @@
 #include "cli/parts.h"
 
-#include "analysis/projection.h"
 #include "base/quantity.h"
-#include "cli/named_parts.h"
-#include "db/runs.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -60,46 +58,12 @@ static int parse_part(Arena *arena, const char *text, Part *part, Error *error) 
     return parts_parse_speedup("--part", text_trim(arena, colon + 1), &part->speedup, error);
 }
 
-int parts_read(Context *context, const StringList *texts, PartList *parts, Error *error) {
+int parts_read(Arena *arena, const StringList *texts, PartList *parts, Error *error) {
     *parts = (PartList){0};
     EACH (text, texts) {
         Part part;
-        TRY(parse_part(context->arena, *text, &part, error));
-        LIST_ADD(context->arena, parts, part);
+        TRY(parse_part(arena, *text, &part, error));
+        LIST_ADD(arena, parts, part);
     }
     return 0;
-}
-
-bool parts_have_names(const PartList *parts) {
-    EACH (part, parts) {
-        if (part->name) {
-            return true;
-        }
-    }
-    return false;
-}
-
-int parts_resolve(Context *context, const Run *run, const char *case_name, PartList *parts,
-                  Error *error) {
-    TRY(named_parts_resolve(context, run, case_name, parts, error));
-    double fraction = parts_fraction(parts);
-    if (fraction > 1) {
-        error_set(error, ERROR_USAGE, "the parts add up to %.4g%% of the time, more than the whole",
-                  fraction * 100);
-        return FAIL_HINT(error, "give each part's share of the total time, and no part that lies "
-                                "inside another");
-    }
-    return 0;
-}
-
-int parts_parse(Context *context, const StringList *texts, int64_t run_id, PartList *parts,
-                Error *error) {
-    TRY(parts_read(context, texts, parts, error));
-    Run *run = NULL;
-    if (run_id != 0 && parts_have_names(parts)) {
-        Notebook *notebook = NULL;
-        TRY(context_notebook(context, &notebook, error));
-        TRY(db_load_run(notebook, context->arena, run_id, RUN_WITH_SAMPLES, &run, error));
-    }
-    return parts_resolve(context, run, NULL, parts, error);
 }

@@ -1,27 +1,29 @@
 #include "analysis/projection.h"
-#include "cli/judging.h"
+#include "cli/context.h"
 #include "cli/parts.h"
-#include "cli/reach.h"
-#include "db/benchmarks.h"
+#include "notebook/benchmarks.h"
+#include "notebook/current.h"
+#include "notebook/parts.h"
 #include "pages/amdahl_page.h"
+#include "pages/reach.h"
+
+#include <math.h>
 
 /* The law needs no notebook: without a run, standing->progress.current stays NULL. */
 static int load_standing(Context *context, Standing *standing, Error *error) {
-    Notebook *notebook = NULL;
     BenchmarkList benchmarks = {0};
-    TRY(drift_check_option(context, error));
-    TRY(context_notebook(context, &notebook, error));
-    TRY(db_list_benchmarks(notebook, context->arena, &benchmarks, error));
+    TRY(db_list_benchmarks(context->project->notebook, context->arena, &benchmarks, error));
     const char *case_name = option_value(context, "case");
     if (benchmarks.count == 0 && !case_name && !option_given(context, "benchmark")) {
         return 0;
     }
     const char *benchmark = NULL;
-    TRY(context_benchmark(context, &benchmark, error));
-    TRY(standing_load(context, context->arena, benchmark, NULL, standing, error));
+    TRY(project_benchmark(context->project, &benchmark, error));
+    TRY(standing_load(context->project, context->arena, benchmark, NULL, standing, error));
     const Case *item = NULL;
     return case_name && standing->progress.current
-               ? standing_find_case(context, standing->progress.current, case_name, &item, error)
+               ? run_require_case(context->project, standing->progress.current, case_name, &item,
+                                  error)
                : 0;
 }
 
@@ -38,7 +40,7 @@ static int read_question(Context *context, PartList *parts, double *overall, Err
     int given = (fraction_text != NULL) + (speedup_text != NULL) + (overall_text != NULL);
     StringList texts = option_values(context, "part");
     if (given == 0) {
-        return parts_read(context, &texts, parts, error);
+        return parts_read(context->arena, &texts, parts, error);
     }
     if (texts.count > 0) {
         return refuse("--part has its own fraction and speedup, and gives the overall one", error);
@@ -77,17 +79,18 @@ static int run_amdahl(Context *context, Error *error) {
             doc_field(context->page, unasked[i], NULL, cell_missing());
         }
         bool said = false;
-        TRY(reach_page(context, &standing, &said, error));
+        TRY(reach_page(context->project, context->page, &standing, &said, error));
         return said ? 0 : refuse("there is nothing to project", error);
     }
     const Run *run = standing.progress.current;
     const char *case_name = option_value(context, "case");
-    TRY(parts_resolve(context, run, case_name, &parts, error));
+    TRY(parts_resolve(context->project, run, case_name, &parts, error));
     if (!isnan(overall)) {
         TRY(amdahl_solve(&parts.items[0], overall, error));
     }
     amdahl_page(context->page, &parts, overall);
-    return run ? reach_project(context, context->page, &standing, case_name, &parts, error) : 0;
+    return run ? reach_project(context->project, context->page, &standing, case_name, &parts, error)
+               : 0;
 }
 
 static const Option options[] = {

@@ -1,16 +1,22 @@
 #include "base/file.h"
 #include "base/format.h"
-#include "cli/judging.h"
-#include "cli/pages.h"
-#include "cli/refs.h"
-#include "cli/result_file.h"
+#include "cli/table_options.h"
 #include "db/experiments.h"
-#include "db/runs.h"
+#include "notebook/judging.h"
+#include "notebook/refs.h"
+#include "notebook/result_file.h"
+#include "pages/record_pages.h"
 
 #include <string.h>
 
 static bool names_a_file(const char *text) {
     return text_equal(text, "-") || (file_exists(text) && !file_is_folder(text));
+}
+
+static int load_file(Context *context, const char *path, Run **run, Error *error) {
+    TableOptions options;
+    TRY(table_options_read(context, &options, error));
+    return result_file_load(context->arena, &options, path, run, error);
 }
 
 /* A name such as old.json is a file if there is one. A bare word such as r7 is first tried as a
@@ -20,14 +26,14 @@ static int load_side(Context *context, const char *text, Run **run, Error *error
     bool is_file = names_a_file(text);
     bool is_surely_a_path = text_equal(text, "-") || text[0] == '/' || text[0] == '.';
     if (is_surely_a_path || (is_file && strchr(text, '.'))) {
-        return result_file_load(context, text, run, error);
+        return load_file(context, text, run, error);
     }
-    if (ref_load_run(context, text, run, error) == 0) {
+    if (ref_load_run(context->project, text, run, error) == 0) {
         return 0;
     }
     if (is_file) {
         *error = (Error){0};
-        return result_file_load(context, text, run, error);
+        return load_file(context, text, run, error);
     }
     return strchr(text, '.') && error->kind == ERROR_USAGE
                ? FAIL_CONTEXT(error, "there is no file %s", text)
@@ -35,38 +41,24 @@ static int load_side(Context *context, const char *text, Run **run, Error *error
 }
 
 static int judge_last(Context *context, Comparison **comparison, Error *error) {
-    Notebook *notebook = NULL;
     Run *after = NULL;
-    TRY(context_notebook(context, &notebook, error));
-    TRY(ref_load_run(context, "last", &after, error));
-    TRY(judge_run(context, context->arena, after, comparison, error));
-    if (*comparison) {
-        return 0;
-    }
-    RunFilter filter = {.benchmark = after->benchmark,
-                        .older_than = after->id,
-                        .roles = OWN_ROLES,
-                        .statuses = BIT(RUN_COMPLETE) | BIT(RUN_INTERRUPTED)};
-    int64_t before_id = 0;
-    TRY(db_find_run(notebook, &filter, &before_id, error));
-    if (before_id == 0) {
+    TRY(ref_load_run(context->project, "last", &after, error));
+    TRY(judge_latest(context->project, after, PREVIOUS_TO_COMPARE, comparison, error));
+    if (!*comparison) {
         error_set(error, ERROR_USAGE, "%s has no run before %s to compare it with",
                   after->benchmark, format_id('r', after->id).text);
         return FAIL_HINT(error, "change the code and `benchbook run` again, or name two runs: "
                                 "benchbook compare BEFORE AFTER");
     }
-    Run *before = NULL;
-    TRY(db_load_run(notebook, context->arena, before_id, RUN_WITH_SAMPLES, &before, error));
-    return judge_pair(context, context->arena, before, after, comparison, error);
+    return 0;
 }
 
 static int judge_named_experiment(Context *context, int64_t id, Comparison **comparison,
                                   Error *error) {
-    Notebook *notebook = NULL;
     Experiment *experiment = NULL;
-    TRY(context_notebook(context, &notebook, error));
-    TRY(db_load_experiment(notebook, context->arena, id, &experiment, error));
-    TRY(judge_experiment(context, context->arena, experiment, RUN_WITH_SAMPLES, comparison, error));
+    TRY(db_load_experiment(context->project->notebook, context->arena, id, &experiment, error));
+    TRY(judge_experiment(context->project, context->arena, experiment, RUN_WITH_SAMPLES, comparison,
+                         error));
     if (!*comparison) {
         error_set(error, ERROR_USAGE, "no run has tested %s", format_id('e', id).text);
         return FAIL_HINT(error,
@@ -89,7 +81,7 @@ static int judge_named_pair(Context *context, const char *before_text, const cha
         return FAIL_HINT(error, "name another run, or use `benchbook compare` alone for the last "
                                 "run against what came before it");
     }
-    return judge_pair(context, context->arena, before, after, comparison, error);
+    return judge_pair(context->project, context->arena, before, after, comparison, error);
 }
 
 static int judge_operands(Context *context, Comparison **comparison, Error *error) {
@@ -103,7 +95,7 @@ static int judge_operands(Context *context, Comparison **comparison, Error *erro
     Ref ref;
     Error ignored; /* loading the side reports it, or finds a file */
     if (operands->items[0][0] == 'e' &&
-        ref_resolve(context, NULL, operands->items[0], &ref, &ignored) == 0 &&
+        ref_resolve(context->project, NULL, operands->items[0], &ref, &ignored) == 0 &&
         ref.experiment_id != 0) {
         return judge_named_experiment(context, ref.experiment_id, comparison, error);
     }
@@ -125,7 +117,7 @@ static int compare(Context *context, Error *error) {
     doc_set_title(context->page,
                   text_printf(arena, "%s against %s", run_display_name(arena, comparison->after),
                               run_display_name(arena, comparison->before)));
-    return page_comparison(context, context->page, comparison, error);
+    return page_comparison(context->project, context->page, comparison, error);
 }
 
 static const Example examples[] = {
@@ -150,9 +142,10 @@ const Command compare_command = {
         "Runs that were measured in the same rounds are judged pair by pair. Between any others "
         "the machine may have drifted, so a verdict must hold beyond an allowance for that; short "
         "of it, a difference only looks faster or slower.",
-    .options = {drift_options, result_file_options},
+    .options = {drift_options, table_options},
     .examples = examples,
     .most_operands = 2,
     .operand_completion = COMPLETE_REF_OR_FILE,
+    .opens_notebook_late = true,
     .run = compare,
 };

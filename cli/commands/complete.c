@@ -3,10 +3,11 @@
  * other line is a candidate, a tab and its description. */
 #include "base/format.h"
 #include "base/process.h"
-#include "cli/arguments.h"
+#include "cli/context.h"
 #include "db/benchmarks.h"
 #include "db/experiments.h"
-#include "db/runs.h"
+#include "notebook/run_queries.h"
+#include "render/terminal.h"
 
 enum {
     MOST_RUNS = 200,
@@ -66,8 +67,8 @@ static int offer_refs(const Completer *completer, Notebook *notebook, Error *err
     offer(completer, "last", "the newest run");
     offer(completer, "baseline", "the run that progress is measured from");
     IdList ids = {0};
-    RunFilter filter = {.benchmark = completer->benchmark, .limit = MOST_RUNS};
-    TRY(db_find_runs(notebook, arena, &filter, &ids, error));
+    TRY(runs_find(completer->context->project, arena, runs_newest(completer->benchmark, MOST_RUNS),
+                  &ids, error));
     EACH (id, &ids) {
         Run *run;
         TRY(db_load_run(notebook, arena, *id, RUN_WITHOUT_SAMPLES, &run, error));
@@ -82,7 +83,7 @@ static int offer_refs(const Completer *completer, Notebook *notebook, Error *err
     for (size_t i = experiments.count; i-- > 0;) {
         offer(completer, format_id('e', experiments.items[i]->id).text, experiments.items[i]->text);
     }
-    return completer->context->repo ? offer_revisions(completer, error) : 0;
+    return completer->context->project->repo ? offer_revisions(completer, error) : 0;
 }
 
 static int offer_values(const Completer *completer, Completion kind, const char *choices,
@@ -101,11 +102,12 @@ static int offer_values(const Completer *completer, Completion kind, const char 
             offer(completer, *choice, "");
         }
     } else if (kind != COMPLETE_NOTHING && kind != COMPLETE_FILE) {
-        Notebook *notebook;
-        TRY(context_notebook(completer->context, &notebook, error));
-        return (kind == COMPLETE_BENCHMARK   ? offer_benchmarks
-                : kind == COMPLETE_INPUT_SET ? offer_input_sets
-                                             : offer_refs)(completer, notebook, error);
+
+        TRY(project_open_notebook(completer->context->project, error));
+        return (kind == COMPLETE_BENCHMARK ? offer_benchmarks
+                : kind == COMPLETE_INPUT_SET
+                    ? offer_input_sets
+                    : offer_refs)(completer, completer->context->project->notebook, error);
     }
     return 0;
 }
@@ -144,14 +146,15 @@ static Completion operand_kind(const Arguments *arguments) {
 }
 
 static int run_complete(Context *context, Error *error) {
-    StringList earlier = {context->command_words.items, context->command_words.count, 0};
+    StringList earlier = {context->arguments->command_words.items,
+                          context->arguments->command_words.count, 0};
     Completer completer = {context, earlier.count > 0 ? earlier.items[--earlier.count] : ""};
     Arguments arguments;
     if (arguments_parse(context->arena, &earlier, &arguments, error) < 0 && !arguments.awaiting) {
         return -1;
     }
-    context_release(context);
-    TRY(context_locate(context, arguments_common_value(&arguments, "notebook"), error));
+    project_close(context->project);
+    TRY(project_locate(context->project, ".", arguments_notebook(&arguments), error));
     TRY(context_stream(context, &completer.out, error));
     completer.benchmark = arguments_common_value(&arguments, "benchmark");
     const Option *option = arguments.awaiting;
@@ -171,5 +174,6 @@ const Command complete_command = {
     .summary = "List what the last word of a command line could become",
     .takes_command = true,
     .hidden = true,
+    .opens_notebook_late = true,
     .run = run_complete,
 };

@@ -36,5 +36,6 @@ const Command completions_command = {
     .fewest_operands = 1,
     .most_operands = 1,
     .operand_completion = COMPLETE_CHOICE,
+    .opens_notebook_late = true,
     .run = run_completions,
 };

@@ -5,22 +5,22 @@
 #include "pages/diagnosis_page.h"
 
 /* A notebook that cannot be opened is a finding like any other. */
-static void check_notebook(Context *context, Checkup *checkup) {
-    Notebook *notebook;
+static void check_notebook(Project *project, Checkup *checkup) {
     Error error;
-    checkup->notebook_path = context->notebook_path;
-    checkup->notebook_exists = file_exists(context->notebook_path);
-    if (context_notebook(context, &notebook, &error) < 0 ||
-        db_check_integrity(notebook, context->arena, &checkup->notebook_problems, &error) < 0 ||
-        db_find_live_run(notebook, &checkup->live_run, &error) < 0) {
-        LIST_ADD(context->arena, &checkup->notebook_problems,
-                 text_copy(context->arena, error.message));
+    checkup->notebook_path = project->notebook_path;
+    checkup->notebook_exists = file_exists(project->notebook_path);
+    if (project_open_notebook(project, &error) < 0 ||
+        db_check_integrity(project->notebook, project->arena, &checkup->notebook_problems, &error) <
+            0 ||
+        db_find_live_run(project->notebook, &checkup->live_run, &error) < 0) {
+        LIST_ADD(project->arena, &checkup->notebook_problems,
+                 text_copy(project->arena, error.message));
     }
 }
 
 static int run_doctor(Context *context, Error *error) {
     Checkup checkup = {0};
-    check_notebook(context, &checkup);
+    check_notebook(context->project, &checkup);
     TRY(checkup_machine(context->arena, &checkup, error));
     diagnosis_page(context->page, &checkup);
     if (checkup.notebook_problems.count > 0) {
@@ -48,5 +48,6 @@ const Command doctor_command = {
         "It changes nothing. The exit status is 4 when the notebook fails its check, and otherwise "
         "0 whatever is found.",
     .examples = examples,
+    .opens_notebook_late = true,
     .run = run_doctor,
 };

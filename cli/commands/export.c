@@ -1,12 +1,14 @@
 #include "base/file.h"
-#include "cli/export_file.h"
+#include "cli/context.h"
+#include "notebook/benchmarks.h"
+#include "notebook/export_file.h"
 
 #include <unistd.h>
 
 static int write_export(Context *context, const char *benchmark, FILE *out, Error *error) {
     ExportWriter writer;
-    RecordSink sink = export_writer_start(&writer, context, out);
-    TRY(db_export(context->notebook, benchmark, &sink, error));
+    RecordSink sink = export_writer_start(&writer, context->project->repo, out);
+    TRY(db_export(context->project->notebook, benchmark, &sink, error));
     if (writer.missing_patches > 0) {
         doc_warn(context->page, "patch-missing",
                  text_printf(context->arena,
@@ -41,16 +43,14 @@ static int run_export(Context *context, Error *error) {
         error_set(error, ERROR_USAGE, "an export is always JSON Lines");
         return FAIL_HINT(error, "for a table of samples: benchbook show REF --format csv");
     }
-    Notebook *notebook = NULL;
-    TRY(context_notebook(context, &notebook, error));
-    if (!db_exists(notebook)) {
-        error_set(error, ERROR_USAGE, "there is no notebook at %s", db_path(notebook));
-        return FAIL_HINT(error, "time something first: %s", context_first_command(context));
+    if (!db_exists(context->project->notebook)) {
+        error_set(error, ERROR_USAGE, "there is no notebook at %s",
+                  db_path(context->project->notebook));
+        return FAIL_HINT(error, "time something first: %s",
+                         project_first_command(context->project));
     }
     const char *benchmark = NULL;
-    if (option_given(context, "benchmark")) {
-        TRY(context_benchmark(context, &benchmark, error));
-    }
+    TRY(project_named_benchmark(context->project, &benchmark, error));
     FILE *out = NULL;
     TRY(context_stream(context, &out, error));
     struct stat status;

@@ -1,42 +1,28 @@
-#include "base/format.h"
-#include "cli/refs.h"
-#include "db/goals.h"
-#include "db/runs.h"
+#include "cli/context.h"
+#include "notebook/baseline.h"
+#include "notebook/refs.h"
+#include "notebook/run_queries.h"
 #include "pages/wording.h"
-
-/* REFs pass over forgotten runs, so `last` and labels are looked for among those here. */
-static int find_forgotten(Context *context, const char *text, int64_t *id, Error *error) {
-    RunFilter filter = {.benchmark = option_value(context, "benchmark"),
-                        .label = text_equal(text, "last") ? NULL : text,
-                        .only_forgotten = true};
-    return db_find_run(context->notebook, &filter, id, error);
-}
 
 static int run_forget(Context *context, Error *error) {
     const char *text = context->operands.items[0];
     bool forgets = !option_given(context, "undo");
-    Notebook *notebook = NULL;
-    TRY(context_notebook(context, &notebook, error));
+    Project *project = context->project;
     Ref ref = {0};
+    /* REFs pass over forgotten runs, so `last` and labels are looked for among those first. */
     if (!forgets) {
-        TRY(find_forgotten(context, text, &ref.run_id, error));
+        const char *label = text_equal(text, "last") ? NULL : text;
+        TRY(run_find(project, runs_forgotten(project->benchmark, label, 0), &ref.run_id, error));
     }
     if (!ref.run_id) {
-        TRY(ref_resolve(context, NULL, text, &ref, error));
+        TRY(ref_resolve(project, NULL, text, &ref, error));
     }
     if (!forgets && ref.experiment_id) {
-        RunFilter filter = {.experiment_id = ref.experiment_id, .only_forgotten = true};
-        TRY(db_find_run(notebook, &filter, &ref.run_id, error));
+        TRY(run_find(project, runs_forgotten(NULL, NULL, ref.experiment_id), &ref.run_id, error));
     }
     TRY(ref_require_run(&ref, text, error));
-    Run *run = NULL;
-    int64_t former_baseline = 0;
-    int64_t baseline = 0;
-    TRY(db_load_run(notebook, context->arena, ref.run_id, RUN_WITHOUT_SAMPLES, &run, error));
-    const char *benchmark = run ? run->benchmark : NULL;
-    TRY(db_find_baseline(notebook, benchmark, &former_baseline, error));
-    TRY(db_forget_run(notebook, ref.run_id, forgets, error));
-    TRY(db_find_baseline(notebook, benchmark, &baseline, error));
+    BaselineShift shift;
+    TRY(baseline_forget_run(project, ref.run_id, forgets, &shift, error));
 
     Cell id = cell_id(context->arena, 'r', ref.run_id);
     doc_field(context->page, "id", NULL, id);
@@ -47,7 +33,7 @@ static int run_forget(Context *context, Error *error) {
     } else {
         doc_line(context->page, TONE_PLAIN, "%s  counts again", id.text);
     }
-    baseline_change_line(context->page, benchmark, former_baseline, baseline);
+    baseline_change_line(context->page, shift.benchmark, shift.former_id, shift.present_id);
     return 0;
 }
 

@@ -23,5 +23,6 @@ const Command help_command = {
     .examples = (const Example[]){{"See the options of run", "benchbook help run"}, {0}},
     .most_operands = 1,
     .operand_completion = COMPLETE_COMMAND,
+    .opens_notebook_late = true,
     .run = run_help,
 };

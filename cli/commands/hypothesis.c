@@ -1,101 +1,20 @@
-#include "analysis/projection.h"
-#include "base/clock.h"
-#include "base/format.h"
 #include "base/quantity.h"
-#include "base/random.h"
-#include "cli/before.h"
-#include "cli/pages.h"
+#include "cli/context.h"
 #include "cli/parts.h"
-#include "cli/writing.h"
-#include "db/benchmarks.h"
-#include "db/experiments.h"
-#include "pages/part_sections.h"
-#include "stats/verdict.h"
+#include "pages/decision_pages.h"
 
 #include <math.h>
 
-static int read_prediction(Context *context, Experiment *experiment, Error *error) {
-    StringList parts = option_values(context, "part");
-    TRY(parts_parse(context, &parts, experiment->before_id, &experiment->parts, error));
-    const char *expect = option_value(context, "expect");
-    experiment->expect = parts.count ? parts_overall(&experiment->parts) : (double)NAN;
-    if (expect) {
-        TRY(quantity_parse_speedup("--expect", expect, &experiment->expect, error));
-    }
-    if (experiment->expect <= SAME_WITHIN) {
-        error_set(error, ERROR_USAGE, "%s %.4g×, and a prediction must be above %.2f×",
-                  expect ? "--expect is" : "the parts together give", experiment->expect,
-                  SAME_WITHIN);
-        return FAIL_HINT(error, "a speedup is time before ÷ time after: half the time is 2x");
-    }
-    return 0;
-}
-
-/* `closed` is the experiment that was open until now, or NULL. */
-static int store(Context *context, Experiment *experiment, Experiment **closed, Error *error) {
-    Notebook *notebook = context->notebook;
-    SCOPED_TRANSACTION(transaction);
-    TRY(db_begin(notebook, &transaction, error));
-    TRY(db_find_open_experiment(notebook, context->arena, experiment->benchmark, closed, error));
-    experiment->opened_at = timestamp_now(context->arena);
-    TRY(db_insert_experiment(notebook, experiment, error));
-    if (experiment->benchmark) {
-        TRY(db_use_benchmark(notebook, &(Benchmark){experiment->benchmark}, error));
-    }
-    return db_commit(&transaction, error);
-}
-
-static void describe(Context *context, const Experiment *experiment, const Before *before) {
-    Arena *arena = context->arena;
-    Node *page = context->page;
-    const char *next = experiment->benchmark
-                           ? text_printf(arena, "the next run of %s", experiment->benchmark)
-                           : "the next run";
-    const char *id = cell_id(arena, 'e', experiment->id).text;
-    if (before->run) {
-        doc_line(page, TONE_STRONG, "%s  recorded; %s tests it against %s", id, next,
-                 format_id('r', before->run->id).text);
-    } else if (before->is_revision) {
-        doc_line(page, TONE_STRONG, "%s  recorded; %s tests it against %.7s", id, next,
-                 before->code.commit);
-    } else {
-        doc_line(page, TONE_STRONG, "%s  recorded; %s becomes its \"before\"", id, next);
-        doc_line(page, TONE_PLAIN, "So time the code as it is, before you change it: %s",
-                 experiment->benchmark ? "benchbook run" : "benchbook run -- COMMAND");
-    }
-    before_describe(context, page, before);
-    if (!isnan(experiment->expect)) {
-        doc_line(page, TONE_FAINT, "Predicted: %s, %s.", format_speedup(experiment->expect).text,
-                 format_time_saved(experiment->expect).text);
-    }
-    parts_section(doc_only_for(doc_group(page, NULL, NULL), AUDIENCE_PEOPLE), &experiment->parts);
-}
-
 static int run_hypothesis(Context *context, Error *error) {
-    Experiment experiment = {.uid = random_uid(context->arena), .text = context->operands.items[0]};
-    TRY(writing_check_text("hypothesis", experiment.text, error));
-    Before before;
-    TRY(before_choose(context, option_value(context, "before"), &before, error));
-    experiment.benchmark = before.benchmark;
-    experiment.before_id = before.run ? before.run->id : 0;
-    TRY(read_prediction(context, &experiment, error));
-    if (before.is_revision) {
-        experiment.before_commit = before.code.commit;
-        TRY(vcs_keep(context->repo, &before.code, error));
+    Opening opening = {{.text = context->operands.items[0], .expect = NAN}};
+    StringList parts = option_values(context, "part");
+    const char *expect = option_value(context, "expect");
+    TRY(parts_read(context->arena, &parts, &opening.experiment.parts, error));
+    if (expect) {
+        TRY(quantity_parse_speedup("--expect", expect, &opening.experiment.expect, error));
     }
-    Experiment *closed = NULL;
-    TRY(store(context, &experiment, &closed, error));
-
-    Node *record = doc_only_for(doc_group(context->page, NULL, NULL), AUDIENCE_JSON);
-    TRY(page_experiment(context, record, &experiment, error));
-    describe(context, &experiment, &before);
-    if (closed) {
-        const char *id = cell_id(context->arena, 'e', closed->id).text;
-        doc_line(context->page, TONE_FAINT,
-                 "%s is closed without a decision; `conclude --experiment %s` can still give one.",
-                 id, id);
-    }
-    return 0;
+    TRY(experiment_open(context->project, option_value(context, "before"), &opening, error));
+    return page_opening(context->project, context->page, &opening, error);
 }
 
 static const Option options[] = {

@@ -1,5 +1,7 @@
 #include "base/quantity.h"
-#include "cli/log_page.h"
+#include "cli/context.h"
+#include "notebook/benchmarks.h"
+#include "pages/log_page.h"
 
 enum {
     USUAL_COUNT = 20
@@ -21,9 +23,7 @@ static int read_filter(Context *context, LogFilter *filter, Error *error) {
                                    error));
     }
     filter->limit = (size_t)count;
-    return option_given(context, "benchmark")
-               ? context_benchmark(context, &filter->benchmark, error)
-               : 0;
+    return project_named_benchmark(context->project, &filter->benchmark, error);
 }
 
 static void explain_emptiness(const Context *context, const LogFilter *filter) {
@@ -32,23 +32,21 @@ static void explain_emptiness(const Context *context, const LogFilter *filter) {
         doc_line(page, TONE_PLAIN, "No entry mentions '%s'.", filter->text);
     } else {
         doc_line(page, TONE_PLAIN, "Nothing to list yet. Time your program as it is now:");
-        doc_line(page, TONE_STRONG, "%s", context_first_command(context));
+        doc_line(page, TONE_STRONG, "%s", project_first_command(context->project));
     }
 }
 
 static int run_log(Context *context, Error *error) {
     LogFilter filter;
-    Notebook *notebook = NULL;
     TRY(read_filter(context, &filter, error));
-    TRY(context_notebook(context, &notebook, error));
     size_t most = filter.limit;
     filter.limit += most > 0; /* one more tells whether there are more */
     LogEntryList entries;
-    TRY(db_read_log(notebook, context->arena, &filter, &entries, error));
+    TRY(db_read_log(context->project->notebook, context->arena, &filter, &entries, error));
     bool has_more = most > 0 && entries.count > most;
     entries.count -= has_more;
 
-    TRY(page_log(context, context->page, &entries, error));
+    TRY(page_log(context->project, context->page, &entries, error));
     doc_field(context->page, "more", NULL, cell_boolean(has_more));
     if (has_more) {
         doc_line(context->page, TONE_FAINT, "There is more: use -n COUNT or --all.");

@@ -186,5 +186,6 @@ const Command manual_command = {
     .usage = "[--format markdown]",
     .summary = "Print the man page, or the command reference in Markdown",
     .hidden = true,
+    .opens_notebook_late = true,
     .run = run_manual,
 };

@@ -1,37 +1,34 @@
 #include "import/profile.h"
 #include "base/format.h"
 #include "base/quantity.h"
-#include "cli/consent.h"
-#include "cli/named_parts.h"
-#include "cli/profiling.h"
-#include "cli/refs.h"
-#include "cli/standing.h"
-#include "db/profiles.h"
-#include "db/runs.h"
+#include "cli/context.h"
+#include "notebook/current.h"
+#include "notebook/profiles.h"
+#include "notebook/refs.h"
+#include "notebook/run_queries.h"
+#include "notebook/share_sources.h"
+#include "notebook/standing.h"
 #include "pages/hot_spots.h"
-#include "pages/share_sources.h"
 #include "pages/wording.h"
-
-#include <math.h>
+#include "session/profiling.h"
 
 /* NULL only for a file that has no run to go with. */
 static int choose_run(Context *context, Run **run, Error *error) {
     *run = NULL;
     if (context->operands.count > 0) {
-        return ref_load_run(context, context->operands.items[0], run, error);
+        return ref_load_run(context->project, context->operands.items[0], run, error);
     }
     if (option_given(context, "from") && !option_given(context, "benchmark")) {
-        Notebook *notebook;
         int64_t any = 0;
         if (!option_given(context, "no-save")) {
-            TRY(context_notebook(context, &notebook, error));
-            TRY(db_find_run(notebook, &(RunFilter){0}, &any, error));
+            TRY(project_open_notebook(context->project, error));
+            TRY(run_find(context->project, runs_newest(NULL, 1), &any, error));
         }
         if (any == 0) {
             return 0;
         }
     }
-    return ref_load_run(context, "last", run, error);
+    return ref_load_run(context->project, "last", run, error);
 }
 
 /* NULL for all of them. */
@@ -72,7 +69,7 @@ static int read_file(Context *context, const Case *item, ProfileList *profiles, 
 static int load_stored(Context *context, const Run *run, const Case *item, ProfileList *profiles,
                        Error *error) {
     ProfileList stored;
-    TRY(profiles_for_run(context, run, &stored, error));
+    TRY(profiles_for_run(context->project, run, &stored, error));
     EACH (profile, &stored) {
         if (!item || text_equal((*profile)->case_name, item->name)) {
             LIST_ADD(context->arena, profiles, *profile);
@@ -85,17 +82,10 @@ static int load_stored(Context *context, const Run *run, const Case *item, Profi
     return 0;
 }
 
-/* A profile of nothing is not kept, as it would hide an earlier one. */
 static int attach(Context *context, const Run *run, const ProfileList *profiles, Error *error) {
-    Notebook *notebook;
     size_t attached = 0;
-    EACH (profile, profiles) {
-        if (run && !option_given(context, "no-save") && (*profile)->functions.count > 0) {
-            (*profile)->run_id = run->id;
-            TRY(context_notebook(context, &notebook, error));
-            TRY(db_insert_profile(notebook, *profile, error));
-            attached++;
-        }
+    if (run && !option_given(context, "no-save")) {
+        TRY(profiles_attach(context->project, run, profiles, &attached, error));
     }
     if (attached > 0) {
         doc_line(context->page, TONE_PLAIN, "Attached to %s (%s, %s).",
@@ -122,7 +112,9 @@ static int take_profiles(Context *context, const Run *run, ProfileList *profiles
                   format_id('r', run->id).text);
         return FAIL_HINT(error, "attach a profile of it with --from FILE");
     }
-    int result = profiling_record(context, run, item, profiles, error);
+    ProfileRequest request = {run, item, option_value(context, "with"),
+                              option_value(context, "call-graph")};
+    int result = profiling_record(context->project, &request, profiles, error);
     TRY(attach(context, run, profiles, error));
     return result;
 }
@@ -144,9 +136,11 @@ static int run_profile(Context *context, Error *error) {
     GoalStatusList goals = {0};
     TRY(choose_run(context, &run, error));
     const Run *current = NULL;
-    TRY(run ? standing_find_current(context, context->arena, run->benchmark, &current, error) : 0);
+    if (run) {
+        TRY(current_run_load(context->project, context->arena, run->benchmark, &current, error));
+    }
     if (current && current->id == run->id) {
-        TRY(standing_judge_goals(context, run, &goals, error));
+        TRY(standing_judge_goals(context->project, run, &goals, error));
     }
     TRY(take_profiles(context, run, &profiles, error));
     hot_spots_page(context->page, &profiles, (size_t)top, goals_speedup_needed(&goals));
@@ -197,5 +191,6 @@ const Command profile_command = {
     .examples = examples,
     .most_operands = 1,
     .operand_completion = COMPLETE_REF,
+    .opens_notebook_late = true,
     .run = run_profile,
 };

@@ -1,58 +1,58 @@
-#include "cli/consent.h"
-#include "cli/measuring.h"
-#include "cli/measuring/choice.h"
-#include "cli/pages.h"
-#include "cli/standing.h"
-
-#include <math.h>
+#include "cli/request.h"
+#include "measure/signals.h"
+#include "notebook/benchmark_choice.h"
+#include "notebook/standing.h"
+#include "pages/record_pages.h"
+#include "session/benchmark.h"
 
 static int write_goal_lines(Context *context, Node *page, const Run *run, Error *error) {
     GoalStatusList statuses = {0};
     if (run->status == RUN_COMPLETE && !run->historic) {
-        TRY(standing_judge_goals(context, run, &statuses, error));
+        TRY(standing_judge_goals(context->project, run, &statuses, error));
     }
     goals_section(page, &statuses);
     return 0;
 }
 
-static int run_one(Context *context, Node *page, const char *name, Error *error) {
+static int run_one(Context *context, Node *page, const Request *request, Error *error) {
     Run *run = NULL;
-    int result = measure_benchmark(context, &(MeasureOrder){name, NAN}, &run, error);
+    int result = benchmark_measure(context->project, request, &run, error);
     if (!run) {
         return result;
     }
     Error later;
     Error *page_error = result < 0 ? &later : error;
-    TRY(page_run(context, page, run, PAGE_BRIEF, page_error));
+    TRY(page_run(context->project, page, run, PAGE_BRIEF, page_error));
     TRY(write_goal_lines(context, page, run, page_error));
     context->print_page_on_failure = true;
     return result;
 }
 
 /* Only a signal keeps the remaining benchmarks from being run. `error` is the first failure. */
-static int run_all(Context *context, Error *error) {
-    if (context->operands.count > 0 || context->command_words.count > 0 ||
+static int run_all(Context *context, Request *request, Error *error) {
+    if (context->operands.count > 0 || context->arguments->command_words.count > 0 ||
         option_given(context, "benchmark")) {
         error_set(error, ERROR_USAGE, "--all runs every benchmark as it is defined");
         return FAIL_HINT(error, "leave out the name and the command, or leave out --all");
     }
     StringList names;
-    TRY(choose_all(context, &names, error));
+    TRY(benchmark_choose_all(context->project, &names, error));
     Node *runs = doc_list(context->page, "runs");
     bool failed = false;
     EACH (name, &names) {
         Error later;
         Error *own = failed ? &later : error;
-        int result = run_one(context, doc_group(runs, NULL, NULL), *name, own);
+        request->benchmark = *name;
+        int result = run_one(context, doc_group(runs, NULL, NULL), request, own);
         doc_keep_csv(runs, "benchmark", *name);
         if (result < 0) {
             error_add_context(own, "%s", *name);
             if (failed) {
-                context_say("benchbook: %s", own->message);
+                project_say(context->project, "benchbook: %s", own->message);
             }
             failed = true;
         }
-        if (context->exit_status != 0) {
+        if (result < 0 && signals_caught()) {
             break;
         }
     }
@@ -67,10 +67,10 @@ static int run(Context *context, Error *error) {
         return FAIL_HINT(error, "a command goes after --, as in: benchbook run -- %s",
                          strings_join(context->arena, operands, " "));
     }
-    return option_given(context, "all")
-               ? run_all(context, error)
-               : run_one(context, context->page, operands->count > 0 ? operands->items[0] : NULL,
-                         error);
+    Request request;
+    TRY(request_read(context, &request, error));
+    return option_given(context, "all") ? run_all(context, &request, error)
+                                        : run_one(context, context->page, &request, error);
 }
 
 static const Option options[] = {

@@ -1,25 +1,25 @@
-#include "cli/pages.h"
-#include "cli/refs.h"
+#include "cli/context.h"
 #include "db/experiments.h"
+#include "notebook/refs.h"
+#include "pages/record_pages.h"
 
 static int show(Context *context, Error *error) {
     const char *text = context->operands.count > 0 ? context->operands.items[0] : "last";
     Ref ref;
-    TRY(ref_resolve(context, NULL, text, &ref, error));
+    TRY(ref_resolve(context->project, NULL, text, &ref, error));
     if (ref.experiment_id != 0) {
-        Notebook *notebook = NULL;
         Experiment *experiment = NULL;
-        TRY(context_notebook(context, &notebook, error));
-        TRY(db_load_experiment(notebook, context->arena, ref.experiment_id, &experiment, error));
+        TRY(db_load_experiment(context->project->notebook, context->arena, ref.experiment_id,
+                               &experiment, error));
         doc_set_title(context->page, text_printf(context->arena, "Experiment %s", text));
-        return page_experiment(context, context->page, experiment, error);
+        return page_experiment(context->project, context->page, experiment, error);
     }
     Run *run = NULL;
-    TRY(ref_load(context, &ref, text, &run, error));
+    TRY(ref_load(context->project, &ref, text, &run, error));
     doc_set_title(context->page,
                   text_printf(context->arena, "Run %s of %s", run_display_name(context->arena, run),
                               run->benchmark));
-    return page_run(context, context->page, run, PAGE_FULL, error);
+    return page_run(context->project, context->page, run, PAGE_FULL, error);
 }
 
 static const Example examples[] = {

@@ -62,3 +62,11 @@ void map_put(Arena *arena, Map *map, const char *key, size_t value) {
     }
     slot->value = value;
 }
+
+Map map_of(Arena *arena, const StringList *keys) {
+    Map set = {0};
+    EACH (key, keys) {
+        map_put(arena, &set, *key, 0);
+    }
+    return set;
+}

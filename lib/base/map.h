@@ -2,7 +2,7 @@
 #ifndef BASE_MAP_H
 #define BASE_MAP_H
 
-#include "base/arena.h"
+#include "base/list.h"
 
 #include <stdbool.h>
 
@@ -17,5 +17,8 @@ typedef struct {
 /* `value` may be NULL, to use the map as a set. */
 bool map_find(const Map *map, const char *key, size_t *value);
 void map_put(Arena *arena, Map *map, const char *key, size_t value);
+
+/* The strings as a set. */
+Map map_of(Arena *arena, const StringList *keys);
 
 #endif

@@ -1,6 +1,9 @@
 #include "measure/executor.h"
 
+#include "base/file.h"
 #include "base/format.h"
+#include "base/path.h"
+#include "base/process.h"
 #include "measure/regions.h"
 
 #include <string.h>
@@ -39,12 +42,13 @@ static int explain(Arena *arena, const Launcher *launcher, const char *subject, 
                 strings_join(arena, &lines, "\n  "));
 }
 
-static const char *of_case(Arena *arena, const Stage *stage, const PlannedCase *item) {
-    return item && stage->plan->cases.count > 1 ? text_printf(arena, " of %s", item->name) : "";
+static const char *of_case(Arena *arena, const Turn *turn) {
+    return turn->item && turn->plan->cases.count > 1
+               ? text_printf(arena, " of %s", turn->item->name)
+               : "";
 }
 
-static int run_hook(Executor *executor, const Turn *turn, Setting hook, Launch launch,
-                    Error *error) {
+int executor_hook(Executor *executor, const Turn *turn, Setting hook, Launch launch, Error *error) {
     if (!launch.program) {
         return 0;
     }
@@ -62,19 +66,13 @@ static int run_hook(Executor *executor, const Turn *turn, Setting hook, Launch l
         return 0;
     }
     Arena *arena = executor->arena;
-    const char *subject = text_printf(arena, "--%s%s (%s)", settings[hook].name,
-                                      of_case(arena, turn->stage, turn->item),
-                                      definition_get(turn->stage->plan->definition, hook));
+    const char *subject =
+        text_printf(arena, "--%s%s (%s)", settings[hook].name, of_case(arena, turn),
+                    definition_get(turn->plan->definition, hook));
     explain(arena, executor->helper, subject, describe_ending(arena, &execution, 0), error);
     return FAIL_HINT(error, execution.wanted_terminal
                                 ? "give it what it asks for beforehand, as with `sudo -v`"
                                 : "--show-output shows all that it prints");
-}
-
-int executor_hook(Executor *executor, const Stage *stage, Setting hook, const PlannedCase *item,
-                  Error *error) {
-    return run_hook(executor, &(Turn){.stage = stage, .item = item}, hook,
-                    stage_hook(executor->arena, stage, hook, item), error);
 }
 
 int executor_end_turn(Executor *executor, Error *error) {
@@ -83,7 +81,7 @@ int executor_end_turn(Executor *executor, Error *error) {
     if (!turn) {
         return 0;
     }
-    int result = run_hook(executor, turn, SETTING_CLEANUP, turn->cleanup, error);
+    int result = executor_hook(executor, turn, SETTING_CLEANUP, turn->cleanup, error);
     /* One side's server must not answer for the other. */
     if (turn->setup.program && executor->hooks_left_running) {
         launcher_stop(&executor->helper);
@@ -97,21 +95,40 @@ static int begin_turn(Executor *executor, Turn *turn, Error *error) {
         return 0;
     }
     TRY(executor_end_turn(executor, error));
-    if (!turn->spelt) {
-        turn->setup = stage_hook(executor->arena, turn->stage, SETTING_SETUP, turn->item);
-        turn->prepare = stage_hook(executor->arena, turn->stage, SETTING_PREPARE, turn->item);
-        turn->cleanup = stage_hook(executor->arena, turn->stage, SETTING_CLEANUP, turn->item);
-        turn->spelt = true;
-    }
     executor->turn = turn;
-    return run_hook(executor, turn, SETTING_SETUP, turn->setup, error);
+    return executor_hook(executor, turn, SETTING_SETUP, turn->setup, error);
+}
+
+static int explain_missing(Arena *arena, const Launch *launch, const char *name, Error *error) {
+    bool is_here = file_exists(path_join(arena, launch->folder, name));
+    if (strchr(name, '/') && is_here) {
+        error_set(error, ERROR_COMMAND, "%s is not an executable file", name);
+        return FAIL_HINT(error, "make it one with chmod +x, or put its interpreter before it");
+    }
+    error_set(error, ERROR_COMMAND, "the program '%s' was not found", name);
+    if (is_here) {
+        return FAIL_HINT(error, "it is not in PATH; for the one in this folder write ./%s", name);
+    }
+    if (strchr(name, '=')) {
+        return FAIL_HINT(error, "set a variable with --env %s, or add --shell", name);
+    }
+    return FAIL_HINT(error, strchr(name, '/')
+                                ? "check the path, or give the command that makes it with --build"
+                                : "check the spelling and PATH; a shell built-in needs --shell");
+}
+
+int launch_find_program(Arena *arena, Launch *launch, Error *error) {
+    const char *name = launch->arguments.count > 0 ? launch->arguments.items[0] : "";
+    launch->program = path_find_program(
+        arena, name, environment_value(&launch->environment, "PATH"), launch->folder);
+    return launch->program ? 0 : explain_missing(arena, launch, name, error);
 }
 
 /* Only now, because --setup or --prepare may be what makes the program. The regions file has no
  * name but through /proc, so not even kill -9 leaves it behind. */
-static int spell_command(Executor *executor, Turn *turn, Error *error) {
-    Launch command;
-    TRY(stage_command(executor->arena, turn->stage, turn->item, &command, error));
+static int complete_command(Executor *executor, Turn *turn, Error *error) {
+    Launch command = turn->command;
+    TRY(launch_find_program(executor->arena, &command, error));
     if (!executor->has_regions_file) {
         executor->regions_file = memfd_create("benchbook-regions", MFD_CLOEXEC);
         executor->has_regions_file = executor->regions_file >= 0;
@@ -162,10 +179,10 @@ int executor_execute(Executor *executor, Turn *turn, OutputSink output, Executio
     }
     TRY(begin_turn(executor, turn, error));
     for (int attempt = 0; attempt < MOST_SUSPENSIONS; attempt++) {
-        TRY(run_hook(executor, turn, SETTING_PREPARE, turn->prepare, error));
+        TRY(executor_hook(executor, turn, SETTING_PREPARE, turn->prepare, error));
         executor->could_not_start = true;
         if (!turn->command.program) {
-            TRY(spell_command(executor, turn, error));
+            TRY(complete_command(executor, turn, error));
         }
         turn->command.output = output;
         TRY(launcher_run(executor->timer, &turn->command, execution, error));
@@ -175,8 +192,7 @@ int executor_execute(Executor *executor, Turn *turn, OutputSink output, Executio
             return interrupted(error);
         }
         TRY(collect_regions(executor, error));
-        if (sample->exit > 0 && !sample->timed_out &&
-            turn->stage->plan->ignored_exits[sample->exit]) {
+        if (sample->exit > 0 && !sample->timed_out && turn->plan->ignored_exits[sample->exit]) {
             sample->failed = false;
         }
         /* An execution whose output is wanted is not a time anyway. */
@@ -193,8 +209,7 @@ int executor_explain(Executor *executor, const Turn *turn, const char *what,
                      const Execution *execution, Error *error) {
     Arena *arena = executor->arena;
     const Sample *sample = &execution->sample;
-    explain(arena, executor->timer,
-            text_printf(arena, "%s%s", what, of_case(arena, turn->stage, turn->item)),
+    explain(arena, executor->timer, text_printf(arena, "%s%s", what, of_case(arena, turn)),
             describe_ending(arena, execution, turn->command.timeout_ns), error);
     if (execution->wanted_terminal) {
         return FAIL_HINT(error, "give it its answers in a file, with --stdin FILE");

@@ -6,13 +6,14 @@
 #define MEASURE_EXECUTOR_H
 
 #include "base/buffer.h"
-#include "measure/stage.h"
+#include "measure/launcher.h"
+#include "measure/plan.h"
 
-/* One case on one stage. Zero the rest. */
+/* One case on one side. A hook that the definition lacks has no `program`; the command gets its own
+ * when it is first executed. */
 typedef struct {
-    const Stage *stage;
+    const Plan *plan;
     const PlannedCase *item;
-    bool spelt;
     Launch command;
     Launch prepare;
     Launch setup;
@@ -33,9 +34,12 @@ typedef struct {
     Buffer regions; /* what the latest execution reported */
 } Executor;
 
-/* Runs the build (`item` is NULL) or one hook, if the definition has it. */
-int executor_hook(Executor *executor, const Stage *stage, Setting hook, const PlannedCase *item,
-                  Error *error);
+/* Sets `program` from the first argument; ERROR_COMMAND when it is not there. */
+int launch_find_program(Arena *arena, Launch *launch, Error *error);
+
+/* Runs the build or one hook, if `launch` has a program. Of `turn`, it needs the plan and any case.
+ */
+int executor_hook(Executor *executor, const Turn *turn, Setting hook, Launch launch, Error *error);
 /* Executes the turn's command once, and again if it was suspended. This fails when there is no
  * sample; a sample that failed is the caller's to keep, and then to explain. */
 int executor_execute(Executor *executor, Turn *turn, OutputSink output, Execution *execution,

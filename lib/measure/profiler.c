@@ -124,28 +124,28 @@ static StringList callgrind_wrapper(Arena *arena, const Profiler *profiler, cons
     return words_of(arena, words, COUNT_OF(words));
 }
 
-int recording_start(Arena *arena, const Profiler *profiler, double busy_ns, Recording *recording,
-                    Error *error) {
-    TRY(folder_create_temporary(arena, &recording->folder, error));
-    const char *folder = recording->folder;
-    recording->wrapper = profiler->kind == PROFILER_PERF
-                             ? perf_wrapper(arena, profiler, folder, busy_ns)
-                             : callgrind_wrapper(arena, profiler, folder);
+int profiler_output_start(Arena *arena, const Profiler *profiler, double busy_ns,
+                          ProfilerOutput *output, Error *error) {
+    TRY(folder_create_temporary(arena, &output->folder, error));
+    const char *folder = output->folder;
+    output->wrapper = profiler->kind == PROFILER_PERF
+                          ? perf_wrapper(arena, profiler, folder, busy_ns)
+                          : callgrind_wrapper(arena, profiler, folder);
     return 0;
 }
 
-void recording_remove(Recording *recording) {
+void profiler_output_remove(ProfilerOutput *output) {
     Error ignored;
-    if (recording->folder) {
-        folder_remove(recording->folder, &ignored);
-        recording->folder = NULL;
+    if (output->folder) {
+        folder_remove(output->folder, &ignored);
+        output->folder = NULL;
     }
 }
 
-int recording_perf_script(Arena *arena, const Profiler *profiler, const Recording *recording,
-                          Buffer *text, Error *error) {
+int profiler_output_perf_script(Arena *arena, const Profiler *profiler,
+                                const ProfilerOutput *output, Buffer *text, Error *error) {
     SCOPED_BUFFER(errors);
-    const char *input = text_printf(arena, "--input=%s/perf.data", recording->folder);
+    const char *input = text_printf(arena, "--input=%s/perf.data", output->folder);
     const char *argv[] = {profiler->program,  "script", "--no-inline",
                           "--max-stack=1000", input,    NULL};
     int status;
@@ -158,12 +158,12 @@ int recording_perf_script(Arena *arena, const Profiler *profiler, const Recordin
     return 0;
 }
 
-int recording_callgrind_files(Arena *arena, const Recording *recording, StringList *paths,
-                              Error *error) {
+int profiler_output_callgrind_files(Arena *arena, const ProfilerOutput *output, StringList *paths,
+                                    Error *error) {
     StringList names = {0};
-    TRY(folder_list(arena, recording->folder, &names, error));
+    TRY(folder_list(arena, output->folder, &names, error));
     EACH (name, &names) {
-        const char *path = path_join(arena, recording->folder, *name);
+        const char *path = path_join(arena, output->folder, *name);
         struct stat status;
         if (stat(path, &status) == 0 && status.st_size > 0) {
             LIST_ADD(arena, paths, path);

@@ -1,4 +1,4 @@
-/* Recording an execution with perf or callgrind. Reading the result is left to import/. */
+/* ProfilerOutput an execution with perf or callgrind. Reading the result is left to import/. */
 #ifndef MEASURE_PROFILER_H
 #define MEASURE_PROFILER_H
 
@@ -29,17 +29,17 @@ int profiler_find(Arena *arena, ProfilerKind kind, Profiler *profiler, Error *er
 typedef struct {
     const char *folder;
     StringList wrapper; /* to put before the command */
-} Recording;
+} ProfilerOutput;
 
 /* `busy_ns` is the CPU time that the command is known to take, or NaN. */
-int recording_start(Arena *arena, const Profiler *profiler, double busy_ns, Recording *recording,
-                    Error *error);
-void recording_remove(Recording *recording);
+int profiler_output_start(Arena *arena, const Profiler *profiler, double busy_ns,
+                          ProfilerOutput *output, Error *error);
+void profiler_output_remove(ProfilerOutput *output);
 /* What `perf script` makes of it. The recorded programs must still be in place. */
-int recording_perf_script(Arena *arena, const Profiler *profiler, const Recording *recording,
-                          Buffer *text, Error *error);
+int profiler_output_perf_script(Arena *arena, const Profiler *profiler,
+                                const ProfilerOutput *output, Buffer *text, Error *error);
 /* callgrind's files: one or more for each process that was not killed. */
-int recording_callgrind_files(Arena *arena, const Recording *recording, StringList *paths,
-                              Error *error);
+int profiler_output_callgrind_files(Arena *arena, const ProfilerOutput *output, StringList *paths,
+                                    Error *error);
 
 #endif

@@ -4,8 +4,8 @@
 #include "analysis/hot_spots.h"
 #include "base/buffer.h"
 #include "base/format.h"
+#include "notebook/share_sources.h"
 #include "pages/amdahl_page.h"
-#include "pages/share_sources.h"
 #include "stats/amdahl.h"
 
 #include <math.h>

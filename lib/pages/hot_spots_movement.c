@@ -2,7 +2,7 @@
 
 #include "analysis/hot_spots.h"
 #include "base/map.h"
-#include "pages/share_sources.h"
+#include "notebook/share_sources.h"
 
 static void add_moves(Node *section, Node *object, const MoveList *moves, bool is_time) {
     const Column columns[] = {

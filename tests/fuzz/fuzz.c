@@ -30,7 +30,7 @@ Source *fuzz_source(const uint8_t *data, size_t size) {
     return source;
 }
 
-Context fuzz_context(Arena *arena) {
+Project fuzz_project(Arena *arena) {
     static Notebook *notebook;
     const char *folder = path_temporary_folder();
     if (!notebook) {
@@ -41,12 +41,11 @@ Context fuzz_context(Arena *arena) {
         CHECK(db_insert_run(notebook, run, &error) == 0);
         CHECK(db_use_benchmark(notebook, &(Benchmark){run->benchmark}, &error) == 0);
     }
-    return (Context){.arena = arena,
+    return (Project){.arena = arena,
                      .folder = folder,
                      .root = folder,
                      .notebook = notebook,
-                     .notebook_path = db_path(notebook),
-                     .page = doc_root(doc_new(arena, "fuzz"))};
+                     .notebook_path = db_path(notebook)};
 }
 
 static void check_case(const Case *item) {

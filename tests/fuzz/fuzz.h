@@ -2,8 +2,8 @@
 #ifndef TESTS_FUZZ_H
 #define TESTS_FUZZ_H
 
-#include "cli/context.h"
 #include "import/timings.h"
+#include "notebook/project.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -15,7 +15,7 @@ char *fuzz_text(Arena *arena, const uint8_t *data, size_t size);
 /* NULL when it cannot be opened, as for damaged gzip data. */
 Source *fuzz_source(const uint8_t *data, size_t size);
 /* Outside git, with a notebook in $TMPDIR that stays open and holds one run. */
-Context fuzz_context(Arena *arena);
+Project fuzz_project(Arena *arena);
 /* Reads timings, and checks that what comes out is a run that the rest of benchbook can trust. */
 void fuzz_timings(const uint8_t *data, size_t size, const TableOptions *options);
 

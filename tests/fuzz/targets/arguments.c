@@ -3,8 +3,8 @@
 
 #include "cli/arguments.h"
 #include "cli/parts.h"
-#include "cli/refs.h"
 #include "measure/ranges.h"
+#include "notebook/refs.h"
 
 static void try_ranges(Arena *arena, const char *text) {
     Error error;
@@ -31,18 +31,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     try_ranges(&arena, words.items[0]);
 
-    Context context = fuzz_context(&arena);
-    StringList log = text_split(&arena, "log", ' ');
-    CHECK(arguments_parse(&arena, &log, &arguments, &error) == 0);
-    context.command = arguments.command;
-    context.arguments = &arguments;
+    Project project = fuzz_project(&arena);
     Ref ref;
-    if (ref_resolve(&context, NULL, words.items[0], &ref, &error) == 0) {
+    if (ref_resolve(&project, NULL, words.items[0], &ref, &error) == 0) {
         CHECK(ref.run_id == 1);
     } else {
         CHECK(error.kind == ERROR_USAGE);
     }
     PartList parts = {0};
-    parts_read(&context, &(StringList){words.items, 1}, &parts, &error);
+    parts_read(&arena, &(StringList){words.items, 1}, &parts, &error);
     return 0;
 }

@@ -1,0 +1,138 @@
+#include "cli/request.h"
+
+#include "base/quantity.h"
+#include "notebook/refs.h"
+
+enum {
+    MOST_SAMPLES = 10000000
+};
+
+static const int64_t highest_seed = ((int64_t)1 << 53) - 1;
+
+const Option sampling_options[] = {
+    {"runs", 'n', OPTION_VALUE, "N", COMPLETE_NOTHING, "Take exactly N samples of each case"},
+    {"warmup", 'w', OPTION_VALUE, "N", COMPLETE_NOTHING,
+     "Untimed executions before the samples (default 1); the first has its output checked"},
+    {"budget", 0, OPTION_VALUE, "DURATION", COMPLETE_NOTHING,
+     "How long to measure: each case (default 3s, and at least 10 samples), or all the rounds of a "
+     "comparison (default 30s)"},
+    {"input", 0, OPTION_LIST, "[NAME=]PATH", COMPLETE_FILE,
+     "A file or folder that fills {input}; each is a case"},
+    {"inputs", 0, OPTION_VALUE, "SET", COMPLETE_INPUT_SET, "The inputs of a named set"},
+    {"param", 0, OPTION_LIST, "NAME=VALUES", COMPLETE_NOTHING,
+     "Values that fill {NAME}: A,B,C or FIRST..LAST[:STEP]; each is a case"},
+    {"build", 0, OPTION_VALUE, "CMD", COMPLETE_NOTHING,
+     "Shell command that builds the code, once for each state of it"},
+    {"setup", 0, OPTION_VALUE, "CMD", COMPLETE_NOTHING,
+     "Shell command before a case; where cases or sides take turns, before each turn"},
+    {"prepare", 0, OPTION_VALUE, "CMD", COMPLETE_NOTHING, "Shell command before each execution"},
+    {"cleanup", 0, OPTION_VALUE, "CMD", COMPLETE_NOTHING,
+     "Shell command after a case or turn, even an interrupted one"},
+    {"verify", 0, OPTION_VALUE, "CMD", COMPLETE_NOTHING,
+     "Shell command that checks the result, once for each case and side"},
+    {"shell", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING, "Run the command through sh -c"},
+    {"no-shell", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING, "Forget --shell"},
+    {"env", 0, OPTION_LIST, "K=V", COMPLETE_NOTHING,
+     "Set a variable for the command, its build and its hooks"},
+    {"stdin", 0, OPTION_VALUE, "PATH", COMPLETE_FILE,
+     "The command's standard input (default: empty)"},
+    {"show-output", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING,
+     "Show what the command and the hooks print, on standard error"},
+    {"no-show-output", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING, "Forget --show-output"},
+    {"timeout", 0, OPTION_VALUE, "DURATION", COMPLETE_NOTHING,
+     "End an execution that takes longer, and fail the run"},
+    {"ignore-failure", 0, OPTION_OPTIONAL_VALUE, "CODES", COMPLETE_NOTHING,
+     "Count these exit statuses (default: all) as success, but never 126, 127 or a signal"},
+    {"cpu", 0, OPTION_VALUE, "LIST", COMPLETE_NOTHING, "Pin the command to CPUs, as in 0,2-3"},
+    {"nice", 0, OPTION_VALUE, "N", COMPLETE_NOTHING, "The command's nice value, from -20 to 19"},
+    {"work", 0, OPTION_VALUE, "AMOUNT", COMPLETE_NOTHING,
+     "Work in one execution, for throughput (default: the input's bytes)"},
+    {"unit", 0, OPTION_VALUE, "NAME", COMPLETE_NOTHING, "What --work counts (default: items)"},
+    {"no-output-check", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING,
+     "Do not compare the output before and after"},
+    {"output-check", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING, "Forget --no-output-check"},
+    {"label", 0, OPTION_VALUE, "TEXT", COMPLETE_NOTHING, "A name for the run, usable as a REF"},
+    {"seed", 0, OPTION_VALUE, "N", COMPLETE_NOTHING, "Fix the order of the rounds"},
+    {0},
+};
+
+const Option control_options[] = {
+    {"against", 0, OPTION_VALUE, "REF", COMPLETE_REF,
+     "Rebuild that code and measure it in the same rounds"},
+    {"at", 0, OPTION_VALUE, "REF", COMPLETE_REF, "Measure that code instead of the work tree"},
+    {"no-control", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING,
+     "Do not measure an experiment's old code again"},
+    {0},
+};
+
+static int read_flag(Context *context, Setting setting, Amendment *amendment, Error *error) {
+    const char *name = settings[setting].name;
+    const char *opposite = setting_opposite(context->arena, setting);
+    bool on = option_given(context, name);
+    if (on && option_given(context, opposite)) {
+        error_set(error, ERROR_USAGE, "--%s and --%s contradict each other", name, opposite);
+        return FAIL_HINT(error, "give one of them");
+    }
+    amendment->given[setting] = on || option_given(context, opposite);
+    definition_set(context->arena, &amendment->settings, setting, on ? "true" : NULL);
+    return 0;
+}
+
+static StringList given_values(Context *context, Setting setting) {
+    const char *name = settings[setting].name;
+    StringList typed = {0};
+    if (settings[setting].shape == SHAPE_LIST) {
+        typed = option_values(context, name);
+    } else {
+        const char *value = option_value(context, name);
+        LIST_ADD(context->arena, &typed, value ? value : "all");
+    }
+    StringList values = {0};
+    EACH (value, &typed) {
+        if (**value) {
+            LIST_ADD(context->arena, &values, *value);
+        }
+    }
+    return values;
+}
+
+static int read_sampling(Context *context, Sampling *sampling, Error *error) {
+    const char *text = NULL;
+    int64_t count = 0;
+    int64_t seed = 0;
+    *sampling = (Sampling){.has_seed = option_given(context, "seed"),
+                           .label = option_value(context, "label")};
+    if ((text = option_value(context, "runs"))) {
+        TRY(quantity_parse_integer("-n", text, 1, MOST_SAMPLES, &count, error));
+    }
+    if ((text = option_value(context, "budget"))) {
+        TRY(quantity_parse_duration("--budget", text, &sampling->budget_ns, error));
+    }
+    if ((text = option_value(context, "seed"))) {
+        TRY(quantity_parse_integer("--seed", text, 0, highest_seed, &seed, error));
+    }
+    sampling->count = (size_t)count;
+    sampling->seed = (uint64_t)seed;
+    return sampling->label ? ref_check_label(sampling->label, error) : 0;
+}
+
+int request_read(Context *context, Request *request, Error *error) {
+    *request = (Request){.amendment.command = context->arguments->command_words};
+    TRY(read_sampling(context, &request->sampling, error));
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
+        const char *name = settings[setting].name;
+        if (settings[setting].shape == SHAPE_FLAG) {
+            TRY(read_flag(context, setting, &request->amendment, error));
+        } else if (option_exists(context, name) && option_given(context, name)) {
+            request->amendment.given[setting] = true;
+            request->amendment.settings.values[setting] = given_values(context, setting);
+        }
+    }
+    if (option_exists(context, "against")) {
+        request->benchmark = context->operands.count > 0 ? context->operands.items[0] : NULL;
+        request->at = option_value(context, "at");
+        request->against = option_value(context, "against");
+        request->no_control = option_given(context, "no-control");
+    }
+    return 0;
+}

@@ -1,0 +1,14 @@
+/* The options of `run`, in the parts that other commands share, and the Request that they make. */
+#ifndef CLI_REQUEST_H
+#define CLI_REQUEST_H
+
+#include "cli/context.h"
+#include "session/request.h"
+
+extern const Option sampling_options[]; /* how often, on what, in which surroundings */
+extern const Option control_options[];  /* --against, --at and --no-control */
+
+/* A command that has the second table names its benchmark with an operand. */
+int request_read(Context *context, Request *request, Error *error);
+
+#endif

@@ -1,0 +1,174 @@
+#include "notebook/experiments.h"
+
+#include "analysis/projection.h"
+#include "base/clock.h"
+#include "base/format.h"
+#include "base/random.h"
+#include "db/experiments.h"
+#include "notebook/benchmarks.h"
+#include "notebook/parts.h"
+#include "notebook/refs.h"
+#include "notebook/run_queries.h"
+#include "stats/verdict.h"
+
+#include <math.h>
+#include <string.h>
+
+static int check_text(const char *what, const char *text, Error *error) {
+    if (text[strspn(text, " \t\r\n")]) {
+        return 0;
+    }
+    error_set(error, ERROR_USAGE, "the %s is empty", what);
+    return FAIL_HINT(error, "write a sentence, in quotes");
+}
+
+/* That of the named benchmark; with none named, of the default one, else the newest of any. */
+static int find_open(Project *project, Experiment **experiment, Error *error) {
+    BenchmarkList benchmarks;
+    TRY(db_list_benchmarks(project->notebook, project->arena, &benchmarks, error));
+    bool is_named = project->benchmark != NULL;
+    const char *benchmark = NULL;
+    if (is_named || benchmarks.count > 0) {
+        TRY(project_benchmark(project, &benchmark, error));
+    }
+    TRY(db_find_open_experiment(project->notebook, project->arena, benchmark, experiment, error));
+    return *experiment || is_named ? 0
+                                   : db_find_open_experiment(project->notebook, project->arena,
+                                                             NULL, experiment, error);
+}
+
+static int predict(Project *project, Experiment *experiment, Error *error) {
+    Run *before = NULL;
+    if (parts_have_names(&experiment->parts)) {
+        TRY(db_load_run(project->notebook, project->arena, experiment->before_id, RUN_WITH_SAMPLES,
+                        &before, error));
+    }
+    TRY(parts_resolve(project, before, NULL, &experiment->parts, error));
+    bool is_given = !isnan(experiment->expect);
+    if (!is_given && experiment->parts.count > 0) {
+        experiment->expect = parts_overall(&experiment->parts);
+    }
+    if (experiment->expect <= SAME_WITHIN) {
+        error_set(error, ERROR_USAGE, "%s %.4g×, and a prediction must be above %.2f×",
+                  is_given ? "--expect is" : "the parts together give", experiment->expect,
+                  SAME_WITHIN);
+        return FAIL_HINT(error, "a speedup is time before ÷ time after: half the time is 2x");
+    }
+    return 0;
+}
+
+static int store(Project *project, Experiment *experiment, Experiment **closed, Error *error) {
+    Notebook *notebook = project->notebook;
+    SCOPED_TRANSACTION(transaction);
+    TRY(db_begin(notebook, &transaction, error));
+    TRY(db_find_open_experiment(notebook, project->arena, experiment->benchmark, closed, error));
+    experiment->opened_at = timestamp_now(project->arena);
+    TRY(db_insert_experiment(notebook, experiment, error));
+    if (experiment->benchmark) {
+        TRY(db_use_benchmark(notebook, &(Benchmark){experiment->benchmark}, error));
+    }
+    return db_commit(&transaction, error);
+}
+
+int experiment_open(Project *project, const char *before_ref, Opening *opening, Error *error) {
+    Experiment *experiment = &opening->experiment;
+    const Before *before = &opening->before;
+    experiment->uid = random_uid(project->arena);
+    TRY(check_text("hypothesis", experiment->text, error));
+    TRY(before_choose(project, before_ref, &opening->before, error));
+    experiment->benchmark = before->benchmark;
+    experiment->before_id = before->run ? before->run->id : 0;
+    TRY(predict(project, experiment, error));
+    if (before->is_revision) {
+        experiment->before_commit = before->code.commit;
+        TRY(vcs_keep(project->repo, &before->code, error));
+    }
+    return store(project, experiment, &opening->closed, error);
+}
+
+static int find_named(Project *project, const char *text, Experiment **experiment, Error *error) {
+    Ref ref;
+    TRY(ref_resolve(project, NULL, text, &ref, error));
+    TRY(db_load_experiment(project->notebook, project->arena, ref.experiment_id, experiment,
+                           error));
+    if (!*experiment) {
+        error_set(error, ERROR_USAGE, "--experiment: '%s' is not an experiment", text);
+        return FAIL_HINT(error, "name one by its number, such as e3");
+    }
+    if ((*experiment)->decision != DECISION_NONE) {
+        error_set(error, ERROR_USAGE, "%s is concluded already: %s", text,
+                  decision_names[(*experiment)->decision]);
+        return FAIL_HINT(error, "add second thoughts with: benchbook note %s TEXT", text);
+    }
+    return 0;
+}
+
+int experiment_conclude(Project *project, const char *named, Decision decision, const char *text,
+                        Experiment **experiment, Error *error) {
+    if (named) {
+        TRY(find_named(project, named, experiment, error));
+    } else {
+        TRY(find_open(project, experiment, error));
+    }
+    if (!*experiment) {
+        error_set(error, ERROR_USAGE, "no experiment is open");
+        return FAIL_HINT(error, "open one with `benchbook hypothesis TEXT`, or name an undecided "
+                                "one with --experiment");
+    }
+    SCOPED_TRANSACTION(transaction);
+    TRY(db_begin(project->notebook, &transaction, error));
+    /* Another process may have concluded it while this one waited for its turn. */
+    TRY(find_named(project, format_id('e', (*experiment)->id).text, experiment, error));
+    (*experiment)->decision = decision;
+    (*experiment)->conclusion = text_is_empty(text) ? NULL : text;
+    (*experiment)->closed_at = timestamp_now(project->arena);
+    TRY(db_update_experiment(project->notebook, *experiment, error));
+    return db_commit(&transaction, error);
+}
+
+/* The open experiment, else the last run; failing both, the note is about neither. */
+static int find_usual_subject(Project *project, Note *note, Error *error) {
+    Experiment *experiment = NULL;
+    TRY(find_open(project, &experiment, error));
+    if (experiment) {
+        note->experiment_id = experiment->id;
+        return 0;
+    }
+    TRY(project_named_benchmark(project, &note->benchmark, error));
+    return run_find(project, runs_last(note->benchmark), &note->run_id, error);
+}
+
+static int find_named_subject(Project *project, const char *text, Note *note, Error *error) {
+    Ref ref;
+    TRY(ref_resolve(project, NULL, text, &ref, error));
+    note->experiment_id = ref.experiment_id;
+    note->run_id = ref.experiment_id ? 0 : ref.run_id;
+    return ref.experiment_id ? 0 : ref_require_run(&ref, text, error);
+}
+
+static int adopt_benchmark(Project *project, Note *note, Error *error) {
+    Run *run = NULL;
+    Experiment *experiment = NULL;
+    TRY(db_load_run(project->notebook, project->arena, note->run_id, RUN_WITHOUT_SAMPLES, &run,
+                    error));
+    TRY(db_load_experiment(project->notebook, project->arena, note->experiment_id, &experiment,
+                           error));
+    note->benchmark = run ? run->benchmark : experiment ? experiment->benchmark : note->benchmark;
+    return 0;
+}
+
+int note_add(Project *project, const char *about, const char *text, Note *note, Error *error) {
+    *note = (Note){.uid = random_uid(project->arena), .text = text};
+    TRY(check_text("note", text, error));
+    if (about) {
+        TRY(find_named_subject(project, about, note, error));
+    } else if (ref_is_reserved(text)) {
+        error_set(error, ERROR_USAGE, "the note on %s has no text", text);
+        return FAIL_HINT(error, "benchbook note %s \"what you noticed\"", text);
+    } else {
+        TRY(find_usual_subject(project, note, error));
+    }
+    TRY(adopt_benchmark(project, note, error));
+    note->written_at = timestamp_now(project->arena);
+    return db_insert_note(project->notebook, note, error);
+}

@@ -1,0 +1,29 @@
+/* Other tools' results, exports and notebooks, taken in all together or not at all. */
+#ifndef NOTEBOOK_IMPORTING_H
+#define NOTEBOOK_IMPORTING_H
+
+#include "import/timings.h"
+#include "notebook/merging.h"
+
+typedef struct {
+    StringList paths;
+    TableOptions table;
+    const char *label;  /* for the runs of result files; may be NULL */
+    const char *commit; /* likewise: the revision that they measured */
+} ImportRequest;
+
+typedef struct {
+    const char *name;
+    Run *run; /* of a result file; else NULL */
+    bool is_new;
+    Source *records; /* of an export or a notebook, until it has been merged */
+    Merge merge;
+} ImportedFile;
+
+typedef LIST(ImportedFile) ImportedFileList;
+
+/* Opens the notebook once every result file has been read. */
+int import_files(Project *project, const ImportRequest *request, ImportedFileList *files,
+                 Error *error);
+
+#endif

@@ -1,0 +1,93 @@
+#include "notebook/merging.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "db/benchmarks.h"
+#include "db/experiments.h"
+#include "db/goals.h"
+#include "notebook/export_file.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool is_notebook(const Source *source) {
+    const char *start = source_peek(source);
+    return source_is_binary(source) && db_looks_like_database(start, strlen(start) + 1);
+}
+
+bool merging_recognises(const Source *source) {
+    return is_notebook(source) || export_file_recognises(source);
+}
+
+static int merge_record(void *merger, const Record *record, Error *error) {
+    return db_merge_record(merger, record, error);
+}
+
+/* SQLite needs a file that it can seek in. */
+static int read_notebook_copy(Source *source, const RecordSink *sink, Error *error) {
+    SCOPED_ARENA(scratch);
+    char *path = path_join(&scratch, path_temporary_folder(), "benchbook-XXXXXX");
+    SCOPED_FD int fd = mkostemp(path, O_CLOEXEC);
+    if (fd < 0) {
+        return FAIL_ERRNO(error, "cannot make a temporary file in %s", path_temporary_folder());
+    }
+    int result = source_copy_bytes(source, fd, error) < 0 ? -1 : db_export_file(path, sink, error);
+    unlink(path);
+    return result;
+}
+
+static int read_notebook(Notebook *notebook, Source *source, const RecordSink *sink, Error *error) {
+    const char *path = source_path(source);
+    if (path && db_is_file(notebook, path)) {
+        error_set(error, ERROR_USAGE, "%s is the notebook in use", path);
+        return FAIL_HINT(error, "name another to merge into this one");
+    }
+    struct stat status;
+    bool in_place =
+        path && !source_is_gzipped(source) && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    if ((in_place ? db_export_file(path, sink, error) : read_notebook_copy(source, sink, error)) <
+        0) {
+        error_add_context(error, "cannot merge %s", source_name(source));
+        return FAIL_HINT(error,
+                         "nothing was imported; `benchbook doctor --notebook FILE` checks it");
+    }
+    return 0;
+}
+
+static int find_work_in_hand(Project *project, const char *benchmark, int64_t *baseline_id,
+                             int64_t *open_id, Error *error) {
+    Experiment *open = NULL;
+    TRY(db_find_open_experiment(project->notebook, project->arena, benchmark, &open, error));
+    *open_id = open && text_equal(open->benchmark, benchmark) ? open->id : 0;
+    return db_find_baseline(project->notebook, benchmark, baseline_id, error);
+}
+
+int merging_import(Project *project, Source *source, Merge *merge, Error *error) {
+    BenchmarkList benchmarks = {0};
+    TRY(db_list_benchmarks(project->notebook, project->arena, &benchmarks, error));
+    *merge = (Merge){0};
+    EACH (benchmark, &benchmarks) {
+        MergeShift shift = {{benchmark->name}};
+        TRY(find_work_in_hand(project, benchmark->name, &shift.baseline.former_id, &shift.closed_id,
+                              error));
+        LIST_ADD(project->arena, &merge->shifts, shift);
+    }
+    CLEANUP(db_merge_close) Merger *merger = NULL;
+    TRY(db_merge_start(project->notebook, &merger, error));
+    RecordSink sink = {merge_record, .context = merger};
+    if (is_notebook(source)) {
+        TRY(read_notebook(project->notebook, source, &sink, error));
+    } else {
+        TRY(export_file_read(source, &sink, error));
+    }
+    TRY(db_merge_finish(merger, project->arena, &merge->summary, error));
+    EACH (shift, &merge->shifts) {
+        int64_t open_id = 0;
+        TRY(find_work_in_hand(project, shift->baseline.benchmark, &shift->baseline.present_id,
+                              &open_id, error));
+        shift->closed_id = open_id == shift->closed_id ? 0 : shift->closed_id;
+    }
+    return 0;
+}

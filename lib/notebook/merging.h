@@ -1,0 +1,25 @@
+/* Taking in the records of an export or of another notebook; docs/notebook.md has the rules. */
+#ifndef NOTEBOOK_MERGING_H
+#define NOTEBOOK_MERGING_H
+
+#include "db/exchange.h"
+#include "import/source.h"
+#include "notebook/baseline.h"
+
+/* What a merge changed about the work in hand, for one benchmark. */
+typedef struct {
+    BaselineShift baseline;
+    int64_t closed_id; /* the experiment that was open here and no longer is, or 0 */
+} MergeShift;
+
+typedef struct {
+    MergeSummary summary;
+    LIST(MergeShift) shifts;
+} Merge;
+
+/* Whether the source is an export or a notebook. */
+bool merging_recognises(const Source *source);
+/* Merges the rest of an open, unread source in one (nested) transaction. */
+int merging_import(Project *project, Source *source, Merge *merge, Error *error);
+
+#endif

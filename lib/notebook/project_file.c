@@ -1,0 +1,58 @@
+#include "notebook/project_file.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "import/benchmarks_file.h"
+
+int project_file_load(Project *project, FileBenchmarkList *benchmarks, Error *error) {
+    *benchmarks = (FileBenchmarkList){0};
+    const char *path = project_file_path(project);
+    if (!path || !file_exists(path)) {
+        return 0;
+    }
+    SCOPED_SOURCE(source);
+    TRY(source_open(path_relative(project->arena, project->folder, path), &source, error));
+    return benchmarks_file_read(project->arena, source, benchmarks, error);
+}
+
+/* A command may hold bytes that are not UTF-8, and JSON cannot. */
+static int check_reads_back(const Buffer *text, const FileBenchmarkList *benchmarks, Error *error) {
+    SCOPED_ARENA(scratch);
+    SCOPED_SOURCE(source);
+    FileBenchmarkList read;
+    TRY(source_open_memory("benchbook.json", text->data, text->length, &source, error));
+    TRY(benchmarks_file_read(&scratch, source, &read, error));
+    EACH (benchmark, benchmarks) {
+        const FileBenchmark *twin = project_file_find(&read, benchmark->name);
+        if (!twin || !definition_equal(&twin->definition, &benchmark->definition)) {
+            error_set(error, ERROR_USAGE, "%s cannot be saved: it holds text that is not UTF-8",
+                      benchmark->name);
+            return FAIL_HINT(error, "rename the file that it names, or move the text to a script");
+        }
+    }
+    return 0;
+}
+
+int project_file_store(Project *project, const FileBenchmarkList *benchmarks, Error *error) {
+    const char *path = project_file_path(project);
+    if (!path) {
+        error_set(error, ERROR_USAGE, "there is no project here to hold benchbook.json");
+        return FAIL_HINT(error, "run this in a git repository, or without naming a notebook");
+    }
+    SCOPED_BUFFER(text);
+    benchmarks_file_write(benchmarks, &text);
+    TRY(check_reads_back(&text, benchmarks, error));
+    const char *target = path_real(project->arena, path);
+    struct stat status;
+    mode_t mode = stat(path, &status) == 0 ? status.st_mode & ACCESSPERMS : 0666;
+    return file_write(target ? target : path, text.data, text.length, mode, error);
+}
+
+FileBenchmark *project_file_find(const FileBenchmarkList *benchmarks, const char *name) {
+    EACH (benchmark, benchmarks) {
+        if (text_equal(benchmark->name, name)) {
+            return benchmark;
+        }
+    }
+    return NULL;
+}

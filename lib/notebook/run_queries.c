@@ -1,0 +1,146 @@
+#include "notebook/run_queries.h"
+
+static const unsigned all_but_controls = OWN_ROLES | BIT(ROLE_VERSUS);
+
+int run_find(Project *project, RunFilter query, int64_t *id, Error *error) {
+    return db_find_run(project->notebook, &query, id, error);
+}
+
+int runs_find(Project *project, Arena *arena, RunFilter query, IdList *ids, Error *error) {
+    return db_find_runs(project->notebook, arena, &query, ids, error);
+}
+
+int run_load_first(Project *project, Arena *arena, RunFilter query, RunDetail detail, Run **run,
+                   Error *error) {
+    int64_t id = 0;
+    TRY(run_find(project, query, &id, error));
+    return db_load_run(project->notebook, arena, id, detail, run, error);
+}
+
+int run_find_preferred(Project *project, RunFilter query, const char *preferred, const char *within,
+                       int64_t *id, Error *error) {
+    const unsigned statuses[] = {BIT(RUN_COMPLETE), 0};
+    const char *const benchmarks[] = {preferred, within};
+    *id = 0;
+    for (size_t i = 0; !*id && i < COUNT_OF(benchmarks) * COUNT_OF(statuses); i++) {
+        query.benchmark = benchmarks[i / COUNT_OF(statuses)];
+        query.statuses = statuses[i % COUNT_OF(statuses)];
+        TRY(run_find(project, query, id, error));
+    }
+    return 0;
+}
+
+RunFilter runs_newest(const char *benchmark, size_t most) {
+    return (RunFilter){.benchmark = benchmark, .limit = most};
+}
+
+RunFilter runs_last(const char *benchmark) {
+    return (RunFilter){.benchmark = benchmark, .roles = all_but_controls};
+}
+
+RunFilter runs_at_commit(const char *commit, bool with_edits) {
+    return (RunFilter){.commit = commit, .roles = all_but_controls, .without_edits = !with_edits};
+}
+
+RunFilter runs_with_tree(const char *tree) {
+    return (RunFilter){.tree = tree, .roles = all_but_controls};
+}
+
+RunFilter runs_labelled(const char *label) {
+    return (RunFilter){.label = label};
+}
+
+RunFilter runs_forgotten(const char *benchmark, const char *label, int64_t experiment_id) {
+    return (RunFilter){benchmark, label, .experiment_id = experiment_id, .only_forgotten = true};
+}
+
+RunFilter runs_of_versus(const char *benchmark, bool wanted) {
+    return (RunFilter){benchmark, .roles = wanted ? BIT(ROLE_VERSUS) : ~BIT(ROLE_VERSUS)};
+}
+
+RunFilter runs_standing(const char *benchmark, unsigned statuses, int64_t older_than, size_t most) {
+    return (RunFilter){.benchmark = benchmark,
+                       .older_than = older_than,
+                       .roles = OWN_ROLES,
+                       .statuses = statuses,
+                       .without_discarded = true,
+                       .without_historic = true,
+                       .limit = most};
+}
+
+RunFilter runs_fit_for_before(const char *benchmark, bool with_old_code, size_t most) {
+    RunFilter query = runs_standing(benchmark, BIT(RUN_COMPLETE), 0, most);
+    query.without_historic = !with_old_code;
+    return query;
+}
+
+RunFilter runs_of_code(const char *benchmark, const char *tree, bool with_controls) {
+    unsigned roles = OWN_ROLES | (with_controls ? BIT(ROLE_CONTROL) : 0);
+    return (RunFilter){benchmark, .tree = tree, .roles = roles, .statuses = BIT(RUN_COMPLETE)};
+}
+
+RunFilter runs_own(const char *benchmark, bool with_old_code) {
+    return (RunFilter){benchmark, .roles = OWN_ROLES, .without_historic = !with_old_code};
+}
+
+RunFilter runs_recorded_before(const Run *run) {
+    return (RunFilter){run->benchmark, .older_than = run->id, .with_forgotten = true};
+}
+
+int run_load_previous(Project *project, const Run *run, Previous purpose, RunDetail detail,
+                      Run **previous, Error *error) {
+    RunFilter query = runs_standing(run->benchmark, BIT(RUN_COMPLETE), run->id, 1);
+    if (purpose == PREVIOUS_OUTPUT) {
+        query.roles = BIT(ROLE_MEASURED);
+    } else if (purpose != PREVIOUS_TO_JUDGE) {
+        query.without_discarded = query.without_historic = false;
+        query.statuses |= purpose == PREVIOUS_TO_COMPARE ? BIT(RUN_INTERRUPTED) : 0;
+        query.roles = purpose == PREVIOUS_CODE ? all_but_controls : OWN_ROLES;
+    }
+    TRY(run_load_first(project, project->arena, query, detail, previous, error));
+    if (*previous || purpose != PREVIOUS_TO_JUDGE) {
+        return 0;
+    }
+    query.without_historic = false;
+    return run_load_first(project, project->arena, query, detail, previous, error);
+}
+
+RunFilter runs_of_experiment(int64_t experiment_id) {
+    return (RunFilter){.experiment_id = experiment_id};
+}
+
+RunFilter runs_tried_for(int64_t experiment_id) {
+    return (RunFilter){.experiment_id = experiment_id, .with_forgotten = true};
+}
+
+RunFilter runs_attempted_like(const Run *run, int64_t older_than) {
+    return (RunFilter){.tree = run->code.tree,
+                       .definition = run->definition,
+                       .experiment_id = run->experiment_id,
+                       .older_than = older_than,
+                       .with_forgotten = true,
+                       .oldest_first = true};
+}
+
+RunFilter runs_repeating(const Run *run, bool only_complete, size_t most) {
+    return (RunFilter){run->benchmark, .tree = run->code.tree, .definition = run->definition,
+                       .statuses = only_complete ? BIT(RUN_COMPLETE) : 0, .limit = most};
+}
+
+RunFilter runs_controlled_by(const Run *control) {
+    return (RunFilter){.control_id = control->id, .with_forgotten = true};
+}
+
+RunFilter runs_imported_from(const char *sha256, const char *benchmark, const char *commit) {
+    return (RunFilter){benchmark, .commit = commit, .source_sha256 = sha256};
+}
+
+RunFilter runs_measured(const char *benchmark, size_t most) {
+    return (RunFilter){benchmark, .roles = BIT(ROLE_MEASURED), .without_historic = true,
+                       .limit = most};
+}
+
+RunFilter runs_executed(size_t most) {
+    return (RunFilter){
+        .roles = BIT(ROLE_MEASURED) | BIT(ROLE_VERSUS), .with_forgotten = true, .limit = most};
+}

@@ -1,0 +1,119 @@
+#include "notebook/saving.h"
+
+#include "base/path.h"
+#include "measure/plan.h"
+#include "notebook/benchmarks.h"
+#include "notebook/consent.h"
+#include "notebook/goals.h"
+#include "notebook/input_sets.h"
+#include "notebook/project_file.h"
+
+#include <string.h>
+
+/* A named set lives in the notebook, so the file gets its members. */
+static int spell_out_input_set(Project *project, Definition *definition, Error *error) {
+    Arena *arena = project->arena;
+    const char *folder = plan_folder(arena, definition, project->root);
+    FileList set;
+    StringList inputs = {0};
+    TRY(input_set_of(project, definition, &set, error));
+    EACH (file, &set) {
+        const char *whole = path_join(arena, project->root, file->path);
+        const char *path = file->path[0] == '/' ? whole : path_relative(arena, folder, whole);
+        bool named_by_path = strchr(file->name, '/') || text_equal(file->name, path);
+        LIST_ADD(arena, &inputs,
+                 named_by_path ? path : text_printf(arena, "%s=%s", file->name, path));
+    }
+    EACH (input, &definition->values[SETTING_INPUT]) {
+        LIST_ADD(arena, &inputs, *input);
+    }
+    definition->values[SETTING_INPUT] = inputs;
+    definition_set(arena, definition, SETTING_INPUTS, NULL);
+    return 0;
+}
+
+static void remark_on_local_paths(const Project *project, const FileBenchmark *entry) {
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
+        EACH (value, &entry->definition.values[setting]) {
+            if (strstr(*value, project->root)) {
+                project_say(project,
+                            "%s: \"%s\" names this clone's folder, which another clone will not "
+                            "have; a relative path would travel",
+                            entry->name, settings[setting].name);
+                return;
+            }
+        }
+    }
+}
+
+/* As in `run`, an entry that changed since the notebook took it up is the newer of the two. */
+static bool file_is_newer(const Benchmark *benchmark, const FileBenchmark *saved) {
+    return saved && benchmark->file_fingerprint &&
+           !text_equal(benchmark->file_fingerprint, definition_fingerprint(&saved->definition).hex);
+}
+
+static int save_one(Project *project, const Benchmark *benchmark, FileBenchmarkList *file,
+                    Error *error) {
+    FileBenchmark *saved = project_file_find(file, benchmark->name);
+    FileBenchmark entry = {benchmark->name, *benchmark->definition};
+    TRY(spell_out_input_set(project, &entry.definition, error));
+    if (file_is_newer(benchmark, saved) &&
+        !definition_equal(&saved->definition, &entry.definition)) {
+        project_say(project, "%s: kept the file's definition, which has changed since the last run",
+                    entry.name);
+        entry.definition = saved->definition;
+    } else if (!saved || !definition_equal(&saved->definition, &entry.definition)) {
+        TRY(consent_require(project, benchmark->definition, error));
+    }
+    TRY(goals_in_force(project, entry.name, &entry.goals, error));
+    remark_on_local_paths(project, &entry);
+    if (saved) {
+        *saved = entry;
+    } else {
+        LIST_ADD(project->arena, file, entry);
+    }
+    return 0;
+}
+
+static int choose_names(Project *project, const BenchmarkList *benchmarks, bool all,
+                        StringList *names, Error *error) {
+    StringList runnable = {0};
+    EACH (benchmark, benchmarks) {
+        if (benchmark->definition) {
+            LIST_ADD(project->arena, &runnable, benchmark->name);
+        }
+    }
+    strings_sort(&runnable);
+    *names = all ? runnable : *names;
+    if (names->count == 0) {
+        const char *usual = NULL;
+        TRY(project_benchmark(project, &usual, error));
+        LIST_ADD(project->arena, names, usual);
+    }
+    EACH (name, names) {
+        if (!strings_contain(&runnable, *name)) {
+            error_set(error, ERROR_USAGE, "the notebook has no command to save for '%s'", *name);
+            return runnable.count > 0
+                       ? FAIL_HINT(error, "it has one for %s",
+                                   strings_summarise(project->arena, &runnable, 8))
+                       : FAIL_HINT(error, "time something first: benchbook run NAME -- COMMAND");
+        }
+    }
+    return 0;
+}
+
+int benchmarks_save(Project *project, bool all, StringList *names, Error *error) {
+    BenchmarkList benchmarks = {0};
+    FileBenchmarkList file;
+    TRY(db_list_benchmarks(project->notebook, project->arena, &benchmarks, error));
+    TRY(choose_names(project, &benchmarks, all, names, error));
+    TRY(project_file_load(project, &file, error));
+    EACH (name, names) {
+        EACH (benchmark, &benchmarks) {
+            if (text_equal(benchmark->name, *name)) {
+                TRY(save_one(project, benchmark, &file, error));
+            }
+        }
+    }
+    return project_file_store(project, &file, error);
+}

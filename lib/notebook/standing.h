@@ -1,0 +1,15 @@
+/* Where a benchmark stands, loaded from the notebook. */
+#ifndef NOTEBOOK_STANDING_H
+#define NOTEBOOK_STANDING_H
+
+#include "analysis/standing.h"
+#include "notebook/project.h"
+
+/* Progress up to the current run, and the goals in force. `known`, if not NULL, has steps that were
+ * judged already, which saves loading their samples again. Warns when that run is out of date. */
+int standing_load(Project *project, Arena *arena, const char *benchmark, const StepList *known,
+                  Standing *standing, Error *error);
+/* Only the goals, for a stored run with its samples. Costs nothing without a speedup goal. */
+int standing_judge_goals(Project *project, const Run *run, GoalStatusList *statuses, Error *error);
+
+#endif

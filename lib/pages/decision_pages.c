@@ -1,0 +1,134 @@
+#include "pages/decision_pages.h"
+
+#include "analysis/projection.h"
+#include "base/format.h"
+#include "base/words.h"
+#include "model/amendment.h"
+#include "notebook/judging.h"
+#include "pages/part_sections.h"
+#include "pages/record_pages.h"
+
+#include <math.h>
+
+enum {
+    MOST_NAMED_FILES = 6
+};
+
+static void describe_code(Project *project, Node *page, const Before *before) {
+    Arena *arena = project->arena;
+    const char *code = code_describe(arena, &before->code);
+    StringList paths;
+    if (!before_differs_in(project, before, &paths)) {
+        doc_field(page, "differs", NULL, cell_missing());
+        doc_line(page, TONE_FAINT, "Before: %s. How the files differ from it is not known.", code);
+        return;
+    }
+    Node *list = doc_only_for(doc_list(page, "differs"), AUDIENCE_JSON);
+    EACH (path, &paths) {
+        doc_field(list, "path", NULL, cell_text(*path));
+    }
+    if (paths.count == 0) {
+        doc_line(page, TONE_FAINT, "Before: %s, the same code as the work tree.", code);
+    } else {
+        doc_line(page, TONE_DOUBTFUL, "Before: %s. The work tree differs from it in %zu file%s: %s",
+                 code, paths.count, text_plural(paths.count),
+                 strings_summarise(arena, &paths, MOST_NAMED_FILES));
+    }
+}
+
+static void describe_definition(Arena *arena, Node *page, const Before *before) {
+    const Run *run = before->run;
+    if (!run || !run->definition || !before->remembered) {
+        return;
+    }
+    StringList changes = definition_changes(arena, run->definition, before->remembered);
+    if (changes.count > 0) {
+        doc_line(page, TONE_DOUBTFUL, "The definition of %s differs from that of %s in: %s.",
+                 before->benchmark, format_id('r', run->id).text,
+                 strings_join(arena, &changes, ", "));
+    }
+}
+
+static void describe_opening(Project *project, Node *page, const Experiment *experiment,
+                             const Before *before) {
+    Arena *arena = project->arena;
+
+    const char *next = experiment->benchmark
+                           ? text_printf(arena, "the next run of %s", experiment->benchmark)
+                           : "the next run";
+    const char *id = cell_id(arena, 'e', experiment->id).text;
+    if (before->run) {
+        doc_line(page, TONE_STRONG, "%s  recorded; %s tests it against %s", id, next,
+                 format_id('r', before->run->id).text);
+    } else if (before->is_revision) {
+        doc_line(page, TONE_STRONG, "%s  recorded; %s tests it against %.7s", id, next,
+                 before->code.commit);
+    } else {
+        doc_line(page, TONE_STRONG, "%s  recorded; %s becomes its \"before\"", id, next);
+        doc_line(page, TONE_PLAIN, "So time the code as it is, before you change it: %s",
+                 experiment->benchmark ? "benchbook run" : "benchbook run -- COMMAND");
+    }
+    if (before->run || before->is_revision) {
+        describe_code(project, page, before);
+        describe_definition(arena, page, before);
+    }
+    if (!isnan(experiment->expect)) {
+        doc_line(page, TONE_FAINT, "Predicted: %s, %s.", format_speedup(experiment->expect).text,
+                 format_time_saved(experiment->expect).text);
+    }
+    parts_section(doc_only_for(doc_group(page, NULL, NULL), AUDIENCE_PEOPLE), &experiment->parts);
+}
+
+int page_opening(Project *project, Node *page, const Opening *opening, Error *error) {
+    Node *record = doc_only_for(doc_group(page, NULL, NULL), AUDIENCE_JSON);
+    TRY(page_experiment(project, record, &opening->experiment, error));
+    describe_opening(project, page, &opening->experiment, &opening->before);
+    if (opening->closed) {
+        Formatted id = format_id('e', opening->closed->id);
+        doc_line(page, TONE_FAINT,
+                 "%s is closed without a decision; `conclude --experiment %s` can still give one.",
+                 id.text, id.text);
+    }
+    return 0;
+}
+
+static int describe_way_back(Project *project, Node *page, const Experiment *experiment,
+                             Error *error) {
+    Arena *arena = project->arena;
+    const Definition *remembered = NULL;
+    const Definition *old = NULL;
+    TRY(before_find_way_back(project, experiment, &remembered, &old, error));
+    if (!old) {
+        return 0;
+    }
+    StringList changes = definition_changes(arena, old, remembered);
+    const char *folder = definition_get(old, SETTING_FOLDER);
+    doc_line(page, TONE_DOUBTFUL, "%s still has the discarded definition (%s). To go back, in %s:",
+             experiment->benchmark, strings_join(arena, &changes, ", "),
+             folder ? folder : "the project's top folder");
+    doc_line(page, TONE_PLAIN, "  benchbook run %s %s", words_quote(arena, experiment->benchmark),
+             definition_amendment(arena, remembered, old));
+    return 0;
+}
+
+int page_conclusion(Project *project, Node *page, const Experiment *experiment, Error *error) {
+    Comparison *comparison = NULL;
+    TRY(judge_experiment(project, project->arena, experiment, RUN_WITH_TIMES, &comparison, error));
+    const char *outcome = comparison ? outcome_names[comparison->outcome] : NULL;
+    bool is_kept = experiment->decision == DECISION_KEEP;
+    doc_line(page, TONE_STRONG, "%s  %s: %s", format_id('e', experiment->id).text,
+             is_kept ? "kept" : "discarded", experiment->text);
+    if (outcome) {
+        doc_line(page, TONE_PLAIN, "Outcome: %s, %s in %s.", outcome,
+                 format_speedup(comparison->speedup.value).text,
+                 format_id('r', comparison->after->id).text);
+    } else {
+        doc_line(page, TONE_DOUBTFUL, "No run has tested it.");
+    }
+    if (!is_kept) {
+        doc_line(page, TONE_FAINT, "No file was touched: undo the change yourself.");
+        TRY(describe_way_back(project, page, experiment, error));
+    }
+    Node *record = doc_only_for(doc_group(page, NULL, NULL), AUDIENCE_JSON);
+    return page_experiment(project, record, experiment, error);
+}

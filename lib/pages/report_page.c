@@ -1,0 +1,137 @@
+#include "pages/report_page.h"
+
+#include "db/benchmarks.h"
+#include "notebook/profiles.h"
+#include "notebook/report.h"
+#include "pages/charts.h"
+#include "pages/growth.h"
+#include "pages/hot_spots.h"
+#include "pages/ledger_pages.h"
+#include "pages/ledger_summary.h"
+#include "pages/overview.h"
+#include "pages/progress_cases.h"
+#include "pages/progress_sections.h"
+#include "pages/reach.h"
+#include "pages/wording.h"
+
+enum {
+    MOST_CASES_DRAWN = 8 /* keeps a page small enough to send */
+};
+
+static void write_answer(Node *page, const Report *report) {
+    const Standing *standing = &report->standing;
+    progress_section(page, standing);
+    warnings_section(page, &standing->progress.warnings);
+}
+
+static void draw_cases(Node *page, const Progress *progress) {
+    if (!doc_wants(page, AUDIENCE_HTML)) {
+        return;
+    }
+    Node *section = doc_group(page, NULL, "The measurements");
+    if (progress->comparison) {
+        comparison_charts(section, progress->comparison, MOST_CASES_DRAWN);
+    } else if (progress->basis == BASIS_CHAINED) {
+        SCOPED_ARENA(scratch);
+        progress_chained_chart(section, progress);
+        comparison_case_charts(
+            section,
+            comparison_new(&scratch, progress->baseline, progress->current, drift_default()),
+            MOST_CASES_DRAWN);
+    } else {
+        run_charts(section, progress->current, MOST_CASES_DRAWN);
+    }
+}
+
+/* Chooses the table that a CSV file of this report holds. */
+static int write_details(Project *project, Node *page, const Report *report, bool of_all,
+                         Error *error) {
+    const Standing *standing = &report->standing;
+    const Progress *progress = &standing->progress;
+    Node *section = doc_group(page, NULL, report->ledger.count > 0 ? "Progress" : NULL);
+    ledger_summary_section(section, &report->ledger, progress,
+                           goals_speedup_needed(&standing->goals));
+    ledger_chart(section, &report->ledger, progress, &standing->goals);
+    Node *cases = progress_cases_section(page, progress);
+    TRY(reach_section(project, page, standing, error));
+    Node *experiments = ledger_section(page, &report->ledger);
+    Node *table = report->ledger.count > 0 || of_all ? experiments : cases;
+    if (!progress->current) {
+        doc_choose_csv(table);
+        return 0;
+    }
+    draw_cases(page, progress);
+    ProfileList profiles = {0};
+    TRY(profiles_for_run(project, progress->current, &profiles, error));
+    hot_spots_section(page, &profiles, goals_speedup_needed(&standing->goals));
+    if (profiles.count == 0) {
+        hot_regions_section(page, progress->current, goals_speedup_needed(&standing->goals));
+    }
+    growth_section(page, progress->current);
+    doc_choose_csv(table);
+    return 0;
+}
+
+static int load_report(Project *project, const Node *page, const char *benchmark, Report *report,
+                       Error *error) {
+    ReportDetail detail = {.notes = doc_wants(page, AUDIENCE_PEOPLE),
+                           .patches = doc_wants(page, AUDIENCE_HTML)};
+    return report_load(project, benchmark, detail, report, error);
+}
+
+static int write_overview(Project *project, Node *page, const Standing *first, bool of_all,
+                          StringList *others, Error *error) {
+    BenchmarkList benchmarks = {0};
+    OverviewList overviews = {0};
+    TRY(db_list_benchmarks(project->notebook, project->arena, &benchmarks, error));
+    LIST_ADD(project->arena, &overviews, overview_of(project->arena, first));
+    EACH (benchmark, &benchmarks) {
+        if (text_equal(benchmark->name, first->benchmark)) {
+            continue;
+        }
+        SCOPED_ARENA(scratch);
+        Standing standing;
+        TRY(standing_load(project, &scratch, benchmark->name, NULL, &standing, error));
+        if (standing.progress.current) {
+            LIST_ADD(project->arena, &overviews, overview_of(project->arena, &standing));
+            LIST_ADD(project->arena, others, benchmark->name);
+        }
+    }
+    if (others->count > 0) {
+        overview_section(page, &overviews, of_all ? NULL : first->benchmark);
+    }
+    return 0;
+}
+
+static int write_others(Project *project, Node *page, const StringList *names, Error *error) {
+    Node *list = doc_list(page, "others");
+    EACH (name, names) {
+        Report report;
+        TRY(load_report(project, page, *name, &report, error));
+        Node *section = doc_group(list, NULL, progress_headline(project->arena, &report.standing));
+        write_answer(section, &report);
+        TRY(write_details(project, section, &report, true, error));
+        doc_keep_csv(page, "benchmark", *name);
+    }
+    return 0;
+}
+
+int page_report(Project *project, Node *page, const char *benchmark, bool of_all, Error *error) {
+    Report report;
+    TRY(load_report(project, page, benchmark, &report, error));
+    const char *headline = progress_headline(project->arena, &report.standing);
+    doc_set_title(page, headline);
+    doc_line(doc_only_for(doc_group(page, NULL, NULL), AUDIENCE_TEXT), TONE_STRONG, "%s\n",
+             headline);
+    write_answer(page, &report);
+    StringList others = {0};
+    if (!project->benchmark) {
+        TRY(write_overview(project, page, &report.standing, of_all, &others, error));
+    }
+    TRY(write_details(project, page, &report, of_all, error));
+    if (!of_all) {
+        return 0;
+    }
+    doc_keep_csv(page, "benchmark", benchmark);
+    return write_others(project, page, &others, error);
+}

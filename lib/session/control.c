@@ -1,0 +1,106 @@
+#include "session/control.h"
+
+#include "base/process.h"
+#include "db/runs.h"
+#include "measure/signals.h"
+#include "notebook/refs.h"
+
+#include <string.h>
+
+OldState old_state_of_run(Project *project, const Run *run) {
+    OldState state = {run->code, run, run->definition};
+    /* Another tool's result may name a commit and nothing more. */
+    Error ignored;
+    if (!run->code.snapshot && run->code.commit && !run->code.dirty && project->repo) {
+        vcs_resolve(project->repo, project->arena, run->code.commit, &state.code, &ignored);
+    }
+    return state;
+}
+
+int old_state_resolve(Project *project, const char *benchmark, const char *ref, OldState *state,
+                      Error *error) {
+    Ref found;
+    Run *run = NULL;
+    TRY(ref_resolve(project, benchmark, ref, &found, error));
+    TRY(db_load_run(project->notebook, project->arena, found.run_id, RUN_WITHOUT_SAMPLES, &run,
+                    error));
+    if (found.is_revision) {
+        *state = (OldState){found.code, run && code_same(&run->code, &found.code) ? run : NULL};
+        return 0;
+    }
+    if (!run) {
+        return ref_require_run(&(Ref){0}, ref, error);
+    }
+    *state = old_state_of_run(project, run);
+    return 0;
+}
+
+/* Its own way to build and run, but today's cases and today's way of measuring. */
+static Definition *control_definition(Arena *arena, const Definition *old,
+                                      const Definition *today) {
+    static const Setting todays[] = {SETTING_INPUT,   SETTING_INPUTS,      SETTING_PARAM,
+                                     SETTING_WORK,    SETTING_UNIT,        SETTING_WARMUP,
+                                     SETTING_TIMEOUT, SETTING_SHOW_OUTPUT, SETTING_NO_OUTPUT_CHECK};
+    Definition *definition = NEW(arena, Definition);
+    *definition = old ? *old : *today;
+    for (size_t i = 0; i < COUNT_OF(todays); i++) {
+        definition->values[todays[i]] = today->values[todays[i]];
+    }
+    return definition;
+}
+
+static int check_parameters(Arena *arena, const Definition *old, const Definition *today,
+                            Error *error) {
+    EACH (text, &old->values[SETTING_PARAM]) {
+        const char *name = text_copy_part(arena, *text, strcspn(*text, "="));
+        if (plan_uses(old, name) && !environment_value(&today->values[SETTING_PARAM], name)) {
+            error_set(error, ERROR_USAGE, "the old command needs {%s}, which today's cases lack",
+                      name);
+            return FAIL_HINT(error, "keep --param %s, so that both sides have the same cases",
+                             name);
+        }
+    }
+    return 0;
+}
+
+static int prepare_pair(Session *session, const Definition *definition, const Code *code,
+                        Side *today, Side **failed, Error *error) {
+    Side *old = NULL;
+    session_drop_sides(session);
+    TRY(session_plan_side(session->project, definition, &old, error));
+    old->title = "the old code";
+    old->code = *code;
+    old->in_work_tree = today->in_work_tree = false;
+    LIST_ADD(session->project->arena, &session->sides, old);
+    LIST_ADD(session->project->arena, &session->sides, today);
+    return session_prepare(session, failed, error);
+}
+
+int control_prepare(Session *session, const OldState *old, Side *today, Error *error) {
+    Project *project = session->project;
+    if (!project->repo) {
+        error_set(error, ERROR_USAGE, "outside git there is no record of the old code");
+        return FAIL_HINT(error, "run `git init`, or time two programs with `benchbook versus`");
+    }
+    if (old->definition) {
+        TRY(check_parameters(project->arena, old->definition, today->plan.definition, error));
+    }
+    Definition *definition =
+        control_definition(project->arena, old->definition, today->plan.definition);
+    Side *failed = NULL;
+    if (prepare_pair(session, definition, &old->code, today, &failed, error) == 0) {
+        return 0;
+    }
+    /* Code that was built by hand, or by a build that needs the work tree, may build today's way.
+     */
+    const char *build = definition_get(today->plan.definition, SETTING_BUILD);
+    if (failed == today || error->kind == ERROR_SYSTEM || signals_caught() || !build ||
+        text_equal(build, definition_get(definition, SETTING_BUILD))) {
+        return -1;
+    }
+    definition_set(project->arena, definition, SETTING_BUILD, build);
+    TRY(prepare_pair(session, definition, &old->code, today, &failed, error));
+    project_say(project, "the old code cannot be built the old way in a clean checkout, so today's "
+                         "--build built it");
+    return 0;
+}

@@ -1,0 +1,23 @@
+/* The control: old code, built in a scratch copy to be measured beside the new. */
+#ifndef SESSION_CONTROL_H
+#define SESSION_CONTROL_H
+
+#include "session/session.h"
+
+/* A state of the code to measure again. */
+typedef struct {
+    Code code;
+    const Run *run;               /* that measured it, or NULL */
+    const Definition *definition; /* NULL: today's */
+} OldState;
+
+/* The state that a REF names. */
+int old_state_resolve(Project *project, const char *benchmark, const char *ref, OldState *state,
+                      Error *error);
+OldState old_state_of_run(Project *project, const Run *run);
+
+/* Makes the old code and today's the session's sides. A failure says why there can be no control,
+ * and its hint what to do. */
+int control_prepare(Session *session, const OldState *old, Side *today, Error *error);
+
+#endif

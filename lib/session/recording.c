@@ -1,0 +1,286 @@
+#include "session/recording.h"
+
+#include "base/clock.h"
+#include "base/format.h"
+#include "base/random.h"
+#include "db/recorder.h"
+#include "measure/inputs.h"
+#include "measure/signals.h"
+#include "notebook/consent.h"
+#include "notebook/rescue.h"
+#include "notebook/work_tree.h"
+#include "session/rounds.h"
+
+#include <math.h>
+
+enum {
+
+    FEWEST_SAMPLES = 10,
+};
+
+static const double case_budget_ns = 3e9;
+static const double rounds_budget_ns = 30e9;
+static const double look_every_ns = 1e8; /* for the display */
+static const double save_every_ns = 0.9e9;
+
+typedef struct {
+    Session *session;
+    Project *project;
+    RunList runs;
+    Recorder *recorder;
+    size_t fewest_rounds; /* that give every case an interval */
+    size_t rounds_done;
+    size_t samples_taken;
+    double saved_at_ns;
+    bool remembered;
+    Look look; /* the latest */
+    double looked_at_ns;
+} Recording;
+
+static double level_of(const Recording *recording, bool sequential) {
+    const RunList *runs = &recording->runs;
+    return stopping_alpha((*LIST_LAST(runs))->attempt, runs->count > 1 ? runs->count - 1 : 1,
+                          sequential);
+}
+
+static Pace choose_pace(Recording *recording) {
+    const Sampling *sampling = &recording->session->sampling;
+    const RunList *runs = &recording->runs;
+    bool paired = runs->count > 1;
+    uint64_t seed = sampling->has_seed ? sampling->seed : random_entropy() >> 32;
+    Pace pace = {sampling->count, FEWEST_SAMPLES, sampling->budget_ns, seed};
+    if (pace.budget_ns == 0) {
+        pace.budget_ns = pace.count > 0 ? INFINITY : paired ? rounds_budget_ns : case_budget_ns;
+    }
+    const Run *after = *LIST_LAST(runs);
+    double alpha = level_of(recording, pace.count == 0);
+    EACH (run, runs) {
+        (*run)->seed = (double)seed;
+        (*run)->alpha = paired ? alpha : NAN;
+    }
+    if (!paired) {
+        return pace;
+    }
+    size_t fewest = recording->fewest_rounds = stopping_fewest_rounds(alpha, after->cases.count);
+    pace.fewest = sampling->budget_ns > 0 || fewest > pace.fewest ? fewest : pace.fewest;
+    if (pace.count > 0 && pace.count < fewest) {
+        project_say(
+            recording->project,
+            "-n %zu is too few to give each case an interval and a verdict; -n %zu is the smallest "
+            "that will do",
+            pace.count, fewest);
+    }
+
+    return pace;
+}
+
+/* Done with the first save, so that a command that never ran changes nothing. */
+static int remember(Recording *recording, Error *error) {
+    Project *project = recording->project;
+    const Session *session = recording->session;
+    if (session->benchmark && !recording->remembered) {
+        TRY(db_use_benchmark(project->notebook, session->benchmark, error));
+    }
+    for (size_t i = 0; !recording->remembered && i < recording->runs.count; i++) {
+        TRY(consent_record(project, recording->runs.items[i]->definition, error));
+    }
+    return db_add_products(project->notebook, &session->workspace.products, error);
+}
+
+static int remember_at_once(Recording *recording, Error *error) {
+    SCOPED_TRANSACTION(transaction);
+    TRY(db_begin(recording->project->notebook, &transaction, error));
+    TRY(remember(recording, error));
+    TRY(db_commit(&transaction, error));
+    recording->remembered = true;
+    return 0;
+}
+
+/* A save that fails is tried again at the next; only the last one must work. */
+static void on_sampled(void *context, size_t side, size_t case_index) {
+    Recording *recording = context;
+    db_recorder_jot(recording->recorder, side, case_index);
+    recording->samples_taken++;
+    bool may_be_withdrawn = recording->session->is_tentative && recording->rounds_done == 0;
+    if (may_be_withdrawn || clock_now_ns() - recording->saved_at_ns < save_every_ns) {
+        return;
+    }
+    Error ignored;
+    if (db_recorder_save(recording->recorder, &ignored) == 0 && !recording->remembered) {
+        remember_at_once(recording, &ignored);
+    }
+    recording->saved_at_ns = clock_now_ns();
+}
+
+static void on_moved(void *context, Position position) {
+    const Recording *recording = context;
+    position.may_stop_early = recording->runs.count > 1 && recording->session->sampling.count == 0;
+    position.speedup = recording->look.speedup;
+    position.low = recording->look.low;
+    position.high = recording->look.high;
+    workspace_show(&recording->session->workspace, position);
+}
+
+static int on_warmed_up(void *context, Error *error) {
+    Guard *guard = &((Recording *)context)->session->guard;
+    return guard->after ? guard_check_execution(guard, error) : 0;
+}
+
+static bool is_enough(void *context, size_t rounds) {
+    Recording *recording = context;
+    Session *session = recording->session;
+    const RunList *runs = &recording->runs;
+
+    recording->rounds_done = rounds;
+    bool may_stop = session->sampling.count == 0 && stopping_is_look(rounds) &&
+                    rounds >= recording->fewest_rounds;
+    bool settled = may_stop;
+    /* A look costs more as the rounds add up, and the display soon stops changing. */
+    bool worth_showing = session->workspace.display.move &&
+                         clock_now_ns() - recording->looked_at_ns >= look_every_ns &&
+                         rounds <= 10 * stopping_last_look();
+    for (size_t i = 1; i < runs->count && (may_stop || worth_showing); i++) {
+        recording->looked_at_ns = clock_now_ns();
+        recording->look = stopping_look(runs->items[0], runs->items[i], &session->aim);
+        settled = settled && recording->look.settled;
+    }
+    return settled || (may_stop && rounds >= stopping_last_look());
+}
+
+static int check_inputs(Project *project, const Plan *plan, Error *error) {
+    EACH (input, &plan->inputs) {
+        FileRecord now = *input;
+        if (input_hash(project->arena, &now, plan->folder, error) < 0 ||
+            !text_equal(now.sha256, input->sha256)) {
+            error_set(error, ERROR_SYSTEM,
+                      "the input %s changed during the run, so the samples are of different work",
+                      input->path);
+            return FAIL_HINT(error,
+                             "if the command changes it, work on a copy that --prepare makes");
+        }
+    }
+    return 0;
+}
+
+/* Whatever else went wrong, a deleted scratch folder is the cause. */
+static int check_afterwards(const Recording *recording, int result, Error *error) {
+    const Session *session = recording->session;
+    EACH (side, &session->sides) {
+        if ((*side)->scratch) {
+            TRY(scratch_check((*side)->scratch, error));
+        }
+    }
+    TRY(result);
+    if (check_inputs(recording->project, &(*LIST_LAST(&session->sides))->plan, error) < 0) {
+        Run *run = *LIST_LAST(&recording->runs);
+        warnings_add(recording->project->arena, &run->warnings, "input-changed", "%s",
+                     error->message);
+        return -1;
+    }
+    return 0;
+}
+
+static int start(Recording *recording, Error *error) {
+    Project *project = recording->project;
+    int64_t live = 0;
+    TRY(db_find_live_run(project->notebook, &live, error));
+    Run *last = *LIST_LAST(&recording->runs);
+    if (live) {
+        project_say(recording->project,
+                    "another benchbook is measuring %s now; the two will disturb each other",
+                    format_id('r', live).text);
+        warnings_add(project->arena, &last->warnings, "noisy",
+                     "%s was being measured at the same time", format_id('r', live).text);
+    }
+    last->label = recording->session->sampling.label;
+    const char *now = timestamp_now(project->arena);
+    EACH (run, &recording->runs) {
+        Code *code = &(*run)->code;
+        (*run)->started_at = now;
+        Error trouble;
+        if (code->snapshot && vcs_keep(project->repo, code, &trouble) < 0) {
+            code->remark = text_printf(
+                project->arena, "%s%sthe snapshot may not survive git gc: %s",
+                code->remark ? code->remark : "", code->remark ? "; " : "", trouble.message);
+        }
+    }
+    recording->saved_at_ns = clock_now_ns();
+    return db_recorder_start(project->notebook, &recording->runs, &recording->recorder, error);
+}
+
+static int rescue(Recording *recording, Error *error) {
+    const char *path = NULL;
+    Error second;
+    recording->session->rescued = true;
+    if (rescue_runs(recording->project, &recording->runs, &path, &second) < 0) {
+        return FAIL_HINT(error, "the samples could not be written elsewhere either: %s",
+                         second.message);
+    }
+    return FAIL_HINT(
+        error, "the samples are safe in a file; once that is mended, run: benchbook import %s",
+        path);
+}
+
+/* `failure` is NULL for runs that went well. */
+static int finish(Recording *recording, const Error *failure, Error *error) {
+    Project *project = recording->project;
+    Session *session = recording->session;
+    if (session->sides.items[0]->in_work_tree) {
+        workspace_note_products(&session->workspace, recording->runs.items[0]->started_at, false);
+    }
+    StringList reports = work_tree_own_output(project);
+    EACH (report, &reports) {
+        LIST_ADD(project->arena, &session->workspace.products, (Product){*report, false});
+    }
+    const char *now = timestamp_now(project->arena);
+    EACH (run, &recording->runs) {
+        (*run)->finished_at = now;
+        /* The interval was on show, so an early end is one more look that has to be paid for. */
+        if (recording->runs.count > 1 && recording->rounds_done < session->sampling.count) {
+            (*run)->alpha = level_of(recording, true);
+        }
+        (*run)->status = !failure ? RUN_COMPLETE : signals_caught() ? RUN_INTERRUPTED : RUN_FAILED;
+        (*run)->failure = failure ? text_copy(project->arena, failure->message) : NULL;
+    }
+    if (db_recorder_finish(recording->recorder, error) < 0) {
+        return rescue(recording, error);
+    }
+    session->stored = recording->runs;
+    return remember_at_once(recording, error);
+}
+
+static void recording_close(Recording *recording) {
+    db_recorder_close(&recording->recorder);
+}
+
+int session_record(Session *session, Error *error) {
+    Executor *executor = &session->workspace.executor;
+    CLEANUP(recording_close) Recording recording = {session, session->project};
+    EACH (side, &session->sides) {
+        LIST_ADD(session->project->arena, &recording.runs, (*side)->run);
+    }
+    if (recording.runs.count == 0 || signals_caught()) {
+        return FAIL(error, ERROR_COMMAND, "nothing was measured");
+    }
+    Rounds rounds = {executor,
+                     session->sides,
+                     session->earlier,
+                     choose_pace(&recording),
+                     {&recording, on_moved, on_warmed_up, on_sampled, is_enough}};
+    TRY(start(&recording, error));
+    if (check_afterwards(&recording, rounds_measure(&rounds, error), error) == 0) {
+        return finish(&recording, NULL, error);
+    }
+    session_fail(error);
+    bool never_ran = executor->could_not_start && recording.samples_taken == 0;
+    bool withdrawn = session->is_tentative && recording.rounds_done == 0 && !rounds.verify_failed &&
+                     !signals_caught();
+    Error failure = *error;
+    if (never_ran || withdrawn) {
+        TRY(db_recorder_abandon(recording.recorder, error));
+    } else {
+        TRY(finish(&recording, &failure, error));
+    }
+    *error = failure;
+    return -1;
+}

@@ -1,0 +1,27 @@
+/* What the user asks to have measured. A zeroed Request repeats the benchmark last used. */
+#ifndef SESSION_REQUEST_H
+#define SESSION_REQUEST_H
+
+#include "notebook/amending.h"
+
+/* These are never remembered. */
+typedef struct {
+    size_t count;     /* of samples; 0 when not fixed */
+    double budget_ns; /* 0 for the usual one */
+    bool has_seed;
+    uint64_t seed;
+    const char *label;
+} Sampling;
+
+typedef struct {
+    const char *benchmark; /* NULL: the project's; else by the rules for a command without a NAME */
+    Amendment amendment;
+    Sampling sampling;
+    const char *at;      /* a REF to measure in place of the work tree */
+    const char *against; /* a REF to measure beside it */
+    bool no_control;     /* not even under a hypothesis */
+    bool is_gate;        /* measure until each case is clearly within or beyond `max_slowdown` */
+    double max_slowdown;
+} Request;
+
+#endif

@@ -1,0 +1,153 @@
+#include "session/rounds.h"
+
+#include "base/clock.h"
+#include "base/format.h"
+#include "base/random.h"
+#include "session/warmup.h"
+#include "stats/summary.h"
+
+#include <math.h>
+
+enum {
+    FLOOR_EXECUTIONS = 7
+};
+
+/* Within this factor of a program that does nothing, starting the process is much of the time. */
+static const double near_floor = 3;
+/* No machine's floor is so high that a longer command would be near it. */
+static const double never_short_ns = 20e6;
+
+static int take_sample(Rounds *rounds, Side *side, size_t case_index, Error *error) {
+    Execution execution;
+    if (executor_execute(rounds->executor, &side->turns[case_index], (OutputSink){0}, &execution,
+                         error) < 0) {
+        return rounds_blame(rounds, side, error);
+    }
+    TRY(rounds_keep(rounds, side, case_index, &execution, NULL, error));
+    /* With no warm-up, only now is there a result to verify. */
+    bool first = side->plan.warmups == 0 && side->run->cases.items[case_index].samples.count == 1;
+    return first ? warmup_verify(rounds, side, case_index, error) : 0;
+}
+
+static bool is_spent(const Pace *pace, size_t done, double started_ns) {
+    return (pace->count > 0 && done >= pace->count) ||
+           (done >= pace->fewest && clock_now_ns() - started_ns >= pace->budget_ns);
+}
+
+/* How far the pace has come after `done` rounds, supposing that it goes on to its end. */
+static Position position_after(const Pace *pace, const char *doing, size_t done,
+                               double started_ns) {
+    if (done == 0) {
+        return (Position){.doing = doing, .remaining_ns = NAN};
+    }
+    double elapsed = clock_now_ns() - started_ns;
+    double each = elapsed / (double)done;
+    double total = fmax(pace->budget_ns, each * (double)pace->fewest);
+    total = pace->count > 0 ? fmin(total, each * (double)pace->count) : total;
+    return (Position){doing, done, fmax(total - elapsed, 0), fmin(elapsed / total, 1)};
+}
+
+static void report(const Rounds *rounds, Position position) {
+    rounds->observer.moved(rounds->observer.context, position);
+}
+
+static int measure_alone(Rounds *rounds, Error *error) {
+    Side *side = rounds->sides.items[0];
+    size_t cases = side->run->cases.count;
+    double run_started_ns = clock_now_ns();
+    for (size_t index = 0; index < cases; index++) {
+        const char *name = cases > 1 ? side->run->cases.items[index].name : "measuring";
+        report(rounds, (Position){"warming up", 0, NAN, (double)index / (double)cases});
+        TRY(warmup_case(rounds, index, error));
+        double started_ns = clock_now_ns();
+        for (size_t done = 0; !is_spent(&rounds->pace, done, started_ns); done++) {
+            Position position = position_after(&rounds->pace, name, done, started_ns);
+            double each_case =
+                (clock_now_ns() + position.remaining_ns - run_started_ns) / (double)(index + 1);
+            position.remaining_ns += each_case * (double)(cases - index - 1);
+            position.fraction = ((double)index + position.fraction) / (double)cases;
+            report(rounds, position);
+            TRY(take_sample(rounds, side, index, error));
+        }
+    }
+    return 0;
+}
+
+static int measure_together(Rounds *rounds, Error *error) {
+    const Observer *observer = &rounds->observer;
+    size_t cases = rounds->sides.items[0]->run->cases.count;
+    for (size_t index = 0; index < cases; index++) {
+        report(rounds, (Position){"warming up", 0, NAN, 0});
+        TRY(warmup_case(rounds, index, error));
+    }
+    bool warm = rounds->sides.items[0]->plan.warmups > 0;
+    if (warm) {
+        TRY(observer->warmed_up(observer->context, error));
+    }
+    Random random = {rounds->pace.seed};
+    size_t *order = NEW_ARRAY(rounds->executor->arena, size_t, rounds->sides.count);
+    for (size_t i = 0; i < rounds->sides.count; i++) {
+        order[i] = i;
+    }
+    double started_ns = clock_now_ns();
+    for (size_t done = 0; !is_spent(&rounds->pace, done, started_ns);) {
+        report(rounds, position_after(&rounds->pace, "rounds", done, started_ns));
+        for (size_t index = 0; index < cases; index++) {
+            random_shuffle(&random, order, rounds->sides.count);
+            for (size_t i = 0; i < rounds->sides.count; i++) {
+                TRY(take_sample(rounds, rounds->sides.items[order[i]], index, error));
+            }
+        }
+        if (!warm && done == 0) {
+            TRY(observer->warmed_up(observer->context, error));
+        }
+        if (observer->is_enough(observer->context, ++done)) {
+            break;
+        }
+    }
+    return 0;
+}
+
+static void warn_if_too_short(Executor *executor, Run *run, double *floor_ns) {
+    SCOPED_ARENA(scratch);
+    StringList names = {0};
+    EACH (item, &run->cases) {
+        NumberList times = case_values(&scratch, item, METRIC_WALL);
+        double median = stats_sort_for_median(&times);
+        if (median < never_short_ns && isnan(*floor_ns)) {
+            *floor_ns = launcher_floor_ns(executor->timer, FLOOR_EXECUTIONS);
+        }
+        if (median < never_short_ns && median < near_floor * *floor_ns) {
+            LIST_ADD(&scratch, &names, item->name);
+        }
+    }
+    if (names.count > 0) {
+        warnings_add(executor->arena, &run->warnings, "too-short",
+                     "a program that does nothing takes %s here, which is much of the time of %s; "
+                     "give it more work, or time the part that matters with the stopwatch",
+                     format_duration(*floor_ns).text,
+                     run->cases.count > 1 ? strings_summarise(&scratch, &names, 3)
+                                          : "this command");
+    }
+}
+
+int rounds_measure(Rounds *rounds, Error *error) {
+    Arena *arena = rounds->executor->arena;
+    for (size_t i = 0; i < rounds->sides.count; i++) {
+        Side *side = rounds->sides.items[i];
+        side->index = i;
+        side->turns = NEW_ARRAY(arena, Turn, side->plan.cases.count);
+        for (size_t k = 0; k < side->plan.cases.count; k++) {
+            side->turns[k] = placement_turn(arena, &side->placement, &side->plan.cases.items[k]);
+        }
+    }
+    int result =
+        rounds->sides.count == 1 ? measure_alone(rounds, error) : measure_together(rounds, error);
+    Error later;
+    result |= executor_end_turn(rounds->executor, result < 0 ? &later : error);
+    double floor_ns = NAN;
+    for (size_t i = 0; result == 0 && i < rounds->sides.count; i++) {
+        warn_if_too_short(rounds->executor, rounds->sides.items[i]->run, &floor_ns);
+    }
+    return result;
+}

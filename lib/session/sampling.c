@@ -1,0 +1,33 @@
+#include "session/sampling.h"
+
+#include "measure/regions.h"
+
+int rounds_blame(const Rounds *rounds, const Side *side, Error *error) {
+    return rounds->sides.count > 1 ? FAIL_CONTEXT(error, "%s", side->title) : -1;
+}
+
+int rounds_keep(Rounds *rounds, Side *side, size_t case_index, const Execution *execution,
+                const char *what, Error *error) {
+    Executor *executor = rounds->executor;
+    Arena *arena = executor->arena;
+    Case *item = &side->run->cases.items[case_index];
+    Sample sample = execution->sample;
+    sample.round = (int32_t)item->samples.count + 1;
+    LIST_ADD(arena, &item->samples, sample);
+    if (sample.failed) {
+        what = what ? what : text_printf(arena, "sample %d", sample.round);
+        executor_explain(executor, &side->turns[case_index], what, execution, error);
+        return rounds_blame(rounds, side, error);
+    }
+    if (executor->regions.length > 0) {
+        regions_add(arena, item, sample.round, executor->regions.data, executor->regions.length,
+                    &side->run->warnings);
+    }
+    rounds->observer.sampled(rounds->observer.context, side->index, case_index);
+    if (execution->left_running && !warnings_have(&side->run->warnings, "left-running")) {
+        warnings_add(arena, &side->run->warnings, "left-running",
+                     "the command left processes running, whose time is not counted; they were "
+                     "ended. Have it wait for them, or start a server in --setup");
+    }
+    return 0;
+}

@@ -1,0 +1,42 @@
+/* The rounds of a session while they are being taken, and the keeping of one sample. */
+#ifndef SESSION_SAMPLING_H
+#define SESSION_SAMPLING_H
+
+#include "measure/progress.h"
+#include "workspace/side.h"
+
+typedef struct {
+    size_t count;     /* rounds; 0 when not fixed */
+    size_t fewest;    /* before the budget may end it */
+    double budget_ns; /* for each case of a lone side, else for all rounds; infinite for none */
+    uint64_t seed;
+} Pace;
+
+/* None is called while a sample is being timed. */
+typedef struct {
+    void *context;
+    void (*moved)(void *context, Position position);
+    /* Once each of several sides has executed every case; failing it stops the measuring. */
+    int (*warmed_up)(void *context, Error *error);
+    /* After each sample that succeeded. */
+    void (*sampled)(void *context, size_t side, size_t case_index);
+    /* After each whole round of several sides. */
+    bool (*is_enough)(void *context, size_t rounds);
+} Observer;
+
+typedef struct {
+    Executor *executor;
+    SideList sides;     /* their runs get samples, output states and warnings */
+    const Run *earlier; /* for a lone side: a stored run whose output it should match, or NULL */
+    Pace pace;
+    Observer observer;
+    bool verify_failed;
+} Rounds;
+
+/* Keeps an execution as the case's next sample, and explains it if it failed. */
+int rounds_keep(Rounds *rounds, Side *side, size_t case_index, const Execution *execution,
+                const char *what, Error *error);
+/* Returns -1, having put the side's title before the error where there are several sides. */
+int rounds_blame(const Rounds *rounds, const Side *side, Error *error);
+
+#endif

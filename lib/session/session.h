@@ -1,0 +1,39 @@
+/* Any number of sides, measured in shared rounds and each stored as a run. */
+#ifndef SESSION_SESSION_H
+#define SESSION_SESSION_H
+
+#include "analysis/stopping.h"
+#include "db/benchmarks.h"
+#include "session/request.h"
+#include "workspace/guard.h"
+
+typedef struct {
+    Project *project;
+    Workspace workspace;
+    Sampling sampling;
+    StoppingAim aim;
+    SideList sides;             /* with several, the first is the others' reference */
+    Guard guard;                /* may veto the rounds once the sides have warmed up */
+    const Run *earlier;         /* see Rounds */
+    const Benchmark *benchmark; /* to remember; NULL for none */
+    /* A failure before the first whole round, other than of --verify, leaves no record. */
+    bool is_tentative;
+
+    RunList stored; /* the result: the runs that are in the notebook, complete or not */
+    bool rescued;   /* samples went to a file, because the notebook failed */
+} Session;
+
+/* A side in the work tree, with its cases spelt out. Nothing is read or run yet. */
+int session_plan_side(Project *project, const Definition *definition, Side **side, Error *error);
+
+/* Signals are caught from here on. `definition` decides whether progress is shown. */
+void session_open(Session *session, Project *project, const Definition *definition);
+/* As sides_prepare; `failed` may be NULL. */
+int session_prepare(Session *session, Side **failed, Error *error);
+/* Releases the sides and empties the list, so that others can be prepared. */
+void session_drop_sides(Session *session);
+void session_close(Session *session);
+/* After a failure: if it came of a signal, says so. Returns -1. */
+int session_fail(Error *error);
+
+#endif

@@ -1,0 +1,40 @@
+#include "session/versus.h"
+
+#include "session/recording.h"
+
+int versus_measure(Project *project, const Request *request, const StringList *commands,
+                   RunList *runs, Error *error) {
+    Arena *arena = project->arena;
+    SideList sides = {0};
+    *runs = (RunList){0};
+    EACH (command, commands) {
+        Definition *definition = NEW(arena, Definition);
+        Amendment amendment = request->amendment;
+        amendment.command = (StringList){.items = command, .count = 1};
+        Side *side = NULL;
+        TRY(definition_amend(project, &amendment, definition, error));
+        TRY(session_plan_side(project, definition, &side, error));
+        side->title = text_printf(arena, "'%s'", *command);
+        LIST_ADD(arena, &sides, side);
+    }
+    if (sides.count == 0) {
+        return FAIL(error, ERROR_USAGE, "there is no command to measure");
+    }
+    Side *last = *LIST_LAST(&sides);
+    TRY(side_hash_inputs(arena, last, error));
+    CLEANUP(session_close) Session session;
+    session_open(&session, project, last->plan.definition);
+    session.sampling = request->sampling;
+    session.sides = sides;
+    workspace_capture(&session.workspace, last);
+    if (session_prepare(&session, NULL, error) < 0) {
+        return session_fail(error);
+    }
+    const char *name = text_is_empty(project->benchmark) ? "versus" : project->benchmark;
+    EACH (side, &sides) {
+        (*side)->run = side_new_run(arena, *side, name, ROLE_VERSUS);
+    }
+    int result = session_record(&session, error);
+    *runs = session.stored;
+    return result < 0 ? session_fail(error) : 0;
+}

@@ -1,0 +1,169 @@
+#include "session/warmup.h"
+
+#include "base/format.h"
+#include "measure/transcript.h"
+
+#include <string.h>
+
+typedef struct {
+    Transcript transcript;
+    Digest digest;
+} Reading;
+
+static void reading_release(Reading *reading) {
+    transcript_release(&reading->transcript);
+}
+
+static bool same_digest(const Reading *left, const Reading *right) {
+    return text_equal(left->digest.hex, right->digest.hex);
+}
+
+static bool checks_output(const Side *side) {
+    return !definition_get(side->plan.definition, SETTING_NO_OUTPUT_CHECK);
+}
+
+/* Gives the exit status, or -1. */
+static int execute(Rounds *rounds, Side *side, size_t case_index, OutputSink sink, Error *error) {
+    Execution execution;
+    if (executor_execute(rounds->executor, &side->turns[case_index], sink, &execution, error) < 0) {
+        return rounds_blame(rounds, side, error);
+    }
+    return execution.sample.failed
+               ? rounds_keep(rounds, side, case_index, &execution, "the warm-up", error)
+               : execution.sample.exit;
+}
+
+/* The output is read as if the command had run in the user's own tree. */
+static int read_output(Rounds *rounds, Side *side, size_t case_index, Window window,
+                       Reading *reading, Error *error) {
+    Arena *arena = rounds->executor->arena;
+    const Placement *placement = &side->placement;
+    const FileRecord *input = side->turns[case_index].item->input;
+    transcript_start(&reading->transcript, window);
+    if (placement->copy && input) {
+        transcript_replace(
+            &reading->transcript, placement_input_path(arena, placement, input),
+            placement_input_path(arena, &(Placement){.plan = placement->plan}, input));
+    }
+    if (placement->copy) {
+        transcript_replace(&reading->transcript, placement->copy, placement->plan->root);
+    }
+    OutputSink sink = transcript_sink(&reading->transcript);
+    int status = execute(rounds, side, case_index, sink, error);
+    TRY(status);
+    /* An ignored failure is part of the answer: a crash must not pass for a gain. */
+    if (status != 0) {
+        const char *ending = text_printf(arena, "[exit status %d]", status);
+        sink.take(sink.context, ending, strlen(ending));
+    }
+    reading->digest = transcript_finish(&reading->transcript);
+    return 0;
+}
+
+int warmup_verify(Rounds *rounds, Side *side, size_t case_index, Error *error) {
+    const Turn *turn = &side->turns[case_index];
+    Launch verify =
+        placement_hook(rounds->executor->arena, &side->placement, SETTING_VERIFY, turn->item);
+    rounds->verify_failed =
+        executor_hook(rounds->executor, turn, SETTING_VERIFY, verify, error) < 0;
+    return rounds->verify_failed ? rounds_blame(rounds, side, error) : 0;
+}
+
+static int warm_side(Rounds *rounds, Side *side, size_t case_index, Reading *reading,
+                     Error *error) {
+    Case *item = &side->run->cases.items[case_index];
+    size_t warmups = side->plan.warmups;
+    for (size_t i = 0; i < warmups; i++) {
+        if (i == 0 && checks_output(side)) {
+            TRY(read_output(rounds, side, case_index, (Window){0}, reading, error));
+            item->output_sha256 = text_copy(rounds->executor->arena, reading->digest.hex);
+        } else {
+            TRY(execute(rounds, side, case_index, (OutputSink){0}, error));
+        }
+    }
+    return warmups > 0 ? warmup_verify(rounds, side, case_index, error) : 0;
+}
+
+static void flag_change(Arena *arena, Side *side, Case *item, const char *how) {
+    item->output = OUTPUT_CHANGED;
+    bool several = side->run->cases.count > 1;
+    warnings_add(arena, &side->run->warnings, "output-changed", "the output%s%s differs from %s",
+                 several ? " of " : "", several ? item->name : "", how);
+}
+
+/* A difference counts only if each side gives its own output again. */
+static int compare_sides(Rounds *rounds, Side *side, size_t case_index, const Reading *first,
+                         const Reading *other, Error *error) {
+    Arena *arena = rounds->executor->arena;
+    Case *item = &side->run->cases.items[case_index];
+    if (!item->output_sha256 ||
+        !rounds->sides.items[0]->run->cases.items[case_index].output_sha256) {
+        item->output = checks_output(side) ? OUTPUT_UNCHECKABLE : OUTPUT_UNCHECKED;
+        return 0;
+    }
+    item->output = same_digest(first, other) ? OUTPUT_SAME : OUTPUT_UNCHECKABLE;
+    if (item->output == OUTPUT_SAME) {
+        return 0;
+    }
+    Window window = transcript_parting_window(&first->transcript, &other->transcript);
+    CLEANUP(reading_release) Reading first_again = {0};
+    CLEANUP(reading_release) Reading other_again = {0};
+    TRY(read_output(rounds, rounds->sides.items[0], case_index, window, &first_again, error));
+    TRY(read_output(rounds, side, case_index, window, &other_again, error));
+    if (same_digest(first, &first_again) && same_digest(other, &other_again)) {
+        flag_change(arena, side, item,
+                    text_printf(arena, "that of %s: %s", rounds->sides.items[0]->title,
+                                transcript_describe_parting(arena, &first_again.transcript,
+                                                            &other_again.transcript)));
+    }
+    return 0;
+}
+
+/* The earlier run's case, where its output should be the same: the input is. */
+static const Case *earlier_case(const Rounds *rounds, const Case *item) {
+    const Side *side = rounds->sides.items[0];
+    const Case *earlier = rounds->earlier ? run_find_case(rounds->earlier, item->name) : NULL;
+    if (!earlier || !earlier->output_sha256 || !item->output_sha256 ||
+        earlier->output == OUTPUT_UNCHECKABLE) {
+        return NULL;
+    }
+    const FileRecord *then = run_find_input(rounds->earlier, item->input);
+    const FileRecord *now = run_find_input(side->run, item->input);
+    return text_equal(then ? then->sha256 : NULL, now ? now->sha256 : NULL) ? earlier : NULL;
+}
+
+static int compare_with_earlier(Rounds *rounds, size_t case_index, const Reading *reading,
+                                Error *error) {
+    Arena *arena = rounds->executor->arena;
+    Side *side = rounds->sides.items[0];
+    Case *item = &side->run->cases.items[case_index];
+    const Case *earlier = earlier_case(rounds, item);
+    if (!earlier) {
+        return 0;
+    }
+    item->output =
+        text_equal(earlier->output_sha256, item->output_sha256) ? OUTPUT_SAME : OUTPUT_UNCHECKABLE;
+    if (item->output == OUTPUT_SAME) {
+        return 0;
+    }
+    CLEANUP(reading_release) Reading again = {0};
+    TRY(read_output(rounds, side, case_index, (Window){0}, &again, error));
+    if (same_digest(reading, &again)) {
+        const char *id = text_copy(arena, format_id('r', rounds->earlier->id).text);
+        flag_change(
+            arena, side, item,
+            text_printf(arena, "that of %s; `benchbook run --against %s` shows where", id, id));
+    }
+    return 0;
+}
+
+int warmup_case(Rounds *rounds, size_t case_index, Error *error) {
+    CLEANUP(reading_release) Reading first = {0};
+    CLEANUP(reading_release) Reading other = {0};
+    TRY(warm_side(rounds, rounds->sides.items[0], case_index, &first, error));
+    for (size_t i = 1; i < rounds->sides.count; i++) {
+        TRY(warm_side(rounds, rounds->sides.items[i], case_index, &other, error));
+        TRY(compare_sides(rounds, rounds->sides.items[i], case_index, &first, &other, error));
+    }
+    return rounds->sides.count == 1 ? compare_with_earlier(rounds, case_index, &first, error) : 0;
+}

@@ -1,0 +1,11 @@
+/* The untimed executions of a case, and the check of its output. For rounds.c. */
+#ifndef SESSION_WARMUP_H
+#define SESSION_WARMUP_H
+
+#include "session/sampling.h"
+
+/* Warms the case up on every side, verifies it, and compares the sides' output. */
+int warmup_case(Rounds *rounds, size_t case_index, Error *error);
+int warmup_verify(Rounds *rounds, Side *side, size_t case_index, Error *error);
+
+#endif

@@ -1,0 +1,31 @@
+/* A plan at the place where it runs: the user's own tree, or a scratch copy of it. In a copy, paths
+ * into the user's tree are turned to the copy, and relative paths out of it are made absolute. */
+#ifndef WORKSPACE_PLACEMENT_H
+#define WORKSPACE_PLACEMENT_H
+
+#include "measure/executor.h"
+
+typedef struct {
+    const Plan *plan;
+    const char *copy;       /* the top of the scratch copy; NULL in the user's tree */
+    StringList environment; /* changes to ours, before the definition's own */
+    StringList wrapper;     /* words to put before the command, such as a profiler's */
+} Placement;
+
+/* Fails, with ERROR_COMMAND, when the program is not there. */
+int placement_command(Arena *arena, const Placement *placement, const PlannedCase *item,
+                      Launch *launch, Error *error);
+Turn placement_turn(Arena *arena, const Placement *placement, const PlannedCase *item);
+/* The build (for which `item` is NULL) or a hook. `program` is NULL when there is none. */
+Launch placement_hook(Arena *arena, const Placement *placement, Setting hook,
+                      const PlannedCase *item);
+/* What {input} stands for. */
+const char *placement_input_path(Arena *arena, const Placement *placement, const FileRecord *input);
+/* The file that the first case executes, looking past a shell; NULL when it is not there. */
+const char *placement_executable(Arena *arena, const Placement *placement);
+/* The files and folders that the command and hooks seem to name; absolute. */
+StringList placement_named_files(Arena *arena, const Plan *plan);
+/* Those of them in the user's tree, from its root. */
+StringList placement_named_paths(Arena *arena, const Plan *plan);
+
+#endif
