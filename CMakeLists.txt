@@ -54,6 +54,8 @@ endfunction()
 
 file(GLOB migrations CONFIGURE_DEPENDS schema/*.sql)
 embed_files(migrations.inc ${migrations})
+file(GLOB older_versions CONFIGURE_DEPENDS schema/older/*.sql)
+embed_files(older_versions.inc ${older_versions})
 embed_files(page_css.inc ${PROJECT_SOURCE_DIR}/lib/render/page.css)
 set(COMPLETION ${PROJECT_SOURCE_DIR}/cli/completions/benchbook)
 embed_files(completions.inc ${COMPLETION}.bash ${COMPLETION}.fish ${COMPLETION}.zsh)

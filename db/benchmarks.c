@@ -26,10 +26,10 @@ static const Field file_fields[] = {
     {0},
 };
 
-static const Table benchmark_table = {"benchmarks", sizeof(Benchmark), benchmark_fields};
-static const Table product_table = {"products", sizeof(Product), product_fields};
-static const Table set_files = {
-    "input_set_files", sizeof(FileRecord), file_fields, {"input_set_id"}, "position"};
+static const TableMapping benchmark_table = {"benchmarks", sizeof(Benchmark), benchmark_fields};
+static const TableMapping product_table = {"products", sizeof(Product), product_fields};
+static const TableMapping set_files = {"input_set_files", sizeof(FileRecord), file_fields,
+                                       "input_set_id", "position"};
 
 int db_list_benchmarks(Notebook *notebook, Arena *arena, BenchmarkList *benchmarks, Error *error) {
     return table_load(notebook, arena, &benchmark_table,
@@ -103,7 +103,7 @@ int db_list_input_sets(Notebook *notebook, Arena *arena, InputSetList *sets, Err
     int found = 0;
     while ((found = sql_step(&rows, error)) > 0) {
         InputSet set = {.name = text_copy(arena, column_text(&rows, 0))};
-        TRY(table_load_list(notebook, arena, &set_files, VALUES(column_value(&rows, 1)), &set.files,
+        TRY(table_load_list(notebook, arena, &set_files, column_integer(&rows, 1), &set.files,
                             error));
         EACH (file, &set.files) {
             file->bytes = NAN;
@@ -123,6 +123,6 @@ int db_save_input_set(Notebook *notebook, const InputSet *set, Error *error) {
                 "INSERT INTO input_sets (uid, name, defined_at, defined_here) VALUES (?, ?, ?, 1)",
                 VALUES(value_text(uid), value_text(set->name), value_text(now)), error));
     int64_t id = sqlite3_last_insert_rowid(notebook->sqlite);
-    TRY(table_insert_list(notebook, &set_files, VALUES(value_integer(id)), &set->files, 0, error));
+    TRY(table_insert_list(notebook, &set_files, id, &set->files, error));
     return db_commit(&transaction, error);
 }

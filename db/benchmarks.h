@@ -2,7 +2,7 @@
 #ifndef DB_BENCHMARKS_H
 #define DB_BENCHMARKS_H
 
-#include "db/notebook.h"
+#include "db/transaction.h"
 #include "model/run.h"
 
 typedef struct {

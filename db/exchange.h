@@ -6,9 +6,10 @@
 #define DB_EXCHANGE_H
 
 #include "base/buffer.h"
-#include "db/notebook.h"
+#include "db/transaction.h"
 #include "db/value.h"
 #include "model/run.h"
+#include "model/session.h"
 
 typedef struct {
     const char *name;
@@ -33,13 +34,13 @@ typedef struct {
 int db_export(Notebook *notebook, const char *benchmark, const RecordSink *sink, Error *error);
 /* Everything in another notebook, which is left as it is. */
 int db_export_file(const char *path, const RecordSink *sink, Error *error);
-/* Runs that are only in memory; the first is the others' control. Their other references are looked
+/* A session that is only in memory, with a run for each side. Their other references are looked
  * up in `notebook`, and left out if it is NULL or cannot be read. */
-int db_export_unstored(Notebook *notebook, const RunList *runs, const RecordSink *sink,
-                       Error *error);
+int db_export_unstored(Notebook *notebook, SessionRecord session, const RunList *runs,
+                       const RecordSink *sink, Error *error);
 
 typedef struct {
-    size_t runs; /* these five are new to the notebook */
+    size_t runs; /* these five are new to the notebook; no count includes sessions */
     size_t samples;
     size_t experiments;
     size_t notes;

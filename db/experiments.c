@@ -32,9 +32,9 @@ static const Field note_fields[] = {
     FIELD(Note, written_at, NAME),  {0},
 };
 
-static const Table experiment_table = {"experiments", sizeof(Experiment), experiment_fields};
-static const Table parts = {"parts", sizeof(Part), part_fields, {"experiment_id"}, "position"};
-static const Table note_table = {"notes", sizeof(Note), note_fields};
+static const TableMapping experiment_table = {"experiments", sizeof(Experiment), experiment_fields};
+static const TableMapping parts = {"parts", sizeof(Part), part_fields, "experiment_id", "position"};
+static const TableMapping note_table = {"notes", sizeof(Note), note_fields};
 
 #define IS_OPEN "closed_at IS NULL AND NOT set_aside"
 
@@ -47,8 +47,7 @@ int db_insert_experiment(Notebook *notebook, Experiment *experiment, Error *erro
                 VALUES(value_text(experiment->opened_at), value_text(experiment->benchmark)),
                 error));
     TRY(table_write(notebook, &experiment_table, experiment->benchmark, experiment, error));
-    TRY(table_insert_list(notebook, &parts, VALUES(value_integer(experiment->id)),
-                          &experiment->parts, 0, error));
+    TRY(table_insert_list(notebook, &parts, experiment->id, &experiment->parts, error));
     return db_commit(&transaction, error);
 }
 
@@ -78,8 +77,7 @@ static int load_experiments(Notebook *notebook, Arena *arena, const char *tail, 
     Experiment row;
     int found = 0;
     while ((found = table_next(&rows, arena, &experiment_table, &row, error)) > 0) {
-        TRY(table_load_list(notebook, arena, &parts, VALUES(value_integer(row.id)), &row.parts,
-                            error));
+        TRY(table_load_list(notebook, arena, &parts, row.id, &row.parts, error));
         EACH (part, &row.parts) {
             part->speedup = isnan(part->speedup) ? (double)INFINITY : part->speedup;
         }
@@ -106,8 +104,8 @@ int db_load_experiment(Notebook *notebook, Arena *arena, int64_t id, Experiment 
 int db_find_open_experiment(Notebook *notebook, Arena *arena, const char *benchmark,
                             Experiment **experiment, Error *error) {
     return load_first(notebook, arena,
-                      "INDEXED BY experiments_open WHERE " IS_OPEN
-                      " AND (?1 IS NULL OR benchmark = ?1 OR benchmark IS NULL) "
+                      "WHERE id IN (SELECT id FROM main.experiments INDEXED BY experiments_open "
+                      "WHERE " IS_OPEN ") AND (?1 IS NULL OR benchmark = ?1 OR benchmark IS NULL) "
                       "ORDER BY coalesce(benchmark = ?1, 0) DESC, id DESC LIMIT 1",
                       value_text(benchmark), experiment, error);
 }

@@ -2,7 +2,7 @@
 #ifndef DB_EXPERIMENTS_H
 #define DB_EXPERIMENTS_H
 
-#include "db/notebook.h"
+#include "db/transaction.h"
 #include "model/experiment.h"
 
 /* Sets its id, and closes the benchmark's open experiment without a decision. */

@@ -1,6 +1,6 @@
 #include "db/exchange.h"
 
-#include "db/record_types.h"
+#include "db/record_shape.h"
 #include "db/run_rows.h"
 
 /* A benchmark's runs, and every run that those or its experiments and baselines lead to. */
@@ -9,10 +9,11 @@ static const char with_chosen_runs[] =
     "SELECT id FROM runs WHERE benchmark = ?1 "
     "UNION SELECT before_id FROM experiments WHERE benchmark = ?1 "
     "UNION SELECT run_id FROM baseline_moves WHERE benchmark = ?1 "
-    "UNION SELECT control_id FROM runs JOIN chosen USING (id) "
-    "UNION SELECT repeats_id FROM runs JOIN chosen USING (id) "
-    "UNION SELECT before_id FROM experiments JOIN runs ON experiments.id = experiment_id "
-    "JOIN chosen ON chosen.id = runs.id) ";
+    "UNION SELECT " REFERENCE_OF("run") " FROM runs AS run JOIN chosen USING (id) "
+                                        "UNION SELECT repeats_id FROM runs JOIN chosen USING (id) "
+                                        "UNION SELECT before_id FROM experiments JOIN runs ON "
+                                        "experiments.id = experiment_id "
+                                        "JOIN chosen ON chosen.id = runs.id) ";
 
 /* Above any id that a stored run has. */
 static const int64_t first_unstored_id = (int64_t)1 << 48;
@@ -23,14 +24,6 @@ typedef struct {
     const char *benchmark;
     const RecordSink *sink;
 } Exporter;
-
-typedef struct {
-    int index;
-    const char *name;
-    const char *target;
-} SentColumn;
-
-typedef LIST(SentColumn) SentColumnList;
 
 static int find_uid(const Exporter *exporter, Arena *arena, const char *table, Value *reference,
                     Error *error) {
@@ -45,12 +38,12 @@ static int find_uid(const Exporter *exporter, Arena *arena, const char *table, V
     return 0;
 }
 
-static int send_row(const Exporter *exporter, const Statement *row, const SentColumnList *columns,
+static int send_row(const Exporter *exporter, const Statement *row, const Shape *shape,
                     Record *record, Error *error) {
     SCOPED_ARENA(scratch);
     record->entries.count = 0;
-    EACH (column, columns) {
-        Value value = column_value(row, column->index);
+    EACH (column, &shape->columns) {
+        Value value = column_value(row, (int)(column - shape->columns.items));
         if (value.kind != VALUE_NULL && column->target) {
             TRY(find_uid(exporter, &scratch, column->target, &value, error));
         }
@@ -58,46 +51,35 @@ static int send_row(const Exporter *exporter, const Statement *row, const SentCo
         if (text_equal(value.text, "running") && text_equal(column->name, "status")) {
             value = value_text(run_status_names[RUN_INTERRUPTED]);
         }
-        if (value.kind != VALUE_NULL) {
-            record->entries.items[record->entries.count++] = (Entry){column->name, value};
+        if (value.kind != VALUE_NULL && column->entry_name) {
+            record->entries.items[record->entries.count++] = (Entry){column->entry_name, value};
         }
     }
     return exporter->sink->take(exporter->sink->context, record, error);
 }
 
-static SentColumnList sent_columns(Arena *arena, const RecordType *type, const Statement *rows) {
-    SentColumnList columns = {0};
-    for (int i = 0; i < sqlite3_column_count(rows->handle); i++) {
-        const char *column = sqlite3_column_name(rows->handle, i);
-        if (record_type_sends(type, column)) {
-            LIST_ADD(
-                arena, &columns,
-                (SentColumn){i, record_entry_name(arena, column), record_column_target(column)});
-        }
-    }
-    return columns;
-}
-
 /* `which` is the owner's id for a part, else the benchmark or NULL. */
-static int send_rows(const Exporter *exporter, const RecordType *type, Value which, Error *error) {
+static int send_rows(const Exporter *exporter, const Shape *shape, Value which, Error *error) {
     SCOPED_ARENA(scratch);
+    const RecordType *type = shape->type;
+    bool has_parts = !type->owner_column && type[1].owner_column;
     bool is_chosen = !type->owner_column && exporter->benchmark;
     const char *condition = is_chosen ? type->of_benchmark : "?1 IS NULL";
     if (type->owner_column) {
         condition = text_printf(&scratch, "%s = ?1", type->owner_column);
     }
-    const char *sql =
-        text_printf(&scratch, "%sSELECT * FROM %s WHERE %s ORDER BY %s",
-                    is_chosen ? with_chosen_runs : "", type->table, condition, type->order);
+    const char *sql = text_printf(&scratch, "%sSELECT %s%s FROM %s WHERE %s ORDER BY %s",
+                                  is_chosen ? with_chosen_runs : "", shape->names,
+                                  has_parts ? ", id" : "", type->table, condition, type->order);
     SCOPED_STATEMENT(rows);
     TRY(sql_query(exporter->notebook, &rows, sql, VALUES(which), error));
-    int found = sql_step(&rows, error);
-    SentColumnList columns = found > 0 ? sent_columns(&scratch, type, &rows) : (SentColumnList){0};
-    Record record = {type->name, {NEW_ARRAY(&scratch, Entry, columns.count)}};
-    for (; found > 0; found = sql_step(&rows, error)) {
-        TRY(send_row(exporter, &rows, &columns, &record, error));
-        for (const RecordType *part = type + 1; !type->owner_column && part->owner_column; part++) {
-            TRY(send_rows(exporter, part, column_value(&rows, 0), error));
+    Record record = {type->name, {NEW_ARRAY(&scratch, Entry, shape->columns.count)}};
+    int found = 0;
+    while ((found = sql_step(&rows, error)) > 0) {
+        TRY(send_row(exporter, &rows, shape, &record, error));
+        for (size_t i = 1; has_parts && type[i].owner_column; i++) {
+            Value id = column_value(&rows, (int)shape->columns.count);
+            TRY(send_rows(exporter, shape + i, id, error));
         }
     }
     return found;
@@ -133,13 +115,16 @@ static int send_patches(const Exporter *exporter, const RecordType *type, Error 
 }
 
 static int send_all(const Exporter *exporter, Error *error) {
+    SCOPED_ARENA(scratch);
+    ShapeList shapes;
+    TRY(shapes_load(&scratch, &shapes, error));
     SCOPED_STATEMENT(hold);
     TRY(sql_hold_still(exporter->notebook, &hold, error));
-    for (const RecordType *type = record_types; type->name; type++) {
-        if (text_equal(type->table, "patches")) {
-            TRY(send_patches(exporter, type, error));
-        } else if (!type->owner_column) {
-            TRY(send_rows(exporter, type, value_text(exporter->benchmark), error));
+    EACH (shape, &shapes) {
+        if (text_equal(shape->type->table, "patches")) {
+            TRY(send_patches(exporter, shape->type, error));
+        } else if (!shape->type->owner_column) {
+            TRY(send_rows(exporter, shape, value_text(exporter->benchmark), error));
         }
     }
     return 0;
@@ -150,13 +135,13 @@ int db_export(Notebook *notebook, const char *benchmark, const RecordSink *sink,
 }
 
 int db_export_file(const char *path, const RecordSink *sink, Error *error) {
-    CLEANUP(db_close) Notebook *other = NULL;
-    TRY(notebook_open(path, notebook_migrations, &other, error));
+    CLEANUP(notebook_close) Notebook *other = NULL;
+    TRY(notebook_open(path, &other, error));
     return db_export(other, NULL, sink, error);
 }
 
-int db_export_unstored(Notebook *notebook, const RunList *runs, const RecordSink *sink,
-                       Error *error) {
+int db_export_unstored(Notebook *notebook, SessionRecord session, const RunList *runs,
+                       const RecordSink *sink, Error *error) {
     SCOPED_ARENA(scratch);
     RunList copies = {0};
     EACH (run, runs) {
@@ -164,13 +149,13 @@ int db_export_unstored(Notebook *notebook, const RunList *runs, const RecordSink
         *copy = **run;
         LIST_ADD(&scratch, &copies, copy);
     }
-    CLEANUP(db_close) Notebook *memory = NULL;
+    CLEANUP(notebook_close) Notebook *memory = NULL;
     TRY(notebook_open_private(&memory, error));
     SCOPED_TRANSACTION(transaction);
     TRY(db_begin(memory, &transaction, error));
     TRY(sql_run(memory, "INSERT INTO sqlite_sequence (name, seq) VALUES ('runs', ?)",
                 VALUES(value_integer(first_unstored_id)), error));
-    TRY(runs_insert_together(memory, &copies, error));
+    TRY(session_rows_insert(memory, &session, &copies, error));
     if (notebook) {
         notebook_lose_patience(notebook); /* its lock may be why the runs are unstored */
     }

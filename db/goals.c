@@ -26,8 +26,8 @@ static const Field move_fields[] = {
     {0},
 };
 
-static const Table goal_table = {"goals", sizeof(Goal), goal_fields};
-static const Table move_table = {"baseline_moves", sizeof(BaselineMove), move_fields};
+static const TableMapping goal_table = {"goals", sizeof(Goal), goal_fields};
+static const TableMapping move_table = {"baseline_moves", sizeof(BaselineMove), move_fields};
 
 int db_insert_goal(Notebook *notebook, Goal *goal, Error *error) {
     return table_write(notebook, &goal_table, goal->benchmark, goal, error);

@@ -2,7 +2,7 @@
 #ifndef DB_GOALS_H
 #define DB_GOALS_H
 
-#include "db/notebook.h"
+#include "db/transaction.h"
 #include "model/goal.h"
 
 int db_insert_goal(Notebook *notebook, Goal *goal, Error *error);

@@ -2,7 +2,7 @@
 #ifndef DB_LOG_H
 #define DB_LOG_H
 
-#include "db/notebook.h"
+#include "db/transaction.h"
 
 typedef enum {
     LOG_EXPERIMENT,

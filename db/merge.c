@@ -21,9 +21,10 @@ struct Merger {
     Arena arena;
     Notebook *notebook;
     Transaction transaction;
-    LIST(Shape) shapes;
+    ShapeList shapes;
     int64_t last_own_experiment;
     LIST(LateLink) late_links;
+    Map last_sides; /* by the uid of a session that is being made for runs of version 1 */
     MergeSummary summary;
 
     const Shape *owner; /* of the parts that may come next */
@@ -36,11 +37,7 @@ int db_merge_start(Notebook *notebook, Merger **merger, Error *error) {
     *started = (Merger){.notebook = notebook};
     *merger = started;
     TRY(db_begin(notebook, &started->transaction, error));
-    for (const RecordType *type = record_types; type->name; type++) {
-        Shape shape;
-        TRY(shape_load(notebook, &started->arena, type, &shape, error));
-        LIST_ADD(&started->arena, &started->shapes, shape);
-    }
+    TRY(shapes_load(&started->arena, &started->shapes, error));
     return sql_integer(notebook, "SELECT max(id) FROM experiments", NO_VALUES,
                        &started->last_own_experiment, error);
 }
@@ -61,8 +58,31 @@ static int find_by_uid(const Merger *merger, const char *table, Value uid, int64
     return sql_integer(merger->notebook, sql.data, VALUES(uid), id, error);
 }
 
-/* Turns uids into ids. A run can do without what it refers to, as when it was rescued and is
- * merged into another notebook than its own. */
+/* In version 1, a run and those that name it as their control are a session. It takes that run's
+ * uid, as it does in a migration, so every notebook makes the same one. */
+static int supply_session(Merger *merger, Shape *run, Error *error) {
+    Value *session = &shape_column(run, "session_id")->value;
+    const char *role = shape_column(run, "role")->value.text;
+    if (session->text || text_equal(role, run_role_names[ROLE_IMPORTED])) {
+        return 0;
+    }
+    Value control = shape_column(run, "control_id")->value;
+    *session = control.text ? control : shape_column(run, "uid")->value;
+    size_t side = 0;
+    if (control.text) {
+        map_find(&merger->last_sides, control.text, &side);
+        side++;
+    }
+    map_put(&merger->arena, &merger->last_sides, session->text, side);
+    shape_column(run, "side")->value = value_integer((int64_t)side);
+    return shape_run(merger->notebook, run,
+                     "INSERT INTO sessions (uid, kind) "
+                     "SELECT :session_id, iif(:role = 'versus', 'versus', 'run') "
+                     "WHERE NOT EXISTS (SELECT 1 FROM sessions WHERE uid = :session_id)",
+                     0, error);
+}
+
+/* Turns uids into ids. */
 static int resolve_links(Merger *merger, Shape *shape, const char **before, Error *error) {
     EACH (column, &shape->columns) {
         if (!column->target || column->value.kind == VALUE_NULL) {
@@ -73,7 +93,7 @@ static int resolve_links(Merger *merger, Shape *shape, const char **before, Erro
             *before = text_copy(&merger->arena, column->value.text);
         } else {
             TRY(find_by_uid(merger, column->target, column->value, &id, error));
-            if (!id && !text_equal(shape->type->table, "runs")) {
+            if (!id && !shape->type->links_may_be_lost) {
                 return FAIL(error, ERROR_SYSTEM, "this %s is about the %s %s, which is missing",
                             shape->type->name, column->entry_name, column->value.text);
             }
@@ -98,7 +118,7 @@ static int settle(Merger *merger, const Shape *shape, Error *error) {
         TRY(shape_run(merger->notebook, shape, *step, merger->owner_id, error));
         changed = changed || sqlite3_changes(merger->notebook->sqlite) > 0;
     }
-    merger->summary.known++;
+    merger->summary.known += !text_equal(type->table, "sessions");
     merger->summary.updated += changed;
     return 0;
 }
@@ -110,7 +130,7 @@ static void count_new(MergeSummary *summary, const char *table, int64_t id) {
         summary->experiments++;
     } else if (text_equal(table, "notes")) {
         summary->notes++;
-    } else {
+    } else if (!text_equal(table, "sessions")) {
         summary->others++;
     }
 }
@@ -123,6 +143,9 @@ static int merge_whole(Merger *merger, Shape *shape, Error *error) {
     const ShapeColumn *uid = shape_column(shape, "uid");
     if (!uid) {
         return shape_run(notebook, shape, shape->insert, 0, error);
+    }
+    if (text_equal(shape->type->table, "runs")) {
+        TRY(supply_session(merger, shape, error));
     }
     const char *before = NULL;
     TRY(resolve_links(merger, shape, &before, error));

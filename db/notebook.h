@@ -3,18 +3,12 @@
  *   process was killed. A notebook that is not there reads as empty.
  * - The first write creates the file and its folder, and migrates an older one.
  * - A foreign, damaged or newer file is refused untouched.
- * - Each writing function is atomic by itself; a Transaction joins several into one.
  * - Records are loaded into the arena that the caller passes. An absent record is NULL or id 0,
  *   and no error. */
 #ifndef DB_NOTEBOOK_H
 #define DB_NOTEBOOK_H
 
-#include "base/error.h"
-#include "base/list.h"
-
-#include <stdbool.h>
-
-typedef struct Notebook Notebook;
+#include "db/transaction.h"
 
 int db_open(const char *path, Notebook **notebook, Error *error);
 void db_close(Notebook **notebook);
@@ -26,15 +20,5 @@ bool db_is_file(const Notebook *notebook, const char *path);
 bool db_looks_like_database(const void *bytes, size_t length);
 /* What SQLite's integrity and foreign key checks find; empty when all is well. */
 int db_check_integrity(Notebook *notebook, Arena *arena, StringList *problems, Error *error);
-
-typedef struct {
-    Notebook *notebook; /* NULL unless open */
-} Transaction;
-
-/* Transactions nest. One that leaves its scope uncommitted is rolled back. */
-int db_begin(Notebook *notebook, Transaction *transaction, Error *error);
-int db_commit(Transaction *transaction, Error *error);
-void db_rollback(Transaction *transaction);
-#define SCOPED_TRANSACTION(name) CLEANUP(db_rollback) Transaction name = {0}
 
 #endif

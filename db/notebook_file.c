@@ -1,4 +1,4 @@
-#include "db/connection.h"
+#include "db/notebook_file.h"
 
 #include "base/file.h"
 #include "base/path.h"
@@ -60,7 +60,7 @@ static uint32_t big_endian(const unsigned char *bytes) {
     return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
 }
 
-bool db_looks_like_database(const void *bytes, size_t length) {
+bool has_sqlite_header(const void *bytes, size_t length) {
     static const char magic[] = "SQLite format 3";
     return length >= sizeof magic && memcmp(bytes, magic, sizeof magic) == 0;
 }
@@ -75,8 +75,7 @@ static bool header_may_be_ours(int fd) {
     }
     uint32_t application = big_endian(header + APPLICATION_ID_OFFSET);
     bool is_blank = application == 0 && big_endian(header + SCHEMA_COOKIE_OFFSET) == 0;
-    return db_looks_like_database(header, sizeof header) &&
-           (application == APPLICATION_ID || is_blank);
+    return has_sqlite_header(header, sizeof header) && (application == APPLICATION_ID || is_blank);
 }
 
 int notebook_refuse_foreign(const Notebook *notebook, Error *error) {
@@ -131,11 +130,4 @@ void notebook_file_close(Notebook *notebook) {
         }
     }
     fd_close(&notebook->fd);
-}
-
-bool db_is_file(const Notebook *notebook, const char *path) {
-    struct stat ours;
-    struct stat other;
-    return stat(notebook->path, &ours) == 0 && stat(path, &other) == 0 &&
-           ours.st_dev == other.st_dev && ours.st_ino == other.st_ino;
 }

@@ -1,6 +1,7 @@
 #include "db/pairings.h"
 
 #include "base/map.h"
+#include "db/run_rows.h"
 #include "db/table.h"
 
 /* Most runs share a definition, so each is read once. */
@@ -39,12 +40,13 @@ int db_list_pairings(Notebook *notebook, Arena *arena, const char *benchmark, Pa
                   "SELECT c.id, c.tree, c.definition, r.id, r.tree, r.definition, c.repeats_id, "
                   "(SELECT max(round) FROM samples WHERE run_id = r.id AND case_index = 0), "
                   "coalesce(r.alpha, 0) "
-                  "FROM runs AS r JOIN runs AS c ON c.id = r.control_id "
-                  "WHERE r.benchmark = ? AND r.role <> 'versus' "
-                  "AND NOT r.forgotten AND NOT c.forgotten "
-                  "AND r.status IN ('complete', 'interrupted') "
-                  "AND c.status IN ('complete', 'interrupted') "
-                  "ORDER BY r.placed_at DESC, r.id DESC",
+                  "FROM runs AS r JOIN runs AS c ON c.id = " REFERENCE_OF(
+                      "r") " "
+                           "WHERE r.benchmark = ? AND r.role <> 'versus' "
+                           "AND NOT r.forgotten AND NOT c.forgotten "
+                           "AND r.status IN ('complete', 'interrupted') "
+                           "AND c.status IN ('complete', 'interrupted') "
+                           "ORDER BY r.placed_at DESC, r.id DESC",
                   VALUES(value_text(benchmark)), error));
     Definitions known = {arena};
     *pairings = (PairingList){0};

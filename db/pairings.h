@@ -1,7 +1,7 @@
 #ifndef DB_PAIRINGS_H
 #define DB_PAIRINGS_H
 
-#include "db/notebook.h"
+#include "db/transaction.h"
 #include "model/pairing.h"
 
 /* The benchmark's runs that have a control, newest first. Leaves out `versus`, and pairs of which

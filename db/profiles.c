@@ -24,26 +24,24 @@ static const Field call_fields[] = {
     {0},
 };
 
-static const Table profile_table = {"profiles", sizeof(Profile), profile_fields};
-static const Table functions = {
-    "profile_functions", sizeof(ProfileFunction), function_fields, {"profile_id"}, "position"};
-static const Table calls = {
-    "profile_calls", sizeof(ProfileCall), call_fields, {"profile_id"}, "position"};
+static const TableMapping profile_table = {"profiles", sizeof(Profile), profile_fields};
+static const TableMapping functions = {"profile_functions", sizeof(ProfileFunction),
+                                       function_fields, "profile_id", "position"};
+static const TableMapping calls = {"profile_calls", sizeof(ProfileCall), call_fields, "profile_id",
+                                   "position"};
 
 int db_insert_profile(Notebook *notebook, Profile *profile, Error *error) {
     SCOPED_TRANSACTION(transaction);
     TRY(db_begin(notebook, &transaction, error));
     TRY(table_insert(notebook, &profile_table, profile, error));
-    ValueList key = VALUES(value_integer(profile->id));
-    TRY(table_insert_list(notebook, &functions, key, &profile->functions, 0, error));
-    TRY(table_insert_list(notebook, &calls, key, &profile->calls, 0, error));
+    TRY(table_insert_list(notebook, &functions, profile->id, &profile->functions, error));
+    TRY(table_insert_list(notebook, &calls, profile->id, &profile->calls, error));
     return db_commit(&transaction, error);
 }
 
 static int load_parts(Notebook *notebook, Arena *arena, Profile *profile, Error *error) {
-    ValueList key = VALUES(value_integer(profile->id));
-    TRY(table_load_list(notebook, arena, &functions, key, &profile->functions, error));
-    TRY(table_load_list(notebook, arena, &calls, key, &profile->calls, error));
+    TRY(table_load_list(notebook, arena, &functions, profile->id, &profile->functions, error));
+    TRY(table_load_list(notebook, arena, &calls, profile->id, &profile->calls, error));
     EACH (call, &profile->calls) {
         if (call->caller >= profile->functions.count || call->callee >= profile->functions.count) {
             error_set(error, ERROR_SYSTEM,

@@ -1,7 +1,7 @@
 #ifndef DB_PROFILES_H
 #define DB_PROFILES_H
 
-#include "db/notebook.h"
+#include "db/transaction.h"
 #include "model/profile.h"
 
 int db_insert_profile(Notebook *notebook, Profile *profile, Error *error);

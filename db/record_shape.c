@@ -7,8 +7,8 @@
 
 static const double largest_exact_integer = 9007199254740992.0;
 
-static ValueKind kind_of(const char *column, const char *declared_type) {
-    if (record_column_target(column) || text_equal(declared_type, "TEXT")) {
+static ValueKind kind_of(const char *target, const char *declared_type) {
+    if (target || text_equal(declared_type, "TEXT")) {
         return VALUE_TEXT;
     }
     return text_equal(declared_type, "INTEGER") ? VALUE_INTEGER : VALUE_NUMBER;
@@ -19,13 +19,13 @@ static void write_inserts(Arena *arena, Shape *shape, const StringList *slots) {
     StringList changes = {0};
     EACH (column, &shape->columns) {
         const char *name = column->name;
-        LIST_ADD(arena, &names, text_printf(arena, "\"%s\"", name));
-        LIST_ADD(arena, &changes, text_printf(arena, "\"%s\" = excluded.\"%s\"", name, name));
+        LIST_ADD(arena, &names, name);
+        LIST_ADD(arena, &changes, text_printf(arena, "%s = excluded.%s", name, name));
     }
     const RecordType *type = shape->type;
-    const char *insert =
-        text_printf(arena, "INSERT INTO %s (%s) VALUES (%s)", type->table,
-                    strings_join(arena, &names, ", "), strings_join(arena, slots, ", "));
+    shape->names = strings_join(arena, &names, ", ");
+    const char *insert = text_printf(arena, "INSERT INTO %s (%s) VALUES (%s)", type->table,
+                                     shape->names, strings_join(arena, slots, ", "));
     shape->insert = type->on_conflict
                         ? text_printf(arena, "%s ON CONFLICT %s", insert, type->on_conflict)
                         : insert;
@@ -33,8 +33,8 @@ static void write_inserts(Arena *arena, Shape *shape, const StringList *slots) {
                                    strings_join(arena, &changes, ", "));
 }
 
-int shape_load(Notebook *notebook, Arena *arena, const RecordType *type, Shape *shape,
-               Error *error) {
+static int load_shape(Notebook *notebook, Arena *arena, const RecordType *type, Shape *shape,
+                      Error *error) {
     *shape = (Shape){.type = type};
     StringList slots = {0};
     if (type->owner_column) {
@@ -43,22 +43,40 @@ int shape_load(Notebook *notebook, Arena *arena, const RecordType *type, Shape *
     }
     SCOPED_STATEMENT(rows);
     TRY(sql_query(notebook, &rows,
-                  "SELECT name, type, \"notnull\", dflt_value FROM pragma_table_info(?)",
+                  "SELECT name, type, \"notnull\", dflt_value, (SELECT \"table\" "
+                  "FROM pragma_foreign_key_list(?1) WHERE \"from\" = name AND name GLOB '*_id') "
+                  "FROM pragma_table_info(?1)",
                   VALUES(value_text(type->table)), error));
     int found = 0;
     while ((found = sql_step(&rows, error)) > 0) {
         const char *name = text_copy(arena, column_text(&rows, 0));
         const char *usual = column_text(&rows, 3);
-        if (record_type_sends(type, name)) {
-            LIST_ADD(arena, &shape->columns,
-                     (ShapeColumn){name, record_entry_name(arena, name), record_column_target(name),
-                                   kind_of(name, column_text(&rows, 1)),
-                                   column_integer(&rows, 2) && !usual});
-            LIST_ADD(arena, &slots, usual ? text_printf(arena, "coalesce(?, %s)", usual) : "?");
+        const char *target = text_copy(arena, column_text(&rows, 4));
+        if (text_equal(name, "id") || text_equal(name, type->owner_column) ||
+            text_is_one_of(name, type->local)) {
+            continue;
         }
+        const char *entry_name =
+            text_copy_part(arena, name, strlen(name) - (target ? strlen("_id") : 0));
+        LIST_ADD(arena, &shape->columns,
+                 (ShapeColumn){name, entry_name, target, kind_of(target, column_text(&rows, 1)),
+                               column_integer(&rows, 2) && !usual});
+        LIST_ADD(arena, &slots, usual ? text_printf(arena, "coalesce(?, %s)", usual) : "?");
     }
     write_inserts(arena, shape, &slots);
     return found;
+}
+
+int shapes_load(Arena *arena, ShapeList *shapes, Error *error) {
+    *shapes = (ShapeList){0};
+    CLEANUP(notebook_close) Notebook *empty = NULL;
+    TRY(notebook_open_private(&empty, error));
+    for (const RecordType *type = record_types; type->name; type++) {
+        Shape shape;
+        TRY(load_shape(empty, arena, type, &shape, error));
+        LIST_ADD(arena, shapes, shape);
+    }
+    return 0;
 }
 
 /* Timestamps are compared as text, so they must all be written in one way. */

@@ -1,10 +1,11 @@
-/* A type of record as this notebook's schema has it: what an incoming record may hold, and how it
- * becomes a row. For db/ alone. */
+/* A type of record as the current schema has it: what a record holds, and how it becomes a
+ * row. For db/ alone. */
 #ifndef DB_RECORD_SHAPE_H
 #define DB_RECORD_SHAPE_H
 
 #include "db/exchange.h"
 #include "db/record_types.h"
+#include "db/statement.h"
 
 typedef struct {
     const char *name;
@@ -19,12 +20,16 @@ typedef struct {
 typedef struct {
     const RecordType *type;
     LIST(ShapeColumn) columns; /* a part's owner comes first */
+    const char *names;         /* of those columns, with commas between */
     const char *insert;        /* takes the columns in order */
     const char *overwrite;     /* the same, for a part that may be there already */
 } Shape;
 
-int shape_load(Notebook *notebook, Arena *arena, const RecordType *type, Shape *shape,
-               Error *error);
+typedef LIST(Shape) ShapeList;
+
+/* One for each of record_types. They come from an empty notebook, since a file may be older, or
+ * have columns that someone added. */
+int shapes_load(Arena *arena, ShapeList *shapes, Error *error);
 /* Checks the record, and leaves it in the columns' values. */
 int shape_read(Shape *shape, const Record *record, Error *error);
 /* NULL when there is no such column. */

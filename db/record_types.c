@@ -1,7 +1,5 @@
 #include "db/record_types.h"
 
-#include "base/text.h"
-
 /* Each rule keeps the greater or the lesser of two copies, so the order of merges cannot matter. */
 
 #define KEEP_LATER_USE                                                                             \
@@ -17,7 +15,8 @@ static const char settle_forgetting[] =
 
 static const char settle_ending[] =
     "UPDATE runs SET status = :status, failure = :failure, finished_at = :finished_at, "
-    "alpha = :alpha WHERE " RUN_IS_UNFINISHED " AND :finished_at IS NOT NULL";
+    "alpha = :alpha, files_read = :files_read WHERE " RUN_IS_UNFINISHED
+    " AND :finished_at IS NOT NULL";
 
 static const char settle_recording_time[] =
     "UPDATE runs SET recorded_at = :recorded_at, placed_at = min(placed_at, :recorded_at) "
@@ -29,6 +28,9 @@ static const char settle_links[] =
     "repeats_id = coalesce(repeats_id, iif(:repeats_id < id, :repeats_id, NULL)) WHERE id = :id "
     "AND (experiment_id IS NULL AND :experiment_id IS NOT NULL "
     "OR repeats_id IS NULL AND :repeats_id < id)";
+
+/* An export of version 1 may hold only some sides of a session, and then numbers them too low. */
+static const char settle_side[] = "UPDATE runs SET side = :side WHERE id = :id AND side < :side";
 
 static const char settle_benchmark[] =
     "UPDATE experiments SET benchmark = :benchmark "
@@ -53,6 +55,10 @@ static const char settle_closing[] =
     "coalesce(conclusion, '')) < (:decision IS NOT NULL, coalesce(:closed_at, ''), "
     "coalesce(:decision, ''), coalesce(:conclusion, ''))";
 
+static const char settle_landing[] =
+    "UPDATE experiments SET landed_commit = :landed_commit WHERE id = :id "
+    "AND :landed_commit IS NOT NULL AND (landed_commit IS NULL OR :landed_commit < landed_commit)";
+
 static const char settle_removal[] =
     "UPDATE goals SET removed_at = :removed_at WHERE id = :id AND :removed_at IS NOT NULL "
     "AND (removed_at IS NULL OR :removed_at < removed_at)";
@@ -67,13 +73,18 @@ const RecordType record_types[] = {
     {"input_set_file", "input_set_files", "position", "input_set_id"},
     {"experiment", "experiments", "id", .local = {"set_aside"},
      .of_benchmark = "benchmark = ?1 OR id IN (SELECT experiment_id FROM runs WHERE id IN chosen)",
-     .settle = {settle_benchmark, keep_earlier_conclusion_as_note, settle_closing}},
+     .settle = {settle_benchmark, keep_earlier_conclusion_as_note, settle_closing, settle_landing}},
     {"part", "parts", "position", "experiment_id"},
+    {"session", "sessions", "id",
+     .of_benchmark = "id IN (SELECT session_id FROM runs WHERE id IN chosen)",
+     .links_may_be_lost = true},
     {"run", "runs", "id", .local = {"placed_at"}, .of_benchmark = "id IN chosen",
-     .settle = {settle_forgetting, settle_ending, settle_links, settle_recording_time},
+     .links_may_be_lost = true,
+     .settle = {settle_forgetting, settle_ending, settle_links, settle_recording_time, settle_side},
      .is_unfinished = "SELECT 1 FROM runs WHERE " RUN_IS_UNFINISHED},
     {"input", "inputs", "position", "run_id"},
     {"warning", "warnings", "position", "run_id"},
+    {"tool", "tools", "position", "run_id"},
     {"case", "cases", "case_index", "run_id"},
     {"sample", "samples", "case_index, round", "run_id"},
     {"counter", "counters", "case_index, position", "run_id"},
@@ -87,23 +98,10 @@ const RecordType record_types[] = {
     {"profile", "profiles", "id", .of_benchmark = "run_id IN chosen"},
     {"profile_function", "profile_functions", "position", "profile_id"},
     {"profile_call", "profile_calls", "position", "profile_id"},
+    {"profile_line", "profile_lines", "position", "profile_id"},
+    {"profile_total", "profile_totals", "position", "profile_id"},
+    {"profile_stack", "profile_stacks", "position", "profile_id"},
+    {"profile_span", "profile_spans", "position", "profile_id"},
     {"patch", "patches", "snapshot", .on_conflict = "DO NOTHING"},
     {0},
 };
-
-bool record_type_sends(const RecordType *type, const char *column) {
-    return !text_equal(column, "id") && !text_equal(column, type->owner_column) &&
-           !text_is_one_of(column, type->local);
-}
-
-const char *record_column_target(const char *column) {
-    if (!text_ends_with(column, "_id")) {
-        return NULL;
-    }
-    return text_equal(column, "experiment_id") ? "experiments" : "runs";
-}
-
-const char *record_entry_name(Arena *arena, const char *column) {
-    size_t suffix = record_column_target(column) ? strlen("_id") : 0;
-    return text_copy_part(arena, column, strlen(column) - suffix);
-}

@@ -1,14 +1,14 @@
 /* Which tables travel between notebooks, and how two copies of a record settle. For db/ alone.
  * The columns come from the schema, so one that a migration adds travels unless it is listed here
- * as local. A column NAME_id travels as NAME, and holds the uid of what it refers to. */
+ * as local. A foreign key NAME_id travels as NAME, and holds the uid of what it refers to. */
 #ifndef DB_RECORD_TYPES_H
 #define DB_RECORD_TYPES_H
 
-#include "db/statement.h"
+#include <stdbool.h>
 
 enum {
     MOST_LOCAL_COLUMNS = 3,
-    MOST_SETTLING_STEPS = 4,
+    MOST_SETTLING_STEPS = 5,
 };
 
 typedef struct {
@@ -20,6 +20,8 @@ typedef struct {
     const char *local[MOST_LOCAL_COLUMNS + 1];
     /* Which rows belong to the export of benchmark ?1; `chosen` holds the ids of its runs. */
     const char *of_benchmark;
+    /* It can do without what it refers to, as when it was rescued and goes to another notebook. */
+    bool links_may_be_lost;
 
     /* For a type with no uid and no owner: what follows ON CONFLICT. */
     const char *on_conflict;
@@ -32,10 +34,5 @@ typedef struct {
 /* In the order of an export: what is referred to comes first, but for an experiment's "before".
  * Ends with a zeroed entry. */
 extern const RecordType record_types[];
-
-bool record_type_sends(const RecordType *type, const char *column);
-/* The table that a travelling column refers to, or NULL. */
-const char *record_column_target(const char *column);
-const char *record_entry_name(Arena *arena, const char *column);
 
 #endif

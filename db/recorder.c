@@ -1,25 +1,26 @@
 #include "db/recorder.h"
 
 #include "base/file.h"
-#include "db/jots.h"
 #include "db/run_rows.h"
 #include "db/samples.h"
 #include "db/statement.h"
+#include "db/unsaved_samples.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
 typedef struct {
     int64_t id; /* as it was stored; 0 until then */
-    int jots_fd;
-    bool has_jots;
-} Recording;
+    int unsaved_fd;
+    bool has_unsaved;
+} RecordedSide;
 
 struct Recorder {
     Arena arena;
     Notebook *notebook;
+    SessionRecord *session;
     RunList runs;
-    LIST(Recording) recordings;
+    LIST(RecordedSide) sides;
     bool has_ended;
 };
 
@@ -38,47 +39,49 @@ int db_find_live_run(Notebook *notebook, int64_t *id, Error *error) {
 static int store_start(Recorder *recorder, Error *error) {
     SCOPED_TRANSACTION(transaction);
     TRY(db_begin(recorder->notebook, &transaction, error));
-    TRY(runs_insert_together(recorder->notebook, &recorder->runs, error));
+    TRY(session_rows_insert(recorder->notebook, recorder->session, &recorder->runs, error));
     EACH (run, &recorder->runs) {
         notebook_hold_run(recorder->notebook, (*run)->id);
-        LIST_ADD(&recorder->arena, &recorder->recordings,
-                 (Recording){.id = (*run)->id, .jots_fd = -1});
+        LIST_ADD(&recorder->arena, &recorder->sides,
+                 (RecordedSide){.id = (*run)->id, .unsaved_fd = -1});
     }
     Error ignored;
-    jots_sweep(recorder->notebook, &ignored);
+    unsaved_sweep(recorder->notebook, &ignored);
     return db_commit(&transaction, error);
 }
 
-int db_recorder_start(Notebook *notebook, const RunList *runs, Recorder **recorder, Error *error) {
+int db_recorder_start(Notebook *notebook, SessionRecord *session, const RunList *runs,
+                      Recorder **recorder, Error *error) {
     *recorder = memory_resize(NULL, sizeof **recorder);
-    **recorder = (Recorder){.notebook = notebook};
+    **recorder = (Recorder){.notebook = notebook, .session = session};
     EACH (run, runs) {
         (*run)->status = RUN_RUNNING;
         LIST_ADD(&(*recorder)->arena, &(*recorder)->runs, *run);
     }
     if (store_start(*recorder, error) < 0) {
         db_recorder_close(recorder);
+        session->id = 0;
         EACH (run, runs) {
-            (*run)->id = 0;
+            (*run)->id = (*run)->session_id = 0;
         }
         return -1;
     }
     return 0;
 }
 
-void db_recorder_jot(Recorder *recorder, size_t run_index, size_t case_index) {
-    Recording *recording = &recorder->recordings.items[run_index];
-    const Run *run = recorder->runs.items[run_index];
-    if (!recording->has_jots) {
-        recording->jots_fd = jots_create(recorder->notebook, run);
-        recording->has_jots = true;
+void db_recorder_keep_sample(Recorder *recorder, size_t side, size_t case_index) {
+    RecordedSide *recorded = &recorder->sides.items[side];
+    const Run *run = recorder->runs.items[side];
+    if (!recorded->has_unsaved) {
+        recorded->unsaved_fd = unsaved_create(recorder->notebook, run);
+        recorded->has_unsaved = true;
     }
-    jots_add(recording->jots_fd, run, case_index);
+    unsaved_add(recorded->unsaved_fd, run, case_index);
 }
 
 static int save_briefly(Recorder *recorder, Error *error) {
     SCOPED_TRANSACTION(transaction);
-    TRY(notebook_begin_briefly(recorder->notebook, &transaction, error));
+    TRY(db_begin_briefly(recorder->notebook, &transaction, error));
     EACH (run, &recorder->runs) {
         TRY(samples_save(recorder->notebook, *run, error));
     }
@@ -90,9 +93,9 @@ int db_recorder_save(Recorder *recorder, Error *error) {
     if (save_briefly(recorder, error) < 0) {
         return recorder->notebook->was_busy ? 0 : -1;
     }
-    EACH (recording, &recorder->recordings) {
-        if (recording->jots_fd >= 0 && ftruncate(recording->jots_fd, 0) < 0) {
-            fd_close(&recording->jots_fd);
+    EACH (recorded, &recorder->sides) {
+        if (recorded->unsaved_fd >= 0 && ftruncate(recorded->unsaved_fd, 0) < 0) {
+            fd_close(&recorded->unsaved_fd);
         }
     }
     return 0;
@@ -103,7 +106,7 @@ int db_recorder_finish(Recorder *recorder, Error *error) {
     TRY(db_begin(recorder->notebook, &transaction, error));
     EACH (run, &recorder->runs) {
         TRY(samples_save(recorder->notebook, *run, error));
-        TRY(run_save_ending(recorder->notebook, *run, error));
+        TRY(run_rows_save_ending(recorder->notebook, *run, error));
     }
     TRY(db_commit(&transaction, error));
     recorder->has_ended = true;
@@ -127,9 +130,14 @@ static int remove_run(Notebook *notebook, int64_t id, Error *error) {
 int db_recorder_abandon(Recorder *recorder, Error *error) {
     SCOPED_TRANSACTION(transaction);
     TRY(db_begin(recorder->notebook, &transaction, error));
-    for (size_t i = recorder->recordings.count; i-- > 0;) {
-        TRY(remove_run(recorder->notebook, recorder->recordings.items[i].id, error));
+    for (size_t i = recorder->sides.count; i-- > 0;) {
+        TRY(remove_run(recorder->notebook, recorder->sides.items[i].id, error));
     }
+    ValueList session = VALUES(value_integer(recorder->session->id));
+    TRY(sql_run(recorder->notebook, "DELETE FROM sessions WHERE id = ?", session, error));
+    TRY(sql_run(recorder->notebook,
+                "UPDATE sqlite_sequence SET seq = seq - 1 WHERE name = 'sessions' AND seq = ?",
+                session, error));
     TRY(db_commit(&transaction, error));
     recorder->has_ended = true;
     return 0;
@@ -139,12 +147,12 @@ void db_recorder_close(Recorder **recorder) {
     if (!*recorder) {
         return;
     }
-    EACH (recording, &(*recorder)->recordings) {
-        fd_close(&recording->jots_fd);
-        if (recording->has_jots && (*recorder)->has_ended) {
-            jots_remove((*recorder)->notebook, recording->id);
+    EACH (recorded, &(*recorder)->sides) {
+        fd_close(&recorded->unsaved_fd);
+        if (recorded->has_unsaved && (*recorder)->has_ended) {
+            unsaved_remove((*recorder)->notebook, recorded->id);
         }
-        notebook_release_run((*recorder)->notebook, recording->id);
+        notebook_release_run((*recorder)->notebook, recorded->id);
     }
     arena_release(&(*recorder)->arena);
     free(*recorder);

@@ -2,7 +2,7 @@
 #ifndef DB_RUNS_H
 #define DB_RUNS_H
 
-#include "db/notebook.h"
+#include "db/transaction.h"
 #include "model/run.h"
 
 #define BIT(value) (1U << (value))
@@ -19,7 +19,7 @@ typedef struct {
     const char *source_sha256;
     const Definition *definition;
     int64_t experiment_id;
-    int64_t control_id;
+    int64_t session_id;
     int64_t older_than; /* only those recorded before this run */
     unsigned roles;     /* BIT(ROLE_...) of those wanted; 0 for all */
     unsigned statuses;  /* likewise */
@@ -27,17 +27,22 @@ typedef struct {
     bool only_forgotten;
     bool without_discarded; /* leave out the runs of discarded experiments */
     bool without_historic;
+    bool without_reference_side;
     bool without_edits; /* leave out those with uncommitted edits */
     bool oldest_first;
     size_t limit; /* 0 for none */
 } RunFilter;
 
-typedef enum {
-    RUN_WITHOUT_SAMPLES,
-    RUN_WITH_TIMES,   /* enough for a verdict: of each sample, the round, the wall time and `failed`
-                       */
-    RUN_WITH_SAMPLES, /* and regions */
+typedef struct {
+    bool with_samples;
+    const char *only_metric; /* NULL for every series */
 } RunDetail;
+
+#define RUN_WITHOUT_SAMPLES ((RunDetail){0})
+#define RUN_WITH_SAMPLES ((RunDetail){true})
+/* Enough for a verdict on one metric: its series, and of each sample the round and `failed`. */
+#define RUN_WITH_METRIC(name) ((RunDetail){true, name})
+#define RUN_WITH_TIMES RUN_WITH_METRIC(metric_name(METRIC_WALL))
 
 int db_find_runs(Notebook *notebook, Arena *arena, const RunFilter *filter, IdList *ids,
                  Error *error);
@@ -45,7 +50,7 @@ int db_find_runs(Notebook *notebook, Arena *arena, const RunFilter *filter, IdLi
 int db_find_run(Notebook *notebook, const RunFilter *filter, int64_t *id, Error *error);
 int db_load_run(Notebook *notebook, Arena *arena, int64_t id, RunDetail detail, Run **run,
                 Error *error);
-/* Stores a whole run and sets its id. */
+/* Stores another tool's results whole, and sets the id. Measured runs go through a Recorder. */
 int db_insert_run(Notebook *notebook, Run *run, Error *error);
 int db_forget_run(Notebook *notebook, int64_t id, bool forgotten, Error *error);
 

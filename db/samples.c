@@ -1,207 +1,290 @@
 #include "db/samples.h"
 
+#include "base/buffer.h"
 #include "db/table.h"
 
-/* The metrics come first, in the order of their enum. */
-#define SAMPLE_COLUMNS                                                                             \
-    "wall_ns, user_ns, sys_ns, max_rss_bytes, minor_faults, major_faults, voluntary_switches, "    \
-    "involuntary_switches, cycles, instructions, round, exit, signal, timed_out, failed"
-_Static_assert(METRIC_COUNT == 10, "a new metric needs a migration and a place in SAMPLE_COLUMNS");
-
-enum {
-    COLUMN_ROUND = METRIC_COUNT,
-    COLUMN_EXIT,
-    COLUMN_SIGNAL,
-    COLUMN_TIMED_OUT,
-    COLUMN_FAILED,
-    FIRST_PARAMETER = 3, /* after the case's key */
-};
-
-static const Table regions = {
-    "regions",
-    sizeof(Region),
-    (const Field[]){FIELD(Region, name, NAME), FIELD(Region, parent, TEXT), {0}},
-    {"run_id", "case_index"},
-    "region_index",
-};
-
-static const Table region_samples = {
-    "region_samples",
-    sizeof(RegionSample),
-    (const Field[]){FIELD(RegionSample, round, INT32),
-                    FIELD(RegionSample, total_ns, NUMBER),
-                    FIELD(RegionSample, calls, NUMBER),
-                    {0}},
-    {"run_id", "case_index", "region_index"},
-};
-
-static const Table counters = {
-    "counters",
-    sizeof(Counter),
-    (const Field[]){FIELD(Counter, name, NAME),
-                    FIELD(Counter, unit, TEXT),
-                    FIELD(Counter, round, INT32),
-                    FIELD(Counter, value, NUMBER),
-                    {0}},
-    {"run_id", "case_index"},
-    "position",
-};
-
-typedef struct {
-    int64_t run_id;
-    int64_t case_index;
-} CaseKey;
-
 #define CASE_KEY(key) value_integer((key).run_id), value_integer((key).case_index)
-#define OF_CASE_IN_ORDER " FROM samples WHERE run_id = ? AND case_index = ? ORDER BY round"
+#define OF_CASE " WHERE run_id = ? AND case_index = ?"
 
-static void bind_sample(Statement *insert, const Sample *sample) {
-    for (int metric = 0; metric < METRIC_COUNT; metric++) {
-        sql_bind(insert, FIRST_PARAMETER + metric, value_number(sample->metrics[metric]));
-    }
-    sql_bind(insert, FIRST_PARAMETER + COLUMN_ROUND, value_integer(sample->round));
-    sql_bind(insert, FIRST_PARAMETER + COLUMN_EXIT,
+static const char *const better_names[] = {
+    [BETTER_LOWER] = "lower", [BETTER_HIGHER] = "higher", [BETTER_UNKNOWN] = NULL};
+
+/* Whether loading just the metric `only` takes this one. */
+static bool is_wanted(const char *only, const Metric *metric) {
+    bool is_part_of_cpu =
+        metric == &built_in_metrics[METRIC_USER] || metric == &built_in_metrics[METRIC_SYSTEM];
+    return !only || text_equal(only, metric->name) ||
+           (is_part_of_cpu && text_equal(only, metric_name(METRIC_CPU)));
+}
+
+static int insert_reading(Statement *insert, const Reading *reading, Error *error) {
+    const Sample *sample = &reading->sample;
+    int parameter = 3; /* after the case's key */
+    sql_bind(insert, parameter++, value_integer(sample->round));
+    sql_bind(insert, parameter++, value_integer(sample->failed));
+    sql_bind(insert, parameter++,
              sample->exit == NO_EXIT ? (Value){0} : value_integer(sample->exit));
-    sql_bind(insert, FIRST_PARAMETER + COLUMN_SIGNAL, value_id(sample->signal));
-    sql_bind(insert, FIRST_PARAMETER + COLUMN_TIMED_OUT, value_integer(sample->timed_out));
-    sql_bind(insert, FIRST_PARAMETER + COLUMN_FAILED, value_integer(sample->failed));
-}
-
-static Sample read_sample(const Statement *row) {
-    double exit = column_number(row, COLUMN_EXIT);
-    Sample sample = {.round = (int32_t)column_integer(row, COLUMN_ROUND),
-                     .exit = (int16_t)(fabs(exit) <= INT16_MAX ? exit : NO_EXIT),
-                     .signal = (uint8_t)column_integer(row, COLUMN_SIGNAL),
-                     .timed_out = column_integer(row, COLUMN_TIMED_OUT) != 0,
-                     .failed = column_integer(row, COLUMN_FAILED) != 0};
-    for (int metric = 0; metric < METRIC_COUNT; metric++) {
-        sample.metrics[metric] = column_number(row, metric);
+    sql_bind(insert, parameter++, value_id(sample->signal));
+    sql_bind(insert, parameter++, value_integer(sample->timed_out));
+    for (BuiltIn metric = 0; metric < METRIC_COUNT; metric++) {
+        sql_bind(insert, parameter++, value_number(reading->metrics[metric]));
     }
-    return sample;
-}
-
-static Sample read_time(const Statement *row) {
-    Sample sample = sample_of_time((int32_t)column_integer(row, 0), column_number(row, 1));
-    sample.failed = column_integer(row, 2) != 0;
-    return sample;
+    return sql_step(insert, error);
 }
 
 static int save_samples(Notebook *notebook, CaseKey key, const Case *item, Error *error) {
     int64_t next_round = 0;
-    TRY(sql_integer(notebook,
-                    "SELECT max(round) + 1 FROM samples WHERE run_id = ? AND case_index = ?",
-                    VALUES(CASE_KEY(key)), &next_round, error));
+    TRY(sql_integer(notebook, "SELECT max(round) + 1 FROM samples" OF_CASE, VALUES(CASE_KEY(key)),
+                    &next_round, error));
     size_t first = item->samples.count;
-    while (first > 0 && (!next_round || item->samples.items[first - 1].round >= next_round)) {
+    while (first > 0 && item->samples.items[first - 1].round >= next_round) {
         first--;
+    }
+    SCOPED_BUFFER(sql);
+    buffer_add_text(&sql, "run_id, case_index, round, failed, exit, signal, timed_out");
+    for (BuiltIn metric = 0; metric < METRIC_COUNT; metric++) {
+        buffer_printf(&sql, ", %s", built_in_metrics[metric].key);
     }
     SCOPED_STATEMENT(insert);
-    TRY(sql_query(notebook, &insert,
-                  "INSERT INTO samples (run_id, case_index, " SAMPLE_COLUMNS ") "
-                  "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                  VALUES(CASE_KEY(key)), error));
+    TRY(sql_start_insert(notebook, &insert, "samples", sql.data, VALUES(CASE_KEY(key)), error));
     for (size_t i = first; i < item->samples.count; i++) {
-        bind_sample(&insert, &item->samples.items[i]);
-        TRY(sql_step(&insert, error));
+        Reading reading = case_reading(item, i);
+        TRY(insert_reading(&insert, &reading, error));
     }
     return 0;
 }
 
-static int save_region(Notebook *notebook, CaseKey key, size_t index, const Region *region,
+static int save_region(Notebook *notebook, CaseKey key, Value index, const Series *region,
                        Error *error) {
-    Value position = value_integer((int64_t)index);
-    TRY(sql_run(
-        notebook,
-        "INSERT INTO regions (run_id, case_index, region_index, name, parent) "
-        "VALUES (?, ?, ?, ?, ?5) ON CONFLICT DO UPDATE SET parent = ?5",
-        VALUES(CASE_KEY(key), position, value_text(region->name), value_text(region->parent)),
-        error));
+    TRY(sql_run(notebook,
+                "INSERT INTO regions (run_id, case_index, region_index, name, parent) "
+                "VALUES (?, ?, ?, ?, ?5) ON CONFLICT DO UPDATE SET parent = ?5",
+                VALUES(CASE_KEY(key), index, value_text(region->metric->key),
+                       value_text(region->metric->parent)),
+                error));
     int64_t next_round = 0;
     TRY(sql_integer(notebook,
-                    "SELECT max(round) + 1 FROM region_samples "
-                    "WHERE run_id = ? AND case_index = ? AND region_index = ?",
-                    VALUES(CASE_KEY(key), position), &next_round, error));
-    size_t first = region->samples.count;
-    while (first > 0 && region->samples.items[first - 1].round >= next_round) {
-        first--;
-    }
-    return table_insert_list(notebook, &region_samples, VALUES(CASE_KEY(key), position),
-                             &region->samples, first, error);
-}
-
-int samples_save(Notebook *notebook, const Run *run, Error *error) {
-    EACH (item, &run->cases) {
-        CaseKey key = {run->id, item - run->cases.items};
-        TRY(save_samples(notebook, key, item, error));
-        if (item->counters.count > 0) { /* only in an imported run, which is saved once */
-            TRY(table_insert_list(notebook, &counters, VALUES(CASE_KEY(key)), &item->counters, 0,
-                                  error));
-        }
-        for (size_t i = 0; i < item->regions.count; i++) {
-            TRY(save_region(notebook, key, i, &item->regions.items[i], error));
-        }
+                    "SELECT max(round) + 1 FROM region_samples" OF_CASE " AND region_index = ?",
+                    VALUES(CASE_KEY(key), index), &next_round, error));
+    for (size_t i = series_index_from(region, (int32_t)next_round); i < region->values.count; i++) {
+        TRY(sql_run(notebook,
+                    "INSERT INTO region_samples (run_id, case_index, region_index, round, "
+                    "total_ns, calls) VALUES (?, ?, ?, ?, ?, ?)",
+                    VALUES(CASE_KEY(key), index, value_integer(series_round(region, i)),
+                           value_number(region->values.items[i]),
+                           value_number(region->calls->values.items[i])),
+                    error));
     }
     return 0;
 }
 
-static int load_samples(Notebook *notebook, Arena *arena, RunDetail detail, CaseKey key, Case *item,
+static int insert_counter(Notebook *notebook, CaseKey key, const Metric *metric, int32_t round,
+                          double value, Error *error) {
+    return sql_run(notebook,
+                   "INSERT INTO counters (run_id, case_index, position, name, unit, better, round, "
+                   "value) VALUES (?1, ?2, (SELECT coalesce(max(position) + 1, 0) FROM counters "
+                   "WHERE run_id = ?1 AND case_index = ?2), ?3, ?4, ?5, ?6, ?7)",
+                   VALUES(CASE_KEY(key), value_text(metric->key), value_text(metric->unit),
+                          value_text(better_names[metric->better]), value_integer(round),
+                          value_number(value)),
+                   error);
+}
+
+/* `stored` says how many of the series' figures and values the notebook has. */
+typedef struct {
+    size_t figures;
+    size_t values;
+} StoredCounts;
+
+static int save_counter(Notebook *notebook, CaseKey key, const Series *series, StoredCounts stored,
                         Error *error) {
-    /* Counting first costs little, and a list that grew by doubling would waste much. */
-    int64_t count = 0;
-    TRY(sql_integer(notebook, "SELECT count(*) FROM samples WHERE run_id = ? AND case_index = ?",
-                    VALUES(CASE_KEY(key)), &count, error));
-    if (count == 0) {
-        return 0;
+    NumberList figures = series->reported ? series->reported->figures : (NumberList){0};
+    for (size_t i = stored.values; i < series->values.count; i++) {
+        TRY(insert_counter(notebook, key, series->metric, series_round(series, i),
+                           series->values.items[i], error));
     }
-    item->samples.items = NEW_ARRAY(arena, Sample, (size_t)count);
-    item->samples.capacity = (size_t)count;
-    SCOPED_STATEMENT(rows);
-    TRY(sql_query(notebook, &rows,
-                  detail == RUN_WITH_TIMES ? "SELECT round, wall_ns, failed" OF_CASE_IN_ORDER
-                                           : "SELECT " SAMPLE_COLUMNS OF_CASE_IN_ORDER,
+    for (size_t i = stored.figures; i < figures.count; i++) {
+        TRY(insert_counter(notebook, key, series->metric, WHOLE_CASE, figures.items[i], error));
+    }
+    return 0;
+}
+
+/* The case's series of the counter whose name and unit begin this row, or NULL. */
+static Series *counter_of_row(const Case *item, const Statement *row) {
+    SCOPED_ARENA(scratch);
+    const char *name = column_text(row, 0);
+    return name ? case_series_of(item, metric_of_counter(&scratch, name, column_text(row, 1)))
+                : NULL;
+}
+
+static int count_stored(Notebook *notebook, CaseKey key, const Case *item, StoredCounts *counts,
+                        Error *error) {
+    SCOPED_STATEMENT(row);
+    TRY(sql_query(notebook, &row,
+                  "SELECT name, unit, sum(round = 0), sum(round > 0) FROM counters" OF_CASE
+                  " GROUP BY name, unit",
                   VALUES(CASE_KEY(key)), error));
     int found = 0;
-    while ((found = sql_step(&rows, error)) > 0) {
-        LIST_ADD(arena, &item->samples,
-                 detail == RUN_WITH_TIMES ? read_time(&rows) : read_sample(&rows));
+    while ((found = sql_step(&row, error)) > 0) {
+        const Series *series = counter_of_row(item, &row);
+        if (series) {
+            counts[series - item->series.items] =
+                (StoredCounts){(size_t)column_integer(&row, 2), (size_t)column_integer(&row, 3)};
+        }
     }
     return found;
 }
 
-static int load_regions(Notebook *notebook, Arena *arena, CaseKey key, Case *item, Error *error) {
-    IdList indexes;
-    TRY(sql_integers(
-        notebook, arena,
-        "SELECT region_index FROM regions WHERE run_id = ? AND case_index = ? ORDER BY 1",
-        VALUES(CASE_KEY(key)), &indexes, error));
-    if (indexes.count > 0) {
-        TRY(table_load_list(notebook, arena, &regions, VALUES(CASE_KEY(key)), &item->regions,
-                            error));
-    }
-    for (size_t i = 0; i < item->regions.count && i < indexes.count; i++) {
-        TRY(table_load_list(notebook, arena, &region_samples,
-                            VALUES(CASE_KEY(key), value_integer(indexes.items[i])),
-                            &item->regions.items[i].samples, error));
+static int save_case(Notebook *notebook, CaseKey key, const Case *item, Error *error) {
+    SCOPED_ARENA(scratch);
+    StoredCounts *stored = NEW_ARRAY(&scratch, StoredCounts, item->series.count);
+    TRY(save_samples(notebook, key, item, error));
+    TRY(count_stored(notebook, key, item, stored, error));
+    int64_t regions = 0;
+    EACH (series, &item->series) {
+        if (series->metric->origin == ORIGIN_REGION) {
+            TRY(save_region(notebook, key, value_integer(regions++), series, error));
+        } else if (series->metric->origin == ORIGIN_COUNTER) {
+            TRY(save_counter(notebook, key, series, stored[series - item->series.items], error));
+        }
     }
     return 0;
 }
 
-/* Indexes are read and not assumed, so that a row deleted by hand moves no sample to another case.
- */
-int samples_load(Notebook *notebook, Arena *arena, RunDetail detail, Run *run, Error *error) {
-    IdList indexes;
-    TRY(sql_integers(notebook, arena, "SELECT case_index FROM cases WHERE run_id = ? ORDER BY 1",
-                     VALUES(value_integer(run->id)), &indexes, error));
-    for (size_t i = 0; i < run->cases.count && i < indexes.count; i++) {
-        CaseKey key = {run->id, indexes.items[i]};
-        TRY(load_samples(notebook, arena, detail, key, &run->cases.items[i], error));
-        if (detail == RUN_WITH_SAMPLES) {
-            TRY(load_regions(notebook, arena, key, &run->cases.items[i], error));
-        }
-        if (detail == RUN_WITH_SAMPLES && run->role == ROLE_IMPORTED) {
-            TRY(table_load_list(notebook, arena, &counters, VALUES(CASE_KEY(key)),
-                                &run->cases.items[i].counters, error));
-        }
+int samples_save(Notebook *notebook, const Run *run, Error *error) {
+    EACH (item, &run->cases) {
+        TRY(save_case(notebook, (CaseKey){run->id, item - run->cases.items}, item, error));
     }
     return 0;
+}
+
+/* The row starts with the round and `failed`, and if it is whole, how the execution ended. */
+static Sample read_sample(const Statement *row, bool is_whole) {
+    Sample sample = {.round = (int32_t)column_integer(row, 0),
+                     .failed = column_integer(row, 1) != 0,
+                     .exit = NO_EXIT};
+    if (is_whole) {
+        double exit = column_number(row, 2);
+        sample.exit = (int16_t)(fabs(exit) <= INT16_MAX ? exit : NO_EXIT);
+        sample.signal = (uint8_t)column_integer(row, 3);
+        sample.timed_out = column_integer(row, 4) != 0;
+    }
+    return sample;
+}
+
+static int load_samples(Notebook *notebook, Arena *arena, CaseKey key, const char *only, Case *item,
+                        Error *error) {
+    /* Counting first costs little, and lists that grew by doubling would waste much. */
+    int64_t count = 0;
+    TRY(sql_integer(notebook, "SELECT count(*) FROM samples" OF_CASE, VALUES(CASE_KEY(key)), &count,
+                    error));
+    item->samples.items = NEW_ARRAY(arena, Sample, (size_t)count);
+    item->samples.capacity = (size_t)count;
+    const Metric *metrics[METRIC_COUNT];
+    int metric_count = 0;
+    SCOPED_BUFFER(sql);
+    buffer_add_text(&sql, only ? "SELECT round, failed"
+                               : "SELECT round, failed, exit, signal, timed_out");
+    for (BuiltIn metric = 0; metric < METRIC_COUNT; metric++) {
+        if (is_wanted(only, &built_in_metrics[metric])) {
+            metrics[metric_count++] = &built_in_metrics[metric];
+            buffer_printf(&sql, ", %s", built_in_metrics[metric].key);
+        }
+    }
+    buffer_add_text(&sql, " FROM samples" OF_CASE " ORDER BY round");
+    SCOPED_STATEMENT(row);
+    TRY(sql_query(notebook, &row, sql.data, VALUES(CASE_KEY(key)), error));
+    int first_column = sqlite3_column_count(row.handle) - metric_count;
+    int found = 0;
+    while ((found = sql_step(&row, error)) > 0) {
+        Sample sample = read_sample(&row, !only);
+        LIST_ADD(arena, &item->samples, sample);
+        for (int i = 0; i < metric_count; i++) {
+            double value = column_number(&row, first_column + i);
+            if (isnan(value)) {
+                continue;
+            }
+            Series *series = case_series_for(arena, item, metrics[i]);
+            if (!series->values.items) {
+                series->values = (NumberList){NEW_ARRAY(arena, double, (size_t)count),
+                                              .capacity = (size_t)count};
+            }
+            series_add(arena, series, sample.round, value);
+        }
+    }
+    return found;
+}
+
+static int load_region(Notebook *notebook, Arena *arena, CaseKey key, Value index, Series *region,
+                       Error *error) {
+    SCOPED_STATEMENT(row);
+    TRY(sql_query(notebook, &row,
+                  "SELECT round, total_ns, calls FROM region_samples" OF_CASE
+                  " AND region_index = ? ORDER BY round",
+                  VALUES(CASE_KEY(key), index), error));
+    int found = 0;
+    while ((found = sql_step(&row, error)) > 0) {
+        series_add_calls(arena, region, (int32_t)column_integer(&row, 0), column_number(&row, 1),
+                         column_number(&row, 2));
+    }
+    return found;
+}
+
+static int load_regions(Notebook *notebook, Arena *arena, CaseKey key, const char *only, Case *item,
+                        Error *error) {
+    SCOPED_STATEMENT(row);
+    TRY(sql_query(notebook, &row,
+                  "SELECT region_index, coalesce(name, ''), parent FROM regions" OF_CASE
+                  " ORDER BY region_index",
+                  VALUES(CASE_KEY(key)), error));
+    int found = 0;
+    while ((found = sql_step(&row, error)) > 0) {
+        Metric *metric = NEW(arena, Metric);
+        *metric = *metric_of_region(arena, column_text(&row, 1));
+        metric->parent = text_copy(arena, column_text(&row, 2));
+        if (is_wanted(only, metric)) {
+            TRY(load_region(notebook, arena, key, column_value(&row, 0),
+                            case_series_for(arena, item, metric), error));
+        }
+    }
+    return found;
+}
+
+static int load_counters(Notebook *notebook, Arena *arena, CaseKey key, const char *only,
+                         Case *item, Error *error) {
+    SCOPED_STATEMENT(row);
+    TRY(sql_query(notebook, &row,
+                  "SELECT coalesce(name, ''), unit, better, round, value FROM counters" OF_CASE
+                  " ORDER BY position",
+                  VALUES(CASE_KEY(key)), error));
+    int found = 0;
+    while ((found = sql_step(&row, error)) > 0) {
+        SCOPED_ARENA(scratch);
+        const char *name = column_text(&row, 0);
+        const char *unit = column_text(&row, 1);
+        const Metric *sought = metric_of_counter(&scratch, name, unit);
+        if (!is_wanted(only, sought)) {
+            continue;
+        }
+        Series *series = case_series_of(item, sought);
+        if (!series) {
+            Metric *metric = NEW(arena, Metric);
+            *metric = *metric_of_counter(arena, name, unit);
+            int better = enum_named(better_names, COUNT_OF(better_names), column_text(&row, 2));
+            metric->better = better < 0 ? BETTER_UNKNOWN : (Better)better;
+            series = case_series_for(arena, item, metric);
+        }
+        series_add(arena, series, (int32_t)column_integer(&row, 3), column_number(&row, 4));
+    }
+    return found;
+}
+
+int samples_load(Notebook *notebook, Arena *arena, CaseKey key, const char *only, Case *item,
+                 Error *error) {
+    TRY(load_samples(notebook, arena, key, only, item, error));
+    if (only && metric_built_in(only)) {
+        return 0;
+    }
+    TRY(load_regions(notebook, arena, key, only, item, error));
+    return load_counters(notebook, arena, key, only, item, error);
 }

@@ -1,5 +1,6 @@
 #include "db/statement.h"
 
+#include "base/buffer.h"
 #include "base/text.h"
 
 int sql_query(Notebook *notebook, Statement *statement, const char *sql, ValueList values,
@@ -95,11 +96,15 @@ Value column_value(const Statement *statement, int column) {
     }
 }
 
-int sql_script(Notebook *notebook, const char *sql, Error *error) {
-    TRY(notebook_connect(notebook, error));
-    return sqlite3_exec(notebook->sqlite, sql, NULL, NULL, NULL) == SQLITE_OK
-               ? 0
-               : FAIL_SQLITE(notebook, error);
+int sql_start_insert(Notebook *notebook, Statement *statement, const char *table,
+                     const char *columns, ValueList values, Error *error) {
+    SCOPED_BUFFER(sql);
+    buffer_printf(&sql, "INSERT INTO %s (%s) VALUES (?", table, columns);
+    for (const char *comma = columns; (comma = strchr(comma, ',')); comma++) {
+        buffer_add_text(&sql, ", ?");
+    }
+    buffer_add_char(&sql, ')');
+    return sql_query(notebook, statement, sql.data, values, error);
 }
 
 int sql_run(Notebook *notebook, const char *sql, ValueList values, Error *error) {

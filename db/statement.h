@@ -4,6 +4,7 @@
 #define DB_STATEMENT_H
 
 #include "db/connection.h"
+#include "db/transaction.h"
 #include "db/value.h"
 
 typedef struct {
@@ -32,8 +33,9 @@ double column_number(const Statement *statement, int column);
 const char *column_text(const Statement *statement, int column);
 Value column_value(const Statement *statement, int column);
 
-/* Several statements with no parameters. */
-int sql_script(Notebook *notebook, const char *sql, Error *error);
+/* Like sql_query, for inserting rows with a parameter for each of `columns`, such as "a, b". */
+int sql_start_insert(Notebook *notebook, Statement *statement, const char *table,
+                     const char *columns, ValueList values, Error *error);
 /* One statement that gives no rows, within the caller's transaction. */
 int sql_run(Notebook *notebook, const char *sql, ValueList values, Error *error);
 /* The same, in a transaction of its own. */

@@ -42,7 +42,7 @@ bool definition_from_words(Arena *arena, const char *text, Definition *definitio
 bool table_can_read(const char *column, const char *text) {
     SCOPED_ARENA(scratch);
     Error ignored;
-    if (text_equal(column, "parameters")) {
+    if (text_equal(column, "parameters") || text_equal(column, "files_read")) {
         return words_split(&scratch, text, &(StringList){0}, &ignored) == 0;
     }
     return !text_equal(column, "definition") ||
@@ -58,8 +58,6 @@ static Value field_value(Arena *arena, const Field *field, const void *record) {
         return value_id(*(const int64_t *)member);
     case FIELD_INTEGER:
         return value_integer(*(const int64_t *)member);
-    case FIELD_INT32:
-        return value_integer(*(const int32_t *)member);
     case FIELD_INDEX:
         return value_integer((int64_t)(*(const size_t *)member));
     case FIELD_FLAG:
@@ -109,9 +107,6 @@ static bool read_field(Arena *arena, const Field *field, const Statement *row, i
     case FIELD_INTEGER:
         *(int64_t *)member = column_integer(row, column);
         return true;
-    case FIELD_INT32:
-        *(int32_t *)member = (int32_t)column_integer(row, column);
-        return true;
     case FIELD_INDEX:
         *(size_t *)member = (size_t)column_integer(row, column);
         return true;
@@ -131,28 +126,19 @@ static void add_column(Buffer *columns, const char *column) {
     buffer_add_text(columns, column);
 }
 
-static int start_insert(Notebook *notebook, Statement *statement, const Table *table,
+static int start_insert(Notebook *notebook, Statement *statement, const TableMapping *table,
                         ValueList owner, Error *error) {
     SCOPED_BUFFER(columns);
-    for (const char *const *column = table->owner; *column; column++) {
-        add_column(&columns, *column);
-    }
-    if (table->position) {
-        add_column(&columns, table->position);
+    if (table->owner) {
+        buffer_printf(&columns, "%s, %s", table->owner, table->position);
     }
     for (const Field *field = table->fields; field->column; field++) {
         add_column(&columns, field->column);
     }
-    SCOPED_BUFFER(sql);
-    buffer_printf(&sql, "INSERT INTO %s (%s) VALUES (?", table->name, buffer_text(&columns));
-    for (const char *comma = buffer_text(&columns); (comma = strchr(comma, ',')); comma++) {
-        buffer_add_text(&sql, ", ?");
-    }
-    buffer_add_char(&sql, ')');
-    return sql_query(notebook, statement, sql.data, owner, error);
+    return sql_start_insert(notebook, statement, table->name, columns.data, owner, error);
 }
 
-static int insert_fields(Statement *statement, const Table *table, int parameter,
+static int insert_fields(Statement *statement, const TableMapping *table, int parameter,
                          const void *record, Error *error) {
     SCOPED_ARENA(scratch);
     for (const Field *field = table->fields; field->column; field++) {
@@ -161,7 +147,7 @@ static int insert_fields(Statement *statement, const Table *table, int parameter
     return sql_step(statement, error);
 }
 
-int table_insert(Notebook *notebook, const Table *table, void *record, Error *error) {
+int table_insert(Notebook *notebook, const TableMapping *table, void *record, Error *error) {
     SCOPED_STATEMENT(statement);
     TRY(start_insert(notebook, &statement, table, NO_VALUES, error));
     TRY(insert_fields(&statement, table, 1, record, error));
@@ -173,13 +159,14 @@ int table_insert(Notebook *notebook, const Table *table, void *record, Error *er
 }
 
 int table_need_benchmark(Notebook *notebook, const char *name, Error *error) {
-    return name ? sql_run(notebook,
-                          "INSERT INTO benchmarks (name) VALUES (?) ON CONFLICT DO NOTHING",
-                          VALUES(value_text(name)), error)
-                : 0;
+    if (!name) {
+        return 0;
+    }
+    return sql_run(notebook, "INSERT INTO benchmarks (name) VALUES (?) ON CONFLICT DO NOTHING",
+                   VALUES(value_text(name)), error);
 }
 
-int table_write(Notebook *notebook, const Table *table, const char *benchmark, void *record,
+int table_write(Notebook *notebook, const TableMapping *table, const char *benchmark, void *record,
                 Error *error) {
     SCOPED_TRANSACTION(transaction);
     TRY(db_begin(notebook, &transaction, error));
@@ -188,26 +175,23 @@ int table_write(Notebook *notebook, const Table *table, const char *benchmark, v
     return db_commit(&transaction, error);
 }
 
-int table_insert_list(Notebook *notebook, const Table *table, ValueList owner, const void *list,
-                      size_t first, Error *error) {
+int table_insert_list(Notebook *notebook, const TableMapping *table, int64_t owner,
+                      const void *list, Error *error) {
     Rows rows;
     memcpy(&rows, list, sizeof rows);
     SCOPED_STATEMENT(statement);
-    if (first < rows.count) {
-        TRY(start_insert(notebook, &statement, table, owner, error));
+    if (rows.count > 0) {
+        TRY(start_insert(notebook, &statement, table, VALUES(value_integer(owner)), error));
     }
-    for (size_t i = first; i < rows.count; i++) {
-        int parameter = (int)owner.count + 1;
-        if (table->position) {
-            sql_bind(&statement, parameter++, value_integer((int64_t)i));
-        }
-        TRY(insert_fields(&statement, table, parameter, rows.items + i * table->size, error));
+    for (size_t i = 0; i < rows.count; i++) {
+        sql_bind(&statement, 2, value_integer((int64_t)i));
+        TRY(insert_fields(&statement, table, 3, rows.items + i * table->size, error));
     }
     return 0;
 }
 
-int table_query(Notebook *notebook, Statement *statement, const Table *table, const char *tail,
-                ValueList values, Error *error) {
+int table_query(Notebook *notebook, Statement *statement, const TableMapping *table,
+                const char *tail, ValueList values, Error *error) {
     SCOPED_BUFFER(columns);
     for (const Field *field = table->fields; field->column; field++) {
         add_column(&columns, field->reading ? field->reading : field->column);
@@ -217,7 +201,8 @@ int table_query(Notebook *notebook, Statement *statement, const Table *table, co
     return sql_query(notebook, statement, sql.data, values, error);
 }
 
-int table_next(Statement *statement, Arena *arena, const Table *table, void *record, Error *error) {
+int table_next(Statement *statement, Arena *arena, const TableMapping *table, void *record,
+               Error *error) {
     int found = sql_step(statement, error);
     if (found <= 0) {
         return found;
@@ -234,7 +219,7 @@ int table_next(Statement *statement, Arena *arena, const Table *table, void *rec
     return 1;
 }
 
-int table_load(Notebook *notebook, Arena *arena, const Table *table, const char *tail,
+int table_load(Notebook *notebook, Arena *arena, const TableMapping *table, const char *tail,
                ValueList values, void *list, Error *error) {
     SCOPED_STATEMENT(statement);
     TRY(table_query(notebook, &statement, table, tail, values, error));
@@ -255,13 +240,9 @@ int table_load(Notebook *notebook, Arena *arena, const Table *table, const char 
     return found;
 }
 
-int table_load_list(Notebook *notebook, Arena *arena, const Table *table, ValueList owner,
+int table_load_list(Notebook *notebook, Arena *arena, const TableMapping *table, int64_t owner,
                     void *list, Error *error) {
     SCOPED_BUFFER(tail);
-    for (const char *const *column = table->owner; *column; column++) {
-        buffer_printf(&tail, "%s %s = ? ", tail.length ? "AND" : "WHERE", *column);
-    }
-    buffer_printf(&tail, "ORDER BY %s",
-                  table->position ? table->position : table->fields[0].column);
-    return table_load(notebook, arena, table, tail.data, owner, list, error);
+    buffer_printf(&tail, "WHERE %s = ? ORDER BY %s", table->owner, table->position);
+    return table_load(notebook, arena, table, tail.data, VALUES(value_integer(owner)), list, error);
 }

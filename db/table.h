@@ -12,7 +12,6 @@ typedef enum {
     FIELD_KEY, /* int64_t: the row's id, which SQLite chooses; always the first field */
     FIELD_ID,  /* int64_t, with 0 for NULL */
     FIELD_INTEGER,
-    FIELD_INT32,
     FIELD_INDEX, /* size_t */
     FIELD_FLAG,
     FIELD_NUMBER,
@@ -39,41 +38,38 @@ typedef struct {
 #define CHOICE(Type, member, names)                                                                \
     { #member, FIELD_CHOICE, offsetof(Type, member), names, COUNT_OF(names) }
 
-enum {
-    MOST_OWNER_COLUMNS = 3
-};
-
 typedef struct {
     const char *name;
     size_t size; /* of the struct */
     const Field *fields;
-    /* For a list within another record: the columns that name that record, and the column that
-     * numbers the items. Without the latter, the first field orders them. */
-    const char *owner[MOST_OWNER_COLUMNS + 1];
+    /* For a list within another record: the column with that record's id, and the one that numbers
+     * the items. */
+    const char *owner;
     const char *position;
-} Table;
+} TableMapping;
 
 /* Any LIST of a table's structs. Those of the model are copied to and from it as bytes. */
 typedef LIST(char) Rows;
 
 /* Sets the record's key, if it has one. */
-int table_insert(Notebook *notebook, const Table *table, void *record, Error *error);
+int table_insert(Notebook *notebook, const TableMapping *table, void *record, Error *error);
 /* The same for a record that names a benchmark (or NULL), in a transaction of its own. */
-int table_write(Notebook *notebook, const Table *table, const char *benchmark, void *record,
+int table_write(Notebook *notebook, const TableMapping *table, const char *benchmark, void *record,
                 Error *error);
-/* Stores the items of `list`, which points to a LIST, from index `first` on. */
-int table_insert_list(Notebook *notebook, const Table *table, ValueList owner, const void *list,
-                      size_t first, Error *error);
+/* Stores the items of `list`, which points to a LIST. */
+int table_insert_list(Notebook *notebook, const TableMapping *table, int64_t owner,
+                      const void *list, Error *error);
 
 /* Starts a query for the table's fields; `tail` is the SQL that follows its name. */
-int table_query(Notebook *notebook, Statement *statement, const Table *table, const char *tail,
-                ValueList values, Error *error);
+int table_query(Notebook *notebook, Statement *statement, const TableMapping *table,
+                const char *tail, ValueList values, Error *error);
 /* Steps such a query, as sql_step does, and fills `record`. */
-int table_next(Statement *statement, Arena *arena, const Table *table, void *record, Error *error);
+int table_next(Statement *statement, Arena *arena, const TableMapping *table, void *record,
+               Error *error);
 /* Fills a LIST from a whole query, or with the items of one owner. */
-int table_load(Notebook *notebook, Arena *arena, const Table *table, const char *tail,
+int table_load(Notebook *notebook, Arena *arena, const TableMapping *table, const char *tail,
                ValueList values, void *list, Error *error);
-int table_load_list(Notebook *notebook, Arena *arena, const Table *table, ValueList owner,
+int table_load_list(Notebook *notebook, Arena *arena, const TableMapping *table, int64_t owner,
                     void *list, Error *error);
 
 /* Adds the benchmark if it is new. NULL adds nothing. */

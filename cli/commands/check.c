@@ -1,6 +1,7 @@
 #include "session/check.h"
 #include "base/quantity.h"
 #include "cli/request.h"
+#include "pages/gate_page.h"
 
 static int check_usage(const Context *context, Error *error) {
     bool named = context->operands.count > 0 || option_given(context, "benchmark");
@@ -47,8 +48,9 @@ static int run_check(Context *context, Error *error) {
     }
     EACH (entry, &gate.entries) {
         if (entry->result == GATE_UNJUDGED) {
+            StringList reasons = gate_reasons(context->arena, &gate, entry);
             return FAIL(error, ERROR_USAGE, "cannot judge %s: %s", entry->name,
-                        strings_join(context->arena, &entry->reasons, "; "));
+                        strings_join(context->arena, &reasons, "; "));
         }
     }
     return 0;

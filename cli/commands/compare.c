@@ -6,6 +6,7 @@
 #include "notebook/refs.h"
 #include "notebook/result_file.h"
 #include "pages/record_pages.h"
+#include "pages/wording.h"
 
 #include <string.h>
 

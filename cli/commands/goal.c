@@ -3,6 +3,7 @@
 #include "notebook/benchmarks.h"
 #include "notebook/goals.h"
 #include "notebook/standing.h"
+#include "pages/goal_section.h"
 
 static int set_goal(Context *context, Goal *goal, Error *error) {
     GoalList replaced = {0};

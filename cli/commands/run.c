@@ -2,6 +2,7 @@
 #include "measure/signals.h"
 #include "notebook/benchmark_choice.h"
 #include "notebook/standing.h"
+#include "pages/goal_section.h"
 #include "pages/record_pages.h"
 #include "session/benchmark.h"
 

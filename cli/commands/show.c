@@ -2,6 +2,7 @@
 #include "db/experiments.h"
 #include "notebook/refs.h"
 #include "pages/record_pages.h"
+#include "pages/wording.h"
 
 static int show(Context *context, Error *error) {
     const char *text = context->operands.count > 0 ? context->operands.items[0] : "last";

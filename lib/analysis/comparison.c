@@ -1,17 +1,14 @@
-/* Matches the cases of two runs and has them judged, as paired or as measured apart. */
-#include "analysis/comparison_steps.h"
+#include "analysis/comparison.h"
 
-#include "base/format.h"
 #include "base/map.h"
 
-const char left_out_for_its_input[] = "its input changed";
-
 bool runs_are_paired(const Run *left, const Run *right) {
-    if (left->id == 0 || right->id == 0 || left->id == right->id) {
-        return false;
-    }
-    return left->control_id == right->id || right->control_id == left->id ||
-           (left->control_id != 0 && left->control_id == right->control_id);
+    return left->session_id != 0 && left->session_id == right->session_id &&
+           left->side != right->side;
+}
+
+bool run_is_control_of(const Run *control, const Run *run) {
+    return runs_are_paired(control, run) && control->side == 0;
 }
 
 bool runs_are_attempts_at_one_change(const Run *left, const Run *right) {
@@ -24,78 +21,6 @@ bool runs_are_attempts_at_one_change(const Run *left, const Run *right) {
 bool runs_are_identical(const Run *left, const Run *right) {
     return runs_are_attempts_at_one_change(left, right) &&
            text_equal(left->executable.sha256, right->executable.sha256);
-}
-
-const char *run_display_name(Arena *arena, const Run *run) {
-    if (run->id == 0) {
-        return run->source_name ? run->source_name : "the file";
-    }
-    return text_copy(arena, format_id('r', run->id).text);
-}
-
-double sample_sum(const Sample *sample, unsigned metrics) {
-    double sum = sample->failed ? NAN : 0;
-    for (Metric metric = 0; metrics >> metric; metric++) {
-        if (metrics >> metric & 1U) {
-            sum += sample->metrics[metric];
-        }
-    }
-    return sum;
-}
-
-NumberList case_sorted_sums(Arena *arena, const Case *item, unsigned metrics) {
-    NumberList sums = {.items = NEW_ARRAY(arena, double, item->samples.count)};
-    EACH (sample, &item->samples) {
-        double sum = sample_sum(sample, metrics);
-        if (isfinite(sum)) {
-            sums.items[sums.count++] = sum;
-        }
-    }
-    stats_sort(&sums);
-    return sums;
-}
-
-static Summary case_wall_summary_from(const Case *item, const NumberList *sorted) {
-    if (!item->summary_only) {
-        return stats_summary(sorted);
-    }
-    const Reported *reported = &item->reported;
-    double typical = isnan(reported->estimate_ns) ? reported->mean_ns : reported->estimate_ns;
-    return (Summary){.n = reported->n,
-                     .median = isnan(reported->median_ns) ? typical : reported->median_ns,
-                     .mean = reported->mean_ns,
-                     .min = reported->min_ns,
-                     .max = reported->max_ns,
-                     .stddev = reported->stddev_ns,
-                     .first_quartile = NAN,
-                     .third_quartile = NAN};
-}
-
-Summary case_wall_summary(const Case *item) {
-    SCOPED_ARENA(scratch);
-    NumberList sorted = case_sorted_sums(&scratch, item, 1U << METRIC_WALL);
-    return case_wall_summary_from(item, &sorted);
-}
-
-void case_comparison_summarise(CaseComparison *item, const NumberList *before,
-                               const NumberList *after) {
-    item->before_wall = case_wall_summary_from(item->before, before);
-    item->after_wall = case_wall_summary_from(item->after, after);
-    if (item->left_out) {
-        return;
-    }
-    if (item->before->skipped || item->after->skipped) {
-        item->left_out = "it was skipped";
-    } else if (isnan(item->before_wall.median) || isnan(item->after_wall.median)) {
-        item->left_out = "one side has no successful sample";
-    } else if (item->before_wall.median <= 0 || item->after_wall.median <= 0) {
-        item->left_out = "its time is zero";
-    }
-}
-
-double case_comparison_tick_factor(const CaseComparison *item) {
-    double tick = fmax(item->before->tick_ns, item->after->tick_ns);
-    return tick > 0 ? 1 + tick / fmin(item->before_wall.median, item->after_wall.median) : 1;
 }
 
 /* The names of the inputs that both runs have, with other contents. */
@@ -128,19 +53,13 @@ static void leave_out_changed_inputs(Arena *scratch, Comparison *comparison) {
     EACH (item, &comparison->cases) {
         const char *input = item->after->input;
         if (claimed.count < changed.count || (input && map_find(&changed, input, NULL))) {
-            item->left_out = left_out_for_its_input;
+            item->left_out = LEFT_OUT_INPUT_CHANGED;
         }
     }
 }
 
 static void add_case(Arena *arena, Comparison *comparison, const Case *before, const Case *after) {
-    LIST_ADD(arena, &comparison->cases,
-             (CaseComparison){.name = after->name,
-                              .before = before,
-                              .after = after,
-                              .speedup = estimate_without_interval(NAN),
-                              .p = NAN,
-                              .total_ratio = NAN});
+    LIST_ADD(arena, &comparison->cases, case_comparison_new(before, after, comparison->metric));
 }
 
 /* hyperfine names a case after its command, so ./old and ./new are one case, changed. */
@@ -175,46 +94,95 @@ static void match_by_name(Arena *arena, Arena *scratch, Comparison *comparison) 
     }
 }
 
-static Comparison *match_cases(Arena *arena, const Run *before, const Run *after) {
+static Comparison *match_and_judge(Arena *arena, const Run *before, const Run *after,
+                                   const Metric *metric, bool controlled, Drift drift) {
     SCOPED_ARENA(scratch);
+    double stored =
+        after->side == 0 && runs_are_paired(before, after) ? before->alpha : after->alpha;
+    double alpha = controlled && stored > 0 && stored < 1 ? stored : STATS_ALPHA;
     Comparison *comparison = NEW(arena, Comparison);
-    *comparison = (Comparison){.before = before,
-                               .after = after,
-                               .alpha = STATS_ALPHA,
-                               .drift.factor = NAN,
-                               .speedup = estimate_without_interval(NAN),
-                               .total_ratio = NAN,
-                               .expect = NAN};
+    *comparison = (Comparison){before, after, metric, controlled, alpha, drift, .expect = NAN};
     if (is_one_command(before) && is_one_command(after)) {
         add_case(arena, comparison, before->cases.items, after->cases.items);
     } else {
         match_by_name(arena, &scratch, comparison);
     }
     leave_out_changed_inputs(&scratch, comparison);
+    Overall overall = series_compare(&comparison->cases, (Method){controlled, alpha, drift.factor});
+    comparison->counted = overall.counted;
+    comparison->speedup = overall.speedup;
+    comparison->verdict = overall.verdict;
+    comparison->rounds = overall.rounds;
+    comparison->total_ratio = overall.total_ratio;
+    comparison->tail = overall.tail;
     return comparison;
 }
 
-static void judge_paired_at(Comparison *comparison, double alpha) {
-    comparison->controlled = true;
-    comparison->alpha = alpha > 0 && alpha < 1 ? alpha : STATS_ALPHA;
-    comparison_judge_paired(comparison);
+Comparison *comparison_in_progress(Arena *arena, const Run *control, const Run *after,
+                                   const Metric *metric) {
+    return match_and_judge(arena, control, after, metric, true, (Drift){NAN});
 }
 
-Comparison *comparison_in_progress(Arena *arena, const Run *control, const Run *after) {
-    Comparison *comparison = match_cases(arena, control, after);
-    judge_paired_at(comparison, after->alpha);
-    return comparison;
-}
-
-Comparison *comparison_new(Arena *arena, const Run *before, const Run *after, Drift drift) {
-    Comparison *comparison = match_cases(arena, before, after);
-    if (runs_are_paired(before, after)) {
-        judge_paired_at(comparison, after->control_id ? after->alpha : before->alpha);
-    } else {
-        comparison->drift = drift;
-        comparison_judge_apart(comparison);
+/* The run that has a control holds the result of checking against it, and the warning. */
+static bool output_changed(const Comparison *comparison) {
+    bool after_checked = run_is_control_of(comparison->before, comparison->after);
+    bool before_checked = run_is_control_of(comparison->after, comparison->before);
+    EACH (item, &comparison->cases) {
+        if ((after_checked && item->after->output == OUTPUT_CHANGED) ||
+            (before_checked && item->before->output == OUTPUT_CHANGED)) {
+            return true;
+        }
     }
-    comparison_add_warnings(arena, comparison);
+    return warnings_have(&comparison->after->warnings, "output-changed") &&
+           (after_checked || comparison->after->side == 0);
+}
+
+void comparison_check_unchanged(Comparison *comparison, const Run *original) {
+    if (!comparison->nothing_changed && runs_are_identical(original, comparison->after)) {
+        comparison->nothing_changed = true;
+        comparison->same_as = original;
+    }
+}
+
+static void check_what_changed(Arena *arena, Comparison *comparison) {
+    const Run *before = comparison->before;
+    const Run *after = comparison->after;
+    comparison->output_changed = output_changed(comparison);
+    comparison->machine_changes = machine_changes(arena, &before->machine, &after->machine);
+    /* The commands of a `versus` are meant to differ, or to be the same. */
+    if (!before->definition || !after->definition || after->role == ROLE_VERSUS) {
+        return;
+    }
+    comparison->definition_changes =
+        definition_changes(arena, before->definition, after->definition);
+    comparison_check_unchanged(comparison, before);
+    /* Measuring saw the command open none of the edits; a clear difference overrules that. */
+    comparison->nothing_changed |= run_is_control_of(before, after) &&
+                                   warnings_have(&after->warnings, "nothing-changed") &&
+                                   !verdict_is_change(comparison->verdict);
+    comparison->not_rebuilt = warnings_have(&after->warnings, "stale-executable") &&
+                              after->executable.sha256 &&
+                              text_equal(before->executable.sha256, after->executable.sha256) &&
+                              definition_equal(before->definition, after->definition);
+}
+
+Comparison *comparison_new(Arena *arena, const Run *before, const Run *after, const Metric *metric,
+                           Drift drift) {
+    bool controlled = runs_are_paired(before, after);
+    Comparison *comparison = match_and_judge(arena, before, after, metric, controlled,
+                                             controlled ? (Drift){NAN} : drift);
+    check_what_changed(arena, comparison);
+    /* A control cancels noise, so there it matters only when it kept the result from being clear.
+     */
+    bool noise_matters = !controlled || !verdict_is_decided(comparison->verdict);
+    EACH (item, &comparison->cases) {
+        comparison->before_failures += case_failures(item->before);
+        comparison->after_failures += case_failures(item->after);
+        if (noise_matters) {
+            noise_check(&comparison->noise, after, item->name, &item->after_summary);
+            noise_check(&comparison->noise, before, item->name, &item->before_summary);
+        }
+    }
     return comparison;
 }
 
@@ -222,7 +190,20 @@ Estimate comparison_allowing_drift(const Comparison *comparison, Estimate speedu
     return comparison->controlled ? speedup : estimate_widen(speedup, comparison->drift.factor);
 }
 
-Estimate comparison_of_metrics(const Comparison *comparison, unsigned metrics) {
-    return comparison->controlled ? comparison_of_metrics_paired(comparison, metrics)
-                                  : comparison_of_metrics_apart(comparison, metrics);
+const Run *comparison_tail_side(const Comparison *comparison) {
+    return comparison->total_ratio < comparison->speedup.value ? comparison->after
+                                                               : comparison->before;
+}
+
+Overall comparison_in_metric(const Comparison *comparison, const Metric *metric) {
+    SCOPED_ARENA(scratch);
+    CaseComparisonList cases = {0};
+    EACH (item, &comparison->cases) {
+        if (!item->left_out) {
+            LIST_ADD(&scratch, &cases, case_comparison_new(item->before, item->after, metric));
+        }
+    }
+    Method method = {comparison->controlled, comparison->alpha, .drift = 1, .overall_only = true};
+    Overall overall = series_compare(&cases, method);
+    return overall.counted == cases.count ? overall : (Overall){.speedup = {NAN, NAN, NAN}};
 }

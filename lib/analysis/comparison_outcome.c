@@ -1,30 +1,28 @@
-/* What a comparison says of a hypothesis. */
-#include "analysis/comparison.h"
+#include "analysis/comparison_outcome.h"
 
 #include "analysis/stopping.h"
-#include "base/format.h"
 #include "stats/distributions.h"
 
 /* An interval that only just clears its mark on average misses it half the time. */
 static const double rounds_margin = 2;
 
-static void withhold(Comparison *comparison, const char *reason) {
+static void withhold(Comparison *comparison, WithheldReason reason) {
+    comparison->withheld = (Withheld){reason, comparison->outcome, comparison->total_ratio};
     comparison->outcome = OUTCOME_INCONCLUSIVE;
-    comparison->withheld = reason;
 }
 
-const char *comparison_why_untested(const Comparison *comparison) {
+Untested comparison_why_untested(const Comparison *comparison) {
     RunStatus status = comparison->after->status;
     if (status == RUN_FAILED || status == RUN_RUNNING) {
-        return status == RUN_FAILED ? "the run failed" : "the run is still being measured";
+        return status == RUN_FAILED ? UNTESTED_FAILED : UNTESTED_RUNNING;
     }
     if (comparison->not_rebuilt) {
-        return "the program was not rebuilt";
+        return UNTESTED_NOT_REBUILT;
     }
-    return comparison->nothing_changed ? "nothing has changed" : NULL;
+    return comparison->nothing_changed ? UNTESTED_NOTHING_CHANGED : TESTABLE;
 }
 
-void comparison_test_hypothesis(Arena *arena, Comparison *comparison, double expect) {
+void comparison_test_hypothesis(Comparison *comparison, double expect) {
     comparison->expect = expect;
     if (comparison_why_untested(comparison)) {
         return;
@@ -35,11 +33,9 @@ void comparison_test_hypothesis(Arena *arena, Comparison *comparison, double exp
         return;
     }
     if (comparison->output_changed) {
-        withhold(comparison, "it is faster, but its output changed");
+        withhold(comparison, WITHHELD_OUTPUT_CHANGED);
     } else if (comparison->tail && comparison->total_ratio <= SAME_WITHIN) {
-        withhold(comparison,
-                 text_printf(arena, "a typical round is faster, but the total time is not (%s)",
-                             format_speedup(comparison->total_ratio).text));
+        withhold(comparison, WITHHELD_TAIL);
     }
 }
 
@@ -47,10 +43,8 @@ void comparison_add_attempt(Arena *arena, Comparison *comparison, Attempt attemp
     LIST_ADD(arena, &comparison->other_attempts, attempt);
     if (outcome_is_decided(attempt.outcome) && outcome_is_decided(comparison->outcome) &&
         attempt.outcome != comparison->outcome) {
-        withhold(comparison,
-                 text_printf(arena, "alone it would be %s, but the same code was %s in %s",
-                             outcome_names[comparison->outcome], outcome_names[attempt.outcome],
-                             format_id('r', attempt.run_id).text));
+        withhold(comparison, WITHHELD_CONTRADICTED);
+        comparison->withheld.contradicting = attempt;
     }
 }
 
@@ -79,7 +73,7 @@ static double next_alpha(const Comparison *comparison) {
 double comparison_rounds_needed(const Comparison *comparison) {
     bool open = comparison->outcome == OUTCOME_NONE
                     ? comparison->verdict == VERDICT_INCONCLUSIVE
-                    : comparison->outcome == OUTCOME_INCONCLUSIVE && !comparison->withheld;
+                    : comparison->outcome == OUTCOME_INCONCLUSIVE && !comparison->withheld.reason;
     if (!comparison->controlled || !open || comparison->counted == 0) {
         return NAN;
     }

@@ -1,6 +1,6 @@
 #include "analysis/drift.h"
 
-#include "analysis/comparison.h"
+#include "analysis/case_summary.h"
 #include "base/clock.h"
 #include "base/format.h"
 #include "stats/distributions.h"
@@ -19,15 +19,16 @@ Drift drift_given(double fraction) {
     return (Drift){.factor = 1 + fraction, .source = DRIFT_GIVEN};
 }
 
-static void add_change(Arena *arena, StringList *changes, const char *what, const char *before,
-                       const char *after) {
+static void add_change(Arena *arena, MachineChangeList *changes, const char *fact,
+                       const char *before, const char *after) {
     if (before && after && !text_equal(before, after)) {
-        LIST_ADD(arena, changes, text_printf(arena, "%s (%s, then %s)", what, before, after));
+        LIST_ADD(arena, changes,
+                 (MachineChange){fact, text_copy(arena, before), text_copy(arena, after)});
     }
 }
 
-StringList machine_changes(Arena *arena, const Machine *before, const Machine *after) {
-    StringList changes = {0};
+MachineChangeList machine_changes(Arena *arena, const Machine *before, const Machine *after) {
+    MachineChangeList changes = {0};
     add_change(arena, &changes, "host", before->host, after->host);
     add_change(arena, &changes, "CPU", before->cpu, after->cpu);
     if (!isnan(before->cores) && !isnan(after->cores)) {
@@ -66,7 +67,7 @@ bool drift_can_learn_from(const Run *model, const Run *candidate, const RunList 
 }
 
 /* One allowance serves every case, so it is that of the least steady. */
-Drift drift_learned(const RunList *repeats) {
+Drift drift_learned(const RunList *repeats, const Metric *metric) {
     if (repeats->count < DRIFT_FEWEST_RUNS) {
         return drift_default();
     }
@@ -75,7 +76,8 @@ Drift drift_learned(const RunList *repeats) {
     for (size_t i = 0; i < repeats->items[0]->cases.count; i++) {
         NumberList logarithms = {0};
         EACH (run, repeats) {
-            LIST_ADD(&scratch, &logarithms, log(case_wall_summary(&(*run)->cases.items[i]).median));
+            LIST_ADD(&scratch, &logarithms,
+                     log(case_summary(&(*run)->cases.items[i], metric).median));
         }
         spread = fmax(spread, stats_stddev(&logarithms));
     }

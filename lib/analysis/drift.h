@@ -29,9 +29,17 @@ Drift drift_given(double fraction);
  * run already `chosen`. Needs no samples. */
 bool drift_can_learn_from(const Run *model, const Run *candidate, const RunList *chosen);
 /* From such runs with their samples; the default when they are too few. */
-Drift drift_learned(const RunList *repeats);
+Drift drift_learned(const RunList *repeats, const Metric *metric);
 
-/* What is known to differ between two machines, as "cpu (A, then B)". */
-StringList machine_changes(Arena *arena, const Machine *before, const Machine *after);
+typedef struct {
+    const char *fact; /* "host", "kernel" */
+    const char *before;
+    const char *after;
+} MachineChange;
+
+typedef LIST(MachineChange) MachineChangeList;
+
+/* What is known to differ between two machines. */
+MachineChangeList machine_changes(Arena *arena, const Machine *before, const Machine *after);
 
 #endif

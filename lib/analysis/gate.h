@@ -14,6 +14,24 @@ typedef enum {
     GATE_FAILED,
 } GateResult;
 
+typedef enum {
+    REASON_PROBLEM, /* the entry's */
+    REASON_CASES,   /* these cases have this result against the limit */
+    REASON_CASES_BROKEN,
+    REASON_NO_CASE,
+    REASON_NOT_REBUILT,
+    REASON_OUTPUT_CHANGED,
+    REASON_GOAL,
+} GateReasonKind;
+
+/* Why an entry does not simply pass. */
+typedef struct {
+    GateReasonKind kind;
+    GateResult result;
+    StringList cases;
+    const Goal *goal;
+} GateReason;
+
 typedef struct {
     const char *name;
     const Run *run;               /* NULL when there is none */
@@ -22,7 +40,7 @@ typedef struct {
     const char *problem; /* why it could not be measured or compared */
 
     GateResult result; /* these two are set by gate_add */
-    StringList reasons;
+    LIST(GateReason) reasons;
 } GateEntry;
 
 typedef struct {
@@ -34,7 +52,5 @@ typedef struct {
 void gate_add(Arena *arena, Gate *gate, GateEntry entry);
 GateResult gate_judge_case(const Gate *gate, const Comparison *comparison,
                            const CaseComparison *item);
-/* The verdict first, so that the Markdown reads as a comment on a pull request. */
-void gate_page(Node *page, const Gate *gate);
 
 #endif

@@ -1,14 +1,23 @@
 #include "analysis/goals.h"
 
-#include "base/format.h"
 #include "base/quantity.h"
+
+static const Metric *metric_of(const Goal *goal) {
+    return &built_in_metrics[goal->kind == GOAL_MEMORY ? METRIC_MAX_RSS : METRIC_WALL];
+}
 
 static bool is_ceiling(const Goal *goal) {
     return goal->kind == GOAL_TIME || goal->kind == GOAL_MEMORY;
 }
 
-GoalStatus goal_unjudged(const Goal *goal, const char *remark) {
+GoalStatus goal_unjudged(const Goal *goal, GoalRemark remark) {
     return (GoalStatus){*goal, GOAL_UNJUDGED, NAN, NAN, NAN, NAN, .remark = remark};
+}
+
+static GoalStatus unjudged_for(const Goal *goal, GoalRemark remark, const Case *item) {
+    GoalStatus status = goal_unjudged(goal, remark);
+    status.about = item->name;
+    return status;
 }
 
 static GoalStatus status_of(const Goal *goal, Estimate figure) {
@@ -21,17 +30,16 @@ static GoalStatus status_of(const Goal *goal, Estimate figure) {
     if (met || missed) {
         status.state = met ? GOAL_MET : GOAL_NOT_MET;
     } else {
-        status.remark = "more samples (-n) may settle it";
+        status.remark = REMARK_MORE_SAMPLES;
     }
     return status;
 }
 
-static GoalStatus judge_speedup(Arena *arena, const Goal *goal, const Progress *progress) {
+static GoalStatus judge_speedup(const Goal *goal, const Progress *progress) {
     Estimate speedup = progress_speedup(progress, goal->case_name);
     if (isnan(speedup.value)) {
-        return goal_unjudged(goal, progress->baseline
-                                       ? "there is nothing to compare with the baseline"
-                                       : "there is no baseline");
+        return goal_unjudged(goal,
+                             progress->baseline ? REMARK_NOTHING_IN_COMMON : REMARK_NO_BASELINE);
     }
     if (progress->unchanged) {
         return status_of(goal, (Estimate){1, 1, 1});
@@ -42,71 +50,56 @@ static GoalStatus judge_speedup(Arena *arena, const Goal *goal, const Progress *
         return status;
     }
     if (isnan(speedup.low)) {
-        status.remark = "there are too few samples for an interval";
-    } else if (progress->basis == BASIS_APART) {
-        status.remark = text_printf(arena, "measured apart, so it allows for %s of drift",
-                                    format_factor(progress->drift.factor).text);
-    } else if (progress->basis == BASIS_CHAINED) {
-        status.remark = "a chain of steps has a wide interval";
+        status.remark = REMARK_NO_INTERVAL;
+    } else if (progress->basis != BASIS_CONTROLLED) {
+        status.remark = progress->basis == BASIS_APART ? REMARK_DRIFT : REMARK_CHAINED;
+        status.figure = progress->drift.factor;
     }
-    if (progress->basis != BASIS_CONTROLLED) {
-        status.command = progress_confirming_command(arena, progress);
-    }
+    status.to_confirm = progress_can_be_confirmed(progress) ? progress->current->benchmark : NULL;
     return status;
 }
 
-/* So few times say little of their spread, and are given the default allowance for drift. */
-static Estimate typical_time(const Case *item, const NumberList *sorted) {
+static Estimate quantile_of(const Case *item, const Metric *metric, double quantile) {
     const size_t fewest = 4;
-    if (sorted->count >= fewest) {
-        return stats_median_interval(sorted);
+    SCOPED_ARENA(scratch);
+    Series series = case_values(&scratch, item, metric->name);
+    Summary summary = series_summarise(&series);
+    if (quantile != 0.5) {
+        return series.values.count > 0 ? stats_quantile_interval(&series.values, quantile)
+                                       : estimate_without_interval(NAN);
     }
-    Summary summary = case_wall_summary(item);
+    if (series.values.count >= fewest) {
+        return stats_median_interval(&series.values);
+    }
+    /* So few values say little of their spread, and are given the default allowance for drift. */
     Estimate range = {summary.median, fmin(summary.min, summary.median),
                       fmax(summary.max, summary.median)};
     bool range_known = summary.n >= (double)fewest && !isnan(summary.min + summary.max);
     return range_known ? range : estimate_widen(range, drift_default().factor);
 }
 
-static Estimate time_of(const Case *item, double quantile) {
-    SCOPED_ARENA(scratch);
-    NumberList times = case_values(&scratch, item, METRIC_WALL);
-    stats_sort(&times);
-    if (quantile == 0.5) {
-        return typical_time(item, &times);
+static GoalStatus judge_quantile(const Goal *goal, const Case *item) {
+    Estimate figure = quantile_of(item, metric_of(goal), goal->quantile);
+    if (!(figure.value > 0)) {
+        return unjudged_for(goal, REMARK_NO_VALUES, item);
     }
-    return times.count > 0 ? stats_quantile_interval(&times, quantile)
-                           : estimate_without_interval(NAN);
-}
-
-static GoalStatus judge_time(Arena *arena, const Goal *goal, const Case *item) {
-    Estimate time = time_of(item, goal->quantile);
-    if (!(time.value > 0)) {
-        return goal_unjudged(goal, text_printf(arena, "%s has no timed samples", item->name));
-    }
-    GoalStatus status = status_of(goal, time);
-    if (status.state == GOAL_TOO_CLOSE && isnan(time.low + time.high)) {
-        double nearer_end = fmax(goal->quantile, 1 - goal->quantile);
-        status.remark =
-            text_printf(arena, "bounding %s takes %.0f samples (-n)", goal_stat_text(arena, goal),
-                        ceil(log(STATS_ALPHA / 2) / log(nearer_end)));
+    GoalStatus status = status_of(goal, figure);
+    if (status.state == GOAL_TOO_CLOSE && isnan(figure.low + figure.high)) {
+        status.remark = REMARK_UNBOUNDED;
+        status.figure = ceil(log(STATS_ALPHA / 2) / log(fmax(goal->quantile, 1 - goal->quantile)));
     }
     return status;
 }
 
 /* A ceiling holds for every execution, so the highest peak counts. */
-static GoalStatus judge_memory(Arena *arena, const Goal *goal, const Case *item) {
-    SCOPED_ARENA(scratch);
-    NumberList peaks = case_values(&scratch, item, METRIC_MAX_RSS);
-    if (peaks.count == 0) {
-        return goal_unjudged(goal,
-                             text_printf(arena, "%s has no record of its memory", item->name));
+static GoalStatus judge_highest(const Goal *goal, const Case *item) {
+    Summary peaks = case_summary(item, metric_of(goal));
+    if (isnan(peaks.max)) {
+        return unjudged_for(goal, REMARK_NO_VALUES, item);
     }
-    stats_sort(&peaks);
-    double highest = *LIST_LAST(&peaks);
     GoalStatus status =
-        status_of(goal, (Estimate){highest, fmax(peaks.items[0], highest / SAME_WITHIN), highest});
-    status.remark = status.remark ? "some executions go just over it" : NULL;
+        status_of(goal, (Estimate){peaks.max, fmax(peaks.min, peaks.max / SAME_WITHIN), peaks.max});
+    status.remark = status.remark ? REMARK_SOME_OVER : REMARK_NONE;
     return status;
 }
 
@@ -122,15 +115,15 @@ static bool is_worse(const GoalStatus *left, const GoalStatus *right) {
 }
 
 /* A ceiling on the whole benchmark is one on each of its cases. */
-static GoalStatus judge_ceiling(Arena *arena, const Goal *goal, const Run *run) {
-    GoalStatus worst = goal_unjudged(goal, "no case was timed");
+static GoalStatus judge_ceiling(const Goal *goal, const Run *run) {
+    GoalStatus worst = goal_unjudged(goal, REMARK_NO_CASE_TIMED);
     size_t judged = 0;
     EACH (item, &run->cases) {
         if (!applies_to(goal, item)) {
             continue;
         }
-        GoalStatus status = goal->kind == GOAL_TIME ? judge_time(arena, goal, item)
-                                                    : judge_memory(arena, goal, item);
+        GoalStatus status =
+            goal->kind == GOAL_TIME ? judge_quantile(goal, item) : judge_highest(goal, item);
         status.case_name = item->name;
         worst = judged++ == 0 || is_worse(&status, &worst) ? status : worst;
     }
@@ -161,7 +154,7 @@ bool goal_fits_work(const Goal *goal, const Case *item) {
 }
 
 /* Over several cases, the total work over the total time. */
-static GoalStatus judge_rate(Arena *arena, const Goal *goal, const Run *run) {
+static GoalStatus judge_rate(const Goal *goal, const Run *run) {
     double work = 0;
     Estimate total = {0, 0, 0};
     EACH (item, &run->cases) {
@@ -169,36 +162,35 @@ static GoalStatus judge_rate(Arena *arena, const Goal *goal, const Run *run) {
             continue;
         }
         if (!goal_fits_work(goal, item)) {
-            return goal_unjudged(
-                goal, text_printf(arena, "%s has no work in %s; see run's --work and --unit",
-                                  item->name, goal->unit ? goal->unit : "bytes"));
+            return unjudged_for(goal, REMARK_OTHER_WORK, item);
         }
-        Estimate time = time_of(item, 0.5);
+        Estimate time = quantile_of(item, metric_of(goal), 0.5);
         if (!(time.value > 0)) {
-            return goal_unjudged(goal, text_printf(arena, "%s has no timed samples", item->name));
+            return unjudged_for(goal, REMARK_NO_VALUES, item);
         }
         work += work_of(goal, item) * 1e9;
         total = (Estimate){total.value + time.value, total.low + time.low, total.high + time.high};
     }
     if (!(work > 0)) {
-        return goal_unjudged(goal, "no work was done");
+        return goal_unjudged(goal, REMARK_NO_WORK);
     }
     return status_of(goal, (Estimate){work / total.value, work / total.high, work / total.low});
 }
 
-GoalStatus goal_judge(Arena *arena, const Goal *goal, const Progress *progress) {
+GoalStatus goal_judge(const Goal *goal, const Progress *progress) {
     const Run *run = progress->current;
     if (!run) {
-        return goal_unjudged(goal, "there is no complete run");
+        return goal_unjudged(goal, REMARK_NO_RUN);
     }
     if (goal->case_name && !run_find_case(run, goal->case_name)) {
-        return goal_unjudged(goal, text_printf(arena, "%s has no case %s",
-                                               format_id('r', run->id).text, goal->case_name));
+        GoalStatus status = goal_unjudged(goal, REMARK_NO_SUCH_CASE);
+        status.run_id = run->id;
+        return status;
     }
     if (goal->kind == GOAL_SPEEDUP) {
-        return judge_speedup(arena, goal, progress);
+        return judge_speedup(goal, progress);
     }
-    return is_ceiling(goal) ? judge_ceiling(arena, goal, run) : judge_rate(arena, goal, run);
+    return is_ceiling(goal) ? judge_ceiling(goal, run) : judge_rate(goal, run);
 }
 
 double goal_speedup_needed(const GoalStatus *status) {

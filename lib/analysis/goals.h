@@ -4,7 +4,6 @@
 
 #include "analysis/progress.h"
 #include "model/goal.h"
-#include "render/document.h"
 
 typedef enum {
     GOAL_UNJUDGED, /* there is nothing to judge it by */
@@ -12,6 +11,27 @@ typedef enum {
     GOAL_NOT_MET,
     GOAL_TOO_CLOSE,
 } GoalState;
+
+/* Why a goal is unjudged or too close to call. */
+typedef enum {
+    REMARK_NONE,
+    REMARK_NO_RUN,
+    REMARK_NO_SUCH_CASE,
+    REMARK_NO_BASELINE,
+    REMARK_NEW_BASELINE, /* the judged run itself has just become it */
+    REMARK_NOTHING_IN_COMMON,
+    REMARK_NO_CASE_TIMED,
+    REMARK_NO_VALUES, /* in the case `about`, like the next */
+    REMARK_OTHER_WORK,
+    REMARK_NO_WORK,
+    REMARK_OUTPUT_CHANGED,
+    REMARK_MORE_SAMPLES,
+    REMARK_NO_INTERVAL,
+    REMARK_UNBOUNDED, /* the quantile, until there are `figure` samples */
+    REMARK_DRIFT,     /* by a factor of `figure` */
+    REMARK_CHAINED,
+    REMARK_SOME_OVER,
+} GoalRemark;
 
 typedef struct {
     Goal goal;
@@ -21,31 +41,23 @@ typedef struct {
     double high;
     double remaining;      /* the factor still to gain; 1 or less once the value is there */
     const char *case_name; /* of several cases, the one furthest from the goal */
-    const char *remark;    /* why it is unjudged or too close to call */
-    const char *command;   /* that would settle it, or NULL */
+    int64_t run_id;        /* that lacks the case, with REMARK_NO_SUCH_CASE */
+    GoalRemark remark;
+    const char *about;
+    double figure;
+    const char *to_confirm; /* the benchmark, if a run against its baseline would settle it */
 } GoalStatus;
 
 typedef LIST(GoalStatus) GoalStatusList;
 
-/* "3×" or "200ms": as it was typed, since a rounded target could seem met when it is not. */
-const char *goal_target_shown(Arena *arena, const Goal *goal);
-/* "3×", "p95 under 200ms on big.txt". */
-const char *goal_describe(Arena *arena, const Goal *goal);
 /* Judges progress->current. Only a speedup goal needs the rest of `progress`. */
-GoalStatus goal_judge(Arena *arena, const Goal *goal, const Progress *progress);
-GoalStatus goal_unjudged(const Goal *goal, const char *remark);
+GoalStatus goal_judge(const Goal *goal, const Progress *progress);
+GoalStatus goal_unjudged(const Goal *goal, GoalRemark remark);
 /* The speedup still needed for a goal that is not reached and that speed can meet; else NaN. */
 double goal_speedup_needed(const GoalStatus *status);
 /* The largest of those, or NaN. */
 double goals_speedup_needed(const GoalStatusList *goals);
 /* Whether the case counts its work in the unit of this rate goal. */
 bool goal_fits_work(const Goal *goal, const Case *item);
-
-/* "met", "1.25× to go" and the like, for a table. */
-Cell goal_state_cell(Arena *arena, const GoalStatus *status);
-/* The state of a lone goal, else how many are met. */
-Cell goals_cell(Arena *arena, const GoalStatusList *goals);
-/* A line for each goal, and "goals" in JSON. */
-void goals_section(Node *page, const GoalStatusList *statuses);
 
 #endif

@@ -13,7 +13,7 @@ LedgerEntry ledger_entry(Arena *arena, const Experiment *experiment, const Compa
                          step_of(arena, comparison),
                          comparison_allowing_drift(comparison, comparison->speedup),
                          comparison->outcome,
-                         text_copy(arena, comparison->withheld),
+                         comparison->withheld,
                          comparison_why_untested(comparison),
                          chain_state(arena, comparison->before),
                          chain_state(arena, comparison->after)};

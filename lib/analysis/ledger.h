@@ -2,6 +2,7 @@
 #ifndef ANALYSIS_LEDGER_H
 #define ANALYSIS_LEDGER_H
 
+#include "analysis/comparison_outcome.h"
 #include "analysis/goals.h"
 #include "model/experiment.h"
 
@@ -10,8 +11,8 @@ typedef struct {
     Step step;
     Estimate allowing_drift; /* its speedup, with the interval that an outcome must hold for */
     Outcome outcome;
-    const char *withheld;   /* why the outcome is not what the interval gives, or NULL */
-    const char *untested;   /* why it has a comparison and yet no outcome */
+    Withheld withheld;
+    Untested untested;      /* why it has a comparison and yet no outcome */
     const char *from_state; /* as in chain.h; NULL while untested */
     const char *to_state;
     const char *change; /* the files and settings that differ; NULL where unknown */

@@ -10,8 +10,8 @@ Means comparison_means(const Comparison *comparison) {
     EACH (item, &comparison->cases) {
         if (!item->left_out) {
             LIST_ADD(&scratch, &speedups, item->speedup.value);
-            total_before += item->before_wall.mean;
-            total_after += item->after_wall.mean;
+            total_before += item->before_summary.mean;
+            total_after += item->after_summary.mean;
         }
     }
     return (Means){mean_geometric(speedups.items, speedups.count),
@@ -61,8 +61,8 @@ size_t comparison_throughput(Arena *arena, const Comparison *comparison, Through
     EACH (item, &comparison->cases) {
         const char *name = text_copy(arena, item->name);
         const char *unit = text_copy(arena, item->after->work_unit);
-        Throughput before = {name, unit, item->before->work, item->before_wall.median};
-        Throughput after = {name, unit, item->after->work, item->after_wall.median};
+        Throughput before = {name, unit, item->before->work, item->before_summary.median};
+        Throughput after = {name, unit, item->after->work, item->after_summary.median};
         if (!item->left_out && has_rate(&before) && has_rate(&after) &&
             text_equal(item->before->work_unit, unit)) {
             LIST_ADD(arena, &sides[0], before);

@@ -1,19 +1,19 @@
 #include "analysis/progress.h"
 
 #include "base/map.h"
-#include "base/words.h"
 
 const char *const basis_names[4] = {NULL, "controlled", "chained", "apart"};
 
 static const Estimate no_change = {1, 1, 1};
 
 Step step_of(Arena *arena, const Comparison *comparison) {
-    Step step = {comparison->after->id, comparison->controlled, comparison->speedup,
-                 comparison->verdict, comparison->output_changed};
-    EACH (warning, &comparison->warnings) {
-        step.tail =
-            text_equal(warning->code, "tail") ? text_copy(arena, warning->message) : step.tail;
-    }
+    Step step = {comparison->after->id,
+                 comparison->controlled,
+                 comparison->speedup,
+                 comparison->verdict,
+                 comparison->output_changed,
+                 comparison->total_ratio,
+                 comparison->tail ? comparison_tail_side(comparison)->id : 0};
     step.cases.items = NEW_ARRAY(arena, CaseGain, comparison->counted);
     EACH (item, &comparison->cases) {
         if (!item->left_out) {
@@ -40,7 +40,7 @@ Progress progress_start(const Run *baseline, const Run *current) {
 }
 
 void progress_compare(Arena *arena, Progress *progress, const Comparison *comparison) {
-    warnings_add_all(arena, &progress->warnings, &comparison->warnings);
+    progress->tried = comparison;
     if (comparison->counted == 0) {
         return;
     }
@@ -127,10 +127,7 @@ Estimate progress_speedup(const Progress *progress, const char *case_name) {
     return estimate_without_interval(NAN);
 }
 
-const char *progress_confirming_command(Arena *arena, const Progress *progress) {
-    if (!progress->baseline->code.tree || !progress->current->definition) {
-        return NULL;
-    }
-    return text_printf(arena, "benchbook run %s --against baseline",
-                       words_quote(arena, progress->current->benchmark));
+bool progress_can_be_confirmed(const Progress *progress) {
+    return (progress->basis == BASIS_CHAINED || progress->basis == BASIS_APART) &&
+           !progress->unchanged && progress->baseline->code.tree && progress->current->definition;
 }

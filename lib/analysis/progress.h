@@ -18,7 +18,8 @@ typedef struct {
     Estimate speedup;
     Verdict verdict;
     bool output_changed;
-    const char *tail;   /* its warning of that code, or NULL */
+    double total_ratio;
+    int64_t tail_id;    /* the run on which a tail weighs, or 0 */
     CaseGainList cases; /* those that count */
 } Step;
 
@@ -45,7 +46,7 @@ typedef struct {
     StringList cases_left_out;    /* that only some steps of the chain measured */
     StepList steps;               /* the controlled runs that the speedup rests on */
     const Comparison *comparison; /* unless chained */
-    WarningList warnings;         /* of the comparison */
+    const Comparison *tried;      /* the same, even if none of its cases counts */
 } Progress;
 
 Step step_of(Arena *arena, const Comparison *comparison);
@@ -59,8 +60,7 @@ void progress_chain(Arena *arena, Progress *progress, const StepList *steps);
 
 /* The speedup of one case, or with NULL of all; NaN when the case has none. */
 Estimate progress_speedup(const Progress *progress, const char *case_name);
-/* What would replace a speedup measured apart or chained; NULL when the baseline cannot be rebuilt.
- */
-const char *progress_confirming_command(Arena *arena, const Progress *progress);
+/* Whether a run against the baseline could replace a speedup measured apart or chained. */
+bool progress_can_be_confirmed(const Progress *progress);
 
 #endif

@@ -17,7 +17,7 @@ double progress_total_time(const Progress *progress, const Run *run, size_t *cas
     if (progress->comparison) {
         EACH (item, &progress->comparison->cases) {
             const Summary *wall =
-                run == progress->comparison->before ? &item->before_wall : &item->after_wall;
+                run == progress->comparison->before ? &item->before_summary : &item->after_summary;
             total += item->left_out ? 0 : wall->median;
             *cases += !item->left_out;
         }

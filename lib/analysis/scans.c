@@ -29,7 +29,7 @@ static void add_point(Scans *scans, const char *parameter, const StringList *fix
 static GrowthPoint point_of(const Case *item) {
     const double unknown_error = 0.1;
     SCOPED_ARENA(scratch);
-    NumberList times = case_values(&scratch, item, METRIC_WALL);
+    NumberList times = case_values(&scratch, item, metric_name(METRIC_WALL)).values;
     if (times.count < 3) {
         return (GrowthPoint){NAN, case_wall_summary(item).median, unknown_error};
     }

@@ -41,11 +41,12 @@ static void add_regions(Shares *shares, const char *case_name) {
             continue;
         }
         LIST_ADD(shares->arena, &shares->region_cases, item->name);
-        EACH (region, &item->regions) {
-            double share = region_times(item, region).share;
+        EACH (region, &item->series) {
+            bool is_region = region->metric->origin == ORIGIN_REGION;
+            double share = is_region ? region_times(item, region).share : NAN;
             if (!isnan(share)) {
                 add_share(shares, &places,
-                          (Share){.name = region->name, .is_region = true, .share = share});
+                          (Share){.name = region->metric->key, .is_region = true, .share = share});
             }
         }
     }
@@ -82,10 +83,11 @@ Shares shares_collect(Arena *arena, const Run *run, const ProfileList *profiles,
 double case_busy_cores(const Case *item) {
     SCOPED_ARENA(scratch);
     NumberList busy = {0};
-    EACH (sample, &item->samples) {
-        const double *metrics = sample->metrics;
-        double ratio = (metrics[METRIC_USER] + metrics[METRIC_SYSTEM]) / metrics[METRIC_WALL];
-        if (!sample->failed && isfinite(ratio)) {
+    Series cpu = case_values(&scratch, item, metric_name(METRIC_CPU));
+    const Series *wall = case_series(item, metric_name(METRIC_WALL));
+    for (size_t i = 0; i < cpu.values.count; i++) {
+        double ratio = cpu.values.items[i] / series_value(wall, series_round(&cpu, i));
+        if (isfinite(ratio)) {
             LIST_ADD(&scratch, &busy, ratio);
         }
     }

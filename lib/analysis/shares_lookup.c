@@ -3,7 +3,7 @@
 #include "analysis/call_graph.h"
 #include "base/buffer.h"
 #include "base/format.h"
-#include "model/region.h"
+#include "model/metric.h"
 
 #include <math.h>
 #include <string.h>

@@ -52,9 +52,10 @@ static bool is_settled(const Comparison *comparison, const StoppingAim *aim) {
            outcome_is_decided(outcome_of(comparison->speedup, aim->expect));
 }
 
-Look stopping_look(const Run *control, const Run *after, const StoppingAim *aim) {
+Look stopping_look(const Run *control, const Run *after, const Metric *metric,
+                   const StoppingAim *aim) {
     SCOPED_ARENA(scratch);
-    const Comparison *comparison = comparison_in_progress(&scratch, control, after);
+    const Comparison *comparison = comparison_in_progress(&scratch, control, after, metric);
     Estimate speedup = comparison->speedup;
     return (Look){speedup.value, speedup.low, speedup.high, is_settled(comparison, aim)};
 }

@@ -27,6 +27,7 @@ typedef struct {
 } Look;
 
 /* Judges the rounds so far at after->alpha. */
-Look stopping_look(const Run *control, const Run *after, const StoppingAim *aim);
+Look stopping_look(const Run *control, const Run *after, const Metric *metric,
+                   const StoppingAim *aim);
 
 #endif

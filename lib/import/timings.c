@@ -106,11 +106,11 @@ static int check_cases(Reader *reader, Error *error) {
     StringList skipped = {0};
     EACH (item, &reader->run->cases) {
         item->work = item->work > 0 && isfinite(item->work) ? item->work : (double)NAN;
-        if (item->samples.count > 0) {
-            item->summary_only = false;
-            item->reported = reported_nothing();
+        Series *times = case_series(item, metric_name(METRIC_WALL));
+        if (times && (item->samples.count > 0 || item->skipped)) {
+            times->reported = NULL;
         }
-        if (item->samples.count > 0 || item->summary_only) {
+        if (item->samples.count > 0 || case_is_summary(item)) {
             item->skipped = NULL;
             continue;
         }

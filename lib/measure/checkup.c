@@ -73,13 +73,13 @@ static const char *find_turbo(Arena *arena) {
     return text_equal(no_turbo, "0") || text_equal(boost, "1") ? "on" : "off";
 }
 
-static int execute(Launcher *launcher, const Launch *launch, Sample *sample, Error *error) {
+static int execute(Launcher *launcher, const Launch *launch, Reading *reading, Error *error) {
     Execution execution;
     TRY(launcher_run(launcher, launch, &execution, error));
-    if (execution.interrupted || execution.sample.failed) {
+    if (execution.interrupted || execution.reading.sample.failed) {
         return FAIL(error, ERROR_SYSTEM, "%s did not run to its end", launch->program);
     }
-    *sample = execution.sample;
+    *reading = execution.reading;
     return 0;
 }
 
@@ -88,10 +88,10 @@ static int measure_floor(Arena *arena, Launcher *launcher, Checkup *checkup, Err
     checkup->floor_ns = launcher_floor_ns(launcher, FLOOR_EXECUTIONS);
     checkup->floor_rss_bytes = NAN;
     if (launch.program) {
-        Sample sample;
-        TRY(execute(launcher, &launch, &sample, error));
-        checkup->floor_rss_bytes = sample.metrics[METRIC_MAX_RSS];
-        checkup->has_counters = !isnan(sample.metrics[METRIC_INSTRUCTIONS]);
+        Reading reading;
+        TRY(execute(launcher, &launch, &reading, error));
+        checkup->floor_rss_bytes = reading.metrics[METRIC_MAX_RSS];
+        checkup->has_counters = !isnan(reading.metrics[METRIC_INSTRUCTIONS]);
     }
     return 0;
 }
@@ -106,9 +106,9 @@ static int measure_noise(Arena *arena, Launcher *launcher, Checkup *checkup, Err
     for (int round = 0; round < NOISE_ROUNDS; round++) {
         random_shuffle(&random, order, COUNT_OF(order));
         for (size_t i = 0; i < COUNT_OF(order); i++) {
-            Sample sample;
-            TRY(execute(launcher, &launch, &sample, error));
-            LIST_ADD(arena, &checkup->noise[order[i]], sample.metrics[METRIC_WALL]);
+            Reading reading;
+            TRY(execute(launcher, &launch, &reading, error));
+            LIST_ADD(arena, &checkup->noise[order[i]], reading.metrics[METRIC_WALL]);
         }
     }
     return 0;

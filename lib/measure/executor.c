@@ -20,7 +20,7 @@ static int interrupted(Error *error) {
 }
 
 static const char *describe_ending(Arena *arena, const Execution *execution, double timeout_ns) {
-    const Sample *sample = &execution->sample;
+    const Sample *sample = &execution->reading.sample;
     if (execution->wanted_terminal) {
         return "tried to use the terminal, which it cannot have";
     }
@@ -62,7 +62,7 @@ int executor_hook(Executor *executor, const Turn *turn, Setting hook, Launch lau
     if (execution.interrupted) {
         return interrupted(error);
     }
-    if (!execution.sample.failed) {
+    if (!execution.reading.sample.failed) {
         return 0;
     }
     Arena *arena = executor->arena;
@@ -186,7 +186,7 @@ int executor_execute(Executor *executor, Turn *turn, OutputSink output, Executio
         }
         turn->command.output = output;
         TRY(launcher_run(executor->timer, &turn->command, execution, error));
-        Sample *sample = &execution->sample;
+        Sample *sample = &execution->reading.sample;
         executor->could_not_start = sample->exit == 126 || sample->exit == 127;
         if (execution->interrupted) {
             return interrupted(error);
@@ -208,7 +208,7 @@ int executor_execute(Executor *executor, Turn *turn, OutputSink output, Executio
 int executor_explain(Executor *executor, const Turn *turn, const char *what,
                      const Execution *execution, Error *error) {
     Arena *arena = executor->arena;
-    const Sample *sample = &execution->sample;
+    const Sample *sample = &execution->reading.sample;
     explain(arena, executor->timer, text_printf(arena, "%s%s", what, of_case(arena, turn)),
             describe_ending(arena, execution, turn->command.timeout_ns), error);
     if (execution->wanted_terminal) {

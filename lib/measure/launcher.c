@@ -248,29 +248,29 @@ static double timeval_ns(struct timeval time) {
     return (double)time.tv_sec * 1e9 + (double)time.tv_usec * 1e3;
 }
 
-static Sample sample_from(const LaunchReply *reply) {
+static Reading reading_from(const LaunchReply *reply) {
     /* The time until we gave up is not the command's time. */
-    Sample sample = sample_of_time(0, reply->timed_out ? NAN : (double)reply->wall_ns);
+    Reading reading = reading_of_time(0, reply->timed_out ? NAN : (double)reply->wall_ns);
     const struct rusage *usage = &reply->usage;
-    sample.metrics[METRIC_USER] = timeval_ns(usage->ru_utime);
-    sample.metrics[METRIC_SYSTEM] = timeval_ns(usage->ru_stime);
-    sample.metrics[METRIC_MAX_RSS] = (double)usage->ru_maxrss * 1024;
-    sample.metrics[METRIC_MINOR_FAULTS] = (double)usage->ru_minflt;
-    sample.metrics[METRIC_MAJOR_FAULTS] = (double)usage->ru_majflt;
-    sample.metrics[METRIC_VOLUNTARY_SWITCHES] = (double)usage->ru_nvcsw;
-    sample.metrics[METRIC_INVOLUNTARY_SWITCHES] = (double)usage->ru_nivcsw;
+    reading.metrics[METRIC_USER] = timeval_ns(usage->ru_utime);
+    reading.metrics[METRIC_SYSTEM] = timeval_ns(usage->ru_stime);
+    reading.metrics[METRIC_MAX_RSS] = (double)usage->ru_maxrss * 1024;
+    reading.metrics[METRIC_MINOR_FAULTS] = (double)usage->ru_minflt;
+    reading.metrics[METRIC_MAJOR_FAULTS] = (double)usage->ru_majflt;
+    reading.metrics[METRIC_VOLUNTARY_SWITCHES] = (double)usage->ru_nvcsw;
+    reading.metrics[METRIC_INVOLUNTARY_SWITCHES] = (double)usage->ru_nivcsw;
     for (int i = 0; i < COUNTER_COUNT; i++) {
-        sample.metrics[METRIC_CYCLES + i] =
+        reading.metrics[METRIC_CYCLES + i] =
             reply->counters[i] < 0 ? NAN : (double)reply->counters[i];
     }
     if (WIFEXITED(reply->status)) {
-        sample.exit = (int16_t)WEXITSTATUS(reply->status);
+        reading.sample.exit = (int16_t)WEXITSTATUS(reply->status);
     } else {
-        sample.signal = (uint8_t)WTERMSIG(reply->status);
+        reading.sample.signal = (uint8_t)WTERMSIG(reply->status);
     }
-    sample.timed_out = reply->timed_out;
-    sample.failed = sample.exit != 0 || sample.timed_out;
-    return sample;
+    reading.sample.timed_out = reply->timed_out;
+    reading.sample.failed = reading.sample.exit != 0 || reading.sample.timed_out;
+    return reading;
 }
 
 int launcher_run(Launcher *launcher, const Launch *launch, Execution *execution, Error *error) {
@@ -298,7 +298,7 @@ int launcher_run(Launcher *launcher, const Launch *launch, Execution *execution,
     if (launch->is_hook) {
         read_hook_log(launcher);
     }
-    *execution = (Execution){.sample = sample_from(&reply),
+    *execution = (Execution){.reading = reading_from(&reply),
                              .interrupted = reply.interrupted,
                              .suspended = reply.suspended,
                              .wanted_terminal = reply.wanted_terminal,
@@ -333,7 +333,7 @@ double launcher_floor_ns(Launcher *launcher, size_t count) {
     Error ignored;
     while (launch.program && times.count < count &&
            launcher_run(launcher, &launch, &execution, &ignored) == 0 && !execution.interrupted) {
-        LIST_ADD(&scratch, &times, execution.sample.metrics[METRIC_WALL]);
+        LIST_ADD(&scratch, &times, execution.reading.metrics[METRIC_WALL]);
     }
     return stats_sort_for_median(&times);
 }

@@ -48,7 +48,7 @@ typedef struct {
 } Launch;
 
 typedef struct {
-    Sample sample;    /* `failed` unless it exited with 0 in time; `round` is left to the caller */
+    Reading reading;  /* `failed` unless it exited with 0 in time; `round` is left to the caller */
     bool interrupted; /* we were asked to end, so there is no sample */
     bool suspended;   /* it stood still for a while, so the sample is not a time */
     bool wanted_terminal; /* and was ended for it */

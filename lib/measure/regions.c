@@ -4,7 +4,6 @@
 
 #include "base/map.h"
 #include "base/quantity.h"
-#include "model/region.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -25,15 +24,21 @@ typedef struct {
     bool is_loop;
 } Line;
 
+/* What one execution has said of a region so far. */
+typedef struct {
+    const Metric *metric;
+    bool is_loop;
+    size_t lines;
+    double ns;
+    double calls;
+} RegionSum;
+
 typedef struct {
     Arena *arena;
     Arena *scratch;
-    Case *item;
-    int32_t round;
     Map indexes;
-    size_t lines[MOST_REGIONS]; /* of each region, in this execution */
-    double calls[MOST_REGIONS];
-} Reader;
+    LIST(RegionSum) regions;
+} RegionSums;
 
 /* Cuts the last word off `text`; NULL when nothing stands before it. */
 static char *take_last_word(char *text) {
@@ -69,44 +74,31 @@ static bool parse_line(char *text, Line *line) {
     return !signbit(line->ns) && line->ns <= LARGEST_FIGURE && line->calls <= LARGEST_FIGURE;
 }
 
-static void add_region(Reader *reader, const char *name) {
-    const char *last = strrchr(name, REGION_SEPARATOR);
-    Region region = {.name = text_copy(reader->arena, name)};
-    if (last && last > name) {
-        region.parent = text_copy_part(reader->arena, name, (size_t)(last - name));
-    }
-    map_put(reader->scratch, &reader->indexes, name, reader->item->regions.count);
-    LIST_ADD(reader->arena, &reader->item->regions, region);
+static void add_region(RegionSums *sums, const Metric *metric, bool is_loop) {
+    map_put(sums->scratch, &sums->indexes, metric->key, sums->regions.count);
+    LIST_ADD(sums->scratch, &sums->regions, (RegionSum){metric, is_loop});
 }
 
 /* Returns why the line cannot be used, or NULL. */
-static const char *add_line(Reader *reader, const Line *line) {
-    size_t index = reader->item->regions.count;
-    if (!map_find(&reader->indexes, line->name, &index) && index < MOST_REGIONS) {
-        add_region(reader, line->name);
+static const char *add_line(RegionSums *sums, const Line *line) {
+    size_t index = sums->regions.count;
+    if (!map_find(&sums->indexes, line->name, &index) && index < MOST_REGIONS) {
+        add_region(sums, metric_of_region(sums->arena, line->name), line->is_loop);
     }
     if (index >= MOST_REGIONS) {
         return "a case can have at most 1,000 regions";
     }
-    Region *region = &reader->item->regions.items[index];
-    if (region->samples.count > 0 && region_is_loop(region) != line->is_loop) {
+    RegionSum *region = &sums->regions.items[index];
+    if (region->is_loop != line->is_loop) {
         return "one name stands for both a loop and a region";
     }
-    if (reader->lines[index]++ == 0) {
-        LIST_ADD(reader->arena, &region->samples, (RegionSample){.round = reader->round});
-    }
-    RegionSample *sample = LIST_LAST(&region->samples);
-    if (line->is_loop) {
-        sample->total_ns += (line->ns - sample->total_ns) / (double)reader->lines[index];
-    } else {
-        reader->calls[index] += line->calls;
-        sample->calls = fmax(reader->calls[index], 1);
-        sample->total_ns += line->ns;
-    }
+    region->lines++;
+    region->calls += line->calls;
+    region->ns += line->is_loop ? (line->ns - region->ns) / (double)region->lines : line->ns;
     return NULL;
 }
 
-static const char *read_line(Reader *reader, const char *start, size_t length) {
+static const char *read_line(RegionSums *sums, const char *start, size_t length) {
     char text[LONGEST_LINE + 1];
     if (length > LONGEST_LINE || memchr(start, '\0', length)) {
         return "a line must be text of at most 4,096 bytes";
@@ -123,7 +115,7 @@ static const char *read_line(Reader *reader, const char *start, size_t length) {
         return "a line is a name, a time with its unit and perhaps a number of calls, as in "
                "\"parse 12.5ms 3\"";
     }
-    return add_line(reader, &line);
+    return add_line(sums, &line);
 }
 
 void regions_add(Arena *arena, Case *item, int32_t round, const char *text, size_t length,
@@ -132,14 +124,16 @@ void regions_add(Arena *arena, Case *item, int32_t round, const char *text, size
         return;
     }
     SCOPED_ARENA(scratch);
-    Reader reader = {.arena = arena, .scratch = &scratch, .item = item, .round = round};
-    for (size_t i = 0; i < item->regions.count; i++) {
-        map_put(&scratch, &reader.indexes, item->regions.items[i].name, i);
+    RegionSums sums = {arena, &scratch};
+    EACH (series, &item->series) {
+        if (series->metric->origin == ORIGIN_REGION) {
+            add_region(&sums, series->metric, series_is_loop(series));
+        }
     }
     for (size_t at = 0; at < length;) {
         const char *end = memchr(text + at, '\n', length - at);
         size_t size = end ? (size_t)(end - (text + at)) : length - at;
-        const char *problem = read_line(&reader, text + at, size);
+        const char *problem = read_line(&sums, text + at, size);
         /* The figures differ from one execution to the next, so only the first line is quoted. */
         if (problem && !warnings_have(warnings, WARNING_CODE)) {
             warnings_add(arena, warnings, WARNING_CODE,
@@ -147,5 +141,11 @@ void regions_add(Arena *arena, Case *item, int32_t round, const char *text, size
                          (int)(size < 80 ? size : 80), text + at, problem);
         }
         at += size + 1;
+    }
+    EACH (region, &sums.regions) {
+        if (region->lines > 0) {
+            series_add_calls(arena, case_series_for(arena, item, region->metric), round, region->ns,
+                             region->is_loop ? 0 : fmax(region->calls, 1));
+        }
     }
 }

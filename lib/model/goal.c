@@ -154,3 +154,19 @@ bool goals_ask_the_same(const Goal *left, const Goal *right) {
     return left->kind == right->kind && text_equal(left->case_name, right->case_name) &&
            fabs(left->quantile - right->quantile) < 1e-12;
 }
+
+const char *goal_target_shown(Arena *arena, const Goal *goal) {
+    return goal->kind == GOAL_SPEEDUP ? text_printf(arena, "%s×", format_exact(goal->target).text)
+                                      : goal_target_text(arena, goal);
+}
+
+const char *goal_describe(Arena *arena, const Goal *goal) {
+    const char *text = goal_target_shown(arena, goal);
+    if (goal->kind == GOAL_TIME) {
+        const char *stat = goal_stat_text(arena, goal);
+        text = text_printf(arena, "%s under %s", stat ? stat : "median", text);
+    } else if (goal->kind == GOAL_MEMORY) {
+        text = text_printf(arena, "memory under %s", text);
+    }
+    return goal->case_name ? text_printf(arena, "%s on %s", text, goal->case_name) : text;
+}

@@ -48,6 +48,10 @@ int goal_parse_stat(const char *stat, double *quantile, Error *error);
 /* Texts that goal_parse reads back exactly. The second is NULL for the median. */
 const char *goal_target_text(Arena *arena, const Goal *goal);
 const char *goal_stat_text(Arena *arena, const Goal *goal);
+/* "3×" or "200ms": as it was typed, since a rounded target could seem met when it is not. */
+const char *goal_target_shown(Arena *arena, const Goal *goal);
+/* "3×", "p95 under 200ms on big.txt". */
+const char *goal_describe(Arena *arena, const Goal *goal);
 /* Whether the one replaces the other: they have the same kind, case and statistic. */
 bool goals_ask_the_same(const Goal *left, const Goal *right);
 

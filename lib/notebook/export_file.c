@@ -8,7 +8,7 @@
 #include <utf8proc.h>
 
 enum {
-    EXPORT_VERSION = 1,
+    EXPORT_VERSION = 2,
     LONGEST_PATCH = 16 << 20, /* even with every byte escaped, its line can be read back */
 };
 
@@ -165,7 +165,7 @@ static int read_object(ExportReader *reader, Arena *arena, const Json *object, E
         if (!(version >= 1)) {
             return FAIL(error, ERROR_SYSTEM, "\"version\" is not a number from 1 up");
         }
-        if (version != EXPORT_VERSION) {
+        if (version > EXPORT_VERSION || version != floor(version)) {
             error_set(error, ERROR_SYSTEM,
                       "the export has version %s, and this benchbook reads up to %d",
                       format_exact(version).text, EXPORT_VERSION);

@@ -1,5 +1,6 @@
 #include "notebook/judging.h"
 
+#include "analysis/comparison_outcome.h"
 #include "db/experiments.h"
 #include "notebook/run_queries.h"
 
@@ -36,7 +37,7 @@ static int learn_drift_from(const Judge *judge, const Run *model, Drift *drift, 
             TRY(db_load_run(judge->project->notebook, &scratch, (*run)->id, RUN_WITH_TIMES, run,
                             error));
         }
-        *drift = drift_learned(&repeats);
+        *drift = drift_learned(&repeats, default_metric);
     }
     return 0;
 }
@@ -85,7 +86,7 @@ static int compare(const Judge *judge, const Run *before, const Run *after, Comp
                    Error *error) {
     Drift drift;
     TRY(find_drift(judge, before, after, &drift, error));
-    *comparison = comparison_new(judge->arena, before, after, drift);
+    *comparison = comparison_new(judge->arena, before, after, default_metric, drift);
     return note_recorded_parameters(judge, *comparison, error);
 }
 
@@ -99,10 +100,10 @@ static int test_hypothesis(const Judge *judge, const Experiment *experiment, Com
         TRY(db_load_run(judge->project->notebook, judge->arena, experiment->before_id,
                         RUN_WITHOUT_SAMPLES, &original, error));
         if (original) {
-            comparison_check_unchanged(judge->arena, comparison, original);
+            comparison_check_unchanged(comparison, original);
         }
     }
-    comparison_test_hypothesis(judge->arena, comparison, experiment->expect);
+    comparison_test_hypothesis(comparison, experiment->expect);
     return 0;
 }
 

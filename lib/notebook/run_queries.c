@@ -128,7 +128,8 @@ RunFilter runs_repeating(const Run *run, bool only_complete, size_t most) {
 }
 
 RunFilter runs_controlled_by(const Run *control) {
-    return (RunFilter){.control_id = control->id, .with_forgotten = true};
+    return (RunFilter){
+        .session_id = control->session_id, .without_reference_side = true, .with_forgotten = true};
 }
 
 RunFilter runs_imported_from(const char *sha256, const char *benchmark, const char *commit) {

@@ -124,10 +124,10 @@ static int judge_all(Project *project, Arena *arena, const GoalList *goals,
     TRY(is_output_in_doubt(project->notebook, progress, &in_doubt, error));
     *statuses = (GoalStatusList){0};
     EACH (goal, goals) {
-        GoalStatus status = goal_judge(arena, goal, progress);
+        GoalStatus status = goal_judge(goal, progress);
         if (in_doubt && status.state == GOAL_MET) {
             status.state = GOAL_UNJUDGED;
-            status.remark = "the figure is there, but the program's output changed";
+            status.remark = REMARK_OUTPUT_CHANGED;
         }
         LIST_ADD(arena, statuses, status);
     }

@@ -1,5 +1,6 @@
 #include "pages/charts.h"
 
+#include "pages/wording.h"
 #include "render/chart.h"
 
 enum {
@@ -9,11 +10,13 @@ enum {
     MOST_INTERVAL_ROWS = 100,
 };
 
-static const Axis time_axis = {"wall time", CELL_DURATION};
+static Axis axis_of(const Metric *metric) {
+    return (Axis){metric_label(metric), metric_cell_kind(metric)};
+}
 
-static ChartSeries times_of(Arena *arena, const char *name, const Case *item, Tone tone) {
-    return (ChartSeries){
-        .name = name, .tone = tone, .values = case_values(arena, item, METRIC_WALL)};
+static ChartSeries values_of(Arena *arena, const char *name, const Case *item,
+                             const Metric *metric) {
+    return (ChartSeries){name, .values = case_values(arena, item, metric->name).values};
 }
 
 static void add_chart(Node *parent, Chart chart, const ChartSeries *series, size_t count) {
@@ -26,23 +29,28 @@ static void add_chart(Node *parent, Chart chart, const ChartSeries *series, size
     doc_chart(parent, kept);
 }
 
-static void add_histogram(Node *parent, const char *title, const ChartSeries *series,
-                          size_t count) {
+static void add_histogram(Node *parent, const char *title, const Metric *metric,
+                          const ChartSeries *series, size_t count) {
     Axis executions = {"executions", CELL_COUNT};
-    add_chart(parent, (Chart){CHART_HISTOGRAM, title, time_axis, executions}, series, count);
+    add_chart(parent, (Chart){CHART_HISTOGRAM, title, axis_of(metric), executions}, series, count);
 }
 
-static void add_case_charts(Node *parent, const char *name, size_t cases, const ChartSeries *series,
-                            size_t count) {
+static void add_case_charts(Node *parent, const char *name, size_t cases, const Metric *metric,
+                            const ChartSeries *series, size_t count) {
     const char *title = cases > 1 ? text_printf(doc_arena(parent), "Samples of %s", name) : NULL;
     Node *group = doc_group(parent, NULL, title);
     if (cases > MOST_UNFOLDED) {
         doc_folded(group);
     }
-    add_histogram(group, "Distribution of times", series, count);
+    bool is_time = metric_cell_kind(metric) == CELL_DURATION;
+    add_histogram(group, is_time ? "Distribution of times" : "Distribution of values", metric,
+                  series, count);
     Axis order = {"execution", CELL_COUNT};
-    add_chart(group, (Chart){CHART_PLOT, "Times in the order measured", order, time_axis}, series,
-              count);
+    add_chart(group,
+              (Chart){CHART_PLOT,
+                      is_time ? "Times in the order measured" : "Values in the order measured",
+                      order, axis_of(metric)},
+              series, count);
 }
 
 static bool has_samples(const Case *item, size_t fewest) {
@@ -95,9 +103,10 @@ void comparison_case_charts(Node *page, const Comparison *comparison, size_t mos
     EACH (item, &comparison->cases) {
         if (has_samples(item->before, FEWEST_CHARTED) && has_samples(item->after, FEWEST_CHARTED) &&
             eligible++ < most_cases) {
-            ChartSeries sides[] = {times_of(arena, before, item->before, TONE_PLAIN),
-                                   times_of(arena, after, item->after, TONE_PLAIN)};
-            add_case_charts(group, item->name, comparison->cases.count, sides, COUNT_OF(sides));
+            ChartSeries sides[] = {values_of(arena, before, item->before, item->metric),
+                                   values_of(arena, after, item->after, item->metric)};
+            add_case_charts(group, item->name, comparison->cases.count, item->metric, sides,
+                            COUNT_OF(sides));
         }
     }
     say_how_many_charted(group, eligible, most_cases);
@@ -110,7 +119,7 @@ void comparison_charts(Node *page, const Comparison *comparison, size_t most_cas
     }
 }
 
-void run_charts(Node *page, const Run *run, size_t most_cases) {
+void run_charts(Node *page, const Run *run, const Metric *metric, size_t most_cases) {
     if (!doc_wants(page, AUDIENCE_HTML)) {
         return;
     }
@@ -119,14 +128,14 @@ void run_charts(Node *page, const Run *run, size_t most_cases) {
     size_t eligible = 0;
     EACH (item, &run->cases) {
         if (has_samples(item, FEWEST_CHARTED) && eligible++ < most_cases) {
-            ChartSeries times = times_of(arena, run_display_name(arena, run), item, TONE_PLAIN);
-            add_case_charts(group, item->name, run->cases.count, &times, 1);
+            ChartSeries values = values_of(arena, run_display_name(arena, run), item, metric);
+            add_case_charts(group, item->name, run->cases.count, metric, &values, 1);
         }
     }
     say_how_many_charted(group, eligible, most_cases);
 }
 
-void run_histograms(Node *page, const Run *run, size_t most_cases) {
+void run_histograms(Node *page, const Run *run, const Metric *metric, size_t most_cases) {
     if (!doc_wants(page, AUDIENCE_TEXT | AUDIENCE_MARKDOWN)) {
         return;
     }
@@ -135,9 +144,9 @@ void run_histograms(Node *page, const Run *run, size_t most_cases) {
     size_t eligible = 0;
     EACH (item, &run->cases) {
         if (has_samples(item, FEWEST_IN_TEXT_HISTOGRAM) && eligible++ < most_cases) {
-            ChartSeries times = times_of(arena, NULL, item, TONE_PLAIN);
-            add_histogram(group, run->cases.count > 1 ? text_copy(arena, item->name) : NULL, &times,
-                          1);
+            ChartSeries values = values_of(arena, NULL, item, metric);
+            add_histogram(group, run->cases.count > 1 ? text_copy(arena, item->name) : NULL, metric,
+                          &values, 1);
         }
     }
     say_how_many_charted(group, eligible, most_cases);

@@ -1,7 +1,7 @@
 /* The charts of a run or a comparison. They copy what they show, so the runs need not outlive them.
  * At most `most_cases` cases get charts of their own. */
-#ifndef ANALYSIS_CHARTS_H
-#define ANALYSIS_CHARTS_H
+#ifndef PAGES_CHARTS_H
+#define PAGES_CHARTS_H
 
 #include "analysis/comparison.h"
 #include "render/document.h"
@@ -16,8 +16,8 @@ void comparison_charts(Node *page, const Comparison *comparison, size_t most_cas
 /* The same without the speedups. */
 void comparison_case_charts(Node *page, const Comparison *comparison, size_t most_cases);
 /* For HTML: each case's distribution, and its samples in the order measured. */
-void run_charts(Node *page, const Run *run, size_t most_cases);
+void run_charts(Node *page, const Run *run, const Metric *metric, size_t most_cases);
 /* For text and Markdown: each case's distribution. */
-void run_histograms(Node *page, const Run *run, size_t most_cases);
+void run_histograms(Node *page, const Run *run, const Metric *metric, size_t most_cases);
 
 #endif

@@ -1,12 +1,17 @@
 #include "pages/comparison_page.h"
 
-#include "pages/causes.h"
+#include "pages/causes_section.h"
 #include "pages/charts.h"
+#include "pages/comparison_sentences.h"
+#include "pages/comparison_warnings.h"
 #include "pages/counter_sections.h"
 #include "pages/means.h"
 #include "pages/part_sections.h"
 #include "pages/region_sections.h"
 #include "pages/wording.h"
+
+/* Of its case, for a region to be on a brief page. */
+static const double least_brief_share = 0.05;
 
 Node *page_details(Node *page, PageDetail detail) {
     unsigned audiences = AUDIENCE_JSON | (detail == PAGE_FULL ? AUDIENCE_PEOPLE : AUDIENCE_HTML);
@@ -72,7 +77,7 @@ static void add_keys(Node *page, const Comparison *comparison) {
     estimate_fields(page, "speedup", comparison->speedup);
     doc_field(page, "verdict", NULL, cell_verdict(comparison->verdict));
     doc_field(page, "outcome", NULL, cell_outcome(comparison->outcome));
-    doc_field(page, "withheld", NULL, cell_text(comparison->withheld));
+    doc_field(page, "withheld", NULL, cell_text(withheld_phrase(arena, &comparison->withheld)));
     doc_field(page, "expect", NULL, cell_speedup(comparison->expect));
     doc_field(page, "attempt", NULL, cell_count((double)after->attempt));
     doc_field(page, "alpha", NULL, cell_number(comparison->alpha));
@@ -92,16 +97,16 @@ static void add_keys(Node *page, const Comparison *comparison) {
 static void fill_program_row(const void *context, size_t row, Cell *cells) {
     const CaseComparison *item = &((const Comparison *)context)->cases.items[row];
     *cells++ = cell_text(item->name);
-    *cells++ = cell_duration(item->before_wall.median);
-    *cells++ = cell_duration(item->after_wall.median);
+    *cells++ = cell_of_metric(item->metric, item->before_summary.median);
+    *cells++ = cell_of_metric(item->metric, item->after_summary.median);
     *cells++ = cell_speedup(item->speedup.value);
     *cells++ = cell_factor(item->speedup.low);
     *cells++ = cell_factor(item->speedup.high);
     *cells++ = cell_number(item->p);
     *cells++ = cell_verdict(item->verdict);
-    *cells++ = cell_count(item->before_wall.n);
-    *cells++ = cell_count(item->after_wall.n);
-    *cells = cell_text(item->left_out);
+    *cells++ = cell_count(item->before_summary.n);
+    *cells++ = cell_count(item->after_summary.n);
+    *cells = cell_text(left_out_phrase(item->left_out));
 }
 
 static Node *add_program_table(Node *page, const Comparison *comparison) {
@@ -126,16 +131,17 @@ static void add_people_row(Node *table, Cell name, const CaseComparison *item) {
     Cell blank = cell_text("");
     Cell verdict = item->left_out ? cell_toned(cell_text("left out"), TONE_FAINT)
                                   : cell_verdict(item->verdict);
-    doc_row(table, (Cell[]){
-                       name,
-                       item->before ? cell_duration(item->before_wall.median) : blank,
-                       item->after ? cell_duration(item->after_wall.median) : blank,
-                       cell_toned(cell_speedup(item->speedup.value), name.tone),
-                       cell_speedup_interval(arena, item->speedup),
-                       verdict,
-                       cell_formatted(arena, format_time_saved(item->speedup.value)),
-                       p_cell(arena, item->p),
-                   });
+    doc_row(table,
+            (Cell[]){
+                name,
+                item->before ? cell_of_metric(item->metric, item->before_summary.median) : blank,
+                item->after ? cell_of_metric(item->metric, item->after_summary.median) : blank,
+                cell_toned(cell_speedup(item->speedup.value), name.tone),
+                cell_speedup_interval(arena, item->speedup),
+                verdict,
+                cell_formatted(arena, format_time_saved(item->speedup.value)),
+                p_cell(arena, item->p),
+            });
 }
 
 static void add_people_table(Node *page, const Comparison *comparison) {
@@ -163,13 +169,11 @@ static void add_people_table(Node *page, const Comparison *comparison) {
     }
 }
 
-/* `ratio` is before over after. */
-static const char *resource_phrase(Arena *arena, Estimate ratio) {
-    Verdict verdict = verdict_of(ratio);
-    if (!verdict_is_change(verdict)) {
-        return verdict == VERDICT_SAME ? "the same" : "no clear change";
+static const char *resource_phrase(Arena *arena, const Overall *change) {
+    if (!verdict_is_change(change->verdict)) {
+        return change->verdict == VERDICT_SAME ? "the same" : "no clear change";
     }
-    double share = 1 / ratio.value;
+    double share = 1 / change->speedup.value;
     if (share >= 2) {
         return text_printf(arena, "%s as much", format_factor(share).text);
     }
@@ -181,21 +185,20 @@ static const char *resource_phrase(Arena *arena, Estimate ratio) {
 static void add_resources(Node *page, const Comparison *comparison) {
     static const struct {
         const char *key;
-        const char *label;
-        unsigned metrics;
+        const Metric *metric;
     } resources[] = {
-        {"cpu_time", "CPU time", 1U << METRIC_USER | 1U << METRIC_SYSTEM},
-        {"max_rss", "Peak RSS", 1U << METRIC_MAX_RSS},
+        {"cpu_time", &built_in_metrics[METRIC_CPU]},
+        {"max_rss", &built_in_metrics[METRIC_MAX_RSS]},
     };
     Arena *arena = doc_arena(page);
     StringList sentences = {0};
     for (size_t i = 0; i < COUNT_OF(resources); i++) {
-        Estimate ratio = comparison_of_metrics(comparison, resources[i].metrics);
-        estimate_fields(doc_group(page, resources[i].key, NULL), "ratio", ratio);
-        if (!isnan(ratio.low)) {
-            LIST_ADD(
-                arena, &sentences,
-                text_printf(arena, "%s: %s.", resources[i].label, resource_phrase(arena, ratio)));
+        Overall change = comparison_in_metric(comparison, resources[i].metric);
+        estimate_fields(doc_group(page, resources[i].key, NULL), "ratio", change.speedup);
+        if (!isnan(change.speedup.low)) {
+            LIST_ADD(arena, &sentences,
+                     text_printf(arena, "%s: %s.", metric_label(resources[i].metric),
+                                 resource_phrase(arena, &change)));
         }
     }
     if (sentences.count > 0) {
@@ -211,7 +214,8 @@ static void pass_on_warnings(Node *page, const Comparison *comparison) {
             doc_warn(page, warning->code, warning->message);
         }
     }
-    warnings_section(page, &comparison->warnings);
+    WarningList of_pair = comparison_warnings(doc_arena(page), comparison);
+    warnings_section(page, &of_pair);
 }
 
 Node *comparison_section(Node *page, const Comparison *comparison, PageDetail detail) {
@@ -234,11 +238,7 @@ Node *comparison_section(Node *page, const Comparison *comparison, PageDetail de
         causes_section(details, comparison);
         counters_comparison_section(details, comparison);
     }
-    if (detail == PAGE_BRIEF) {
-        regions_comparison_brief_section(page, comparison);
-    } else {
-        regions_comparison_section(page, comparison);
-    }
+    regions_comparison_section(page, comparison, detail == PAGE_BRIEF ? least_brief_share : 0);
     return cases;
 }
 

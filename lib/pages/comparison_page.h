@@ -1,6 +1,6 @@
 /* A comparison as a part of a page. Its runs must live as long as the page. */
-#ifndef ANALYSIS_COMPARISON_PAGE_H
-#define ANALYSIS_COMPARISON_PAGE_H
+#ifndef PAGES_COMPARISON_PAGE_H
+#define PAGES_COMPARISON_PAGE_H
 
 #include "analysis/comparison.h"
 #include "model/experiment.h"
@@ -23,10 +23,5 @@ const char *comparison_pairing_phrase(Arena *arena, const Comparison *comparison
 Node *comparison_section(Node *page, const Comparison *comparison, PageDetail detail);
 /* What the parts of the prediction must really have gained, if it was tested. */
 void comparison_parts_section(Node *page, const Comparison *comparison, const PartList *parts);
-
-/* The sentences of that section, for a page that has its own table. */
-const char *comparison_output_sentence(const Comparison *comparison); /* "" if it was not checked */
-void comparison_outcome_lines(Node *page, const Comparison *comparison);
-void comparison_advice_lines(Node *page, const Comparison *comparison);
 
 #endif

@@ -1,5 +1,4 @@
-/* What a comparison means, and what to do next. */
-#include "pages/comparison_page.h"
+#include "pages/comparison_sentences.h"
 
 #include "base/words.h"
 #include "pages/wording.h"
@@ -21,7 +20,7 @@ const char *comparison_output_sentence(const Comparison *comparison) {
     }
     /* A run is checked against its control, or without one, its experiment's "before". */
     bool checked_against_before = comparison->controlled
-                                      ? comparison->after->control_id == comparison->before->id
+                                      ? run_is_control_of(comparison->before, comparison->after)
                                       : comparison->outcome != OUTCOME_NONE;
     if (!checked_against_before || same + uncheckable == 0) {
         return "";
@@ -56,7 +55,7 @@ void comparison_outcome_lines(Node *page, const Comparison *comparison) {
     Formatted experiment = format_id('e', comparison->after->experiment_id);
     const char *output = comparison_output_sentence(comparison);
     if (comparison->outcome == OUTCOME_NONE) {
-        const char *untested = comparison_why_untested(comparison);
+        const char *untested = untested_phrase(comparison_why_untested(comparison));
         if (untested && comparison->after->experiment_id != 0) {
             doc_line(page, TONE_DOUBTFUL, "%s is not tested by this run: %s.", experiment.text,
                      untested);
@@ -79,8 +78,9 @@ void comparison_outcome_lines(Node *page, const Comparison *comparison) {
     doc_line(page, outcome_tone(comparison->outcome), "%s %s: %s%s%s.%s%s", experiment.text,
              outcome_names[comparison->outcome], predicted, measured,
              rounding_hides_gap ? ", just short" : "", *output ? " " : "", output);
-    if (comparison->withheld) {
-        doc_line(page, TONE_DOUBTFUL, "That settles nothing: %s.", comparison->withheld);
+    if (comparison->withheld.reason) {
+        doc_line(page, TONE_DOUBTFUL, "That settles nothing: %s.",
+                 withheld_phrase(arena, &comparison->withheld));
     }
     add_attempts_line(page, comparison);
 }
@@ -110,7 +110,7 @@ static const char *confirming_command(Arena *arena, const Run *before, const Run
 static void advise_apart(Node *page, const Comparison *comparison) {
     Arena *arena = doc_arena(page);
     bool open = !verdict_is_decided(comparison->verdict) ||
-                (comparison->outcome == OUTCOME_INCONCLUSIVE && !comparison->withheld);
+                (comparison->outcome == OUTCOME_INCONCLUSIVE && !comparison->withheld.reason);
     bool any_interval = false;
     EACH (item, &comparison->cases) {
         any_interval |= !isnan(item->speedup.low);
@@ -138,21 +138,11 @@ static void advise_apart(Node *page, const Comparison *comparison) {
     }
 }
 
-static void mention_failures(Node *page, const Comparison *comparison) {
-    size_t before = 0;
-    size_t after = 0;
-    EACH (item, &comparison->cases) {
-        before += case_failures(item->before);
-        after += case_failures(item->after);
-    }
-    if (before + after > 0) {
-        doc_line(page, TONE_DOUBTFUL, "Failed executions are in no figure: %zu before, %zu after.",
-                 before, after);
-    }
-}
-
 void comparison_advice_lines(Node *page, const Comparison *comparison) {
-    mention_failures(page, comparison);
+    if (comparison->before_failures > 0 || comparison->after_failures > 0) {
+        doc_line(page, TONE_DOUBTFUL, "Failed executions are in no figure: %zu before, %zu after.",
+                 comparison->before_failures, comparison->after_failures);
+    }
     if (comparison->recorded_parameters) {
         doc_line(
             page, TONE_DOUBTFUL,

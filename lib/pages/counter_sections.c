@@ -1,56 +1,19 @@
 #include "pages/counter_sections.h"
 
-#include "base/buffer.h"
+#include "analysis/counters.h"
 #include "base/format.h"
-#include "base/map.h"
 
-typedef struct {
-    const Counter *first;
-    NumberList values;
-} Series;
-
-/* A case's counters, gathered by name and unit. */
-typedef struct {
-    Map indexes;
-    LIST(Series) series;
-} Gathered;
-
-static const char *key_of(Buffer *key, const Counter *counter) {
-    buffer_truncate(key, 0);
-    buffer_add_text(key, counter->name);
-    buffer_add_char(key, '\n');
-    buffer_add_text(key, counter->unit ? counter->unit : "");
-    return key->data;
+static bool is_time(const Metric *counter) {
+    return text_equal(counter->unit, UNIT_NS);
 }
 
-static Gathered gather(Arena *arena, const Case *item) {
-    SCOPED_BUFFER(key);
-    Gathered gathered = {0};
-    EACH (counter, &item->counters) {
-        size_t index = gathered.series.count;
-        const char *name = key_of(&key, counter);
-        if (index == 0 || !map_find(&gathered.indexes, name, &index)) {
-            map_put(arena, &gathered.indexes, name, index);
-            LIST_ADD(arena, &gathered.series, (Series){counter});
-        }
-        if (isfinite(counter->value)) {
-            LIST_ADD(arena, &gathered.series.items[index].values, counter->value);
-        }
-    }
-    return gathered;
-}
-
-static bool is_time(const Counter *counter) {
-    return text_equal(counter->unit, "ns");
-}
-
-static Cell label_cell(Arena *arena, const Counter *counter) {
+static Cell label_cell(Arena *arena, const Metric *counter) {
     return cell_text(counter->unit && !is_time(counter)
-                         ? text_printf(arena, "%s (%s)", counter->name, counter->unit)
-                         : counter->name);
+                         ? text_printf(arena, "%s (%s)", counter->key, counter->unit)
+                         : counter->key);
 }
 
-static Cell value_cell(const Counter *counter, double value) {
+static Cell value_cell(const Metric *counter, double value) {
     if (is_time(counter)) {
         return cell_duration(value);
     }
@@ -58,23 +21,17 @@ static Cell value_cell(const Counter *counter, double value) {
                                                                   : cell_number(value);
 }
 
-static Cell change_cell(Arena *arena, double before, double after) {
-    if (before == after) {
+static Cell change_cell(Arena *arena, CounterChange change) {
+    if (change.before == change.after) {
         return cell_text("none");
     }
-    if (!(before > 0 && after >= 0)) {
-        return cell_text(after > before ? "more" : after < before ? "less" : NULL);
+    const char *way = change.after > change.before   ? "more"
+                      : change.after < change.before ? "less"
+                                                     : NULL;
+    if (isnan(change.fraction)) {
+        return cell_text(way);
     }
-    return cell_text(text_printf(arena, "%s %s", format_percent(fabs(after / before - 1)).text,
-                                 after < before ? "less" : "more"));
-}
-
-static bool has_counters(const Run *run) {
-    bool found = false;
-    EACH (item, &run->cases) {
-        found |= item->counters.count > 0;
-    }
-    return found;
+    return cell_text(text_printf(arena, "%s %s", format_percent(change.fraction).text, way));
 }
 
 static Node *counters_table(Node *page, const Column *columns, size_t count) {
@@ -91,44 +48,38 @@ void counters_section(Node *page, const Run *run) {
         {"value", "value"},
         {"n", "median of", .optional = true},
     };
-    if (!has_counters(run)) {
+    if (!run_has_series(run, ORIGIN_COUNTER)) {
         doc_list(page, "counters");
         return;
     }
     Node *table = counters_table(page, columns, COUNT_OF(columns));
     EACH (item, &run->cases) {
-        SCOPED_ARENA(scratch);
-        Gathered gathered = gather(&scratch, item);
-        EACH (series, &gathered.series) {
-            const Counter *counter = series->first;
-            doc_row(table, (Cell[]){cell_text(item->name), cell_text(counter->name),
+        EACH (series, &item->series) {
+            const Metric *counter = series->metric;
+            if (counter->origin != ORIGIN_COUNTER) {
+                continue;
+            }
+            CounterFigure figure = counter_figure(series);
+            doc_row(table, (Cell[]){cell_text(item->name), cell_text(counter->key),
                                     cell_text(counter->unit), label_cell(doc_arena(page), counter),
-                                    value_cell(counter, stats_sort_for_median(&series->values)),
-                                    counter->round == WHOLE_CASE
-                                        ? cell_missing()
-                                        : cell_count((double)series->values.count)});
+                                    value_cell(counter, figure.median), cell_count(figure.n)});
         }
     }
 }
 
-static void compare_case(Node *table, const CaseComparison *item) {
-    SCOPED_ARENA(scratch);
-    SCOPED_BUFFER(key);
+static void add_changes(Node *table, const CaseComparison *item) {
     Arena *arena = doc_arena(table);
-    Gathered earlier = gather(&scratch, item->before);
-    Gathered later = gather(&scratch, item->after);
-    EACH (series, &later.series) {
-        const Counter *counter = series->first;
-        size_t index = 0;
-        if (!map_find(&earlier.indexes, key_of(&key, counter), &index)) {
+    EACH (series, &item->after->series) {
+        const Metric *counter = series->metric;
+        const Series *earlier = case_series_of(item->before, counter);
+        if (counter->origin != ORIGIN_COUNTER || !earlier) {
             continue;
         }
-        double before = stats_sort_for_median(&earlier.series.items[index].values);
-        double after = stats_sort_for_median(&series->values);
+        CounterChange change = counter_change(earlier, series);
         doc_row(table,
-                (Cell[]){cell_text(item->name), cell_text(counter->name), cell_text(counter->unit),
-                         label_cell(arena, counter), value_cell(counter, before),
-                         value_cell(counter, after), change_cell(arena, before, after)});
+                (Cell[]){cell_text(item->name), cell_text(counter->key), cell_text(counter->unit),
+                         label_cell(arena, counter), value_cell(counter, change.before),
+                         value_cell(counter, change.after), change_cell(arena, change)});
     }
 }
 
@@ -144,7 +95,8 @@ void counters_comparison_section(Node *page, const Comparison *comparison) {
     };
     bool both_have_some = false;
     EACH (item, &comparison->cases) {
-        both_have_some |= item->before->counters.count > 0 && item->after->counters.count > 0;
+        both_have_some |= case_count_series(item->before, ORIGIN_COUNTER) > 0 &&
+                          case_count_series(item->after, ORIGIN_COUNTER) > 0;
     }
     if (!both_have_some) {
         doc_list(page, "counters");
@@ -152,6 +104,6 @@ void counters_comparison_section(Node *page, const Comparison *comparison) {
     }
     Node *table = counters_table(page, columns, COUNT_OF(columns));
     EACH (item, &comparison->cases) {
-        compare_case(table, item);
+        add_changes(table, item);
     }
 }

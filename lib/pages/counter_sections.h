@@ -1,7 +1,7 @@
 /* An imported run's counters as sections of a page, under "counters". Without any, people are shown
  * nothing. */
-#ifndef ANALYSIS_COUNTER_SECTIONS_H
-#define ANALYSIS_COUNTER_SECTIONS_H
+#ifndef PAGES_COUNTER_SECTIONS_H
+#define PAGES_COUNTER_SECTIONS_H
 
 #include "analysis/comparison.h"
 #include "render/document.h"

@@ -1,6 +1,6 @@
 /* One experiment as a page. All that is given must live as long as the page. */
-#ifndef ANALYSIS_EXPERIMENT_PAGE_H
-#define ANALYSIS_EXPERIMENT_PAGE_H
+#ifndef PAGES_EXPERIMENT_PAGE_H
+#define PAGES_EXPERIMENT_PAGE_H
 
 #include "analysis/comparison.h"
 #include "model/experiment.h"

@@ -1,10 +1,65 @@
-#include "analysis/gate.h"
+#include "pages/gate_page.h"
 
+#include "pages/comparison_warnings.h"
+#include "pages/goal_section.h"
 #include "pages/wording.h"
 
 static const char *const result_names[] = {"passed", "undecided", "unjudged", "failed"};
 static const char *const case_results[] = {"within", "undecided", "unjudged", "slower"};
 static const Tone result_tones[] = {TONE_GOOD, TONE_DOUBTFUL, TONE_DOUBTFUL, TONE_BAD};
+
+static const char *finding(Arena *arena, const Gate *gate, const Comparison *comparison,
+                           GateResult result) {
+    if (result == GATE_FAILED) {
+        return text_printf(arena, "more than %g%% slower", gate->max_slowdown * 100);
+    }
+    if (result == GATE_UNJUDGED) {
+        return "too few samples for an interval; measure with a larger -n, or without";
+    }
+    if (comparison->controlled) {
+        return "too close to the limit to call; a longer --budget may settle it";
+    }
+    return comparison->after->definition
+               ? "measured apart, so drift hides the answer; --against settles it"
+               : "measured apart, so drift hides the answer; on a steady machine, give --drift";
+}
+
+static const char *reason_text(Arena *arena, const Gate *gate, const GateEntry *entry,
+                               const GateReason *reason) {
+    static const char *const plain[] = {
+        [REASON_NO_CASE] = "the two runs have no case that can be compared",
+        [REASON_NOT_REBUILT] = "both sides ran one stale executable; give --build",
+        [REASON_OUTPUT_CHANGED] = "the output changed",
+    };
+    static const char *const of_goals[] = {[GATE_UNDECIDED] = "is too close to call",
+                                           [GATE_UNJUDGED] = "cannot be judged",
+                                           [GATE_FAILED] = "is missed"};
+    const char *which = strings_summarise(arena, &reason->cases, 6);
+    switch (reason->kind) {
+    case REASON_PROBLEM:
+        return entry->problem;
+    case REASON_CASES: {
+        const char *found = finding(arena, gate, entry->comparison, reason->result);
+        return entry->comparison->cases.count > 1 ? text_printf(arena, "%s: %s", which, found)
+                                                  : found;
+    }
+    case REASON_CASES_BROKEN:
+        return text_printf(arena, "every execution of %s failed", which);
+    case REASON_GOAL:
+        return text_printf(arena, "the goal %s %s", goal_describe(arena, reason->goal),
+                           of_goals[reason->result]);
+    default:
+        return plain[reason->kind];
+    }
+}
+
+StringList gate_reasons(Arena *arena, const Gate *gate, const GateEntry *entry) {
+    StringList texts = {0};
+    EACH (reason, &entry->reasons) {
+        LIST_ADD(arena, &texts, reason_text(arena, gate, entry, reason));
+    }
+    return texts;
+}
 
 static void write_verdict(Node *page, const Gate *gate) {
     static const char *const headlines[] = {
@@ -20,7 +75,8 @@ static void write_verdict(Node *page, const Gate *gate) {
     EACH (entry, &gate->entries) {
         compared = compared || entry->comparison;
         EACH (reason, &entry->reasons) {
-            doc_line(page, result_tones[entry->result], "%s: %s", entry->name, *reason);
+            doc_line(page, result_tones[entry->result], "%s: %s", entry->name,
+                     reason_text(doc_arena(page), gate, entry, reason));
         }
     }
     if (gate->result == GATE_PASSED && compared) {
@@ -37,10 +93,11 @@ static void write_case(Node *table, const Gate *gate, const GateEntry *entry,
     Estimate speedup = item->speedup;
     doc_row(table,
             (Cell[]){cell_text(entry->name), cell_text(item->name),
-                     cell_duration(item->before_wall.median),
-                     cell_duration(item->after_wall.median), cell_speedup(speedup.value),
-                     cell_speedup_interval(doc_arena(table), speedup), cell_factor(speedup.low),
-                     cell_factor(speedup.high), cell_text(verdict_names[item->verdict]),
+                     cell_of_metric(item->metric, item->before_summary.median),
+                     cell_of_metric(item->metric, item->after_summary.median),
+                     cell_speedup(speedup.value), cell_speedup_interval(doc_arena(table), speedup),
+                     cell_factor(speedup.low), cell_factor(speedup.high),
+                     cell_text(verdict_names[item->verdict]),
                      cell_toned(cell_text(case_results[result]), result_tones[result])});
 }
 
@@ -97,14 +154,14 @@ static void describe_runs(Node *group, const GateEntry *entry) {
              run_phrase(arena, comparison->before), how);
 }
 
-static void write_entry(Node *group, const GateEntry *entry) {
+static void write_entry(Node *group, const Gate *gate, const GateEntry *entry) {
     Arena *arena = doc_arena(group);
     const Comparison *comparison = entry->comparison;
     doc_field(group, "name", NULL, cell_text(entry->name));
     doc_field(group, "result", NULL, cell_text(result_names[entry->result]));
     Node *reasons = doc_only_for(doc_list(group, "reasons"), AUDIENCE_JSON);
     EACH (reason, &entry->reasons) {
-        doc_field(reasons, "reason", NULL, cell_text(*reason));
+        doc_field(reasons, "reason", NULL, cell_text(reason_text(arena, gate, entry, reason)));
     }
     doc_field(group, "before", NULL, cell_id(arena, 'r', comparison ? comparison->before->id : 0));
     doc_field(group, "after", NULL, cell_id(arena, 'r', entry->run ? entry->run->id : 0));
@@ -133,12 +190,13 @@ void gate_page(Node *page, const Gate *gate) {
     write_cases(page, gate);
     Node *list = doc_list(page, "benchmarks");
     EACH (entry, &gate->entries) {
-        write_entry(doc_group(list, NULL, NULL), entry);
+        write_entry(doc_group(list, NULL, NULL), gate, entry);
         if (entry->run) {
             write_warnings(page, gate, entry, &entry->run->warnings);
         }
         if (entry->comparison) {
-            write_warnings(page, gate, entry, &entry->comparison->warnings);
+            WarningList of_pair = comparison_warnings(doc_arena(page), entry->comparison);
+            write_warnings(page, gate, entry, &of_pair);
         }
     }
 }

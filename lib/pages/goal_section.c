@@ -1,8 +1,7 @@
-/* Goals in words. */
-#include "analysis/goals.h"
+#include "pages/goal_section.h"
 
 #include "base/buffer.h"
-#include "base/format.h"
+#include "pages/wording.h"
 
 static const char *const state_names[] = {"unjudged", "met", "not-met", "too-close"};
 static const Tone state_tones[] = {TONE_DOUBTFUL, TONE_GOOD, TONE_PLAIN, TONE_DOUBTFUL};
@@ -18,22 +17,6 @@ static Formatted figure_of(const Goal *goal, double value) {
     default:
         return format_size(value);
     }
-}
-
-const char *goal_target_shown(Arena *arena, const Goal *goal) {
-    return goal->kind == GOAL_SPEEDUP ? text_printf(arena, "%s×", format_exact(goal->target).text)
-                                      : goal_target_text(arena, goal);
-}
-
-const char *goal_describe(Arena *arena, const Goal *goal) {
-    const char *text = goal_target_shown(arena, goal);
-    if (goal->kind == GOAL_TIME) {
-        const char *stat = goal_stat_text(arena, goal);
-        text = text_printf(arena, "%s under %s", stat ? stat : "median", text);
-    } else if (goal->kind == GOAL_MEMORY) {
-        text = text_printf(arena, "memory under %s", text);
-    }
-    return goal->case_name ? text_printf(arena, "%s on %s", text, goal->case_name) : text;
 }
 
 static const char *to_go(Arena *arena, double remaining) {
@@ -70,6 +53,42 @@ Cell goals_cell(Arena *arena, const GoalStatusList *goals) {
                       met == goals->count ? TONE_GOOD : TONE_PLAIN);
 }
 
+static const char *remark_text(Arena *arena, const GoalStatus *status) {
+    static const char *const plain[] = {
+        [REMARK_NO_RUN] = "there is no complete run",
+        [REMARK_NO_BASELINE] = "there is no baseline",
+        [REMARK_NEW_BASELINE] = "this notebook had no baseline to count from",
+        [REMARK_NOTHING_IN_COMMON] = "there is nothing to compare with the baseline",
+        [REMARK_NO_CASE_TIMED] = "no case was timed",
+        [REMARK_NO_WORK] = "no work was done",
+        [REMARK_OUTPUT_CHANGED] = "the figure is there, but the program's output changed",
+        [REMARK_MORE_SAMPLES] = "more samples (-n) may settle it",
+        [REMARK_NO_INTERVAL] = "there are too few samples for an interval",
+        [REMARK_CHAINED] = "a chain of steps has a wide interval",
+        [REMARK_SOME_OVER] = "some executions go just over it",
+    };
+    const Goal *goal = &status->goal;
+    switch (status->remark) {
+    case REMARK_NO_SUCH_CASE:
+        return text_printf(arena, "%s has no case %s", format_id('r', status->run_id).text,
+                           goal->case_name);
+    case REMARK_NO_VALUES:
+        return text_printf(arena, "%s has no %s", status->about,
+                           goal->kind == GOAL_MEMORY ? "record of its memory" : "timed samples");
+    case REMARK_OTHER_WORK:
+        return text_printf(arena, "%s has no work in %s; see run's --work and --unit",
+                           status->about, goal->unit ? goal->unit : "bytes");
+    case REMARK_UNBOUNDED:
+        return text_printf(arena, "bounding %s takes %.0f samples (-n)",
+                           goal_stat_text(arena, goal), status->figure);
+    case REMARK_DRIFT:
+        return text_printf(arena, "measured apart, so it allows for %s of drift",
+                           format_factor(status->figure).text);
+    default:
+        return plain[status->remark];
+    }
+}
+
 static void write_line(Node *page, const GoalStatus *status) {
     Arena *arena = doc_arena(page);
     const Goal *goal = &status->goal;
@@ -87,7 +106,7 @@ static void write_line(Node *page, const GoalStatus *status) {
         buffer_add_char(&line, ')');
     }
     if (status->remark) {
-        buffer_printf(&line, "; %s", status->remark);
+        buffer_printf(&line, "; %s", remark_text(arena, status));
     }
     doc_line(page, state_tones[status->state], "%s.", buffer_text(&line));
 }
@@ -98,10 +117,13 @@ void goals_section(Node *page, const GoalStatusList *statuses) {
         {"value"}, {"low"},    {"high"}, {"remaining"}, {"worst_case"}, {"remark"}, {"confirm"},
     };
     static const char *const units[] = {NULL, "ns", "bytes", "bytes"};
+    Arena *arena = doc_arena(page);
     Node *table = doc_only_for(doc_table(page, "goals", columns, COUNT_OF(columns)), AUDIENCE_JSON);
     const char *command = NULL;
     EACH (status, statuses) {
         const Goal *goal = &status->goal;
+        const char *confirm =
+            status->to_confirm ? against_baseline_command(arena, status->to_confirm) : NULL;
         bool decided = status->state == GOAL_MET || status->state == GOAL_NOT_MET;
         doc_row(table, (Cell[]){cell_text(goal_kind_names[goal->kind]), cell_number(goal->target),
                                 cell_text(goal->unit ? goal->unit : units[goal->kind]),
@@ -111,9 +133,9 @@ void goals_section(Node *page, const GoalStatusList *statuses) {
                                 cell_text(state_names[status->state]), cell_number(status->value),
                                 cell_number(status->low), cell_number(status->high),
                                 cell_factor(status->remaining), cell_text(status->case_name),
-                                cell_text(status->remark), cell_text(status->command)});
+                                cell_text(remark_text(arena, status)), cell_text(confirm)});
         write_line(page, status);
-        command = status->command ? status->command : command;
+        command = confirm ? confirm : command;
     }
     if (command) {
         doc_line(page, TONE_FAINT, "To settle it: %s", command);

@@ -88,8 +88,9 @@ static void write_result(Node *card, const LedgerEntry *entry) {
         buffer_printf(&line, "%s: %s", step->controlled ? "" : " without a control",
                       entry->untested ? "not tested" : outcome_names[entry->outcome]);
     }
-    if (entry->withheld || entry->untested) {
-        buffer_printf(&line, " (%s)", entry->withheld ? entry->withheld : entry->untested);
+    const char *withheld = withheld_phrase(doc_arena(card), &entry->withheld);
+    if (withheld || entry->untested) {
+        buffer_printf(&line, " (%s)", withheld ? withheld : untested_phrase(entry->untested));
     }
     doc_line(card, outcome_tone(entry->outcome), "%s.", buffer_text(&line));
 }

@@ -1,6 +1,7 @@
 #include "pages/overview.h"
 
 #include "base/format.h"
+#include "pages/goal_section.h"
 
 void overview_section(Node *page, const OverviewList *benchmarks, const char *only) {
     static const Column columns[] = {

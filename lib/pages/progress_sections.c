@@ -2,6 +2,8 @@
 
 #include "analysis/progress_times.h"
 #include "base/buffer.h"
+#include "pages/comparison_warnings.h"
+#include "pages/goal_section.h"
 #include "pages/wording.h"
 
 const char *progress_headline(Arena *arena, const Standing *standing) {
@@ -100,9 +102,9 @@ static void write_speedup(Node *page, const Progress *progress) {
 static void explain_basis(Node *page, const Standing *standing) {
     const Progress *progress = &standing->progress;
     Arena *arena = doc_arena(page);
-    bool confirmable = progress->basis == BASIS_CHAINED || progress->basis == BASIS_APART;
-    const char *command =
-        confirmable && !progress->unchanged ? progress_confirming_command(arena, progress) : NULL;
+    const char *command = progress_can_be_confirmed(progress)
+                              ? against_baseline_command(arena, progress->current->benchmark)
+                              : NULL;
     doc_field(page, "confirm", NULL, cell_text(command));
     if (progress->basis == BASIS_NONE) {
         return;
@@ -125,7 +127,7 @@ static void explain_basis(Node *page, const Standing *standing) {
     }
     bool said = false;
     EACH (status, &standing->goals) {
-        said = said || status->command;
+        said = said || status->to_confirm;
     }
     if (command && !said) {
         doc_line(page, TONE_FAINT, "To confirm it: %s", command);
@@ -146,8 +148,10 @@ static void write_goal_tile(Node *page, const GoalStatusList *goals) {
 static void warn_of_chain(Node *page, const Progress *progress) {
     Arena *arena = doc_arena(page);
     EACH (step, &progress->steps) {
-        if (step->tail) {
-            doc_warn(page, "tail", text_printf(arena, "in one step of the chain, %s", step->tail));
+        if (step->tail_id != 0) {
+            const char *tail = tail_message(arena, step->speedup.value, step->total_ratio,
+                                            format_id('r', step->tail_id).text);
+            doc_warn(page, "tail", text_printf(arena, "in one step of the chain, %s", tail));
         }
         if (step->output_changed) {
             doc_warn(page, "output-changed",
@@ -179,5 +183,9 @@ void progress_section(Node *page, const Standing *standing) {
     explain_basis(page, standing);
     if (progress->basis == BASIS_CHAINED) {
         warn_of_chain(page, progress);
+    }
+    if (progress->tried) {
+        WarningList warnings = comparison_warnings(doc_arena(page), progress->tried);
+        warnings_section(page, &warnings);
     }
 }

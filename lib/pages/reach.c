@@ -3,6 +3,7 @@
 #include "analysis/projection.h"
 #include "base/format.h"
 #include "notebook/parts.h"
+#include "pages/goal_section.h"
 #include "pages/part_sections.h"
 #include "stats/amdahl.h"
 

@@ -18,12 +18,6 @@ enum {
     MOST_CASES_DRAWN = 8 /* keeps a page small enough to send */
 };
 
-static void write_answer(Node *page, const Report *report) {
-    const Standing *standing = &report->standing;
-    progress_section(page, standing);
-    warnings_section(page, &standing->progress.warnings);
-}
-
 static void draw_cases(Node *page, const Progress *progress) {
     if (!doc_wants(page, AUDIENCE_HTML)) {
         return;
@@ -34,12 +28,12 @@ static void draw_cases(Node *page, const Progress *progress) {
     } else if (progress->basis == BASIS_CHAINED) {
         SCOPED_ARENA(scratch);
         progress_chained_chart(section, progress);
-        comparison_case_charts(
-            section,
-            comparison_new(&scratch, progress->baseline, progress->current, drift_default()),
-            MOST_CASES_DRAWN);
+        comparison_case_charts(section,
+                               comparison_new(&scratch, progress->baseline, progress->current,
+                                              default_metric, drift_default()),
+                               MOST_CASES_DRAWN);
     } else {
-        run_charts(section, progress->current, MOST_CASES_DRAWN);
+        run_charts(section, progress->current, default_metric, MOST_CASES_DRAWN);
     }
 }
 
@@ -109,7 +103,7 @@ static int write_others(Project *project, Node *page, const StringList *names, E
         Report report;
         TRY(load_report(project, page, *name, &report, error));
         Node *section = doc_group(list, NULL, progress_headline(project->arena, &report.standing));
-        write_answer(section, &report);
+        progress_section(section, &report.standing);
         TRY(write_details(project, section, &report, true, error));
         doc_keep_csv(page, "benchmark", *name);
     }
@@ -123,7 +117,7 @@ int page_report(Project *project, Node *page, const char *benchmark, bool of_all
     doc_set_title(page, headline);
     doc_line(doc_only_for(doc_group(page, NULL, NULL), AUDIENCE_TEXT), TONE_STRONG, "%s\n",
              headline);
-    write_answer(page, &report);
+    progress_section(page, &report.standing);
     StringList others = {0};
     if (!project->benchmark) {
         TRY(write_overview(project, page, &report.standing, of_all, &others, error));

@@ -1,7 +1,7 @@
-/* The cases of a run: summaries for people, and every sample for programs. */
-#include "pages/run_page.h"
+#include "pages/run_cases.h"
 
 #include "pages/charts.h"
+#include "pages/comparison_warnings.h"
 #include "pages/wording.h"
 
 enum {
@@ -10,37 +10,27 @@ enum {
     SAMPLE_COLUMNS = 2 + METRIC_COUNT + 4,
 };
 
-static const CellKind metric_kinds[METRIC_COUNT] = {
-    CELL_DURATION, CELL_DURATION, CELL_DURATION, CELL_SIZE,  CELL_COUNT,
-    CELL_COUNT,    CELL_COUNT,    CELL_COUNT,    CELL_COUNT, CELL_COUNT,
-};
+static const Metric *const peak_rss = &built_in_metrics[METRIC_MAX_RSS];
 
-static const struct {
-    const char *name;
-    double quantile;
-} percentiles[] = {{"p5", 0.05}, {"p25", 0.25}, {"p75", 0.75}, {"p95", 0.95}, {"p99", 0.99}};
-
-static Cell metric_cell(Metric metric, double value) {
-    return isnan(value) ? cell_missing() : (Cell){.kind = metric_kinds[metric], .number = value};
+static const char *percentile_name(Arena *arena, size_t index) {
+    return text_printf(arena, "p%d", percentiles[index]);
 }
 
-static NumberList sorted_values(Arena *arena, const Case *item, Metric metric) {
-    NumberList values = case_values(arena, item, metric);
-    stats_sort(&values);
-    return values;
+static Cell median_cell(const Case *item, const Metric *metric) {
+    return cell_of_metric(metric, case_summary(item, metric).median);
 }
 
-static double median_of(const Case *item, Metric metric) {
-    SCOPED_ARENA(scratch);
-    NumberList values = sorted_values(&scratch, item, metric);
-    return stats_median(&values);
+/* The tool's summary, where it stands in place of samples. */
+static const Reported *reported_of(const Case *item, const Metric *metric) {
+    const Series *series = case_series_of(item, metric);
+    return series ? series->reported : NULL;
 }
 
 static void name_sample_columns(Column *columns) {
     *columns++ = (Column){"case"};
     *columns++ = (Column){"round"};
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        *columns++ = (Column){metric_names[metric]};
+    for (BuiltIn metric = 0; metric < METRIC_COUNT; metric++) {
+        *columns++ = (Column){built_in_metrics[metric].key};
     }
     *columns++ = (Column){"exit"};
     *columns++ = (Column){"signal"};
@@ -50,10 +40,11 @@ static void name_sample_columns(Column *columns) {
 
 /* All columns but the first. */
 static void fill_sample_row(const void *context, size_t row, Cell *cells) {
-    const Sample *sample = &((const Case *)context)->samples.items[row];
+    Reading reading = case_reading(context, row);
+    const Sample *sample = &reading.sample;
     *cells++ = cell_count(sample->round);
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        *cells++ = metric_cell(metric, sample->metrics[metric]);
+    for (BuiltIn metric = 0; metric < METRIC_COUNT; metric++) {
+        *cells++ = cell_of_metric(&built_in_metrics[metric], reading.metrics[metric]);
     }
     *cells++ = sample->exit == NO_EXIT ? cell_missing() : cell_count(sample->exit);
     *cells++ = sample->signal == 0 ? cell_missing() : cell_count(sample->signal);
@@ -95,34 +86,33 @@ void run_samples_csv(Node *page, const Run *run) {
     doc_choose_csv(doc_only_for(table, 0));
 }
 
-static void add_metric_keys(Node *object, const Case *item, Metric metric) {
-    SCOPED_ARENA(scratch);
-    NumberList values = sorted_values(&scratch, item, metric);
-    if (values.count == 0 && metric != METRIC_WALL && metric != METRIC_MAX_RSS) {
-        doc_field(object, metric_names[metric], NULL, cell_missing());
+static void add_metric_keys(Node *object, const Case *item, const Metric *metric) {
+    Distribution distribution = case_distribution(item, metric);
+    Summary summary = distribution.summary;
+    const Reported *reported = reported_of(item, metric);
+    if (summary.n == 0 && metric != default_metric && metric != peak_rss) {
+        doc_field(object, metric->key, NULL, cell_missing());
         return;
     }
-    Node *group = doc_group(object, metric_names[metric], NULL);
-    Summary summary = stats_summary(&values);
-    if (metric == METRIC_WALL && item->summary_only) {
-        summary = case_wall_summary(item);
-        summary.median = item->reported.median_ns;
-        doc_field(group, "estimate", NULL, cell_number(item->reported.estimate_ns));
+    Node *group = doc_group(object, metric->key, NULL);
+    if (reported) {
+        doc_field(group, "estimate", NULL, cell_number(reported->estimate));
     }
-    doc_field(group, "median", NULL, cell_number(summary.median));
+    doc_field(group, "median", NULL, cell_number(reported ? reported->median : summary.median));
     doc_field(group, "mean", NULL, cell_number(summary.mean));
     doc_field(group, "min", NULL, cell_number(summary.min));
     doc_field(group, "max", NULL, cell_number(summary.max));
     doc_field(group, "stddev", NULL, cell_number(summary.stddev));
-    for (size_t i = 0; metric == METRIC_WALL && i < COUNT_OF(percentiles); i++) {
-        doc_field(group, percentiles[i].name, NULL,
-                  cell_number(stats_quantile(&values, percentiles[i].quantile)));
+    for (size_t i = 0; metric == default_metric && i < PERCENTILE_COUNT; i++) {
+        doc_field(group, percentile_name(doc_arena(object), i), NULL,
+                  cell_number(distribution.percentiles[i]));
     }
 }
 
 static void add_case_keys(Node *object, const Case *item) {
     size_t failures = case_failures(item);
-    double n = item->summary_only ? item->reported.n : (double)(item->samples.count - failures);
+    const Reported *reported = reported_of(item, default_metric);
+    double n = reported ? reported->n : (double)(item->samples.count - failures);
     doc_field(object, "name", NULL, cell_text(item->name));
     doc_field(object, "n", NULL, cell_count(n));
     doc_field(object, "failed", NULL, cell_count((double)failures));
@@ -132,11 +122,11 @@ static void add_case_keys(Node *object, const Case *item) {
         doc_field(parameters, "parameter", NULL, cell_text(*parameter));
     }
     doc_field(object, "skipped", NULL, cell_text(item->skipped));
-    doc_field(object, "summary_only", NULL, cell_boolean(item->summary_only));
+    doc_field(object, "summary_only", NULL, cell_boolean(case_is_summary(item)));
     doc_field(object, "output", NULL, cell_text(output_state_names[item->output]));
     doc_field(object, "output_sha256", NULL, cell_text(item->output_sha256));
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        add_metric_keys(object, item, metric);
+    for (BuiltIn metric = 0; metric < METRIC_COUNT; metric++) {
+        add_metric_keys(object, item, &built_in_metrics[metric]);
     }
     Column columns[SAMPLE_COLUMNS];
     name_sample_columns(columns);
@@ -144,20 +134,11 @@ static void add_case_keys(Node *object, const Case *item) {
                   item->samples.count, fill_sample_row, item);
 }
 
-static void warn_of_noise(Node *page, const Run *run) {
-    WarningList warnings = {0};
-    EACH (item, &run->cases) {
-        Summary wall = case_wall_summary(item);
-        case_check_noise(doc_arena(page), &warnings, run, item->name, &wall);
-    }
-    warnings_section(page, &warnings);
-}
-
 void run_cases_keys(Node *page, const Run *run) {
-    /* In a pair, whether noise matters depends on the verdict. */
-    if (run->control_id == 0 && run->role != ROLE_CONTROL && run->role != ROLE_VERSUS) {
-        warn_of_noise(page, run);
-    }
+    WarningList warnings = {0};
+    Noise noise = run_noise(run, default_metric);
+    noise_warn(doc_arena(page), &warnings, &noise);
+    warnings_section(page, &warnings);
     if (!doc_wants(page, AUDIENCE_JSON)) {
         return;
     }
@@ -171,10 +152,11 @@ static const char *case_remark(Arena *arena, const Case *item) {
     if (item->skipped) {
         return text_printf(arena, "skipped: %s", item->skipped);
     }
-    if (!item->summary_only || !isnan(item->reported.median_ns)) {
-        return item->summary_only ? "no samples" : NULL;
+    const Reported *reported = reported_of(item, default_metric);
+    if (!reported || !isnan(reported->median)) {
+        return reported ? "no samples" : NULL;
     }
-    return isnan(item->reported.estimate_ns) ? "the mean; no samples" : "an estimate; no samples";
+    return isnan(reported->estimate) ? "the mean; no samples" : "an estimate; no samples";
 }
 
 void run_cases_table(Node *page, const Run *run) {
@@ -193,35 +175,34 @@ void run_cases_table(Node *page, const Run *run) {
     Arena *arena = doc_arena(page);
     Node *table = doc_table(page, NULL, columns, COUNT_OF(columns));
     EACH (item, &run->cases) {
-        Summary wall = case_wall_summary(item);
+        Summary summary = case_summary(item, default_metric);
         size_t failures = case_failures(item);
         doc_row(table, (Cell[]){
                            cell_text(item->name),
-                           cell_duration(wall.median),
-                           cell_formatted(arena, format_duration_range(wall.min, wall.max)),
-                           cell_count(wall.n),
+                           cell_of_metric(default_metric, summary.median),
+                           cell_formatted(arena, format_duration_range(summary.min, summary.max)),
+                           cell_count(summary.n),
                            cell_toned(cell_count(failures > 0 ? (double)failures : NAN), TONE_BAD),
-                           cell_size(median_of(item, METRIC_MAX_RSS)),
+                           median_cell(item, peak_rss),
                            cell_text(case_remark(arena, item)),
                        });
     }
 }
 
 static void add_percentiles(Node *section, const Run *run) {
-    Column columns[3 + COUNT_OF(percentiles)] = {
+    Column columns[3 + PERCENTILE_COUNT] = {
         {NULL, "case"}, {NULL, "mean"}, {NULL, "stddev", true, true}};
-    for (size_t i = 0; i < COUNT_OF(percentiles); i++) {
-        columns[3 + i] = (Column){NULL, percentiles[i].name, true, true};
+    for (size_t i = 0; i < PERCENTILE_COUNT; i++) {
+        columns[3 + i] = (Column){NULL, percentile_name(doc_arena(section), i), true, true};
     }
     Node *table = doc_table(section, NULL, columns, COUNT_OF(columns));
     EACH (item, &run->cases) {
-        SCOPED_ARENA(scratch);
-        NumberList times = sorted_values(&scratch, item, METRIC_WALL);
-        Summary wall = item->summary_only ? case_wall_summary(item) : stats_summary(&times);
-        Cell cells[COUNT_OF(columns)] = {cell_text(item->name), cell_duration(wall.mean),
-                                         cell_duration(wall.stddev)};
-        for (size_t i = 0; i < COUNT_OF(percentiles); i++) {
-            cells[3 + i] = cell_duration(stats_quantile(&times, percentiles[i].quantile));
+        Distribution figures = case_distribution(item, default_metric);
+        Cell cells[COUNT_OF(columns)] = {cell_text(item->name),
+                                         cell_of_metric(default_metric, figures.summary.mean),
+                                         cell_of_metric(default_metric, figures.summary.stddev)};
+        for (size_t i = 0; i < PERCENTILE_COUNT; i++) {
+            cells[3 + i] = cell_of_metric(default_metric, figures.percentiles[i]);
         }
         doc_row(table, cells);
     }
@@ -230,7 +211,7 @@ static void add_percentiles(Node *section, const Run *run) {
 static void add_counters(Node *page, const Run *run) {
     static const struct {
         const char *label;
-        Metric metric;
+        BuiltIn metric;
     } counters[] = {
         {"user", METRIC_USER},
         {"system", METRIC_SYSTEM},
@@ -250,7 +231,7 @@ static void add_counters(Node *page, const Run *run) {
         Cell cells[COUNT_OF(columns)] = {cell_text(item->name)};
         bool any_known = false;
         for (size_t i = 0; i < COUNT_OF(counters); i++) {
-            cells[1 + i] = metric_cell(counters[i].metric, median_of(item, counters[i].metric));
+            cells[1 + i] = median_cell(item, &built_in_metrics[counters[i].metric]);
             any_known |= cells[1 + i].kind != CELL_MISSING;
         }
         if (any_known && !table) {
@@ -272,6 +253,6 @@ void run_distribution_section(Node *page, const Run *run, bool with_cases) {
         run_cases_table(section, run);
     }
     add_percentiles(section, run);
-    run_histograms(section, run, MOST_HISTOGRAMS);
+    run_histograms(section, run, default_metric, MOST_HISTOGRAMS);
     add_counters(page, run);
 }

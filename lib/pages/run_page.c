@@ -6,6 +6,8 @@
 #include "pages/hot_spots.h"
 #include "pages/means.h"
 #include "pages/region_sections.h"
+#include "pages/run_cases.h"
+#include "pages/run_provenance.h"
 #include "pages/wording.h"
 
 static void add_keys(Node *page, const RunFacts *facts) {
@@ -90,7 +92,7 @@ static void add_details(Node *page, const RunFacts *facts) {
     const Run *run = facts->run;
     run_distribution_section(page, run, !leads_with_cases(facts));
     if (!facts->comparison) {
-        run_charts(page, run, MOST_CHARTED_CASES);
+        run_charts(page, run, default_metric, MOST_CHARTED_CASES);
     }
     /* People have these beside the other side's already. */
     Node *own = doc_group(page, NULL, NULL);

@@ -1,5 +1,4 @@
-/* What a run was measured on. */
-#include "pages/run_page.h"
+#include "pages/run_provenance.h"
 
 #include "pages/wording.h"
 

@@ -1,6 +1,8 @@
 #include "pages/versus_page.h"
 
-#include "pages/run_page.h"
+#include "pages/comparison_page.h"
+#include "pages/comparison_sentences.h"
+#include "pages/run_cases.h"
 #include "pages/wording.h"
 
 static const char *command_of(Arena *arena, const Run *run) {
@@ -8,26 +10,25 @@ static const char *command_of(Arena *arena, const Run *run) {
 }
 
 /* `judged` is NULL for the reference. */
-static void add_row(Node *table, const Run *run, const Case *item, const CaseComparison *judged) {
+static void add_row(Node *table, const Run *run, const Case *item, const Metric *metric,
+                    const CaseComparison *judged) {
     Arena *arena = doc_arena(table);
-    SCOPED_ARENA(scratch);
-    Summary wall = case_wall_summary(item);
-    NumberList memory = case_values(&scratch, item, METRIC_MAX_RSS);
+    Summary summary = case_summary(item, metric);
     Estimate speedup = judged ? judged->speedup : estimate_without_interval(NAN);
     doc_row(table, (Cell[]){
                        cell_id(arena, 'r', run->id),
                        cell_text(command_of(arena, run)),
                        cell_text(item->name),
-                       cell_duration(wall.median),
-                       cell_formatted(arena, format_duration_range(wall.min, wall.max)),
-                       cell_duration(wall.min),
-                       cell_duration(wall.max),
+                       cell_of_metric(metric, summary.median),
+                       cell_formatted(arena, format_duration_range(summary.min, summary.max)),
+                       cell_of_metric(metric, summary.min),
+                       cell_of_metric(metric, summary.max),
                        cell_speedup(speedup.value),
                        cell_factor(speedup.low),
                        cell_factor(speedup.high),
                        cell_speedup_interval(arena, speedup),
                        judged ? cell_verdict(judged->verdict) : cell_missing(),
-                       cell_size(stats_sort_for_median(&memory)),
+                       cell_size(case_summary(item, &built_in_metrics[METRIC_MAX_RSS]).median),
                    });
 }
 
@@ -51,11 +52,11 @@ static void add_table(Node *page, const ComparisonList *comparisons) {
     Node *table = doc_table(page, NULL, columns, COUNT_OF(columns));
     doc_choose_csv(table);
     for (size_t i = 0; i < reference->cases.count; i++) {
-        add_row(table, reference, &reference->cases.items[i], NULL);
+        add_row(table, reference, &reference->cases.items[i], comparisons->items[0]->metric, NULL);
         EACH (comparison, comparisons) {
             if (i < (*comparison)->cases.count) {
                 const CaseComparison *item = &(*comparison)->cases.items[i];
-                add_row(table, (*comparison)->after, item->after, item);
+                add_row(table, (*comparison)->after, item->after, item->metric, item);
             }
         }
     }

@@ -1,6 +1,6 @@
 /* The commands of one `versus` as a page. All that is given must live as long as the page. */
-#ifndef ANALYSIS_VERSUS_PAGE_H
-#define ANALYSIS_VERSUS_PAGE_H
+#ifndef PAGES_VERSUS_PAGE_H
+#define PAGES_VERSUS_PAGE_H
 
 #include "analysis/comparison.h"
 #include "render/document.h"

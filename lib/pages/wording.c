@@ -1,5 +1,74 @@
 #include "pages/wording.h"
 
+#include "base/words.h"
+
+const char *run_display_name(Arena *arena, const Run *run) {
+    if (run->id == 0) {
+        return run->source_name ? run->source_name : "the file";
+    }
+    return text_copy(arena, format_id('r', run->id).text);
+}
+
+const char *metric_label(const Metric *metric) {
+    static const char *const labels[BUILT_IN_COUNT] = {
+        [METRIC_WALL] = "wall time", [METRIC_CPU] = "CPU time", [METRIC_MAX_RSS] = "Peak RSS"};
+    const char *label =
+        metric->origin == ORIGIN_BUILT_IN ? labels[metric - built_in_metrics] : NULL;
+    return label ? label : metric->name;
+}
+
+CellKind metric_cell_kind(const Metric *metric) {
+    if (!metric->unit) {
+        return CELL_COUNT;
+    }
+    if (text_equal(metric->unit, UNIT_NS)) {
+        return CELL_DURATION;
+    }
+    return text_equal(metric->unit, UNIT_BYTES) ? CELL_SIZE : CELL_NUMBER;
+}
+
+Cell cell_of_metric(const Metric *metric, double value) {
+    return isfinite(value) ? (Cell){metric_cell_kind(metric), .number = value} : cell_missing();
+}
+
+const char *left_out_phrase(LeftOut reason) {
+    static const char *const phrases[] = {
+        [LEFT_OUT_INPUT_CHANGED] = "its input changed",
+        [LEFT_OUT_SKIPPED] = "it was skipped",
+        [LEFT_OUT_NO_SAMPLE] = "one side has no successful sample",
+        [LEFT_OUT_ZERO] = "its time is zero",
+        [LEFT_OUT_NO_PAIR] = "no round succeeded on both sides",
+    };
+    return phrases[reason];
+}
+
+const char *untested_phrase(Untested reason) {
+    static const char *const phrases[] = {
+        [UNTESTED_FAILED] = "the run failed",
+        [UNTESTED_RUNNING] = "the run is still being measured",
+        [UNTESTED_NOT_REBUILT] = "the program was not rebuilt",
+        [UNTESTED_NOTHING_CHANGED] = "nothing has changed",
+    };
+    return phrases[reason];
+}
+
+const char *withheld_phrase(Arena *arena, const Withheld *withheld) {
+    switch (withheld->reason) {
+    case WITHHELD_OUTPUT_CHANGED:
+        return "it is faster, but its output changed";
+    case WITHHELD_TAIL:
+        return text_printf(arena, "a typical round is faster, but the total time is not (%s)",
+                           format_speedup(withheld->total_ratio).text);
+    case WITHHELD_CONTRADICTED:
+        return text_printf(arena, "alone it would be %s, but the same code was %s in %s",
+                           outcome_names[withheld->alone],
+                           outcome_names[withheld->contradicting.outcome],
+                           format_id('r', withheld->contradicting.run_id).text);
+    default:
+        return NULL;
+    }
+}
+
 Tone verdict_tone(Verdict verdict) {
     if (verdict_is_change(verdict)) {
         return verdict == VERDICT_FASTER ? TONE_GOOD : TONE_BAD;
@@ -39,6 +108,10 @@ const char *speedup_phrase(Arena *arena, Estimate speedup) {
     const char *interval = cell_speedup_interval(arena, speedup).text;
     return interval ? text_printf(arena, "%s (%s)", format_speedup(speedup.value).text, interval)
                     : text_copy(arena, format_speedup(speedup.value).text);
+}
+
+const char *against_baseline_command(Arena *arena, const char *benchmark) {
+    return text_printf(arena, "benchbook run %s --against baseline", words_quote(arena, benchmark));
 }
 
 void estimate_fields(Node *parent, const char *value_key, Estimate estimate) {

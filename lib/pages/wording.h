@@ -1,12 +1,23 @@
 /* Cells and phrases that several pages share. */
-#ifndef ANALYSIS_WORDING_H
-#define ANALYSIS_WORDING_H
+#ifndef PAGES_WORDING_H
+#define PAGES_WORDING_H
 
+#include "analysis/comparison_outcome.h"
 #include "base/format.h"
 #include "model/experiment.h"
-#include "model/warning.h"
 #include "render/document.h"
-#include "stats/verdict.h"
+
+/* "r7", or the name of a result file that is not in the notebook. */
+const char *run_display_name(Arena *arena, const Run *run);
+/* "wall time", "CPU time", or the name that users give it. */
+const char *metric_label(const Metric *metric);
+CellKind metric_cell_kind(const Metric *metric);
+Cell cell_of_metric(const Metric *metric, double value);
+
+/* These three give NULL where there is no such reason. */
+const char *left_out_phrase(LeftOut reason);
+const char *untested_phrase(Untested reason);
+const char *withheld_phrase(Arena *arena, const Withheld *withheld);
 
 Tone verdict_tone(Verdict verdict);
 Tone outcome_tone(Outcome outcome);
@@ -18,6 +29,7 @@ Cell cell_formatted(Arena *arena, Formatted formatted);
 Cell cell_speedup_interval(Arena *arena, Estimate speedup);
 /* "2.40× (2.33-2.47)", "1.25× slower (1.22-1.28 slower)", or without an interval "2.40×". */
 const char *speedup_phrase(Arena *arena, Estimate speedup);
+const char *against_baseline_command(Arena *arena, const char *benchmark);
 
 /* For programs: the value under `value_key`, then "low" and "high". */
 void estimate_fields(Node *parent, const char *value_key, Estimate estimate);

@@ -223,6 +223,7 @@ int benchmark_measure(Project *project, const Request *request, Run **run, Error
     *run = NULL;
     TRY(prepare(&job, error));
     session_open(&session, project, job.benchmark.definition);
+    session.kind = request->is_gate ? SESSION_CHECK : SESSION_RUN;
     session.sampling = request->sampling;
     session.aim.expect = job.experiment ? job.experiment->expect : NAN;
     session.aim.max_slowdown = request->is_gate ? request->max_slowdown : NAN;

@@ -63,7 +63,7 @@ static int judge_goals(Project *project, const CheckRequest *check, GateEntry *e
     bool lacks_baseline = check->request.against && baseline_id == entry->run->id;
     EACH (status, &entry->goals) {
         if (lacks_baseline && status->goal.kind == GOAL_SPEEDUP) {
-            *status = goal_unjudged(&status->goal, "this notebook had no baseline to count from");
+            *status = goal_unjudged(&status->goal, REMARK_NEW_BASELINE);
         }
     }
     return 0;

@@ -52,8 +52,8 @@ static int choose_profiler(Project *project, const ProfileRequest *request, Prof
 
 static double mean_cpu_time(const Case *item) {
     SCOPED_ARENA(scratch);
-    NumberList user = case_values(&scratch, item, METRIC_USER);
-    NumberList system = case_values(&scratch, item, METRIC_SYSTEM);
+    NumberList user = case_values(&scratch, item, metric_name(METRIC_USER)).values;
+    NumberList system = case_values(&scratch, item, metric_name(METRIC_SYSTEM)).values;
     return stats_mean(&user) + stats_mean(&system);
 }
 
@@ -116,7 +116,7 @@ static int prepare_side(Session *session, Project *project, const Run *run, Erro
 static int execute(Executor *executor, Turn *turn, Error *error) {
     Execution execution;
     int result = executor_execute(executor, turn, (OutputSink){0}, &execution, error);
-    if (result == 0 && execution.sample.failed) {
+    if (result == 0 && execution.reading.sample.failed) {
         result = executor_explain(executor, turn, "the execution", &execution, error);
     }
     Error later;

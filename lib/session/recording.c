@@ -1,5 +1,6 @@
 #include "session/recording.h"
 
+#include "analysis/case_summary.h"
 #include "base/clock.h"
 #include "base/format.h"
 #include "base/random.h"
@@ -26,6 +27,7 @@ static const double save_every_ns = 0.9e9;
 typedef struct {
     Session *session;
     Project *project;
+    SessionRecord record;
     RunList runs;
     Recorder *recorder;
     size_t fewest_rounds; /* that give every case an interval */
@@ -99,7 +101,7 @@ static int remember_at_once(Recording *recording, Error *error) {
 /* A save that fails is tried again at the next; only the last one must work. */
 static void on_sampled(void *context, size_t side, size_t case_index) {
     Recording *recording = context;
-    db_recorder_jot(recording->recorder, side, case_index);
+    db_recorder_keep_sample(recording->recorder, side, case_index);
     recording->samples_taken++;
     bool may_be_withdrawn = recording->session->is_tentative && recording->rounds_done == 0;
     if (may_be_withdrawn || clock_now_ns() - recording->saved_at_ns < save_every_ns) {
@@ -141,7 +143,8 @@ static bool is_enough(void *context, size_t rounds) {
                          rounds <= 10 * stopping_last_look();
     for (size_t i = 1; i < runs->count && (may_stop || worth_showing); i++) {
         recording->looked_at_ns = clock_now_ns();
-        recording->look = stopping_look(runs->items[0], runs->items[i], &session->aim);
+        recording->look =
+            stopping_look(runs->items[0], runs->items[i], default_metric, &session->aim);
         settled = settled && recording->look.settled;
     }
     return settled || (may_stop && rounds >= stopping_last_look());
@@ -205,14 +208,17 @@ static int start(Recording *recording, Error *error) {
         }
     }
     recording->saved_at_ns = clock_now_ns();
-    return db_recorder_start(project->notebook, &recording->runs, &recording->recorder, error);
+    recording->record =
+        (SessionRecord){.uid = random_uid(project->arena), .kind = recording->session->kind};
+    return db_recorder_start(project->notebook, &recording->record, &recording->runs,
+                             &recording->recorder, error);
 }
 
 static int rescue(Recording *recording, Error *error) {
     const char *path = NULL;
     Error second;
     recording->session->rescued = true;
-    if (rescue_runs(recording->project, &recording->runs, &path, &second) < 0) {
+    if (rescue_runs(recording->project, recording->record, &recording->runs, &path, &second) < 0) {
         return FAIL_HINT(error, "the samples could not be written elsewhere either: %s",
                          second.message);
     }

@@ -112,7 +112,7 @@ static void warn_if_too_short(Executor *executor, Run *run, double *floor_ns) {
     SCOPED_ARENA(scratch);
     StringList names = {0};
     EACH (item, &run->cases) {
-        NumberList times = case_values(&scratch, item, METRIC_WALL);
+        NumberList times = case_values(&scratch, item, metric_name(METRIC_WALL)).values;
         double median = stats_sort_for_median(&times);
         if (median < never_short_ns && isnan(*floor_ns)) {
             *floor_ns = launcher_floor_ns(executor->timer, FLOOR_EXECUTIONS);

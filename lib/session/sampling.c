@@ -11,17 +11,17 @@ int rounds_keep(Rounds *rounds, Side *side, size_t case_index, const Execution *
     Executor *executor = rounds->executor;
     Arena *arena = executor->arena;
     Case *item = &side->run->cases.items[case_index];
-    Sample sample = execution->sample;
-    sample.round = (int32_t)item->samples.count + 1;
-    LIST_ADD(arena, &item->samples, sample);
-    if (sample.failed) {
-        what = what ? what : text_printf(arena, "sample %d", sample.round);
+    Reading reading = execution->reading;
+    reading.sample.round = (int32_t)item->samples.count + 1;
+    case_add_reading(arena, item, &reading);
+    if (reading.sample.failed) {
+        what = what ? what : text_printf(arena, "sample %d", reading.sample.round);
         executor_explain(executor, &side->turns[case_index], what, execution, error);
         return rounds_blame(rounds, side, error);
     }
     if (executor->regions.length > 0) {
-        regions_add(arena, item, sample.round, executor->regions.data, executor->regions.length,
-                    &side->run->warnings);
+        regions_add(arena, item, reading.sample.round, executor->regions.data,
+                    executor->regions.length, &side->run->warnings);
     }
     rounds->observer.sampled(rounds->observer.context, side->index, case_index);
     if (execution->left_running && !warnings_have(&side->run->warnings, "left-running")) {

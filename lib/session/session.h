@@ -4,12 +4,14 @@
 
 #include "analysis/stopping.h"
 #include "db/benchmarks.h"
+#include "model/session.h"
 #include "session/request.h"
 #include "workspace/guard.h"
 
 typedef struct {
     Project *project;
     Workspace workspace;
+    SessionKind kind;
     Sampling sampling;
     StoppingAim aim;
     SideList sides;             /* with several, the first is the others' reference */

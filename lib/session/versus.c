@@ -24,6 +24,7 @@ int versus_measure(Project *project, const Request *request, const StringList *c
     TRY(side_hash_inputs(arena, last, error));
     CLEANUP(session_close) Session session;
     session_open(&session, project, last->plan.definition);
+    session.kind = SESSION_VERSUS;
     session.sampling = request->sampling;
     session.sides = sides;
     workspace_capture(&session.workspace, last);

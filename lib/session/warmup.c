@@ -8,13 +8,13 @@
 typedef struct {
     Transcript transcript;
     Digest digest;
-} Reading;
+} Printout;
 
-static void reading_release(Reading *reading) {
-    transcript_release(&reading->transcript);
+static void printout_release(Printout *printout) {
+    transcript_release(&printout->transcript);
 }
 
-static bool same_digest(const Reading *left, const Reading *right) {
+static bool same_digest(const Printout *left, const Printout *right) {
     return text_equal(left->digest.hex, right->digest.hex);
 }
 
@@ -28,27 +28,27 @@ static int execute(Rounds *rounds, Side *side, size_t case_index, OutputSink sin
     if (executor_execute(rounds->executor, &side->turns[case_index], sink, &execution, error) < 0) {
         return rounds_blame(rounds, side, error);
     }
-    return execution.sample.failed
+    return execution.reading.sample.failed
                ? rounds_keep(rounds, side, case_index, &execution, "the warm-up", error)
-               : execution.sample.exit;
+               : execution.reading.sample.exit;
 }
 
 /* The output is read as if the command had run in the user's own tree. */
 static int read_output(Rounds *rounds, Side *side, size_t case_index, Window window,
-                       Reading *reading, Error *error) {
+                       Printout *printout, Error *error) {
     Arena *arena = rounds->executor->arena;
     const Placement *placement = &side->placement;
     const FileRecord *input = side->turns[case_index].item->input;
-    transcript_start(&reading->transcript, window);
+    transcript_start(&printout->transcript, window);
     if (placement->copy && input) {
         transcript_replace(
-            &reading->transcript, placement_input_path(arena, placement, input),
+            &printout->transcript, placement_input_path(arena, placement, input),
             placement_input_path(arena, &(Placement){.plan = placement->plan}, input));
     }
     if (placement->copy) {
-        transcript_replace(&reading->transcript, placement->copy, placement->plan->root);
+        transcript_replace(&printout->transcript, placement->copy, placement->plan->root);
     }
-    OutputSink sink = transcript_sink(&reading->transcript);
+    OutputSink sink = transcript_sink(&printout->transcript);
     int status = execute(rounds, side, case_index, sink, error);
     TRY(status);
     /* An ignored failure is part of the answer: a crash must not pass for a gain. */
@@ -56,7 +56,7 @@ static int read_output(Rounds *rounds, Side *side, size_t case_index, Window win
         const char *ending = text_printf(arena, "[exit status %d]", status);
         sink.take(sink.context, ending, strlen(ending));
     }
-    reading->digest = transcript_finish(&reading->transcript);
+    printout->digest = transcript_finish(&printout->transcript);
     return 0;
 }
 
@@ -69,14 +69,14 @@ int warmup_verify(Rounds *rounds, Side *side, size_t case_index, Error *error) {
     return rounds->verify_failed ? rounds_blame(rounds, side, error) : 0;
 }
 
-static int warm_side(Rounds *rounds, Side *side, size_t case_index, Reading *reading,
+static int warm_side(Rounds *rounds, Side *side, size_t case_index, Printout *printout,
                      Error *error) {
     Case *item = &side->run->cases.items[case_index];
     size_t warmups = side->plan.warmups;
     for (size_t i = 0; i < warmups; i++) {
         if (i == 0 && checks_output(side)) {
-            TRY(read_output(rounds, side, case_index, (Window){0}, reading, error));
-            item->output_sha256 = text_copy(rounds->executor->arena, reading->digest.hex);
+            TRY(read_output(rounds, side, case_index, (Window){0}, printout, error));
+            item->output_sha256 = text_copy(rounds->executor->arena, printout->digest.hex);
         } else {
             TRY(execute(rounds, side, case_index, (OutputSink){0}, error));
         }
@@ -92,8 +92,8 @@ static void flag_change(Arena *arena, Side *side, Case *item, const char *how) {
 }
 
 /* A difference counts only if each side gives its own output again. */
-static int compare_sides(Rounds *rounds, Side *side, size_t case_index, const Reading *first,
-                         const Reading *other, Error *error) {
+static int compare_sides(Rounds *rounds, Side *side, size_t case_index, const Printout *first,
+                         const Printout *other, Error *error) {
     Arena *arena = rounds->executor->arena;
     Case *item = &side->run->cases.items[case_index];
     if (!item->output_sha256 ||
@@ -106,8 +106,8 @@ static int compare_sides(Rounds *rounds, Side *side, size_t case_index, const Re
         return 0;
     }
     Window window = transcript_parting_window(&first->transcript, &other->transcript);
-    CLEANUP(reading_release) Reading first_again = {0};
-    CLEANUP(reading_release) Reading other_again = {0};
+    CLEANUP(printout_release) Printout first_again = {0};
+    CLEANUP(printout_release) Printout other_again = {0};
     TRY(read_output(rounds, rounds->sides.items[0], case_index, window, &first_again, error));
     TRY(read_output(rounds, side, case_index, window, &other_again, error));
     if (same_digest(first, &first_again) && same_digest(other, &other_again)) {
@@ -132,7 +132,7 @@ static const Case *earlier_case(const Rounds *rounds, const Case *item) {
     return text_equal(then ? then->sha256 : NULL, now ? now->sha256 : NULL) ? earlier : NULL;
 }
 
-static int compare_with_earlier(Rounds *rounds, size_t case_index, const Reading *reading,
+static int compare_with_earlier(Rounds *rounds, size_t case_index, const Printout *printout,
                                 Error *error) {
     Arena *arena = rounds->executor->arena;
     Side *side = rounds->sides.items[0];
@@ -146,9 +146,9 @@ static int compare_with_earlier(Rounds *rounds, size_t case_index, const Reading
     if (item->output == OUTPUT_SAME) {
         return 0;
     }
-    CLEANUP(reading_release) Reading again = {0};
+    CLEANUP(printout_release) Printout again = {0};
     TRY(read_output(rounds, side, case_index, (Window){0}, &again, error));
-    if (same_digest(reading, &again)) {
+    if (same_digest(printout, &again)) {
         const char *id = text_copy(arena, format_id('r', rounds->earlier->id).text);
         flag_change(
             arena, side, item,
@@ -158,8 +158,8 @@ static int compare_with_earlier(Rounds *rounds, size_t case_index, const Reading
 }
 
 int warmup_case(Rounds *rounds, size_t case_index, Error *error) {
-    CLEANUP(reading_release) Reading first = {0};
-    CLEANUP(reading_release) Reading other = {0};
+    CLEANUP(printout_release) Printout first = {0};
+    CLEANUP(printout_release) Printout other = {0};
     TRY(warm_side(rounds, rounds->sides.items[0], case_index, &first, error));
     for (size_t i = 1; i < rounds->sides.count; i++) {
         TRY(warm_side(rounds, rounds->sides.items[i], case_index, &other, error));

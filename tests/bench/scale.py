@@ -5,7 +5,8 @@ import random
 import shutil
 import sqlite3
 
-from bench import BENCHBOOK, MIB, alternate
+from bench import BENCHBOOK, MIB, ROOT, alternate, duration
+
 
 NOISE = "(1 + abs(random() % 1000) / 10000.0)"
 UID = "lower(hex(randomblob(16)))"
@@ -44,6 +45,7 @@ def with_experiments(bench, count):
     with contextlib.closing(sqlite3.connect(path)) as db, db:
         last_tree = db.execute("SELECT tree FROM runs WHERE id = 3").fetchone()[0]
         step = "(copy + id - 3)"
+        multiply(db, "sessions", "id = 2", count - 1, id="id + copy", uid=UID)
         multiply(
             db,
             "runs",
@@ -52,6 +54,7 @@ def with_experiments(bench, count):
             id="id + 2 * copy",
             uid=UID,
             experiment_id="experiment_id + copy",
+            session_id="session_id + copy",
             control_id="control_id + 2 * copy",
             repeats_id="repeats_id + 2 * copy",
             tree=f"iif({step} = 0, '{last_tree}', printf('%040d', {step}))",
@@ -94,6 +97,42 @@ def measure_large_notebook(bench):
         work = f"`{command}` with 10,000 runs and a million samples"
         bench.ratio(work, times["large"], times["small"], "its cost with 10 runs", 1.5)
         bench.ratio(work, times["large"], times["git"], "`git log -20`", 5)
+
+
+def in_version_1(bench, source):
+    """The same records in a notebook that release 1 could have written."""
+    path = bench.home / "version-1.db"
+    with contextlib.closing(sqlite3.connect(path)) as db, db:
+        db.executescript((ROOT / "schema/001_notebook.sql").read_text())
+        db.executescript("PRAGMA application_id = 0x424E4348; PRAGMA user_version = 1")
+        db.execute("ATTACH ? AS source", [str(source)])
+        tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+        for (table,) in db.execute(tables).fetchall():
+            columns = ", ".join(row[1] for row in db.execute(f"PRAGMA main.table_info({table})"))
+            db.execute(f"INSERT INTO main.{table} SELECT {columns} FROM source.{table}")
+    return path
+
+
+def measure_migration(bench):
+    first_experiment(bench)
+    current = with_experiments(bench, 5000)
+    older, copy = in_version_1(bench, current), bench.home / "copy.db"
+    times = alternate(
+        41,
+        older=lambda: bench.seconds(BENCHBOOK, "log", "--notebook", older),
+        current=lambda: bench.seconds(BENCHBOOK, "log", "--notebook", current),
+    )
+    work = "`log` with a million samples in a version 1 notebook"
+    bench.ratio(work, times["older"], times["current"], "its cost after migration", 1.5)
+
+    def migrate(how):
+        shutil.copy(older, copy)
+        return how(BENCHBOOK, "note", "Migrate", "--notebook", copy)
+
+    work = "Migration of 10,000 runs and a million samples"
+    seconds = max(migrate(bench.seconds) for _ in range(3))
+    bench.row(work, duration(seconds), "at most 30 s", seconds <= 30)
+    bench.memory(work, migrate(bench.peak_mib), 256)
 
 
 def measure_report(bench):

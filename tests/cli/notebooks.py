@@ -5,17 +5,24 @@ import shutil
 from harness import FIXTURES, Project
 
 V1 = FIXTURES / "v1"
+V2 = FIXTURES / "v2"
 PARTS = {
     "input_set_file",
     "part",
     "input",
     "warning",
+    "tool",
     "case",
+    "counter",
     "sample",
     "region",
     "region_sample",
     "profile_function",
     "profile_call",
+    "profile_line",
+    "profile_total",
+    "profile_stack",
+    "profile_span",
 }
 
 

@@ -19,7 +19,33 @@ from notebooks import (
     records,
 )
 
-EXPORT = (V1 / "export.jsonl").read_text()
+
+def with_sessions(export):
+    """An export of version 1, as version 2 writes the same records."""
+    _, *lines, _ = map(json.loads, export.split("\n")[:-1])
+    runs = [line for line in lines if line["type"] == "run"]
+    sessions = {}
+    for run in runs:
+        sides = []
+        if run["role"] != "imported":
+            run["session"] = run.get("control", run["uid"])
+            sides = sessions.setdefault(run["session"], [])
+        run["side"] = len(sides)
+        sides.append(run["role"])
+    first = lines.index(runs[0])
+    lines[first:first] = [
+        {"type": "session", "uid": uid, "kind": "versus" if "versus" in roles else "run"}
+        for uid, roles in sessions.items()
+    ]
+    header, end = {"type": "benchbook-export", "version": 2}, {"type": "end", "records": len(lines)}
+    return "".join(
+        json.dumps(line, separators=(",", ":"), ensure_ascii=False) + "\n"
+        for line in (header, *lines, end)
+    )
+
+
+OLD_EXPORT = (V1 / "export.jsonl").read_text()
+EXPORT = with_sessions(OLD_EXPORT)
 LOCAL_TABLES = {"products", "seals", "sqlite_sequence"}
 
 
@@ -53,7 +79,9 @@ def test_what_is_imported_exports_as_it_came(folder, name, packing):
 
 
 def test_an_export_survives_windows_and_being_joined_to_another(folder):
-    folder.write("two", ("\ufeff" + EXPORT + "\n" + EXPORT).replace("\n", "\r\n").encode("utf-16"))
+    folder.write(
+        "two", ("\ufeff" + OLD_EXPORT + "\n" + EXPORT).replace("\n", "\r\n").encode("utf-16")
+    )
     folder.bb("import", "two")
     assert folder.bb("export").stdout == EXPORT
 
@@ -234,7 +262,7 @@ LINES = EXPORT.count("\n")
 @pytest.mark.parametrize(
     "damage, cause",
     [
-        (altered("benchbook-export", version=2), "upgrade benchbook"),
+        (altered("benchbook-export", version=3), "upgrade benchbook"),
         (altered("benchbook-export", version="1"), '"version" is not a number'),
         (altered("note", written_at="yesterday"), "timestamp"),
         (altered("sample", wall_ns="fast"), '"wall_ns" of this sample is not a number'),
@@ -248,6 +276,8 @@ LINES = EXPORT.count("\n")
         (altered("run", definition="colour=red"), "definition"),
         (altered("benchmark", definition="command=rm"), "unknown key"),
         (altered("note", experiment="0123"), "missing"),
+        (altered("session", kind="party"), "kind"),
+        (altered("run", files_read="it's"), "files_read"),
         (altered("goal", target=0), "target"),
         (altered("end", records=3), "should have 3 records"),
         ((EXPORT[: EXPORT.rindex("{")], LINES - 1), "cut short"),

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from harness import BENCHBOOK, ROOT, Project, wait_until
-from notebooks import V1, assert_sound, import_times, log_ids, neighbour, place_notebook
+from notebooks import V1, assert_sound, exported, import_times, log_ids, neighbour, place_notebook
 
 IMPATIENT = {"BENCHBOOK_LOCK_WAIT": "200ms"}
 NOBODY = 65534
@@ -229,7 +229,8 @@ def shim(tmp_path_factory):
 
 
 def under_faults(project, shim, fault, words, prepare, count):
-    """Yields the outcome of the command with the fault at `count` seeded points of its writing."""
+    """Yields the outcome of the command with the fault at `count` seeded points of its writing,
+    or with None at every one."""
     prepare(project)
     project.bb(*words, env={**shim, "FAULT_COUNT": "../count"})
     changes = int(project.read("../count"))
@@ -241,7 +242,7 @@ def under_faults(project, shim, fault, words, prepare, count):
         if done.returncode != 0:
             yield done
             struck += 1
-        if struck == count:
+        if struck == (count or changes):
             return
     raise AssertionError(f"only {struck} of {changes} faults struck")
 
@@ -288,6 +289,19 @@ def test_kill_9_at_any_point_of_an_import_stores_all_or_nothing(folder, shim):
         assert killed.returncode == -signal.SIGKILL
         assert_next_run_works(folder, shim)
         assert len(all_samples(folder)) - 1 in (2, total)
+
+
+def test_kill_9_at_any_point_of_a_migration_loses_nothing(folder, shim):
+    place_notebook(folder)
+    old = exported(folder)[:-1]
+    words = ["note", "-b", "words", "Migrate"]
+    for killed in under_faults(folder, shim, "kill", words, place_notebook, None):
+        assert killed.returncode == -signal.SIGKILL
+        if "n3" not in log_ids(folder):
+            assert folder.notebook.read_bytes() == (V1 / "notebook.db").read_bytes()
+        else:
+            assert [line for line in exported(folder)[:-1] if line.get("text") != "Migrate"] == old
+        assert_sound(folder)
 
 
 def test_kill_9_at_any_point_of_creation_leaves_a_notebook_that_works(folder, shim):

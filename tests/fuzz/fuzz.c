@@ -49,19 +49,23 @@ Project fuzz_project(Arena *arena) {
 }
 
 static void check_case(const Case *item) {
-    CHECK((item->samples.count > 0) + item->summary_only + (item->skipped != NULL) == 1);
+    CHECK((item->samples.count > 0) + case_is_summary(item) + (item->skipped != NULL) == 1);
     CHECK(!isinf(item->work) && !isinf(item->tick_ns) && !(item->tick_ns < 0));
     int32_t round = 0;
     EACH (sample, &item->samples) {
         CHECK(sample->round > round);
         round = sample->round;
-        CHECK(sample->failed || !isnan(sample->metrics[METRIC_WALL]));
-        for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-            CHECK(!isinf(sample->metrics[metric]) && !(sample->metrics[metric] < 0));
-        }
+        CHECK(sample->failed ||
+              !isnan(series_value(case_series(item, metric_name(METRIC_WALL)), round)));
     }
-    EACH (counter, &item->counters) {
-        CHECK(!text_is_empty(counter->name) && isfinite(counter->value) && counter->round <= round);
+    EACH (series, &item->series) {
+        CHECK(!text_is_empty(series->metric->key));
+        for (size_t i = 0; i < series->values.count; i++) {
+            double value = series->values.items[i];
+            CHECK(isfinite(value) && (value >= 0 || series->metric->origin == ORIGIN_COUNTER));
+            CHECK(series_round(series, i) >= (i > 0 ? series_round(series, i - 1) : 1));
+            CHECK(series_round(series, i) <= round);
+        }
     }
 }
 

@@ -23,14 +23,15 @@ static inline RunPair runs_apart(Arena *arena) {
 static inline RunPair runs_paired(Arena *arena, double alpha) {
     RunPair pair = runs_apart(arena);
     pair.before->role = ROLE_CONTROL;
-    pair.after->control_id = pair.before->id;
+    pair.before->session_id = pair.after->session_id = 1;
+    pair.after->side = 1;
     pair.after->alpha = alpha;
     return pair;
 }
 
 static inline void add_time(Arena *arena, Case *item, double ns) {
-    Sample sample = sample_of_time((int32_t)item->samples.count + 1, ns);
-    LIST_ADD(arena, &item->samples, sample);
+    Reading reading = reading_of_time((int32_t)item->samples.count + 1, ns);
+    case_add_reading(arena, item, &reading);
 }
 
 static inline NumberList numbers_in(Arena *arena, const char *text) {

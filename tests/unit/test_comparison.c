@@ -1,8 +1,10 @@
 #include "paired_runs.h"
 #include "unit.h"
 
-#include "analysis/comparison.h"
+#include "analysis/comparison_outcome.h"
+#include "analysis/region_times.h"
 #include "analysis/stopping.h"
+#include "pages/comparison_warnings.h"
 
 static Case *add_times(Run *run, const char *name, const char *times) {
     Case *item = run_add_case(test_arena, run, name);
@@ -11,6 +13,19 @@ static Case *add_times(Run *run, const char *name, const char *times) {
         add_time(test_arena, item, *value);
     }
     return item;
+}
+
+/* To the run's first case, from round 1; a 0 leaves the round without a value. */
+static void add_series(Run *run, const Metric *metric, const char *text) {
+    Series *series = case_series_for(test_arena, run->cases.items, metric);
+    NumberList values = numbers_in(test_arena, text);
+    for (int32_t i = 0; i < (int32_t)values.count; i++) {
+        if (values.items[i] != 0 && metric->origin == ORIGIN_REGION) {
+            series_add_calls(test_arena, series, i + 1, values.items[i], 1);
+        } else if (values.items[i] != 0) {
+            series_add(test_arena, series, i + 1, values.items[i]);
+        }
+    }
 }
 
 /* A case whose rounds give this speedup, within 0.1% either way. */
@@ -24,9 +39,20 @@ static void add_steady(RunPair pair, const char *name, double speedup, size_t ro
 }
 
 static Comparison *judged(RunPair pair, double expect) {
-    Comparison *comparison = comparison_new(test_arena, pair.before, pair.after, drift_default());
-    comparison_test_hypothesis(test_arena, comparison, expect);
+    Comparison *comparison =
+        comparison_new(test_arena, pair.before, pair.after, default_metric, drift_default());
+    comparison_test_hypothesis(comparison, expect);
     return comparison;
+}
+
+static bool warns(const Comparison *comparison, const char *code) {
+    WarningList warnings = comparison_warnings(test_arena, comparison);
+    return warnings_have(&warnings, code);
+}
+
+static bool is_settled(const Run *control, const Run *after, double expect, double max_slowdown) {
+    return stopping_look(control, after, default_metric, &(StoppingAim){expect, max_slowdown})
+        .settled;
 }
 
 static void expect_estimate(Estimate actual, const double *expected) {
@@ -63,7 +89,8 @@ static void runs_measured_apart_equal_the_naive_method(void) {
         add_times(pair.before, "default", fields[0]);
         add_times(pair.after, "default", fields[1]);
         Drift drift = {.factor = strtod(fields[2], NULL)};
-        Comparison *comparison = comparison_new(test_arena, pair.before, pair.after, drift);
+        Comparison *comparison =
+            comparison_new(test_arena, pair.before, pair.after, default_metric, drift);
         expect_estimate(comparison->speedup, expected);
         EXPECT_CLOSE(comparison->cases.items[0].p, expected[3], 1e-9);
         EXPECT_TEXT(verdict_names[comparison->verdict], fields[4]);
@@ -91,7 +118,7 @@ static void several_cases_share_the_level_and_give_a_geometric_mean(void) {
     /* Six rounds reach 0.05, but not its half. */
     CU_ASSERT_EQUAL(comparison->verdict, VERDICT_FASTER);
     CU_ASSERT_EQUAL(comparison->cases.items[0].verdict, VERDICT_INCONCLUSIVE);
-    CU_ASSERT_FALSE(stopping_look(pair.before, pair.after, &(StoppingAim){NAN, NAN}).settled);
+    CU_ASSERT_FALSE(is_settled(pair.before, pair.after, NAN, NAN));
 }
 
 static void a_coarse_clock_widens_the_interval_by_its_tick(void) {
@@ -105,18 +132,18 @@ static void a_gain_that_stalls_once_in_twenty_is_not_confirmed(void) {
     RunPair pair = runs_paired(test_arena, 0.05);
     add_steady(pair, "default", 1.1, 20);
     CU_ASSERT_EQUAL(judged(pair, NAN)->outcome, OUTCOME_CONFIRMED);
-    pair.after->cases.items[0].samples.items[7].metrics[METRIC_WALL] = 5000;
+    case_series(pair.after->cases.items, "wall")->values.items[7] = 5000;
     Comparison *comparison = judged(pair, NAN);
     CU_ASSERT_EQUAL(comparison->verdict, VERDICT_FASTER);
     CU_ASSERT_EQUAL(comparison->outcome, OUTCOME_INCONCLUSIVE);
-    CU_ASSERT_TRUE(warnings_have(&comparison->warnings, "tail"));
+    CU_ASSERT_TRUE(warns(comparison, "tail"));
     EXPECT_CLOSE(comparison->total_ratio, 22.0 / 24, 1e-3);
 }
 
 static void a_tail_that_leaves_a_gain_only_warns(void) {
     RunPair pair = runs_paired(test_arena, 0.05);
     add_steady(pair, "default", 2, 20);
-    pair.after->cases.items[0].samples.items[7].metrics[METRIC_WALL] = 5000;
+    case_series(pair.after->cases.items, "wall")->values.items[7] = 5000;
     CU_ASSERT_TRUE(judged(pair, 2)->tail);
     CU_ASSERT_EQUAL(judged(pair, 2)->outcome, OUTCOME_CONFIRMED);
 }
@@ -167,13 +194,13 @@ static void a_run_goes_on_until_its_own_question_is_answered(void) {
     RunPair pair = runs_paired(test_arena, 0.05);
     add_times(pair.before, "default", "100 100 100 100 100 100");
     add_times(pair.after, "default", "103 104 105 106 107 108");
-    CU_ASSERT_TRUE(stopping_look(pair.before, pair.after, &(StoppingAim){NAN, NAN}).settled);
-    CU_ASSERT_FALSE(stopping_look(pair.before, pair.after, &(StoppingAim){NAN, 0.05}).settled);
-    CU_ASSERT_TRUE(stopping_look(pair.before, pair.after, &(StoppingAim){NAN, 0.02}).settled);
-    CU_ASSERT_TRUE(stopping_look(pair.before, pair.after, &(StoppingAim){NAN, 0.09}).settled);
+    CU_ASSERT_TRUE(is_settled(pair.before, pair.after, NAN, NAN));
+    CU_ASSERT_FALSE(is_settled(pair.before, pair.after, NAN, 0.05));
+    CU_ASSERT_TRUE(is_settled(pair.before, pair.after, NAN, 0.02));
+    CU_ASSERT_TRUE(is_settled(pair.before, pair.after, NAN, 0.09));
     pair.before->alpha = 0.05;
-    CU_ASSERT_FALSE(stopping_look(pair.after, pair.before, &(StoppingAim){1.06, NAN}).settled);
-    CU_ASSERT_TRUE(stopping_look(pair.after, pair.before, &(StoppingAim){1.5, NAN}).settled);
+    CU_ASSERT_FALSE(is_settled(pair.after, pair.before, 1.06, NAN));
+    CU_ASSERT_TRUE(is_settled(pair.after, pair.before, 1.5, NAN));
 }
 
 static void an_inconclusive_result_says_how_many_rounds_would_settle_it(void) {
@@ -190,18 +217,77 @@ static void an_inconclusive_result_says_how_many_rounds_would_settle_it(void) {
     EXPECT_CLOSE(comparison_rounds_needed(judged(pair, NAN)), 6, 0);
 }
 
-static void memory_is_compared_like_time(void) {
+static void memory_and_cpu_time_are_compared_like_time(void) {
     RunPair pair = runs_paired(test_arena, 0.05);
-    add_steady(pair, "default", 2, 10);
-    for (size_t i = 0; i < 10; i++) {
-        pair.before->cases.items[0].samples.items[i].metrics[METRIC_MAX_RSS] = 1000;
-        pair.after->cases.items[0].samples.items[i].metrics[METRIC_MAX_RSS] = 4000;
-    }
+    add_steady(pair, "default", 2, 6);
+    add_series(pair.before, metric_built_in("rss"), "10 10 10 10 10 10");
+    add_series(pair.after, metric_built_in("rss"), "40 40 40 40 40 40");
+    add_series(pair.before, metric_built_in("user"), "5 5 5 5 5 5");
+    add_series(pair.before, metric_built_in("system"), "1 1 1 1 1 1");
+    add_series(pair.after, metric_built_in("user"), "1 1 1 1 1 1");
     Comparison *comparison = judged(pair, NAN);
-    expect_estimate(comparison_of_metrics(comparison, 1U << METRIC_MAX_RSS),
-                    (double[]){0.25, 0.25, 0.25});
-    expect_estimate(comparison_of_metrics(comparison, 1U << METRIC_USER),
-                    (double[]){NAN, NAN, NAN});
+    Overall memory = comparison_in_metric(comparison, metric_built_in("rss"));
+    expect_estimate(memory.speedup, (double[]){0.25, 0.25, 0.25});
+    CU_ASSERT_EQUAL(memory.verdict, VERDICT_SLOWER);
+    const Metric *cpu = metric_built_in("cpu");
+    expect_estimate(comparison_in_metric(comparison, cpu).speedup, (double[]){NAN, NAN, NAN});
+    add_series(pair.after, metric_built_in("system"), "1 1 1 1 1 1");
+    expect_estimate(comparison_in_metric(comparison, cpu).speedup, (double[]){3, 3, 3});
+}
+
+static void more_of_a_metric_where_higher_is_better_is_a_gain(void) {
+    static const Metric rate = {"requests", "1/s", "requests", .better = BETTER_HIGHER,
+                                .origin = ORIGIN_COUNTER};
+    RunPair pair = runs_paired(test_arena, 0.05);
+    add_steady(pair, "default", 0.5, 6);
+    pair.after->cases.items[0].tick_ns = 100; /* widens only what that clock timed */
+    add_series(pair.before, &rate, "10 10 10 10 10 10");
+    add_series(pair.after, &rate, "30 40 40 40 40 60");
+    Comparison *paired =
+        comparison_new(test_arena, pair.before, pair.after, &rate, drift_default());
+    expect_estimate(paired->speedup, (double[]){4, 3, 6});
+    EXPECT_CLOSE(paired->total_ratio, 250.0 / 60, 1e-12);
+    EXPECT_CLOSE(paired->cases.items[0].before_summary.median, 10, 0);
+    EXPECT_CLOSE(paired->cases.items[0].after_summary.median, 40, 0);
+    CU_ASSERT_EQUAL(paired->verdict, VERDICT_FASTER);
+    /* As a loss it lies beyond a limit of 150% and straddles one of 300%. */
+    CU_ASSERT_TRUE(stopping_look(pair.after, pair.before, &rate, &(StoppingAim){NAN, 1.5}).settled);
+    CU_ASSERT_FALSE(stopping_look(pair.after, pair.before, &rate, &(StoppingAim){NAN, 3}).settled);
+
+    pair.after->session_id = 2;
+    Comparison *apart = comparison_new(test_arena, pair.after, pair.before, &rate, drift_default());
+    CU_ASSERT_FALSE(apart->controlled);
+    expect_estimate(apart->speedup, (double[]){1.0 / 4, 1.0 / 6, 1.0 / 3});
+    CU_ASSERT_EQUAL(apart->verdict, VERDICT_SLOWER);
+}
+
+static void a_region_is_judged_in_the_rounds_that_entered_it(void) {
+    const Metric *parse = metric_of_region(test_arena, "parse");
+    RunPair pair = runs_paired(test_arena, 0.05);
+    add_steady(pair, "default", 1, 14);
+    add_series(pair.before, metric_of_region(test_arena, "gone"), "1");
+    add_series(pair.before, parse, "0 0 0 0 0 0 0 0 200 400 400 400 400 800");
+    add_series(pair.after, parse, "9 9 100 100 100 100 100 100 100 100 100 100 100 100");
+    Comparison *whole = comparison_new(test_arena, pair.before, pair.after, parse, drift_default());
+    expect_estimate(whole->speedup, (double[]){4, 2, 8});
+    CU_ASSERT_EQUAL(whole->rounds, 6);
+
+    RegionChangeList changes = regions_compare(test_arena, judged(pair, NAN));
+    REQUIRE(changes.count == 2);
+    expect_estimate(changes.items[0].speedup, (double[]){4, 2, 8});
+    CU_ASSERT_EQUAL(changes.items[0].verdict, VERDICT_FASTER);
+    EXPECT_CLOSE(changes.items[0].before_times.ns, 0, 0);
+    EXPECT_CLOSE(changes.items[0].after_times.share, 0.1, 1e-12);
+    CU_ASSERT_PTR_NULL(changes.items[1].after);
+}
+
+static void any_two_sides_of_a_session_are_paired_but_only_the_first_is_a_control(void) {
+    Run sides[] = {{.session_id = 1}, {.session_id = 1, .side = 1}, {.session_id = 1, .side = 2}};
+    CU_ASSERT_TRUE(runs_are_paired(&sides[2], &sides[1]));
+    CU_ASSERT_FALSE(runs_are_paired(&sides[1], &sides[1]));
+    CU_ASSERT_FALSE(runs_are_paired(&sides[0], &(Run){.session_id = 2, .side = 1}));
+    CU_ASSERT_TRUE(run_is_control_of(&sides[0], &sides[2]));
+    CU_ASSERT_FALSE(run_is_control_of(&sides[1], &sides[2]));
 }
 
 static void a_changed_input_that_no_case_owns_withholds_every_verdict(void) {
@@ -212,7 +298,7 @@ static void a_changed_input_that_no_case_owns_withholds_every_verdict(void) {
     Comparison *comparison = judged(pair, NAN);
     CU_ASSERT_EQUAL(comparison->verdict, VERDICT_NONE);
     CU_ASSERT_EQUAL(comparison->outcome, OUTCOME_INCONCLUSIVE);
-    CU_ASSERT_TRUE(warnings_have(&comparison->warnings, "input-changed"));
+    CU_ASSERT_TRUE(warns(comparison, "input-changed"));
 }
 
 SUITE(test_comparison, TEST(controlled_runs_equal_the_naive_method),
@@ -228,5 +314,8 @@ SUITE(test_comparison, TEST(controlled_runs_equal_the_naive_method),
       TEST(the_level_is_shared_among_attempts_commands_looks_and_cases),
       TEST(a_run_goes_on_until_its_own_question_is_answered),
       TEST(an_inconclusive_result_says_how_many_rounds_would_settle_it),
-      TEST(memory_is_compared_like_time),
+      TEST(memory_and_cpu_time_are_compared_like_time),
+      TEST(more_of_a_metric_where_higher_is_better_is_a_gain),
+      TEST(a_region_is_judged_in_the_rounds_that_entered_it),
+      TEST(any_two_sides_of_a_session_are_paired_but_only_the_first_is_a_control),
       TEST(a_changed_input_that_no_case_owns_withholds_every_verdict));

@@ -102,7 +102,7 @@ static void counters_cover_each_execution_and_its_children_alone(void) {
     for (int i = 0; i < 3; i++) {
         Execution execution;
         REQUIRE(launcher_run(launcher, &launch, &execution, &error) == 0);
-        const double *metrics = execution.sample.metrics;
+        const double *metrics = execution.reading.metrics;
         EXPECT_CLOSE(metrics[METRIC_CYCLES],
                      may_count_events() ? metrics[METRIC_MINOR_FAULTS] : NAN, 0.3);
         EXPECT_CLOSE(metrics[METRIC_INSTRUCTIONS], NAN, 0);

@@ -45,11 +45,12 @@ static Comparison *trial(Arena *arena, Random *random, const NumberList *trace, 
         add_time(arena, before, times[shuffled ? order[0] : round]);
         add_time(arena, after, times[shuffled ? order[1] : round + gap] / speedup);
         if (sequential && stopping_is_look(round + 1) &&
-            stopping_look(pair.before, pair.after, &(StoppingAim){NAN, NAN}).settled) {
+            stopping_look(pair.before, pair.after, default_metric, &(StoppingAim){NAN, NAN})
+                .settled) {
             break;
         }
     }
-    return comparison_new(arena, pair.before, pair.after, drift_default());
+    return comparison_new(arena, pair.before, pair.after, default_metric, drift_default());
 }
 
 static Tally replay(const char *title, Design design, double speedup, size_t trials_per_trace) {

@@ -117,9 +117,9 @@ int cells_read_time(Table *table, size_t column, double *ns, Error *error) {
                           error);
 }
 
-void cells_read_metrics(Table *table, Sample *sample) {
+void cells_read_metrics(Table *table, Reading *reading) {
     Error ignored;
-    for (Metric metric = METRIC_USER; metric < METRIC_COUNT; metric++) {
+    for (BuiltIn metric = METRIC_USER; metric < METRIC_COUNT; metric++) {
         size_t column = table->columns.metrics[metric];
         if (!*row_cell(&table->row, column)) {
             continue;
@@ -128,11 +128,11 @@ void cells_read_metrics(Table *table, Sample *sample) {
         Printed figure;
         if (metric == METRIC_USER || metric == METRIC_SYSTEM) {
             if (cells_read_time(table, column, &figure.value, &ignored) == 0) {
-                sample->metrics[metric] = figure.value;
+                reading->metrics[metric] = figure.value;
             }
         } else if (unit > 0 && read_figure(table, column, &figure, &ignored) == 0 &&
                    !figure.has_unit) {
-            sample->metrics[metric] = scaled(figure.value, unit);
+            reading->metrics[metric] = scaled(figure.value, unit);
         }
     }
 }

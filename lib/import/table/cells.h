@@ -31,6 +31,6 @@ int cells_read_flag(const Table *table, Holds holds, bool *flag, Error *error);
 /* The round, the exit status and whether it failed. */
 int cells_read_outcome(Table *table, Sample *sample, Error *error);
 /* A metric that cannot be read is unknown: "user" might be someone's name. */
-void cells_read_metrics(Table *table, Sample *sample);
+void cells_read_metrics(Table *table, Reading *reading);
 
 #endif

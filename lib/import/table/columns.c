@@ -238,7 +238,7 @@ static void index_columns(const Shape *shape, Columns *columns) {
     for (Holds holds = 0; holds < HOLDS_COUNT; holds++) {
         columns->holding[holds] = NO_COLUMN;
     }
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+    for (BuiltIn metric = 0; metric < METRIC_COUNT; metric++) {
         columns->metrics[metric] = NO_COLUMN;
     }
     for (size_t i = shape->width; i-- > 0;) {

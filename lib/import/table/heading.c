@@ -37,7 +37,7 @@ static const struct {
 static const struct {
     const char *words;
     Holds holds;
-    Metric metric;
+    BuiltIn metric;
 } single_words[] = {
     {"|date|datetime|timestamp|stamp|start|started|end|ended|finished|note|notes|"
      "comment|comments|remark|remarks|timeout|limit|error|relative|speedup|",
@@ -192,15 +192,17 @@ Heading heading_read(Arena *arena, const char *text) {
     }
     StringList words = split_words(arena, text);
     join_prefixes(arena, &words);
-    int metric = enum_named(metric_names, METRIC_COUNT, strings_join(arena, &words, "_"));
+    const char *key = strings_join(arena, &words, "_");
     bool is_rate = false;
     heading.unit = take_unit(&words, quantity_time_unit, &is_rate);
     heading.words = strings_join(arena, &words, " ");
     if (is_rate) {
         return (Heading){text, heading.words, HOLDS_OTHER};
     }
-    if (metric > METRIC_MAX_RSS) {
-        return (Heading){text, heading.words, HOLDS_METRIC, (Metric)metric, 1};
+    for (BuiltIn metric = 0; metric < METRIC_COUNT; metric++) {
+        if (!built_in_metrics[metric].unit && text_equal(built_in_metrics[metric].key, key)) {
+            return (Heading){text, heading.words, HOLDS_METRIC, metric, 1};
+        }
     }
     classify(&heading, &words);
     heading.is_aggregate = names_an_aggregate(&words);

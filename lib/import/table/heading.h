@@ -34,7 +34,7 @@ typedef struct {
     const char *text;  /* as written; "" when there is none */
     const char *words; /* in lower case with one space between, and without the unit */
     Holds holds;
-    Metric metric;
+    BuiltIn metric;
     double unit;       /* nanoseconds, or bytes for memory; 0 when it names none */
     bool is_aggregate; /* "p95" or "total", which beside a mean is no sample */
 } Heading;

@@ -94,18 +94,18 @@ static int leave_out(Table *table) {
 }
 
 static int read_samples(Table *table, Error *error) {
-    Sample sample = sample_of_time(0, NAN);
-    TRY(cells_read_outcome(table, &sample, error));
+    Reading reading = reading_of_time(0, NAN);
+    TRY(cells_read_outcome(table, &reading.sample, error));
     if (table->columns.times.count == 1) {
-        cells_read_metrics(table, &sample);
+        cells_read_metrics(table, &reading);
     }
     size_t before = table->reader->sample_count;
     EACH (column, &table->columns.times) {
         Case *item = NULL;
-        TRY(cells_read_time(table, *column, &sample.metrics[METRIC_WALL], error));
-        if (!isnan(sample.metrics[METRIC_WALL]) || sample.failed) {
+        TRY(cells_read_time(table, *column, &reading.metrics[METRIC_WALL], error));
+        if (!isnan(reading.metrics[METRIC_WALL]) || reading.sample.failed) {
             TRY(find_case(table, *column, &item, error));
-            TRY(reader_add_sample(table->reader, item, sample, error));
+            TRY(reader_add_reading(table->reader, item, &reading, error));
         }
     }
     return table->reader->sample_count > before ? 0 : leave_out(table);
@@ -113,13 +113,13 @@ static int read_samples(Table *table, Error *error) {
 
 static int read_summary(Table *table, Error *error) {
     Reported reported = reported_nothing();
-    double *fields[] = {&reported.median_ns, &reported.mean_ns, &reported.min_ns, &reported.max_ns,
-                        &reported.stddev_ns};
+    double *fields[] = {&reported.median, &reported.mean, &reported.min, &reported.max,
+                        &reported.stddev};
     for (Holds holds = HOLDS_MEDIAN; holds <= HOLDS_STDDEV; holds++) {
         TRY(cells_read_time(table, table->columns.holding[holds], fields[holds - HOLDS_MEDIAN],
                             error));
     }
-    if (isnan(reported.median_ns) && isnan(reported.mean_ns)) {
+    if (isnan(reported.median) && isnan(reported.mean)) {
         return leave_out(table);
     }
     reported.n = cell_whole_number(cell_holding(table, HOLDS_SAMPLE_COUNT));
@@ -255,11 +255,14 @@ static void finish(const Table *table) {
     /* Another reading of the same text is another run, and the same reading is not. */
     EACH (item, &reader->run->cases) {
         hash_add_field(&reader->identity, item->name);
-        hash_add_field(&reader->identity, format_exact(item->reported.mean_ns).text);
-        hash_add_field(&reader->identity, format_exact(item->reported.median_ns).text);
+        SCOPED_ARENA(scratch);
+        Series times = case_values(&scratch, item, metric_name(METRIC_WALL));
+        Reported reported = times.reported ? *times.reported : reported_nothing();
+        hash_add_field(&reader->identity, format_exact(reported.mean).text);
+        hash_add_field(&reader->identity, format_exact(reported.median).text);
         double total = 0;
-        EACH (sample, &item->samples) {
-            total += sample->failed ? 0 : sample->metrics[METRIC_WALL] * sample->round;
+        for (size_t i = 0; i < times.values.count; i++) {
+            total += times.values.items[i] * series_round(&times, i);
         }
         hash_add_field(&reader->identity, format_exact(total).text);
     }

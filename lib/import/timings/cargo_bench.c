@@ -46,7 +46,7 @@ static int read_libtest(Reader *reader, char *line, Error *error) {
     }
     *mark = '\0';
     Reported reported = reported_nothing();
-    reported.median_ns = median.value;
+    reported.median = median.value;
     return add_summary(reader, trim_blanks(name), reported, error);
 }
 
@@ -76,7 +76,7 @@ static int read_criterion(Reader *reader, char *line, const char *previous, Erro
     }
     *mark = '\0';
     Reported reported = reported_nothing();
-    reported.estimate_ns = bounds[1];
+    reported.estimate = bounds[1];
     return add_summary(reader, mark > line ? trim_blanks(line) : previous, reported, error);
 }
 

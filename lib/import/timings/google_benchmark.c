@@ -36,11 +36,11 @@ static const char *aggregate_of(Reader *reader, const Json *row, const char **na
 }
 
 static double *reported_field(Reported *reported, const char *aggregate) {
-    return text_equal(aggregate, "mean")     ? &reported->mean_ns
-           : text_equal(aggregate, "median") ? &reported->median_ns
-           : text_equal(aggregate, "stddev") ? &reported->stddev_ns
-           : text_equal(aggregate, "min")    ? &reported->min_ns
-           : text_equal(aggregate, "max")    ? &reported->max_ns
+    return text_equal(aggregate, "mean")     ? &reported->mean
+           : text_equal(aggregate, "median") ? &reported->median
+           : text_equal(aggregate, "stddev") ? &reported->stddev
+           : text_equal(aggregate, "min")    ? &reported->min
+           : text_equal(aggregate, "max")    ? &reported->max
                                              : NULL;
 }
 
@@ -97,9 +97,9 @@ static int read_failure(Reader *reader, const Json *row, Case *item, Error *erro
     if (skipped || item->samples.count == 0) {
         return 0;
     }
-    Sample sample = sample_of_time(0, NAN);
-    sample.failed = true;
-    return reader_add_sample(reader, item, sample, error);
+    Reading reading = reading_of_time(0, NAN);
+    reading.sample.failed = true;
+    return reader_add_reading(reader, item, &reading, error);
 }
 
 static int read_row(Reader *reader, const Json *row, Error *error) {
@@ -123,9 +123,9 @@ static int read_row(Reader *reader, const Json *row, Error *error) {
     double unit_ns = 0;
     TRY(read_unit(reader, row, &unit_ns, error));
     if (aggregate) {
-        *reported_field(&item->reported, aggregate) =
-            scaled(json_get_number(row, "real_time"), unit_ns);
-        item->reported.n = json_get_number(row, "repetitions");
+        Reported *reported = reader_summary(reader, item);
+        *reported_field(reported, aggregate) = scaled(json_get_number(row, "real_time"), unit_ns);
+        reported->n = json_get_number(row, "repetitions");
         bool stands_for_samples = item->samples.count == 0 && text_equal(aggregate, "mean");
         return stands_for_samples ? read_counters(reader, row, WHOLE_CASE, item, error) : 0;
     }
@@ -145,7 +145,7 @@ static int read_file(Reader *reader, const Json *root, Error *error) {
     reader->at = rows;
     EACH (item, &reader->run->cases) {
         if (item->samples.count == 0 && !item->skipped) {
-            TRY(reader_summarise(reader, item, item->reported, error));
+            TRY(reader_summarise(reader, item, *reader_summary(reader, item), error));
         }
     }
     return 0;

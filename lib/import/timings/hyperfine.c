@@ -37,7 +37,7 @@ static int read_times(Reader *reader, const Json *result, Case *item, Error *err
     EACH (sample, &item->samples) {
         TRY(read_exit(reader, code, sample, error));
         if (json_number(memory) > 0) {
-            sample->metrics[METRIC_MAX_RSS] = json_number(memory);
+            reader_set_value(reader, item, sample->round, METRIC_MAX_RSS, json_number(memory));
         }
         code = json_next(code);
         memory = json_next(memory);
@@ -47,7 +47,7 @@ static int read_times(Reader *reader, const Json *result, Case *item, Error *err
 
 static const struct {
     const char *key;
-    Metric metric;
+    BuiltIn metric;
     double (*unit_size)(const char *unit);
 } quantities[] = {
     {"time_wall_clock", METRIC_WALL, quantity_time_unit},
@@ -75,7 +75,7 @@ static int read_counters(Reader *reader, const Json *measurement, Case *item, Er
 }
 
 static int read_measurement(Reader *reader, const Json *measurement, Case *item, Error *error) {
-    Sample sample = sample_of_time(0, NAN);
+    Reading reading = reading_of_time(0, NAN);
     for (size_t i = 0; i < COUNT_OF(quantities); i++) {
         const Json *quantity = json_get(measurement, quantities[i].key);
         double size = 1;
@@ -87,11 +87,11 @@ static int read_measurement(Reader *reader, const Json *measurement, Case *item,
                 return READER_FAIL(reader, error, "unknown unit '%.40s'", json_string(unit));
             }
         }
-        sample.metrics[quantities[i].metric] = scaled(json_get_number(quantity, "value"), size);
+        reading.metrics[quantities[i].metric] = scaled(json_get_number(quantity, "value"), size);
     }
-    TRY(read_exit(reader, json_get(measurement, "exit_code"), &sample, error));
+    TRY(read_exit(reader, json_get(measurement, "exit_code"), &reading.sample, error));
     reader->at = measurement;
-    TRY(reader_add_sample(reader, item, sample, error));
+    TRY(reader_add_reading(reader, item, &reading, error));
     return read_counters(reader, measurement, item, error);
 }
 

@@ -39,10 +39,11 @@ static int add_scores(Reader *reader, Case *item, const Json *score, double coun
         return READER_FAIL(reader, error, "a histogram's count is not a whole number");
     }
     TRY(reader_check_room(reader, count, error));
-    Sample sample = sample_of_time(0, score_ns(json_number(score), unit));
-    sample.failed = isnan(sample.metrics[METRIC_WALL]); /* an iteration that finished nothing */
+    Reading reading = reading_of_time(0, score_ns(json_number(score), unit));
+    reading.sample.failed =
+        isnan(reading.metrics[METRIC_WALL]); /* an iteration that finished nothing */
     for (size_t i = 0; i < (size_t)count; i++) {
-        TRY(reader_add_sample(reader, item, sample, error));
+        TRY(reader_add_reading(reader, item, &reading, error));
     }
     return 0;
 }
@@ -70,11 +71,11 @@ static int read_forks(Reader *reader, Case *item, const Json *forks, bool is_his
 static Reported summary_of(const Json *metric, ScoreUnit unit) {
     const Json *percentiles = json_get(metric, "scorePercentiles");
     Reported reported = reported_nothing();
-    *(unit.is_rate ? &reported.estimate_ns : &reported.mean_ns) =
+    *(unit.is_rate ? &reported.estimate : &reported.mean) =
         score_ns(json_get_number(metric, "score"), unit);
-    reported.median_ns = score_ns(json_get_number(percentiles, "50.0"), unit);
-    reported.min_ns = score_ns(json_get_number(percentiles, unit.is_rate ? "100.0" : "0.0"), unit);
-    reported.max_ns = score_ns(json_get_number(percentiles, unit.is_rate ? "0.0" : "100.0"), unit);
+    reported.median = score_ns(json_get_number(percentiles, "50.0"), unit);
+    reported.min = score_ns(json_get_number(percentiles, unit.is_rate ? "100.0" : "0.0"), unit);
+    reported.max = score_ns(json_get_number(percentiles, unit.is_rate ? "0.0" : "100.0"), unit);
     return reported;
 }
 

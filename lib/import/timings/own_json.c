@@ -10,19 +10,20 @@ static bool matches(const Json *root) {
 }
 
 static int read_sample(Reader *reader, const Json *fields, Case *item, Error *error) {
-    Sample sample = sample_of_time(0, NAN);
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        sample.metrics[metric] = json_get_number(fields, metric_names[metric]);
+    Reading reading = reading_of_time(0, NAN);
+    for (BuiltIn metric = 0; metric < METRIC_COUNT; metric++) {
+        reading.metrics[metric] = json_get_number(fields, built_in_metrics[metric].key);
     }
     double round = json_get_number(fields, "round");
-    sample.round = round >= 1 && round <= INT32_MAX ? (int32_t)round : 0;
-    sample_set_exit(&sample, json_get_number(fields, "exit"));
-    sample_set_signal(&sample, json_get_number(fields, "signal"));
-    sample.timed_out = json_is_true(json_get(fields, "timed_out"));
+    reading.sample.round = round >= 1 && round <= INT32_MAX ? (int32_t)round : 0;
+    sample_set_exit(&reading.sample, json_get_number(fields, "exit"));
+    sample_set_signal(&reading.sample, json_get_number(fields, "signal"));
+    reading.sample.timed_out = json_is_true(json_get(fields, "timed_out"));
     const Json *failed = json_get(fields, "failed"); /* false for a status that was ignored */
-    sample.failed = failed ? json_is_true(failed) : sample.failed || sample.timed_out;
+    reading.sample.failed =
+        failed ? json_is_true(failed) : reading.sample.failed || reading.sample.timed_out;
     reader->at = fields;
-    return reader_add_sample(reader, item, sample, error);
+    return reader_add_reading(reader, item, &reading, error);
 }
 
 static int read_file(Reader *reader, const Json *root, Error *error) {
@@ -40,7 +41,7 @@ static int read_file(Reader *reader, const Json *root, Error *error) {
         }
         Reported reported = reported_from_json(json_get(fields, "wall_ns"), 1);
         reported.n = json_get_number(fields, "n");
-        if (item->samples.count == 0 && (reported.median_ns >= 0 || reported.mean_ns >= 0)) {
+        if (item->samples.count == 0 && (reported.median >= 0 || reported.mean >= 0)) {
             TRY(reader_summarise(reader, item, reported, error));
         }
     }

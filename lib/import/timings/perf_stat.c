@@ -16,12 +16,17 @@
 #define SEPARATORS ",;\t|"
 
 typedef struct {
+    const Metric *metric;
+    double value;
+} Count;
+
+typedef struct {
     Reader *reader;
     Buffer command;
-    Sample sample;
-    Case waiting;     /* holds the counters until their report ends */
-    double repeats;   /* NaN without -r, and 0 when the count is not printed */
-    bool in_counters; /* between the title and the elapsed time */
+    Reading reading;
+    LIST(Count) waiting; /* until their report ends */
+    double repeats;      /* NaN without -r, and 0 when the count is not printed */
+    bool in_counters;    /* between the title and the elapsed time */
     bool in_table;
     bool has_table;
     Buffer first_event; /* of -x and -j, whose next report starts when it comes again */
@@ -29,7 +34,7 @@ typedef struct {
 
 static const struct {
     const char *name;
-    Metric metric;
+    BuiltIn metric;
 } events[] = {
     {"duration_time", METRIC_WALL},        {"user_time", METRIC_USER},
     {"system_time", METRIC_SYSTEM},        {"minor-faults", METRIC_MINOR_FAULTS},
@@ -60,7 +65,7 @@ static bool matches(const char *line) {
 }
 
 /* METRIC_COUNT when a sample has no place for the event. */
-static Metric metric_of(const char *event) {
+static BuiltIn metric_of(const char *event) {
     size_t length = strcspn(event, ":");
     for (size_t i = 0; i < COUNT_OF(events); i++) {
         if (length == strlen(events[i].name) && text_starts_with(event, events[i].name) &&
@@ -72,12 +77,17 @@ static Metric metric_of(const char *event) {
 }
 
 static int note_counter(PerfState *state, Counter counter, Error *error) {
-    Metric metric = metric_of(counter.name);
+    BuiltIn metric = metric_of(counter.name);
     if (metric == METRIC_WALL || (metric != METRIC_COUNT && isnan(state->repeats))) {
-        state->sample.metrics[metric] = counter.value;
+        state->reading.metrics[metric] = counter.value;
         return 0;
     }
-    return reader_add_counter(state->reader, &state->waiting, counter, error);
+    const Metric *accepted = NULL;
+    TRY(reader_accept_counter(state->reader, &counter, &accepted, error));
+    if (accepted) {
+        LIST_ADD(state->reader->scratch, &state->waiting, (Count){accepted, counter.value});
+    }
+    return 0;
 }
 
 static int store_report(PerfState *state, Error *error) {
@@ -87,30 +97,30 @@ static int store_report(PerfState *state, Error *error) {
     int32_t round = WHOLE_CASE;
     if (isnan(state->repeats)) {
         TRY(reader_case(reader, command, NULL, &item, error));
-        TRY(reader_add_sample(reader, item, state->sample, error));
+        TRY(reader_add_reading(reader, item, &state->reading, error));
         round = LIST_LAST(&item->samples)->round;
     } else if (state->has_table) {
         TRY(reader_case(reader, command, NULL, &item, error));
     } else {
         Reported reported = reported_nothing();
         reported.n = state->repeats;
-        reported.mean_ns = state->sample.metrics[METRIC_WALL];
+        reported.mean = state->reading.metrics[METRIC_WALL];
         TRY(reader_new_case(reader, command, NULL, &item, error));
         TRY(reader_summarise(reader, item, reported, error));
     }
-    EACH (counter, &state->waiting.counters) {
-        counter->round = round;
-        LIST_ADD(reader->arena, &item->counters, *counter);
+    EACH (count, &state->waiting) {
+        series_add(reader->arena, case_series_for(reader->arena, item, count->metric), round,
+                   count->value);
     }
     return 0;
 }
 
 static int finish_report(PerfState *state, Error *error) {
-    if (!isnan(state->sample.metrics[METRIC_WALL])) {
+    if (!isnan(state->reading.metrics[METRIC_WALL])) {
         TRY(store_report(state, error));
     }
-    state->sample = sample_of_time(0, NAN);
-    state->waiting.counters.count = 0;
+    state->reading = reading_of_time(0, NAN);
+    state->waiting.count = 0;
     state->repeats = NAN;
     state->in_table = state->has_table = false;
     return 0;
@@ -205,7 +215,7 @@ static int read_text_line(PerfState *state, const char *line, Error *error) {
                    : 0;
     }
     rest = after_blanks(rest);
-    double *metrics = state->sample.metrics;
+    double *metrics = state->reading.metrics;
     if (is_elapsed) {
         metrics[METRIC_WALL] = scaled(number.value, SECOND_NS);
         state->in_table = state->in_counters = false;
@@ -247,7 +257,7 @@ static int read_line(void *context, char *line, Error *error) {
 
 static int read_file(Reader *reader, Error *error) {
     CLEANUP(state_release)
-    PerfState state = {reader, .sample = sample_of_time(0, NAN), .repeats = NAN};
+    PerfState state = {reader, .reading = reading_of_time(0, NAN), .repeats = NAN};
     TRY(reader_each_line(reader, read_line, &state, error));
     TRY(finish_report(&state, error));
     if (reader->run->cases.count == 0) {

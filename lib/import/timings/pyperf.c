@@ -69,7 +69,7 @@ static int read_process(Reader *reader, const Json *process, const Metadata *met
     const Json *command_peak = metadata->values[KEY_COMMAND_RSS];
     double peak = json_number(command_peak ? command_peak : metadata->values[KEY_OWN_RSS]);
     for (size_t i = first; i < item->samples.count && peak > 0; i++) {
-        item->samples.items[i].metrics[METRIC_MAX_RSS] = peak;
+        reader_set_value(reader, item, item->samples.items[i].round, METRIC_MAX_RSS, peak);
     }
     return 0;
 }

@@ -45,12 +45,17 @@ int reader_new_case(Reader *reader, const char *name, const char *qualifier, Cas
     return 0;
 }
 
+static const char *qualified(Buffer *key, const char *name, const char *qualifier) {
+    buffer_add_text(key, name);
+    buffer_add_char(key, '\n');
+    buffer_add_text(key, qualifier ? qualifier : "");
+    return key->data;
+}
+
 int reader_case(Reader *reader, const char *name, const char *qualifier, Case **item,
                 Error *error) {
     SCOPED_BUFFER(key);
-    buffer_add_text(&key, text_is_empty(name) ? UNNAMED_CASE : name);
-    buffer_add_char(&key, '\n');
-    buffer_add_text(&key, qualifier ? qualifier : "");
+    qualified(&key, text_is_empty(name) ? UNNAMED_CASE : name, qualifier);
     size_t index = reader->run->cases.count;
     if (map_find(&reader->cases, key.data, &index)) {
         *item = &reader->run->cases.items[index];
@@ -133,68 +138,96 @@ static double amount_or_unknown(double amount) {
     return amount >= 0 && amount <= longest_time_ns ? fabs(amount) : (double)NAN;
 }
 
-int reader_add_sample(Reader *reader, Case *item, Sample sample, Error *error) {
+int reader_add_reading(Reader *reader, Case *item, const Reading *given, Error *error) {
+    Reading reading = *given;
     TRY(reader_check_room(reader, 1, error));
-    TRY(check_time(reader, sample.metrics[METRIC_WALL], error));
-    if (isnan(sample.metrics[METRIC_WALL]) && !sample.failed) {
+    TRY(check_time(reader, reading.metrics[METRIC_WALL], error));
+    if (isnan(reading.metrics[METRIC_WALL]) && !reading.sample.failed) {
         return READER_FAIL(reader, error, "a sample of '%.80s' has no time", item->name);
     }
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        sample.metrics[metric] = amount_or_unknown(sample.metrics[metric]);
+    for (BuiltIn metric = 0; metric < METRIC_COUNT; metric++) {
+        reading.metrics[metric] = amount_or_unknown(reading.metrics[metric]);
     }
     int32_t last = item->samples.count > 0 ? LIST_LAST(&item->samples)->round : 0;
-    if (sample.round <= last || sample.round > INT32_MAX - TIMINGS_MOST_SAMPLES) {
-        sample.round = last + 1;
+    if (reading.sample.round <= last || reading.sample.round > INT32_MAX - TIMINGS_MOST_SAMPLES) {
+        reading.sample.round = last + 1;
     }
-    LIST_ADD(reader->arena, &item->samples, sample);
+    case_add_reading(reader->arena, item, &reading);
     reader->sample_count++;
     return 0;
 }
 
 int reader_add_time(Reader *reader, Case *item, double ns, Error *error) {
-    return reader_add_sample(reader, item, sample_of_time(0, ns), error);
+    Reading reading = reading_of_time(0, ns);
+    return reader_add_reading(reader, item, &reading, error);
 }
 
-static const char *counter_word(Reader *reader, const char *word) {
-    size_t index = reader->counter_words.count;
-    if (!map_find(&reader->counter_word_indexes, word, &index)) {
-        map_put(reader->scratch, &reader->counter_word_indexes, word, index);
-        LIST_ADD(reader->scratch, &reader->counter_words, text_copy(reader->arena, word));
+void reader_set_value(Reader *reader, Case *item, int32_t round, BuiltIn metric, double value) {
+    if (isnan(value)) {
+        return;
     }
-    return reader->counter_words.items[index];
+    Series *series = case_series_for(reader->arena, item, &built_in_metrics[metric]);
+    if (isnan(series_value(series, round))) {
+        series_add(reader->arena, series, round, value);
+    } else {
+        *LIST_LAST(&series->values) = value;
+    }
 }
 
-int reader_add_counter(Reader *reader, Case *item, Counter counter, Error *error) {
-    bool has_unit = !text_is_empty(counter.unit);
-    double unit_ns = has_unit ? quantity_time_unit(counter.unit) : 0;
-    counter.value = unit_ns > 0 ? scaled(counter.value, unit_ns) : counter.value;
-    if (!isfinite(counter.value) || text_is_empty(counter.name)) {
+static const Metric *counter_metric(Reader *reader, const char *name, const char *unit) {
+    SCOPED_BUFFER(key);
+    size_t index = reader->counters.count;
+    if (!map_find(&reader->counter_indexes, qualified(&key, name, unit), &index)) {
+        map_put(reader->scratch, &reader->counter_indexes, key.data, index);
+        LIST_ADD(reader->scratch, &reader->counters, metric_of_counter(reader->arena, name, unit));
+    }
+    return reader->counters.items[index];
+}
+
+int reader_accept_counter(Reader *reader, Counter *counter, const Metric **metric, Error *error) {
+    const char *unit = text_is_empty(counter->unit) ? NULL : counter->unit;
+    double unit_ns = unit ? quantity_time_unit(unit) : 0;
+    counter->value = unit_ns > 0 ? scaled(counter->value, unit_ns) : counter->value;
+    *metric = NULL;
+    if (!isfinite(counter->value) || text_is_empty(counter->name)) {
         return 0;
     }
     if (++reader->counter_count > TIMINGS_MOST_COUNTERS) {
         return READER_FAIL(reader, error, "more than the limit of %s values of counters",
                            format_count(TIMINGS_MOST_COUNTERS).text);
     }
-    TRY(check_name(reader, counter.name, counter.unit, error));
-    counter.name = counter_word(reader, counter.name);
-    counter.unit = has_unit ? counter_word(reader, unit_ns > 0 ? "ns" : counter.unit) : NULL;
-    LIST_ADD(reader->arena, &item->counters, counter);
+    TRY(check_name(reader, counter->name, unit, error));
+    *metric = counter_metric(reader, counter->name, unit_ns > 0 ? UNIT_NS : unit);
     return 0;
 }
 
+int reader_add_counter(Reader *reader, Case *item, Counter counter, Error *error) {
+    const Metric *metric = NULL;
+    TRY(reader_accept_counter(reader, &counter, &metric, error));
+    if (metric) {
+        series_add(reader->arena, case_series_for(reader->arena, item, metric), counter.round,
+                   counter.value);
+    }
+    return 0;
+}
+
+Reported *reader_summary(Reader *reader, Case *item) {
+    return series_reported(reader->arena,
+                           case_series_for(reader->arena, item, &built_in_metrics[METRIC_WALL]));
+}
+
 int reader_summarise(Reader *reader, Case *item, Reported reported, Error *error) {
-    if (isnan(reported.median_ns) && isnan(reported.mean_ns) && isnan(reported.estimate_ns)) {
+    if (isnan(reported.median) && isnan(reported.mean) && isnan(reported.estimate)) {
         return READER_FAIL(reader, error, "'%.80s' has no samples, and no median or mean",
                            item->name);
     }
-    const double times[] = {reported.median_ns, reported.mean_ns,   reported.min_ns,
-                            reported.max_ns,    reported.stddev_ns, reported.estimate_ns};
+    const double times[] = {reported.median, reported.mean,   reported.min,
+                            reported.max,    reported.stddev, reported.estimate};
     for (size_t i = 0; i < COUNT_OF(times); i++) {
         TRY(check_time(reader, times[i], error));
     }
     reported.n = reported.n >= 1 ? round(amount_or_unknown(reported.n)) : (double)NAN;
-    item->summary_only = true;
-    item->reported = reported;
+    *reader_summary(reader, item) = reported;
     return 0;
 }
 
@@ -268,11 +301,11 @@ const char *reader_keep_string(Reader *reader, const Json *object, const char *k
 
 Reported reported_from_json(const Json *object, double unit_ns) {
     Reported reported = reported_nothing();
-    reported.median_ns = scaled(json_get_number(object, "median"), unit_ns);
-    reported.mean_ns = scaled(json_get_number(object, "mean"), unit_ns);
-    reported.min_ns = scaled(json_get_number(object, "min"), unit_ns);
-    reported.max_ns = scaled(json_get_number(object, "max"), unit_ns);
-    reported.stddev_ns = scaled(json_get_number(object, "stddev"), unit_ns);
+    reported.median = scaled(json_get_number(object, "median"), unit_ns);
+    reported.mean = scaled(json_get_number(object, "mean"), unit_ns);
+    reported.min = scaled(json_get_number(object, "min"), unit_ns);
+    reported.max = scaled(json_get_number(object, "max"), unit_ns);
+    reported.stddev = scaled(json_get_number(object, "stddev"), unit_ns);
     return reported;
 }
 

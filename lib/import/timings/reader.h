@@ -21,10 +21,18 @@ typedef struct {
     Map cases;
     StringList qualifiers; /* one for each case */
     size_t sample_count;
-    Map counter_word_indexes;
-    StringList counter_words; /* names and units, each held once */
+    Map counter_indexes;
+    LIST(const Metric *) counters; /* each held once, for all cases */
     size_t counter_count;
 } Reader;
+
+/* A figure beside the times, as the file has it. */
+typedef struct {
+    const char *name;
+    const char *unit;
+    int32_t round; /* of its sample, or WHOLE_CASE */
+    double value;
+} Counter;
 
 /* A format is JSON or text, and sets that pair of functions. */
 typedef struct {
@@ -60,11 +68,18 @@ void reader_parameters_from_name(Reader *reader, Case *item, const char *name, c
 /* Fails when this many more samples would pass the limit. */
 int reader_check_room(const Reader *reader, double count, Error *error);
 /* A round that does not rise is replaced by the next in line. */
-int reader_add_sample(Reader *reader, Case *item, Sample sample, Error *error);
+int reader_add_reading(Reader *reader, Case *item, const Reading *reading, Error *error);
 int reader_add_time(Reader *reader, Case *item, double ns, Error *error);
-/* Copies the name and unit, and turns a time into nanoseconds. Ignores a value that is not finite.
- */
+/* For a sample that is in already, and no earlier than any that has the metric. Ignores NaN. */
+void reader_set_value(Reader *reader, Case *item, int32_t round, BuiltIn metric, double value);
+/* Turns a time into nanoseconds. `*metric` is NULL for a value to ignore, as one that is not
+ * finite. */
+int reader_accept_counter(Reader *reader, Counter *counter, const Metric **metric, Error *error);
+/* Accepts it and adds it to its series. */
 int reader_add_counter(Reader *reader, Case *item, Counter counter, Error *error);
+/* The summary of its times, to be filled in. It is dropped if the case has samples or is skipped.
+ */
+Reported *reader_summary(Reader *reader, Case *item);
 /* Makes the case a summary. It needs a median, a mean or an estimate. */
 int reader_summarise(Reader *reader, Case *item, Reported reported, Error *error);
 /* Keeps the earliest date that it is given and can read. */

@@ -14,15 +14,15 @@
 typedef struct {
     Reader *reader;
     Buffer command;
-    Sample next; /* what is known before the elapsed time comes */
-    Case *timed; /* the case whose last sample later lines add to */
+    Reading next; /* what is known before the elapsed time comes */
+    Case *timed;  /* the case whose last sample later lines add to */
     bool has_warned;
 } TimeState;
 
 typedef struct {
     const char *label;
     double unit;
-    Metric metric;
+    BuiltIn metric;
     bool before_elapsed;
 } Field;
 
@@ -94,8 +94,8 @@ static int add_sample(TimeState *state, const Printed *elapsed, Error *error) {
     TRY(reader_case(state->reader, buffer_text(&state->command), NULL, &state->timed, error));
     state->next.metrics[METRIC_WALL] = elapsed->value;
     state->timed->tick_ns = fmax(state->timed->tick_ns, elapsed->step);
-    TRY(reader_add_sample(state->reader, state->timed, state->next, error));
-    state->next = sample_of_time(0, NAN);
+    TRY(reader_add_reading(state->reader, state->timed, &state->next, error));
+    state->next = reading_of_time(0, NAN);
     buffer_truncate(&state->command, 0);
     return 0;
 }
@@ -108,28 +108,39 @@ static int add_clock(TimeState *state, const char *figure, Error *error) {
     return add_sample(state, &elapsed, error);
 }
 
+static void add_to_last(TimeState *state, BuiltIn metric, double value) {
+    if (state->timed) {
+        reader_set_value(state->reader, state->timed, LIST_LAST(&state->timed->samples)->round,
+                         metric, value);
+    }
+}
+
 static void read_details(TimeState *state, const char *line) {
-    Sample unused = state->next;
-    Sample *last = state->timed ? LIST_LAST(&state->timed->samples) : &unused;
     Printed figure;
     for (const Field *field = fields; field < fields + COUNT_OF(fields); field++) {
-        if (parse_labelled(line, field->label, field->unit, &figure) && figure.value >= 0) {
-            (field->before_elapsed ? &state->next : last)->metrics[field->metric] = figure.value;
+        if (!parse_labelled(line, field->label, field->unit, &figure) || figure.value < 0) {
+            continue;
+        }
+        if (field->before_elapsed) {
+            state->next.metrics[field->metric] = figure.value;
+        } else {
+            add_to_last(state, field->metric, figure.value);
         }
     }
     if (strstr(line, "minor)pagefaults")) {
-        last->metrics[METRIC_MAJOR_FAULTS] = number_before(line, "major", 1);
-        last->metrics[METRIC_MINOR_FAULTS] = number_before(line, "minor", 1);
+        add_to_last(state, METRIC_MAJOR_FAULTS, number_before(line, "major", 1));
+        add_to_last(state, METRIC_MINOR_FAULTS, number_before(line, "minor", 1));
     }
+    Sample *last = state->timed ? LIST_LAST(&state->timed->samples) : NULL;
     /* After a signal, the status reads 0. */
-    if (parse_labelled(line, "Exit status:", 1, &figure) && last->signal == 0) {
+    if (parse_labelled(line, "Exit status:", 1, &figure) && last && last->signal == 0) {
         sample_set_exit(last, figure.value);
     }
     const char *failure = strstr(line, "Command ");
     if (failure && parse_labelled(failure, "Command exited with non-zero status", 1, &figure)) {
-        sample_set_exit(&state->next, figure.value);
+        sample_set_exit(&state->next.sample, figure.value);
     } else if (failure && parse_labelled(failure, "Command terminated by signal", 1, &figure)) {
-        sample_set_signal(&state->next, figure.value);
+        sample_set_signal(&state->next.sample, figure.value);
     }
 }
 
@@ -137,7 +148,9 @@ static void read_details(TimeState *state, const char *line) {
 static bool lacks_real(const TimeState *state, const char *line) {
     Printed user;
     return parse_labelled(line, "user", SECOND_NS, &user) &&
-           (!state->timed || !isnan(LIST_LAST(&state->timed->samples)->metrics[METRIC_USER]));
+           (!state->timed ||
+            !isnan(
+                case_reading(state->timed, state->timed->samples.count - 1).metrics[METRIC_USER]));
 }
 
 static int read_line(void *context, char *line, Error *error) {
@@ -185,7 +198,7 @@ static int read_line(void *context, char *line, Error *error) {
 }
 
 static int read_file(Reader *reader, Error *error) {
-    CLEANUP(state_release) TimeState state = {reader, .next = sample_of_time(0, NAN)};
+    CLEANUP(state_release) TimeState state = {reader, .next = reading_of_time(0, NAN)};
     return reader_each_line(reader, read_line, &state, error);
 }
 

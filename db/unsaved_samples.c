@@ -1,7 +1,8 @@
-#include "db/jots.h"
+#include "db/unsaved_samples.h"
 
 #include "base/file.h"
 #include "base/path.h"
+#include "db/run_rows.h"
 #include "db/samples.h"
 #include "db/statement.h"
 
@@ -9,40 +10,44 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* The file's name and layout are released: a later version may find what this one left. */
 typedef struct {
     char run_uid[16]; /* the start of it: a file left by an earlier notebook is not this run's */
     uint64_t case_index;
-    Sample sample;
-} Jot;
+    Reading reading;
+} UnsavedSample;
+
+_Static_assert(sizeof(UnsavedSample) == 112, "a new layout needs a new suffix");
 
 static const char suffix[] = ".jots";
 
-static const char *jots_path(Arena *arena, const Notebook *notebook, int64_t run_id) {
+static const char *unsaved_path(Arena *arena, const Notebook *notebook, int64_t run_id) {
     return text_printf(arena, "%s-r%lld%s", notebook->path, (long long)run_id, suffix);
 }
 
-void jots_remove(const Notebook *notebook, int64_t run_id) {
+void unsaved_remove(const Notebook *notebook, int64_t run_id) {
     SCOPED_ARENA(scratch);
-    unlink(jots_path(&scratch, notebook, run_id));
+    unlink(unsaved_path(&scratch, notebook, run_id));
 }
 
-int jots_create(const Notebook *notebook, const Run *run) {
+int unsaved_create(const Notebook *notebook, const Run *run) {
     SCOPED_ARENA(scratch);
-    jots_remove(notebook, run->id);
-    return open(jots_path(&scratch, notebook, run->id),
+    unsaved_remove(notebook, run->id);
+    return open(unsaved_path(&scratch, notebook, run->id),
                 O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0666);
 }
 
-void jots_add(int fd, const Run *run, size_t case_index) {
+void unsaved_add(int fd, const Run *run, size_t case_index) {
     const Case *item = &run->cases.items[case_index];
     if (fd >= 0 && item->samples.count > 0) {
-        Jot jot = {.case_index = case_index, .sample = *LIST_LAST(&item->samples)};
-        memcpy(jot.run_uid, run->uid, strnlen(run->uid, sizeof jot.run_uid));
-        fd_write_all(fd, &jot, sizeof jot);
+        UnsavedSample unsaved = {.case_index = case_index,
+                                 .reading = case_reading(item, item->samples.count - 1)};
+        memcpy(unsaved.run_uid, run->uid, strnlen(run->uid, sizeof unsaved.run_uid));
+        fd_write_all(fd, &unsaved, sizeof unsaved);
     }
 }
 
-int jots_sweep(Notebook *notebook, Error *error) {
+int unsaved_sweep(Notebook *notebook, Error *error) {
     SCOPED_ARENA(scratch);
     StringList names;
     TRY(folder_list(&scratch, path_parent(&scratch, notebook->path), &names, error));
@@ -55,32 +60,33 @@ int jots_sweep(Notebook *notebook, Error *error) {
                             VALUES(value_integer(strtoll(number, NULL, 10))), &finished, error));
         }
         if (finished) {
-            jots_remove(notebook, finished);
+            unsaved_remove(notebook, finished);
         }
     }
     return 0;
 }
 
-static void read_jots(Arena *arena, const Notebook *notebook, Run *run) {
-    SCOPED_FD int fd =
-        open(jots_path(arena, notebook, run->id), O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
-    Jot jot;
-    while (fd >= 0 && fd_read(fd, &jot, sizeof jot) == (ssize_t)sizeof jot &&
-           strncmp(jot.run_uid, run->uid, sizeof jot.run_uid) == 0 &&
-           jot.case_index < run->cases.count) {
-        LIST_ADD(arena, &run->cases.items[jot.case_index].samples, jot.sample);
+static void read_unsaved(Arena *arena, const Notebook *notebook, Run *run) {
+    SCOPED_FD int fd = open(unsaved_path(arena, notebook, run->id),
+                            O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
+    UnsavedSample unsaved;
+    while (fd >= 0 && fd_read(fd, &unsaved, sizeof unsaved) == (ssize_t)sizeof unsaved &&
+           strncmp(unsaved.run_uid, run->uid, sizeof unsaved.run_uid) == 0 &&
+           unsaved.case_index < run->cases.count) {
+        case_add_reading(arena, &run->cases.items[unsaved.case_index], &unsaved.reading);
     }
 }
 
 static int recover_run(Notebook *notebook, int64_t id, Error *error) {
     SCOPED_ARENA(scratch);
     Run *run = NULL;
-    TRY(db_load_run(notebook, &scratch, id, RUN_WITHOUT_SAMPLES, &run, error));
+    TRY(run_rows_load(notebook, &scratch, id, false, NULL, &run, error));
     if (run) {
-        read_jots(&scratch, notebook, run);
+        read_unsaved(&scratch, notebook, run);
         TRY(samples_save(notebook, run, error));
     }
-    return sql_run(notebook, "UPDATE runs SET status = 'interrupted' WHERE id = ?",
+    /* In an older notebook, plain `runs` is a view. */
+    return sql_run(notebook, "UPDATE main.runs SET status = 'interrupted' WHERE id = ?",
                    VALUES(value_integer(id)), error);
 }
 
@@ -90,19 +96,19 @@ static int find_dead_runs(Notebook *notebook, Arena *arena, IdList *ids, Error *
                         NO_VALUES, ids, error);
 }
 
-int jots_recover(Notebook *notebook, Error *error) {
+int unsaved_recover(Notebook *notebook, Error *error) {
     SCOPED_ARENA(scratch);
     IdList dead;
     TRY(find_dead_runs(notebook, &scratch, &dead, error));
-    if (dead.count == 0 || notebook->is_stand_in) {
+    if (dead.count == 0) {
         return 0;
     }
     SCOPED_TRANSACTION(transaction);
-    TRY(notebook_begin_briefly(notebook, &transaction, error));
+    TRY(db_begin_briefly(notebook, &transaction, error));
     TRY(find_dead_runs(notebook, &scratch, &dead, error));
     EACH (id, &dead) {
         TRY(recover_run(notebook, *id, error));
     }
     TRY(db_commit(&transaction, error));
-    return jots_sweep(notebook, error);
+    return unsaved_sweep(notebook, error);
 }

@@ -1,6 +1,6 @@
 /* Why it got faster, or slower. */
-#ifndef ANALYSIS_CAUSES_H
-#define ANALYSIS_CAUSES_H
+#ifndef PAGES_CAUSES_SECTION_H
+#define PAGES_CAUSES_SECTION_H
 
 #include "analysis/comparison.h"
 #include "render/document.h"

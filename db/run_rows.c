@@ -1,0 +1,226 @@
+#include "db/run_rows.h"
+
+#include "base/words.h"
+#include "db/samples.h"
+#include "db/table.h"
+
+static const char *const session_kind_names[] = {
+    [SESSION_RUN] = "run", [SESSION_CHECK] = "check", [SESSION_VERSUS] = "versus"};
+
+static const Field session_fields[] = {
+    FIELD(SessionRecord, id, KEY),
+    FIELD(SessionRecord, uid, NAME),
+    CHOICE(SessionRecord, kind, session_kind_names),
+    {0},
+};
+
+static const Field run_fields[] = {
+    FIELD(Run, id, KEY),
+    FIELD(Run, uid, NAME),
+    FIELD(Run, benchmark, NAME),
+    CHOICE(Run, role, run_role_names),
+    {"status", FIELD_CHOICE, offsetof(Run, status), run_status_names, COUNT_OF(run_status_names),
+     LIVE_STATUS},
+    FIELD(Run, failure, TEXT),
+    FIELD(Run, label, TEXT),
+    FIELD(Run, started_at, TEXT),
+    FIELD(Run, finished_at, TEXT),
+    FIELD(Run, forgotten, FLAG),
+    FIELD(Run, historic, FLAG),
+    FIELD(Run, definition, DEFINITION),
+    FIELD_AS(Run, code.commit, "git_commit", TEXT),
+    FIELD_AS(Run, code.snapshot, "snapshot", TEXT),
+    FIELD_AS(Run, code.tree, "tree", TEXT),
+    FIELD_AS(Run, code.branch, "branch", TEXT),
+    FIELD_AS(Run, code.subject, "subject", TEXT),
+    FIELD_AS(Run, code.committed_at, "committed_at", TEXT),
+    FIELD_AS(Run, code.dirty, "dirty", FLAG),
+    FIELD_AS(Run, code.changed_files, "changed_files", INTEGER),
+    FIELD_AS(Run, code.remark, "code_remark", TEXT),
+    FIELD_AS(Run, executable.name, "executable_name", TEXT),
+    FIELD_AS(Run, executable.path, "executable_path", TEXT),
+    FIELD_AS(Run, executable.sha256, "executable_sha256", TEXT),
+    FIELD_AS(Run, executable.bytes, "executable_bytes", NUMBER),
+    FIELD_AS(Run, machine.host, "host", TEXT),
+    FIELD_AS(Run, machine.cpu, "cpu", TEXT),
+    FIELD_AS(Run, machine.cores, "cores", NUMBER),
+    FIELD_AS(Run, machine.memory_bytes, "memory_bytes", NUMBER),
+    FIELD_AS(Run, machine.kernel, "kernel", TEXT),
+    FIELD_AS(Run, machine.governor, "governor", TEXT),
+    FIELD_AS(Run, machine.load, "load", NUMBER),
+    FIELD(Run, build_ns, NUMBER),
+    FIELD(Run, files_read, WORDS),
+    FIELD(Run, source_format, TEXT),
+    FIELD(Run, source_name, TEXT),
+    FIELD(Run, source_sha256, TEXT),
+    FIELD(Run, experiment_id, ID),
+    FIELD(Run, attempt, INTEGER),
+    FIELD(Run, session_id, ID),
+    FIELD(Run, side, INTEGER),
+    FIELD(Run, control_id, ID),
+    FIELD(Run, repeats_id, ID),
+    FIELD(Run, alpha, NUMBER),
+    FIELD(Run, seed, NUMBER),
+    {0},
+};
+
+typedef struct {
+    int64_t index; /* read and not assumed, so that a row deleted by hand moves no sample */
+    int64_t run_id;
+    Case item;
+    bool summary_only;
+    Reported times;
+} CaseRow;
+
+static const Field case_fields[] = {
+    FIELD(CaseRow, run_id, ID),
+    FIELD_AS(CaseRow, index, "case_index", INTEGER),
+    FIELD_AS(CaseRow, item.name, "name", NAME),
+    FIELD_AS(CaseRow, item.input, "input", TEXT),
+    FIELD_AS(CaseRow, item.parameters, "parameters", WORDS),
+    FIELD_AS(CaseRow, item.work, "work", NUMBER),
+    FIELD_AS(CaseRow, item.work_unit, "work_unit", TEXT),
+    FIELD_AS(CaseRow, item.tick_ns, "tick_ns", NUMBER),
+    FIELD_AS(CaseRow, item.skipped, "skipped", TEXT),
+    FIELD_AS(CaseRow, item.output_sha256, "output_sha256", TEXT),
+    {"output", FIELD_CHOICE, offsetof(CaseRow, item.output), output_state_names,
+     COUNT_OF(output_state_names)},
+    FIELD(CaseRow, summary_only, FLAG),
+    FIELD_AS(CaseRow, times.n, "reported_n", NUMBER),
+    FIELD_AS(CaseRow, times.median, "reported_median_ns", NUMBER),
+    FIELD_AS(CaseRow, times.mean, "reported_mean_ns", NUMBER),
+    FIELD_AS(CaseRow, times.min, "reported_min_ns", NUMBER),
+    FIELD_AS(CaseRow, times.max, "reported_max_ns", NUMBER),
+    FIELD_AS(CaseRow, times.stddev, "reported_stddev_ns", NUMBER),
+    FIELD_AS(CaseRow, times.estimate, "reported_estimate_ns", NUMBER),
+    {0},
+};
+
+static const Field tool_fields[] = {
+    FIELD(Tool, name, NAME),
+    FIELD(Tool, version, TEXT),
+    {0},
+};
+
+static const Field input_fields[] = {
+    FIELD(FileRecord, name, NAME),
+    FIELD(FileRecord, path, TEXT),
+    FIELD(FileRecord, sha256, TEXT),
+    FIELD(FileRecord, bytes, NUMBER),
+    {0},
+};
+
+static const Field warning_fields[] = {
+    FIELD(Warning, code, NAME),
+    FIELD(Warning, message, NAME),
+    {0},
+};
+
+static const TableMapping run_table = {"runs", sizeof(Run), run_fields};
+static const TableMapping cases = {"cases", sizeof(CaseRow), case_fields};
+static const TableMapping inputs = {"inputs", sizeof(FileRecord), input_fields, "run_id",
+                                    "position"};
+static const TableMapping warnings = {"warnings", sizeof(Warning), warning_fields, "run_id",
+                                      "position"};
+static const TableMapping tools = {"tools", sizeof(Tool), tool_fields, "run_id", "position"};
+static const TableMapping sessions = {"sessions", sizeof(SessionRecord), session_fields};
+
+int run_rows_insert(Notebook *notebook, Run *run, Error *error) {
+    TRY(table_need_benchmark(notebook, run->benchmark, error));
+    TRY(table_insert(notebook, &run_table, run, error));
+    /* A new run is the latest, even if the clock was set back. */
+    TRY(sql_run(notebook,
+                "UPDATE runs SET placed_at = (SELECT max(placed_at) FROM runs) WHERE id = ?",
+                VALUES(value_integer(run->id)), error));
+    TRY(table_insert_list(notebook, &inputs, run->id, &run->inputs, error));
+    TRY(table_insert_list(notebook, &warnings, run->id, &run->warnings, error));
+    TRY(table_insert_list(notebook, &tools, run->id, &run->toolchain, error));
+    EACH (item, &run->cases) {
+        CaseRow row = {item - run->cases.items, run->id, *item, case_is_summary(item),
+                       reported_nothing()};
+        if (row.summary_only) {
+            row.times = *case_series_of(item, &built_in_metrics[METRIC_WALL])->reported;
+        }
+        TRY(table_insert(notebook, &cases, &row, error));
+    }
+    return samples_save(notebook, run, error);
+}
+
+int session_rows_insert(Notebook *notebook, SessionRecord *session, const RunList *runs,
+                        Error *error) {
+    TRY(table_insert(notebook, &sessions, session, error));
+    for (size_t side = 0; side < runs->count; side++) {
+        Run *run = runs->items[side];
+        run->session_id = session->id;
+        run->side = (int64_t)side;
+        run->control_id = side > 0 ? runs->items[0]->id : 0;
+        TRY(run_rows_insert(notebook, run, error));
+    }
+    return 0;
+}
+
+int run_rows_save_ending(Notebook *notebook, const Run *run, Error *error) {
+    SCOPED_ARENA(scratch);
+    Value id = value_integer(run->id);
+    const char *files_read = run->files_read.count ? words_join(&scratch, &run->files_read) : NULL;
+    TRY(sql_run(notebook,
+                "UPDATE runs SET status = ?, failure = ?, finished_at = ?, alpha = ?, "
+                "files_read = ? WHERE id = ?",
+                VALUES(value_text(run_status_names[run->status]), value_text(run->failure),
+                       value_text(run->finished_at), value_number(run->alpha),
+                       value_text(files_read), id),
+                error));
+    TRY(sql_run(notebook, "DELETE FROM warnings WHERE run_id = ?", VALUES(id), error));
+    TRY(table_insert_list(notebook, &warnings, run->id, &run->warnings, error));
+    TRY(sql_run(notebook, "DELETE FROM tools WHERE run_id = ?", VALUES(id), error));
+    TRY(table_insert_list(notebook, &tools, run->id, &run->toolchain, error));
+    EACH (item, &run->cases) {
+        TRY(sql_run(notebook,
+                    "UPDATE cases SET output = ?, output_sha256 = ? "
+                    "WHERE run_id = ? AND case_index = ?",
+                    VALUES(value_text(output_state_names[item->output]),
+                           value_text(item->output_sha256), id,
+                           value_integer(item - run->cases.items)),
+                    error));
+    }
+    return 0;
+}
+
+static int load_cases(Notebook *notebook, Arena *arena, bool with_samples, const char *only,
+                      Run *run, Error *error) {
+    SCOPED_STATEMENT(rows);
+    TRY(table_query(notebook, &rows, &cases, "WHERE run_id = ? ORDER BY case_index",
+                    VALUES(value_integer(run->id)), error));
+    CaseRow row;
+    int found = 0;
+    while ((found = table_next(&rows, arena, &cases, &row, error)) > 0) {
+        if (row.summary_only) {
+            Series *times = case_series_for(arena, &row.item, &built_in_metrics[METRIC_WALL]);
+            *series_reported(arena, times) = row.times;
+        }
+        if (with_samples) {
+            TRY(samples_load(notebook, arena, (CaseKey){run->id, row.index}, only, &row.item,
+                             error));
+        }
+        LIST_ADD(arena, &run->cases, row.item);
+    }
+    return found;
+}
+
+int run_rows_load(Notebook *notebook, Arena *arena, int64_t id, bool with_samples, const char *only,
+                  Run **run, Error *error) {
+    *run = NULL;
+    SCOPED_STATEMENT(row); /* while it is open, the run's parts cannot change */
+    TRY(table_query(notebook, &row, &run_table, "WHERE id = ?", VALUES(value_integer(id)), error));
+    Run *loaded = NEW(arena, Run);
+    int found = table_next(&row, arena, &run_table, loaded, error);
+    if (found <= 0) {
+        return found;
+    }
+    TRY(table_load_list(notebook, arena, &inputs, id, &loaded->inputs, error));
+    TRY(table_load_list(notebook, arena, &warnings, id, &loaded->warnings, error));
+    TRY(table_load_list(notebook, arena, &tools, id, &loaded->toolchain, error));
+    TRY(load_cases(notebook, arena, with_samples, only, loaded, error));
+    *run = loaded;
+    return 0;
+}

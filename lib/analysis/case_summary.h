@@ -1,0 +1,42 @@
+/* What the values of one metric look like in one case. */
+#ifndef ANALYSIS_CASE_SUMMARY_H
+#define ANALYSIS_CASE_SUMMARY_H
+
+#include "model/run.h"
+#include "stats/summary.h"
+
+/* What runs are shown and judged by: wall time. */
+extern const Metric *const default_metric;
+
+enum {
+    PERCENTILE_COUNT = 5
+};
+
+extern const int percentiles[PERCENTILE_COUNT];
+
+typedef struct {
+    Summary summary;
+    double percentiles[PERCENTILE_COUNT];
+} Distribution;
+
+/* A case whose middle half of the values is spread widely. */
+typedef struct {
+    const Run *run; /* NULL when there is none */
+    const char *case_name;
+    double spread; /* as a fraction of the median */
+} Noise;
+
+/* Sorts the values. Without any, a tool's own summary serves, with its nearest to a median. */
+Summary series_summarise(Series *series);
+/* These are of the successful executions. */
+Distribution case_distribution(const Case *item, const Metric *metric);
+Summary case_summary(const Case *item, const Metric *metric);
+Summary case_wall_summary(const Case *item);
+bool run_has_series(const Run *run, MetricOrigin origin);
+
+/* Records the case if it is noisy, unless `noise` has one already. */
+void noise_check(Noise *noise, const Run *run, const char *case_name, const Summary *summary);
+/* Of a run by itself. In a session of several sides it is the comparison that tells. */
+Noise run_noise(const Run *run, const Metric *metric);
+
+#endif

@@ -1,0 +1,106 @@
+-- Version 2: sessions, and metrics other than time. The conventions are those of version 1.
+--
+-- What is added here must also be added to older/001.sql, which reads a version 1 notebook
+-- without changing it. SQLite keeps a comment on an added column only in the form used below.
+
+-- Some sides, measured in shared rounds. Each side is a run, and every measured run has a session.
+CREATE TABLE sessions (
+    id            INTEGER PRIMARY KEY AUTOINCREMENT, -- in the order stored
+    uid           TEXT NOT NULL UNIQUE, -- random; from version 1, that of the reference side's run
+    kind          TEXT NOT NULL -- what asked for it; version 1 did not tell a check from a run
+                  CHECK (kind IN ('run', 'check', 'versus')),
+    metric        TEXT,    -- the one that is judged; NULL is 'wall'
+    threshold     NUMERIC CHECK (threshold > 0), -- the least change that matters, as a fraction
+    time_sliced   INTEGER, -- 1 when the sides of a round took turns
+    layouts       INTEGER CHECK (layouts > 0), -- of each side's code; NULL if only as built
+    shard         INTEGER CHECK (shard > 0), -- which part of the work it was, from 1,
+    shards        INTEGER CHECK (shards >= shard), -- and of how many
+    replicates_id INTEGER REFERENCES experiments -- the experiment that it measures again
+);
+
+ALTER TABLE runs ADD session_id INTEGER REFERENCES sessions /* NULL for another tool's results */;
+ALTER TABLE runs ADD side INTEGER NOT NULL DEFAULT 0 /* from 0, which is the others' control_id */;
+ALTER TABLE runs ADD side_name TEXT /* such as 'opt=-O3' */;
+ALTER TABLE runs ADD author TEXT /* who measured it */;
+ALTER TABLE runs ADD build_ns NUMERIC /* how long its side took to build */;
+ALTER TABLE runs ADD files_read TEXT /* words: the snapshot's untracked files seen to be read */;
+
+-- The compilers and interpreters that a run's build and command were seen to use.
+CREATE TABLE tools (
+    run_id   INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE, -- whose toolchain
+    position INTEGER NOT NULL, -- in the order found, from 0
+    name     TEXT NOT NULL,    -- such as 'gcc'
+    version  TEXT,             -- as the tool gives it
+    PRIMARY KEY (run_id, position)
+) WITHOUT ROWID;
+
+-- `counters` now holds every metric that is neither a column of `samples` nor a region.
+ALTER TABLE counters ADD better TEXT CHECK (better IN ('lower', 'higher')) /* NULL: not known */;
+
+ALTER TABLE experiments ADD author TEXT /* who wrote it down */;
+ALTER TABLE experiments ADD metric TEXT /* the one that is judged; NULL for the benchmark's */;
+ALTER TABLE experiments ADD limits TEXT /* words, each METRIC=PERCENT */;
+ALTER TABLE experiments ADD landed_commit TEXT /* that its change became */;
+
+ALTER TABLE goals ADD metric TEXT /* that the target is about; NULL when `kind` says it */;
+
+CREATE TABLE profile_lines (
+    profile_id INTEGER NOT NULL REFERENCES profiles ON DELETE CASCADE, -- that saw it
+    position   INTEGER NOT NULL, -- hottest first, from 0
+    file       TEXT NOT NULL,    -- as the profiler gave it
+    line       INTEGER NOT NULL, -- from 1
+    self       NUMERIC,          -- its share of the whole, from 0 to 1
+    count      NUMERIC,          -- how often it ran
+    PRIMARY KEY (profile_id, position)
+) WITHOUT ROWID;
+
+CREATE TABLE profile_totals (
+    profile_id INTEGER NOT NULL REFERENCES profiles ON DELETE CASCADE, -- that counted it
+    position   INTEGER NOT NULL, -- in the order found, from 0
+    name       TEXT NOT NULL,    -- such as 'leaked_bytes'
+    value      NUMERIC NOT NULL, -- over the whole execution
+    PRIMARY KEY (profile_id, position)
+) WITHOUT ROWID;
+
+CREATE TABLE profile_stacks (
+    profile_id INTEGER NOT NULL REFERENCES profiles ON DELETE CASCADE, -- that saw it
+    position   INTEGER NOT NULL, -- in the order found, from 0
+    stack      TEXT NOT NULL,    -- functions from the outermost, with ';' between
+    self       NUMERIC NOT NULL, -- its share of the whole, from 0 to 1
+    PRIMARY KEY (profile_id, position)
+) WITHOUT ROWID;
+
+-- One stay of one thread in a region.
+CREATE TABLE profile_spans (
+    profile_id  INTEGER NOT NULL REFERENCES profiles ON DELETE CASCADE, -- that saw it
+    position    INTEGER NOT NULL, -- in the order found, from 0
+    name        TEXT NOT NULL,    -- of the region
+    thread      INTEGER NOT NULL, -- that it ran on
+    start_ns    NUMERIC NOT NULL, -- from the start of the first span
+    duration_ns NUMERIC NOT NULL, -- elapsed time
+    PRIMARY KEY (profile_id, position)
+) WITHOUT ROWID;
+
+-- In version 1, a run and those that name it as their control were a session.
+INSERT INTO sessions (id, uid, kind)
+SELECT id, uid, iif(role = 'versus', 'versus', 'run') FROM runs
+WHERE control_id IS NULL AND role <> 'imported';
+
+UPDATE runs SET
+    session_id = (SELECT id FROM sessions WHERE id = coalesce(control_id, runs.id)),
+    side = (SELECT count(*) FROM runs AS other
+            WHERE other.control_id = runs.control_id AND other.id <= runs.id);
+
+CREATE INDEX runs_by_session ON runs (session_id, side) WHERE session_id IS NOT NULL;
+
+-- So it is still, for people's scripts that add runs with the columns of version 1.
+CREATE TRIGGER runs_join_a_session AFTER INSERT ON runs
+WHEN new.session_id IS NULL AND new.role <> 'imported' BEGIN
+    INSERT OR IGNORE INTO sessions (uid, kind)
+    SELECT new.uid, iif(new.role = 'versus', 'versus', 'run') WHERE new.control_id IS NULL;
+    UPDATE runs SET
+        session_id = coalesce((SELECT session_id FROM runs WHERE id = new.control_id),
+                              (SELECT id FROM sessions WHERE uid = new.uid)),
+        side = (SELECT count(*) FROM runs WHERE control_id = new.control_id)
+    WHERE id = new.id;
+END;

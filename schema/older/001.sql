@@ -1,0 +1,29 @@
+-- A version 1 notebook, seen as its migration would leave it. These temporary views and empty
+-- tables hide those of the file, so reading it changes nothing and copies nothing.
+--
+-- Added columns come first: if another process migrates the file meanwhile, they still hold.
+
+CREATE TEMP VIEW sessions AS
+SELECT id, uid, iif(role = 'versus', 'versus', 'run') AS kind, NULL AS metric, NULL AS threshold,
+       NULL AS time_sliced, NULL AS layouts, NULL AS shard, NULL AS shards, NULL AS replicates_id
+FROM main.runs WHERE control_id IS NULL AND role <> 'imported';
+
+CREATE TEMP VIEW runs AS
+SELECT (SELECT id FROM sessions WHERE id = coalesce(run.control_id, run.id)) AS session_id,
+       (SELECT count(*) FROM main.runs WHERE control_id = run.control_id AND id <= run.id) AS side,
+       NULL AS side_name, NULL AS author, NULL AS build_ns, NULL AS files_read, *
+FROM main.runs AS run;
+
+CREATE TEMP VIEW counters AS SELECT NULL AS better, * FROM main.counters;
+
+CREATE TEMP VIEW experiments AS
+SELECT NULL AS author, NULL AS metric, NULL AS limits, NULL AS landed_commit, *
+FROM main.experiments;
+
+CREATE TEMP VIEW goals AS SELECT NULL AS metric, * FROM main.goals;
+
+CREATE TEMP TABLE tools (run_id, position, name, version);
+CREATE TEMP TABLE profile_lines (profile_id, position, file, line, self, count);
+CREATE TEMP TABLE profile_totals (profile_id, position, name, value);
+CREATE TEMP TABLE profile_stacks (profile_id, position, stack, self);
+CREATE TEMP TABLE profile_spans (profile_id, position, name, thread, start_ns, duration_ns);
