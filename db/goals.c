@@ -1,7 +1,6 @@
 #include "db/goals.h"
 
 #include "base/clock.h"
-#include "db/runs.h"
 #include "db/table.h"
 
 static const Field goal_fields[] = {
@@ -48,22 +47,13 @@ int db_list_goals(Notebook *notebook, Arena *arena, const char *benchmark, GoalL
                       VALUES(value_text(benchmark)), goals, error);
 }
 
-int db_find_baseline(Notebook *notebook, const char *benchmark, int64_t *run_id, Error *error) {
-    TRY(sql_integer(notebook,
-                    "SELECT run_id FROM baseline_moves WHERE benchmark = ? "
-                    "AND NOT (SELECT forgotten FROM runs WHERE id = run_id) "
-                    "ORDER BY set_at DESC, id DESC",
-                    VALUES(value_text(benchmark)), run_id, error));
-    static const unsigned roles[] = {OWN_ROLES, BIT(ROLE_CONTROL)};
-    for (size_t i = 0; benchmark && !*run_id && i < COUNT_OF(roles); i++) {
-        RunFilter first = {.benchmark = benchmark,
-                           .roles = roles[i],
-                           .statuses = BIT(RUN_COMPLETE),
-                           .without_discarded = true,
-                           .oldest_first = true};
-        TRY(db_find_run(notebook, &first, run_id, error));
-    }
-    return 0;
+int db_find_moved_baseline(Notebook *notebook, const char *benchmark, int64_t *run_id,
+                           Error *error) {
+    return sql_integer(notebook,
+                       "SELECT run_id FROM baseline_moves WHERE benchmark = ? "
+                       "AND NOT (SELECT forgotten FROM runs WHERE id = run_id) "
+                       "ORDER BY set_at DESC, id DESC",
+                       VALUES(value_text(benchmark)), run_id, error);
 }
 
 int db_move_baseline(Notebook *notebook, const BaselineMove *move, Error *error) {

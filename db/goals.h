@@ -11,9 +11,9 @@ int db_remove_goal(Notebook *notebook, int64_t id, Error *error);
 int db_list_goals(Notebook *notebook, Arena *arena, const char *benchmark, GoalList *goals,
                   Error *error);
 
-/* The latest move to a run that is not forgotten; else the benchmark's first complete run that is
- * not forgotten, a control or part of a `versus`; else its first complete control; else 0. */
-int db_find_baseline(Notebook *notebook, const char *benchmark, int64_t *run_id, Error *error);
+/* The run of the latest move to one that is not forgotten, or 0. */
+int db_find_moved_baseline(Notebook *notebook, const char *benchmark, int64_t *run_id,
+                           Error *error);
 int db_move_baseline(Notebook *notebook, const BaselineMove *move, Error *error);
 /* Oldest first. */
 int db_list_baseline_moves(Notebook *notebook, Arena *arena, const char *benchmark,

@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "db/goals.h"
 #include "db/runs.h"
+#include "notebook/run_queries.h"
 
 static int check_fit(const Project *project, const Run *run, Error *error) {
     Formatted id = format_id('r', run->id);
@@ -39,7 +40,7 @@ int baseline_move(Project *project, const Run *run, Error *error) {
     int64_t present = 0;
     BaselineMoveList moves = {0};
     TRY(db_begin(project->notebook, &transaction, error));
-    TRY(db_find_baseline(project->notebook, run->benchmark, &present, error));
+    TRY(run_find_baseline(project, run->benchmark, &present, error));
     TRY(db_list_baseline_moves(project->notebook, project->arena, run->benchmark, &moves, error));
     if (present == run->id) {
         return 0;
@@ -59,7 +60,7 @@ int baseline_forget_run(Project *project, int64_t id, bool forgotten, BaselineSh
     Run *run = NULL;
     TRY(db_load_run(project->notebook, project->arena, id, RUN_WITHOUT_SAMPLES, &run, error));
     shift->benchmark = run ? run->benchmark : NULL;
-    TRY(db_find_baseline(project->notebook, shift->benchmark, &shift->former_id, error));
+    TRY(run_find_baseline(project, shift->benchmark, &shift->former_id, error));
     TRY(db_forget_run(project->notebook, id, forgotten, error));
-    return db_find_baseline(project->notebook, shift->benchmark, &shift->present_id, error);
+    return run_find_baseline(project, shift->benchmark, &shift->present_id, error);
 }

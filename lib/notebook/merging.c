@@ -4,8 +4,8 @@
 #include "base/path.h"
 #include "db/benchmarks.h"
 #include "db/experiments.h"
-#include "db/goals.h"
 #include "notebook/export_file.h"
+#include "notebook/run_queries.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -61,7 +61,7 @@ static int find_work_in_hand(Project *project, const char *benchmark, int64_t *b
     Experiment *open = NULL;
     TRY(db_find_open_experiment(project->notebook, project->arena, benchmark, &open, error));
     *open_id = open && text_equal(open->benchmark, benchmark) ? open->id : 0;
-    return db_find_baseline(project->notebook, benchmark, baseline_id, error);
+    return run_find_baseline(project, benchmark, baseline_id, error);
 }
 
 int merging_import(Project *project, Source *source, Merge *merge, Error *error) {

@@ -2,7 +2,6 @@
 
 #include "base/format.h"
 #include "db/experiments.h"
-#include "db/goals.h"
 #include "notebook/benchmarks.h"
 #include "notebook/run_queries.h"
 
@@ -74,7 +73,7 @@ static int resolve_word(const Lookup *lookup, const char *text, Ref *ref, Error 
     if (is_last) {
         TRY(run_find(lookup->project, runs_last(lookup->benchmark), &ref->run_id, error));
     } else {
-        TRY(db_find_baseline(lookup->project->notebook, lookup->preferred, &ref->run_id, error));
+        TRY(run_find_baseline(lookup->project, lookup->preferred, &ref->run_id, error));
     }
     if (ref->run_id) {
         return 0;

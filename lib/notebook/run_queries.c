@@ -1,5 +1,7 @@
 #include "notebook/run_queries.h"
 
+#include "db/goals.h"
+
 static const unsigned all_but_controls = OWN_ROLES | BIT(ROLE_VERSUS);
 
 int run_find(Project *project, RunFilter query, int64_t *id, Error *error) {
@@ -66,6 +68,18 @@ RunFilter runs_standing(const char *benchmark, unsigned statuses, int64_t older_
                        .without_discarded = true,
                        .without_historic = true,
                        .limit = most};
+}
+
+int run_find_baseline(Project *project, const char *benchmark, int64_t *id, Error *error) {
+    static const unsigned roles[] = {OWN_ROLES, BIT(ROLE_CONTROL)};
+    RunFilter first = runs_fit_for_before(benchmark, true, 1);
+    first.oldest_first = true;
+    TRY(db_find_moved_baseline(project->notebook, benchmark, id, error));
+    for (size_t i = 0; benchmark && !*id && i < COUNT_OF(roles); i++) {
+        first.roles = roles[i];
+        TRY(run_find(project, first, id, error));
+    }
+    return 0;
 }
 
 RunFilter runs_fit_for_before(const char *benchmark, bool with_old_code, size_t most) {

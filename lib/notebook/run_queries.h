@@ -33,6 +33,9 @@ RunFilter runs_of_versus(const char *benchmark, bool wanted); /* or all the othe
 
 /* Where a benchmark stands. `statuses` has the BIT of each one wanted; `older_than` may be 0. */
 RunFilter runs_standing(const char *benchmark, unsigned statuses, int64_t older_than, size_t most);
+/* Where it was last moved to; else the first run fit for a "before"; else the first complete
+ * control; else 0. */
+int run_find_baseline(Project *project, const char *benchmark, int64_t *id, Error *error);
 /* Complete runs that can be a hypothesis's "before". */
 RunFilter runs_fit_for_before(const char *benchmark, bool with_old_code, size_t most);
 RunFilter runs_of_code(const char *benchmark, const char *tree, bool with_controls);

@@ -4,7 +4,6 @@
 #include "analysis/stopping.h"
 #include "base/format.h"
 #include "base/map.h"
-#include "db/goals.h"
 #include "db/pairings.h"
 #include "notebook/current.h"
 #include "notebook/goals.h"
@@ -83,7 +82,7 @@ static int load_progress(Project *project, Arena *arena, const char *benchmark, 
                          const StepList *known, Progress *progress, Error *error) {
     int64_t baseline_id = 0;
     const Run *baseline = current;
-    TRY(db_find_baseline(project->notebook, benchmark, &baseline_id, error));
+    TRY(run_find_baseline(project, benchmark, &baseline_id, error));
     if (!current || baseline_id != current->id) {
         Run *loaded = NULL;
         TRY(db_load_run(project->notebook, arena, baseline_id, RUN_WITH_SAMPLES, &loaded, error));

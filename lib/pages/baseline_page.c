@@ -4,6 +4,7 @@
 #include "base/format.h"
 #include "db/goals.h"
 #include "db/runs.h"
+#include "notebook/run_queries.h"
 
 static void write_times(Node *page, const Run *run) {
     static const Column columns[] = {{"name", "case"}, {"median_ns", "median"}, {"n", "n"}};
@@ -42,7 +43,7 @@ static int write_history(Project *project, Node *page, const char *benchmark, Er
 int page_baseline(Project *project, Node *page, const char *benchmark, Error *error) {
     int64_t id = 0;
     Run *run = NULL;
-    TRY(db_find_baseline(project->notebook, benchmark, &id, error));
+    TRY(run_find_baseline(project, benchmark, &id, error));
     if (id != 0) {
         TRY(db_load_run(project->notebook, project->arena, id, RUN_WITH_SAMPLES, &run, error));
     }

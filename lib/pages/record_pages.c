@@ -1,7 +1,6 @@
 #include "pages/record_pages.h"
 
 #include "db/experiments.h"
-#include "db/goals.h"
 #include "notebook/judging.h"
 #include "notebook/profiles.h"
 #include "pages/experiment_page.h"
@@ -26,7 +25,7 @@ int page_run(Project *project, Node *page, const Run *run, PageDetail detail, Er
     Comparison *comparison = NULL;
     int64_t baseline_id = 0;
     TRY(judge_run(project, project->arena, run, &comparison, error));
-    TRY(db_find_baseline(project->notebook, run->benchmark, &baseline_id, error));
+    TRY(run_find_baseline(project, run->benchmark, &baseline_id, error));
     RunFacts facts = {.run = run,
                       .comparison = comparison,
                       .is_baseline = run->id != 0 && run->id == baseline_id};

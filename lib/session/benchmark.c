@@ -23,11 +23,12 @@ typedef struct {
     OldState before;
     Side *side; /* of the code under test */
     Session *session;
-} Job;
+} Measurement;
 
-static int experiment_before(Job *job, OldState *before, bool *found, Error *error) {
-    Project *project = job->project;
-    const Experiment *experiment = job->experiment;
+static int experiment_before(Measurement *measurement, OldState *before, bool *found,
+                             Error *error) {
+    Project *project = measurement->project;
+    const Experiment *experiment = measurement->experiment;
     *before = (OldState){0};
     *found = experiment && (experiment->before_id || experiment->before_commit);
     if (*found && experiment->before_id) {
@@ -44,38 +45,39 @@ static int experiment_before(Job *job, OldState *before, bool *found, Error *err
 }
 
 /* A run against other code than the experiment's "before" is no test of its hypothesis. */
-static int find_before(Job *job, Error *error) {
-    Project *project = job->project;
-    const char *against = job->request->against;
-    if (!job->request->at) {
-        TRY(db_find_open_experiment(project->notebook, project->arena, job->benchmark.name,
-                                    &job->experiment, error));
+static int find_before(Measurement *measurement, Error *error) {
+    Project *project = measurement->project;
+    const char *against = measurement->request->against;
+    if (!measurement->request->at) {
+        TRY(db_find_open_experiment(project->notebook, project->arena, measurement->benchmark.name,
+                                    &measurement->experiment, error));
     }
-    TRY(experiment_before(job, &job->before, &job->has_before, error));
+    TRY(experiment_before(measurement, &measurement->before, &measurement->has_before, error));
     if (!against) {
         return 0;
     }
-    if (job->request->no_control) {
+    if (measurement->request->no_control) {
         error_set(error, ERROR_USAGE, "--against asks for a control, and --no-control for none");
         return FAIL_HINT(error, "give one of them");
     }
     OldState named;
-    TRY(old_state_resolve(project, job->benchmark.name, against, &named, error));
-    const Definition *today = job->benchmark.definition;
-    if (job->has_before &&
-        !(code_same(&named.code, &job->before.code) &&
+    TRY(old_state_resolve(project, measurement->benchmark.name, against, &named, error));
+    const Definition *today = measurement->benchmark.definition;
+    if (measurement->has_before &&
+        !(code_same(&named.code, &measurement->before.code) &&
           definition_equal(named.definition ? named.definition : today,
-                           job->before.definition ? job->before.definition : today))) {
-        job->experiment = NULL;
+                           measurement->before.definition ? measurement->before.definition
+                                                          : today))) {
+        measurement->experiment = NULL;
     }
-    job->before = named;
-    job->has_before = true;
+    measurement->before = named;
+    measurement->has_before = true;
     return 0;
 }
 
 /* Measuring one pair again and again would confirm anything in the end, so attempts are counted. */
-static int count_attempt(const Job *job, Run *run, Error *error) {
-    Project *project = job->project;
+static int count_attempt(const Measurement *measurement, Run *run, Error *error) {
+    Project *project = measurement->project;
     IdList ids = {0};
     TRY(runs_find(project, project->arena, runs_attempted_like(run, 0), &ids, error));
     EACH (id, &ids) {
@@ -84,7 +86,7 @@ static int count_attempt(const Job *job, Run *run, Error *error) {
         TRY(db_load_run(project->notebook, &scratch, *id, RUN_WITH_TIMES, &earlier, error));
         /* One that was too short for any interval could not have confirmed anything. */
         bool too_short =
-            earlier->control_id && earlier->cases.count > 0 &&
+            earlier->side > 0 && earlier->cases.count > 0 &&
             earlier->cases.items[0].samples.count < stopping_fewest_rounds(earlier->alpha, 1);
         run->attempt += !too_short && earlier->status != RUN_FAILED &&
                         runs_are_attempts_at_one_change(earlier, run);
@@ -92,38 +94,38 @@ static int count_attempt(const Job *job, Run *run, Error *error) {
     return 0;
 }
 
-static int describe_run(Job *job, Error *error) {
-    Run *run = job->side->run =
-        side_new_run(job->project->arena, job->side, job->benchmark.name, ROLE_MEASURED);
-    run->historic = job->request->at != NULL;
-    run->repeats_id = job->at.run ? job->at.run->id : 0;
-    if (job->experiment && job->has_before) {
-        run->experiment_id = job->experiment->id;
-        TRY(count_attempt(job, run, error));
+static int describe_run(Measurement *measurement, Error *error) {
+    Run *run = measurement->side->run = side_new_run(measurement->project->arena, measurement->side,
+                                                     measurement->benchmark.name, ROLE_MEASURED);
+    run->historic = measurement->request->at != NULL;
+    run->repeats_id = measurement->at.run ? measurement->at.run->id : 0;
+    if (measurement->experiment && measurement->has_before) {
+        run->experiment_id = measurement->experiment->id;
+        TRY(count_attempt(measurement, run, error));
     }
-    return run->historic ? 0 : warn_if_stale(job->project, job->side, run, error);
+    return run->historic ? 0 : warn_if_stale(measurement->project, measurement->side, run, error);
 }
 
 /* An experiment that was waiting gets its benchmark and its "before" from the first run. */
-static int settle_experiment(const Job *job, const Run *first, Error *error) {
-    Experiment *experiment = job->experiment;
+static int settle_experiment(const Measurement *measurement, const Run *first, Error *error) {
+    Experiment *experiment = measurement->experiment;
     bool lacks_before = experiment && !experiment->before_id && !experiment->before_commit;
     if (!experiment || (experiment->benchmark && !lacks_before)) {
         return 0;
     }
-    experiment->benchmark = job->benchmark.name;
+    experiment->benchmark = measurement->benchmark.name;
     if (lacks_before && first->status == RUN_COMPLETE) {
         experiment->before_id = first->id;
     }
-    return db_update_experiment(job->project->notebook, experiment, error);
+    return db_update_experiment(measurement->project->notebook, experiment, error);
 }
 
-static const char *explain_no_control(const Job *job, const Error *error) {
-    Arena *arena = job->project->arena;
+static const char *explain_no_control(const Measurement *measurement, const Error *error) {
+    Arena *arena = measurement->project->arena;
     const char *remedy = error->hint;
     /* The command's own hint is no help when it fails only in the copy. */
-    if (job->side->run && error->kind == ERROR_COMMAND) {
-        const StringList *products = &job->side->sharing.products;
+    if (measurement->side->run && error->kind == ERROR_COMMAND) {
+        const StringList *products = &measurement->side->sharing.products;
         remedy = text_printf(arena, "it must work in a clean checkout: `git add` what it needs%s%s",
                              products->count > 0 ? "; left out as generated were " : "",
                              strings_summarise(arena, products, 5));
@@ -133,104 +135,108 @@ static const char *explain_no_control(const Job *job, const Error *error) {
                        error->message, *remedy ? "\nFor a control, " : "", remedy);
 }
 
-static int record(Job *job, Error *error) {
-    Session *session = job->session;
+static int record(Measurement *measurement, Error *error) {
+    Session *session = measurement->session;
     int result = session_record(session, error);
     if (session->stored.count == 0) {
         return result;
     }
     Error later;
-    return result | settle_experiment(job, session->stored.items[0], result < 0 ? &later : error);
+    return result |
+           settle_experiment(measurement, session->stored.items[0], result < 0 ? &later : error);
 }
 
-static int measure_with_control(Job *job, Error *error) {
-    Session *session = job->session;
-    job->side->title = "the new code";
-    TRY(control_prepare(session, &job->before, job->side, error));
+static int measure_with_control(Measurement *measurement, Error *error) {
+    Session *session = measurement->session;
+    measurement->side->title = "the new code";
+    TRY(control_prepare(session, &measurement->before, measurement->side, error));
     Side *control = session->sides.items[0];
-    control->run = side_new_run(job->project->arena, control, job->benchmark.name, ROLE_CONTROL);
-    control->run->repeats_id = job->before.run ? job->before.run->id : 0;
-    TRY(describe_run(job, error));
-    session->is_tentative = !job->request->against;
-    guard_watch_execution(&session->guard, &session->workspace, control, job->side);
-    return record(job, error);
+    control->run = side_new_run(measurement->project->arena, control, measurement->benchmark.name,
+                                ROLE_CONTROL);
+    control->run->repeats_id = measurement->before.run ? measurement->before.run->id : 0;
+    TRY(describe_run(measurement, error));
+    session->is_tentative = !measurement->request->against;
+    guard_watch_execution(&session->guard, &session->workspace, control, measurement->side);
+    return record(measurement, error);
 }
 
 /* `no_control` says why an experiment's run has none, or is NULL. */
-static int measure_alone(Job *job, const char *no_control, Error *error) {
-    Session *session = job->session;
-    Side *side = job->side;
+static int measure_alone(Measurement *measurement, const char *no_control, Error *error) {
+    Session *session = measurement->session;
+    Side *side = measurement->side;
     session_drop_sides(session);
     session->is_tentative = false;
     side->title = "the old code";
-    side->in_work_tree = !job->request->at;
-    LIST_ADD(job->project->arena, &session->sides, side);
+    side->in_work_tree = !measurement->request->at;
+    LIST_ADD(measurement->project->arena, &session->sides, side);
     TRY(session_prepare(session, NULL, error));
-    TRY(describe_run(job, error));
+    TRY(describe_run(measurement, error));
     if (no_control) {
-        warnings_add(job->project->arena, &side->run->warnings, "no-control", "%s", no_control);
+        warnings_add(measurement->project->arena, &side->run->warnings, "no-control", "%s",
+                     no_control);
     }
-    session->earlier = job->request->at ? job->at.run : job->before.run;
-    if (!job->request->at && !job->has_before) {
+    session->earlier = measurement->request->at ? measurement->at.run : measurement->before.run;
+    if (!measurement->request->at && !measurement->has_before) {
         Run *previous = NULL;
-        TRY(run_load_previous(job->project, side->run, PREVIOUS_OUTPUT, RUN_WITHOUT_SAMPLES,
+        TRY(run_load_previous(measurement->project, side->run, PREVIOUS_OUTPUT, RUN_WITHOUT_SAMPLES,
                               &previous, error));
         session->earlier = previous;
     }
-    return record(job, error);
+    return record(measurement, error);
 }
 
-static int measure(Job *job, Error *error) {
-    Session *session = job->session;
-    if (!job->request->at) {
-        workspace_capture(&session->workspace, job->side);
+static int measure(Measurement *measurement, Error *error) {
+    Session *session = measurement->session;
+    if (!measurement->request->at) {
+        workspace_capture(&session->workspace, measurement->side);
     }
-    if (!job->has_before || job->request->no_control) {
-        return measure_alone(job, NULL, error);
+    if (!measurement->has_before || measurement->request->no_control) {
+        return measure_alone(measurement, NULL, error);
     }
-    if (measure_with_control(job, error) == 0) {
+    if (measure_with_control(measurement, error) == 0) {
         return 0;
     }
-    if (job->request->against || session->stored.count > 0 || session->rescued ||
+    if (measurement->request->against || session->stored.count > 0 || session->rescued ||
         signals_caught()) {
         return -1;
     }
-    return measure_alone(job, explain_no_control(job, error), error);
+    return measure_alone(measurement, explain_no_control(measurement, error), error);
 }
 
-static int prepare(Job *job, Error *error) {
-    Project *project = job->project;
-    const Request *request = job->request;
+static int prepare(Measurement *measurement, Error *error) {
+    Project *project = measurement->project;
+    const Request *request = measurement->request;
     const char *name = request->benchmark ? request->benchmark : project->benchmark;
     if (request->at) {
-        TRY(old_state_resolve(project, name, request->at, &job->at, error));
+        TRY(old_state_resolve(project, name, request->at, &measurement->at, error));
     }
     TRY(benchmark_choose(project, name, &request->amendment,
-                         job->at.definition ? job->at.run : NULL, &job->benchmark, error));
-    TRY(session_plan_side(project, job->benchmark.definition, &job->side, error));
-    TRY(find_before(job, error));
-    const Definition *old = job->before.definition;
-    if (old && !request->no_control && !definition_equal(old, job->benchmark.definition)) {
+                         measurement->at.definition ? measurement->at.run : NULL,
+                         &measurement->benchmark, error));
+    TRY(session_plan_side(project, measurement->benchmark.definition, &measurement->side, error));
+    TRY(find_before(measurement, error));
+    const Definition *old = measurement->before.definition;
+    if (old && !request->no_control && !definition_equal(old, measurement->benchmark.definition)) {
         TRY(consent_require(project, old, error));
     }
-    job->side->code = job->at.code;
-    return side_hash_inputs(project->arena, job->side, error);
+    measurement->side->code = measurement->at.code;
+    return side_hash_inputs(project->arena, measurement->side, error);
 }
 
 int benchmark_measure(Project *project, const Request *request, Run **run, Error *error) {
     CLEANUP(session_close) Session session = {0};
-    Job job = {project, request, .session = &session};
+    Measurement measurement = {project, request, .session = &session};
     *run = NULL;
-    TRY(prepare(&job, error));
-    session_open(&session, project, job.benchmark.definition);
+    TRY(prepare(&measurement, error));
+    session_open(&session, project, measurement.benchmark.definition);
     session.kind = request->is_gate ? SESSION_CHECK : SESSION_RUN;
     session.sampling = request->sampling;
-    session.aim.expect = job.experiment ? job.experiment->expect : NAN;
+    session.aim.expect = measurement.experiment ? measurement.experiment->expect : NAN;
     session.aim.max_slowdown = request->is_gate ? request->max_slowdown : NAN;
     /* An old definition that --at repeats is not the benchmark's new one. */
-    Benchmark only_its_name = {.name = job.benchmark.name};
-    session.benchmark = job.at.definition ? &only_its_name : &job.benchmark;
-    int result = measure(&job, error);
+    Benchmark only_its_name = {.name = measurement.benchmark.name};
+    session.benchmark = measurement.at.definition ? &only_its_name : &measurement.benchmark;
+    int result = measure(&measurement, error);
     *run = session.stored.count > 0 ? *LIST_LAST(&session.stored) : NULL;
     return result < 0 ? session_fail(error) : 0;
 }

@@ -1,6 +1,5 @@
 #include "session/check.h"
 
-#include "db/goals.h"
 #include "measure/signals.h"
 #include "notebook/benchmarks.h"
 #include "notebook/goals.h"
@@ -13,7 +12,7 @@
 static int load_candidate(Project *project, const char *name, Run **run, Error *error) {
     TRY(run_load_first(project, project->arena, runs_own(name, true), RUN_WITH_SAMPLES, run,
                        error));
-    if (!*run || !(*run)->historic || (*run)->control_id != 0) {
+    if (!*run || !(*run)->historic || (*run)->side > 0) {
         return 0;
     }
     return run_load_first(project, project->arena, runs_own(name, false), RUN_WITH_SAMPLES, run,
@@ -59,7 +58,7 @@ static int judge_goals(Project *project, const CheckRequest *check, GateEntry *e
                        Error *error) {
     int64_t baseline_id = 0;
     TRY(standing_judge_goals(project, entry->run, &entry->goals, error));
-    TRY(db_find_baseline(project->notebook, entry->name, &baseline_id, error));
+    TRY(run_find_baseline(project, entry->name, &baseline_id, error));
     bool lacks_baseline = check->request.against && baseline_id == entry->run->id;
     EACH (status, &entry->goals) {
         if (lacks_baseline && status->goal.kind == GOAL_SPEEDUP) {

@@ -40,7 +40,7 @@ static int list_busy_times(Project *project, SpanList *times, Error *error) {
         SCOPED_ARENA(scratch);
         Run *run = NULL;
         TRY(db_load_run(project->notebook, &scratch, *id, RUN_WITHOUT_SAMPLES, &run, error));
-        if (!run->control_id || run->role == ROLE_VERSUS) {
+        if (run->side == 0 || run->role == ROLE_VERSUS) {
             LIST_ADD(project->arena, times,
                      (Span){timestamp_to_seconds(run->started_at) - file_clock_lag,
                             timestamp_to_seconds(run->finished_at)});

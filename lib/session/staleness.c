@@ -15,7 +15,7 @@ typedef struct {
     struct timespec built_at;
     size_t entries;
     const char *source;
-} Search;
+} SourceSearch;
 
 static bool is_later(struct timespec left, struct timespec right) {
     return left.tv_sec != right.tv_sec ? left.tv_sec > right.tv_sec : left.tv_nsec > right.tv_nsec;
@@ -23,7 +23,7 @@ static bool is_later(struct timespec left, struct timespec right) {
 
 static WalkStep find_newer_source(void *state, const WalkEntry *entry, Error *error) {
     (void)error;
-    Search *search = state;
+    SourceSearch *search = state;
     if (path_name(entry->path)[0] == '.') {
         return WALK_SKIP;
     }
@@ -50,7 +50,7 @@ static int first_snapshot(Project *project, const Run *run, const char **snapsho
     return 0;
 }
 
-static void find_edited_source(Project *project, const StringList *changed, Search *search) {
+static void find_edited_source(Project *project, const StringList *changed, SourceSearch *search) {
     EACH (path, changed) {
         struct stat status;
         if (file_needs_compiling(*path) &&
@@ -96,7 +96,7 @@ int warn_if_stale(Project *project, const Side *side, Run *run, Error *error) {
     }
     const char *snapshot = NULL;
     TRY(first_snapshot(project, run, &snapshot, error));
-    Search search = {.arena = arena, .built_at = status.st_mtim};
+    SourceSearch search = {.arena = arena, .built_at = status.st_mtim};
     StringList changed = {0};
     Error ignored;
     if (snapshot && run->code.snapshot && !text_equal(snapshot, run->code.snapshot) &&

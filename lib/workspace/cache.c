@@ -230,10 +230,10 @@ typedef struct {
     const char *folder;
     double used_at;
     double bytes; /* below zero for an entry that holds no build */
-} Entry;
+} CacheEntry;
 
-static Entry read_entry(Arena *arena, const char *folder) {
-    Entry entry = {folder, .bytes = -1};
+static CacheEntry read_entry(Arena *arena, const char *folder) {
+    CacheEntry entry = {folder, .bytes = -1};
     struct stat lock;
     if (stat(path_join(arena, folder, "lock"), &lock) == 0) {
         entry.used_at = timespec_seconds(lock.st_mtim);
@@ -248,7 +248,7 @@ static Entry read_entry(Arena *arena, const char *folder) {
 }
 
 static int newest_first(const void *left, const void *right) {
-    double gap = ((const Entry *)right)->used_at - ((const Entry *)left)->used_at;
+    double gap = ((const CacheEntry *)right)->used_at - ((const CacheEntry *)left)->used_at;
     return (gap > 0) - (gap < 0);
 }
 
@@ -270,7 +270,7 @@ static void trim(const char *cache, double limit) {
     if (folder_list(&scratch, cache, &names, &ignored) < 0) {
         return;
     }
-    Entry *entries = NEW_ARRAY(&scratch, Entry, names.count + 1);
+    CacheEntry *entries = NEW_ARRAY(&scratch, CacheEntry, names.count + 1);
     for (size_t i = 0; i < names.count; i++) {
         entries[i] = read_entry(&scratch, path_join(&scratch, cache, names.items[i]));
     }

@@ -34,7 +34,7 @@ typedef struct {
     Map tracked;
     Map added; /* to a stamp of each file's size and time */
     StringList *products;
-} Watch;
+} AccessWatch;
 
 static size_t stamp(const struct stat *status) {
     return (size_t)status->st_mtim.tv_sec * 1000000007U + (size_t)status->st_mtim.tv_nsec * 31U +
@@ -43,7 +43,7 @@ static size_t stamp(const struct stat *status) {
 
 static WalkStep note_checked_out(void *context, const WalkEntry *entry, Error *error) {
     (void)error;
-    Watch *watch = context;
+    AccessWatch *watch = context;
     if (map_find(&watch->added, entry->relative, NULL)) {
         map_put(watch->arena, &watch->added, entry->relative, stamp(&entry->status));
     } else {
@@ -53,7 +53,7 @@ static WalkStep note_checked_out(void *context, const WalkEntry *entry, Error *e
 }
 
 /* Such a link shares a file of the user's, and is no product. */
-static bool links_outside(const Watch *watch, const WalkEntry *entry) {
+static bool links_outside(const AccessWatch *watch, const WalkEntry *entry) {
     SCOPED_ARENA(scratch);
     const char *target = S_ISLNK(entry->status.st_mode) ? path_real(&scratch, entry->path) : NULL;
     return target && !path_inside(watch->root, target);
@@ -61,7 +61,7 @@ static bool links_outside(const Watch *watch, const WalkEntry *entry) {
 
 static WalkStep note_product(void *context, const WalkEntry *entry, Error *error) {
     (void)error;
-    Watch *watch = context;
+    AccessWatch *watch = context;
     if (text_equal(path_name(entry->path), ".git")) {
         return WALK_SKIP;
     }
@@ -102,7 +102,7 @@ static int build_afresh(Repo *repo, const ScratchRecipe *recipe, Scratch *scratc
     if (!recipe->build) {
         return 0;
     }
-    Watch watch = {arena, root, .products = &scratch->record.products};
+    AccessWatch watch = {arena, root, .products = &scratch->record.products};
     EACH (path, &added) {
         map_put(arena, &watch.added, *path, 0);
     }
