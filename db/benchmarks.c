@@ -4,7 +4,7 @@
 #include "base/random.h"
 #include "db/table.h"
 
-static const Field benchmark_fields[] = {
+static const StoredField benchmark_fields[] = {
     FIELD(Benchmark, name, NAME),
     {"definition", FIELD_DEFINITION, offsetof(Benchmark, definition),
      .reading = "coalesce(definition, (SELECT definition FROM definitions WHERE benchmark = name "
@@ -14,13 +14,13 @@ static const Field benchmark_fields[] = {
     {0},
 };
 
-static const Field product_fields[] = {
+static const StoredField product_fields[] = {
     FIELD(Product, path, NAME),
     FIELD(Product, by_build, FLAG),
     {0},
 };
 
-static const Field file_fields[] = {
+static const StoredField file_fields[] = {
     FIELD(FileRecord, name, NAME),
     FIELD(FileRecord, path, NAME),
     {0},

@@ -2,7 +2,7 @@
 
 #include "db/table.h"
 
-static const Field experiment_fields[] = {
+static const StoredField experiment_fields[] = {
     FIELD(Experiment, id, KEY),
     FIELD(Experiment, uid, NAME),
     FIELD(Experiment, benchmark, TEXT),
@@ -17,7 +17,7 @@ static const Field experiment_fields[] = {
     {0},
 };
 
-static const Field part_fields[] = {
+static const StoredField part_fields[] = {
     FIELD(Part, name, TEXT),
     FIELD(Part, fraction, NUMBER),
     FIELD(Part, speedup, NUMBER),
@@ -25,7 +25,7 @@ static const Field part_fields[] = {
     {0},
 };
 
-static const Field note_fields[] = {
+static const StoredField note_fields[] = {
     FIELD(Note, id, KEY),           FIELD(Note, uid, NAME),
     FIELD(Note, benchmark, TEXT),   FIELD(Note, run_id, ID),
     FIELD(Note, experiment_id, ID), FIELD(Note, text, NAME),

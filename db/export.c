@@ -38,7 +38,7 @@ static int find_uid(const Exporter *exporter, Arena *arena, const char *table, V
     return 0;
 }
 
-static int send_row(const Exporter *exporter, const Statement *row, const Shape *shape,
+static int send_row(const Exporter *exporter, const Statement *row, const RecordShape *shape,
                     Record *record, Error *error) {
     SCOPED_ARENA(scratch);
     record->entries.count = 0;
@@ -59,7 +59,8 @@ static int send_row(const Exporter *exporter, const Statement *row, const Shape 
 }
 
 /* `which` is the owner's id for a part, else the benchmark or NULL. */
-static int send_rows(const Exporter *exporter, const Shape *shape, Value which, Error *error) {
+static int send_rows(const Exporter *exporter, const RecordShape *shape, Value which,
+                     Error *error) {
     SCOPED_ARENA(scratch);
     const RecordType *type = shape->type;
     bool has_parts = !type->owner_column && type[1].owner_column;

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "db/table.h"
 
-static const Field goal_fields[] = {
+static const StoredField goal_fields[] = {
     FIELD(Goal, id, KEY),
     FIELD(Goal, uid, NAME),
     FIELD(Goal, benchmark, NAME),
@@ -17,7 +17,7 @@ static const Field goal_fields[] = {
     {0},
 };
 
-static const Field move_fields[] = {
+static const StoredField move_fields[] = {
     FIELD(BaselineMove, uid, NAME),
     FIELD(BaselineMove, benchmark, NAME),
     FIELD(BaselineMove, run_id, ID),

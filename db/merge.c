@@ -27,7 +27,7 @@ struct Merger {
     Map last_sides; /* by the uid of a session that is being made for runs of version 1 */
     MergeSummary summary;
 
-    const Shape *owner; /* of the parts that may come next */
+    const RecordShape *owner; /* of the parts that may come next */
     int64_t owner_id;
     PartsState parts;
 };
@@ -60,7 +60,7 @@ static int find_by_uid(const Merger *merger, const char *table, Value uid, int64
 
 /* In version 1, a run and those that name it as their control are a session. It takes that run's
  * uid, as it does in a migration, so every notebook makes the same one. */
-static int supply_session(Merger *merger, Shape *run, Error *error) {
+static int supply_session(Merger *merger, RecordShape *run, Error *error) {
     Value *session = &shape_column(run, "session_id")->value;
     const char *role = shape_column(run, "role")->value.text;
     if (session->text || text_equal(role, run_role_names[ROLE_IMPORTED])) {
@@ -83,7 +83,7 @@ static int supply_session(Merger *merger, Shape *run, Error *error) {
 }
 
 /* Turns uids into ids. */
-static int resolve_links(Merger *merger, Shape *shape, const char **before, Error *error) {
+static int resolve_links(Merger *merger, RecordShape *shape, const char **before, Error *error) {
     EACH (column, &shape->columns) {
         if (!column->target || column->value.kind == VALUE_NULL) {
             continue;
@@ -104,7 +104,7 @@ static int resolve_links(Merger *merger, Shape *shape, const char **before, Erro
     return 0;
 }
 
-static int settle(Merger *merger, const Shape *shape, Error *error) {
+static int settle(Merger *merger, const RecordShape *shape, Error *error) {
     const RecordType *type = shape->type;
     int unfinished = 0;
     if (type->is_unfinished) {
@@ -135,7 +135,7 @@ static void count_new(MergeSummary *summary, const char *table, int64_t id) {
     }
 }
 
-static int merge_whole(Merger *merger, Shape *shape, Error *error) {
+static int merge_whole(Merger *merger, RecordShape *shape, Error *error) {
     Notebook *notebook = merger->notebook;
     const ShapeColumn *benchmark = shape_column(shape, "benchmark");
     TRY(table_need_benchmark(notebook, benchmark ? benchmark->value.text : NULL, error));
@@ -164,8 +164,8 @@ static int merge_whole(Merger *merger, Shape *shape, Error *error) {
     return 0;
 }
 
-static int merge_part(Merger *merger, Shape *shape, Error *error) {
-    const Shape *owner = shape;
+static int merge_part(Merger *merger, RecordShape *shape, Error *error) {
+    const RecordShape *owner = shape;
     while (owner->type->owner_column) {
         owner--;
     }

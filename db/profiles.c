@@ -2,7 +2,7 @@
 
 #include "db/table.h"
 
-static const Field profile_fields[] = {
+static const StoredField profile_fields[] = {
     FIELD(Profile, id, KEY),        FIELD(Profile, uid, NAME),
     FIELD(Profile, run_id, ID),     FIELD(Profile, case_name, TEXT),
     FIELD(Profile, format, NAME),   FIELD(Profile, metric, NAME),
@@ -10,7 +10,7 @@ static const Field profile_fields[] = {
     FIELD(Profile, taken_at, NAME), {0},
 };
 
-static const Field function_fields[] = {
+static const StoredField function_fields[] = {
     FIELD(ProfileFunction, name, NAME),
     FIELD(ProfileFunction, self, NUMBER),
     FIELD(ProfileFunction, inclusive, NUMBER),
@@ -18,7 +18,7 @@ static const Field function_fields[] = {
     {0},
 };
 
-static const Field call_fields[] = {
+static const StoredField call_fields[] = {
     FIELD(ProfileCall, caller, INDEX),
     FIELD(ProfileCall, callee, INDEX),
     {0},

@@ -14,7 +14,7 @@ static ValueKind kind_of(const char *target, const char *declared_type) {
     return text_equal(declared_type, "INTEGER") ? VALUE_INTEGER : VALUE_NUMBER;
 }
 
-static void write_inserts(Arena *arena, Shape *shape, const StringList *slots) {
+static void write_inserts(Arena *arena, RecordShape *shape, const StringList *slots) {
     StringList names = {0};
     StringList changes = {0};
     EACH (column, &shape->columns) {
@@ -33,9 +33,9 @@ static void write_inserts(Arena *arena, Shape *shape, const StringList *slots) {
                                    strings_join(arena, &changes, ", "));
 }
 
-static int load_shape(Notebook *notebook, Arena *arena, const RecordType *type, Shape *shape,
+static int load_shape(Notebook *notebook, Arena *arena, const RecordType *type, RecordShape *shape,
                       Error *error) {
-    *shape = (Shape){.type = type};
+    *shape = (RecordShape){.type = type};
     StringList slots = {0};
     if (type->owner_column) {
         LIST_ADD(arena, &shape->columns, (ShapeColumn){.name = type->owner_column});
@@ -72,7 +72,7 @@ int shapes_load(Arena *arena, ShapeList *shapes, Error *error) {
     CLEANUP(notebook_close) Notebook *empty = NULL;
     TRY(notebook_open_private(&empty, error));
     for (const RecordType *type = record_types; type->name; type++) {
-        Shape shape;
+        RecordShape shape;
         TRY(load_shape(empty, arena, type, &shape, error));
         LIST_ADD(arena, shapes, shape);
     }
@@ -115,7 +115,7 @@ static const char *check_value(ShapeColumn *column) {
     return table_can_read(column->name, value->text) ? NULL : "a list of NAME=VALUE words";
 }
 
-int shape_read(Shape *shape, const Record *record, Error *error) {
+int shape_read(RecordShape *shape, const Record *record, Error *error) {
     EACH (column, &shape->columns) {
         column->value = (Value){0};
     }
@@ -146,7 +146,7 @@ int shape_read(Shape *shape, const Record *record, Error *error) {
     return 0;
 }
 
-ShapeColumn *shape_column(const Shape *shape, const char *name) {
+ShapeColumn *shape_column(const RecordShape *shape, const char *name) {
     EACH (column, &shape->columns) {
         if (text_equal(column->name, name)) {
             return column;
@@ -155,7 +155,8 @@ ShapeColumn *shape_column(const Shape *shape, const char *name) {
     return NULL;
 }
 
-int shape_run(Notebook *notebook, const Shape *shape, const char *sql, int64_t id, Error *error) {
+int shape_run(Notebook *notebook, const RecordShape *shape, const char *sql, int64_t id,
+              Error *error) {
     SCOPED_STATEMENT(statement);
     TRY(sql_query(notebook, &statement, sql, NO_VALUES, error));
     int count = sqlite3_bind_parameter_count(statement.handle);

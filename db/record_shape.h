@@ -23,19 +23,20 @@ typedef struct {
     const char *names;         /* of those columns, with commas between */
     const char *insert;        /* takes the columns in order */
     const char *overwrite;     /* the same, for a part that may be there already */
-} Shape;
+} RecordShape;
 
-typedef LIST(Shape) ShapeList;
+typedef LIST(RecordShape) ShapeList;
 
 /* One for each of record_types. They come from an empty notebook, since a file may be older, or
  * have columns that someone added. */
 int shapes_load(Arena *arena, ShapeList *shapes, Error *error);
 /* Checks the record, and leaves it in the columns' values. */
-int shape_read(Shape *shape, const Record *record, Error *error);
+int shape_read(RecordShape *shape, const Record *record, Error *error);
 /* NULL when there is no such column. */
-ShapeColumn *shape_column(const Shape *shape, const char *name);
+ShapeColumn *shape_column(const RecordShape *shape, const char *name);
 /* Runs a statement with the values: by position, or as :COLUMN beside `id` as :id. The result is
  * that of sql_step. */
-int shape_run(Notebook *notebook, const Shape *shape, const char *sql, int64_t id, Error *error);
+int shape_run(Notebook *notebook, const RecordShape *shape, const char *sql, int64_t id,
+              Error *error);
 
 #endif

@@ -7,14 +7,14 @@
 static const char *const session_kind_names[] = {
     [SESSION_RUN] = "run", [SESSION_CHECK] = "check", [SESSION_VERSUS] = "versus"};
 
-static const Field session_fields[] = {
+static const StoredField session_fields[] = {
     FIELD(SessionRecord, id, KEY),
     FIELD(SessionRecord, uid, NAME),
     CHOICE(SessionRecord, kind, session_kind_names),
     {0},
 };
 
-static const Field run_fields[] = {
+static const StoredField run_fields[] = {
     FIELD(Run, id, KEY),
     FIELD(Run, uid, NAME),
     FIELD(Run, benchmark, NAME),
@@ -72,7 +72,7 @@ typedef struct {
     Reported times;
 } CaseRow;
 
-static const Field case_fields[] = {
+static const StoredField case_fields[] = {
     FIELD(CaseRow, run_id, ID),
     FIELD_AS(CaseRow, index, "case_index", INTEGER),
     FIELD_AS(CaseRow, item.name, "name", NAME),
@@ -96,13 +96,13 @@ static const Field case_fields[] = {
     {0},
 };
 
-static const Field tool_fields[] = {
+static const StoredField tool_fields[] = {
     FIELD(Tool, name, NAME),
     FIELD(Tool, version, TEXT),
     {0},
 };
 
-static const Field input_fields[] = {
+static const StoredField input_fields[] = {
     FIELD(FileRecord, name, NAME),
     FIELD(FileRecord, path, TEXT),
     FIELD(FileRecord, sha256, TEXT),
@@ -110,7 +110,7 @@ static const Field input_fields[] = {
     {0},
 };
 
-static const Field warning_fields[] = {
+static const StoredField warning_fields[] = {
     FIELD(Warning, code, NAME),
     FIELD(Warning, message, NAME),
     {0},

@@ -8,16 +8,16 @@ typedef struct {
     Arena *arena;
     Buffer sql;
     LIST(Value) values;
-} Search;
+} RunSearch;
 
-static void require(Search *search, const char *condition, Value value) {
+static void require(RunSearch *search, const char *condition, Value value) {
     if (value.kind != VALUE_NULL) {
         buffer_printf(&search->sql, " AND %s", condition);
         LIST_ADD(search->arena, &search->values, value);
     }
 }
 
-static void require_one_of(Search *search, const char *column, const char *const *names,
+static void require_one_of(RunSearch *search, const char *column, const char *const *names,
                            size_t count, unsigned wanted) {
     if (wanted) {
         buffer_printf(&search->sql, " AND %s IN (NULL", column);
@@ -30,7 +30,7 @@ static void require_one_of(Search *search, const char *column, const char *const
     }
 }
 
-static void write_search(Search *search, const RunFilter *filter) {
+static void write_search(RunSearch *search, const RunFilter *filter) {
     buffer_add_text(&search->sql, "SELECT id FROM runs WHERE 1");
     require(search, "label = ?", value_text(filter->label));
     require(search, "git_commit = ?", value_text(filter->commit));
@@ -68,7 +68,7 @@ static void write_search(Search *search, const RunFilter *filter) {
 int db_find_runs(Notebook *notebook, Arena *arena, const RunFilter *filter, IdList *ids,
                  Error *error) {
     SCOPED_ARENA(scratch);
-    Search search = {&scratch};
+    RunSearch search = {&scratch};
     write_search(&search, filter);
     int result = sql_integers(notebook, arena, search.sql.data,
                               (ValueList){search.values.items, search.values.count}, ids, error);

@@ -49,7 +49,7 @@ bool table_can_read(const char *column, const char *text) {
            definition_from_words(&scratch, text, &(Definition){0});
 }
 
-static Value field_value(Arena *arena, const Field *field, const void *record) {
+static Value field_value(Arena *arena, const StoredField *field, const void *record) {
     const void *member = (const char *)record + field->offset;
     switch (field->kind) {
     case FIELD_KEY:
@@ -78,7 +78,7 @@ static Value field_value(Arena *arena, const Field *field, const void *record) {
 }
 
 /* False when the text is none that benchbook would have stored. */
-static bool read_text(Arena *arena, const Field *field, const char *text, void *member) {
+static bool read_text(Arena *arena, const StoredField *field, const char *text, void *member) {
     Error ignored;
     switch (field->kind) {
     case FIELD_CHOICE: {
@@ -99,7 +99,7 @@ static bool read_text(Arena *arena, const Field *field, const char *text, void *
     }
 }
 
-static bool read_field(Arena *arena, const Field *field, const Statement *row, int column,
+static bool read_field(Arena *arena, const StoredField *field, const Statement *row, int column,
                        void *member) {
     switch (field->kind) {
     case FIELD_KEY:
@@ -132,7 +132,7 @@ static int start_insert(Notebook *notebook, Statement *statement, const TableMap
     if (table->owner) {
         buffer_printf(&columns, "%s, %s", table->owner, table->position);
     }
-    for (const Field *field = table->fields; field->column; field++) {
+    for (const StoredField *field = table->fields; field->column; field++) {
         add_column(&columns, field->column);
     }
     return sql_start_insert(notebook, statement, table->name, columns.data, owner, error);
@@ -141,7 +141,7 @@ static int start_insert(Notebook *notebook, Statement *statement, const TableMap
 static int insert_fields(Statement *statement, const TableMapping *table, int parameter,
                          const void *record, Error *error) {
     SCOPED_ARENA(scratch);
-    for (const Field *field = table->fields; field->column; field++) {
+    for (const StoredField *field = table->fields; field->column; field++) {
         sql_bind(statement, parameter++, field_value(&scratch, field, record));
     }
     return sql_step(statement, error);
@@ -193,7 +193,7 @@ int table_insert_list(Notebook *notebook, const TableMapping *table, int64_t own
 int table_query(Notebook *notebook, Statement *statement, const TableMapping *table,
                 const char *tail, ValueList values, Error *error) {
     SCOPED_BUFFER(columns);
-    for (const Field *field = table->fields; field->column; field++) {
+    for (const StoredField *field = table->fields; field->column; field++) {
         add_column(&columns, field->reading ? field->reading : field->column);
     }
     SCOPED_BUFFER(sql);
@@ -209,7 +209,7 @@ int table_next(Statement *statement, Arena *arena, const TableMapping *table, vo
     }
     memset(record, 0, table->size);
     int column = 0;
-    for (const Field *field = table->fields; field->column; field++) {
+    for (const StoredField *field = table->fields; field->column; field++) {
         if (!read_field(arena, field, statement, column++, (char *)record + field->offset)) {
             error_set(error, ERROR_SYSTEM, "the notebook %s is damaged: %s.%s holds a wrong value",
                       statement->notebook->path, table->name, field->column);

@@ -30,7 +30,7 @@ typedef struct {
     const char *const *choices;
     size_t choice_count;
     const char *reading; /* SQL to read in place of the column */
-} Field;
+} StoredField;
 
 #define FIELD_AS(Type, member, column, kind)                                                       \
     { column, FIELD_##kind, offsetof(Type, member) }
@@ -41,7 +41,7 @@ typedef struct {
 typedef struct {
     const char *name;
     size_t size; /* of the struct */
-    const Field *fields;
+    const StoredField *fields;
     /* For a list within another record: the column with that record's id, and the one that numbers
      * the items. */
     const char *owner;

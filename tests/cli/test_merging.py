@@ -10,6 +10,7 @@ import pytest
 from harness import FIXTURES, codes, wait_until
 from notebooks import (
     V1,
+    V2,
     assert_sound,
     exported,
     import_times,
@@ -47,33 +48,40 @@ def with_sessions(export):
 OLD_EXPORT = (V1 / "export.jsonl").read_text()
 EXPORT = with_sessions(OLD_EXPORT)
 LOCAL_TABLES = {"products", "seals", "sqlite_sequence"}
+RELEASED = pytest.mark.parametrize(
+    "fixtures, export", [(V1, EXPORT), (V2, (V2 / "export.jsonl").read_text())], ids=["v1", "v2"]
+)
 
 
-def test_the_version_1_notebook_has_every_kind_of_record_and_opens_whole(folder):
-    place_notebook(folder)
+@RELEASED
+def test_the_notebook_of_each_version_has_every_kind_of_record_and_opens_whole(
+    folder, fixtures, export
+):
+    place_notebook(folder, fixtures / "notebook.db")
     tables = {name for (name,) in folder.sql("SELECT name FROM sqlite_master WHERE type='table'")}
     empty = {name for name in tables if not folder.sql(f"SELECT 1 FROM {name}")}
     assert empty <= LOCAL_TABLES
-    assert folder.bb("export").stdout == EXPORT
+    assert folder.bb("export").stdout == export
     for id in log_ids(folder, "--all"):
         assert id.startswith("n") or folder.json("show", id)["id"] == id
     assert folder.json("show", "e1")["decision"] == "keep"
     assert [goal["target"] for goal in folder.json("report", "-b", "words")["goals"]] == [3]
-    assert folder.notebook.read_bytes() == (V1 / "notebook.db").read_bytes()
+    assert folder.notebook.read_bytes() == (fixtures / "notebook.db").read_bytes()
 
 
+@RELEASED
 @pytest.mark.parametrize("name", ["export.jsonl", "notebook.db"])
 @pytest.mark.parametrize("packing", ["plain", "gzip", "pipe"])
-def test_what_is_imported_exports_as_it_came(folder, name, packing):
-    content = (V1 / name).read_bytes()
+def test_what_is_imported_exports_as_it_came(folder, fixtures, export, name, packing):
+    content = (fixtures / name).read_bytes()
     path = folder.write("theirs", gzip.compress(content) if packing == "gzip" else content)
     if packing == "pipe":
         folder.call("sh", "-c", "cat theirs | benchbook import -")
     else:
         folder.bb("import", "theirs")
-    assert folder.bb("export").stdout == EXPORT
+    assert folder.bb("export").stdout == export
     assert not any(folder.json("import", "theirs")["added"].values())
-    assert folder.bb("export").stdout == EXPORT
+    assert folder.bb("export").stdout == export
     assert packing == "gzip" or path.read_bytes() == content
     assert_sound(folder)
 
@@ -221,6 +229,15 @@ def test_a_run_exported_while_running_is_completed_by_a_later_export(folder):
     other.bb("import", "../late.jsonl", "../early.jsonl")
     assert records(other) == records(folder)
     assert other.json("show", "r1")["cases"][0]["n"] == 3
+
+
+def test_the_commit_that_an_experiment_landed_in_settles_in_any_order(folder):
+    for commit in None, "aa", "bb":
+        folder.write(f"../{commit}.jsonl", altered("experiment", landed_commit=commit)[0])
+    for order in (None, "bb", "aa"), ("aa", "bb", None):
+        pool = neighbour(folder, f"from-{order[0]}")
+        pool.bb("import", *(f"../{commit}.jsonl" for commit in order))
+        assert pool.sql("SELECT landed_commit FROM experiments") == [("aa",), (None,)]
 
 
 def test_a_finished_run_is_never_changed_by_a_merge(folder):

@@ -9,7 +9,7 @@ import struct
 import pytest
 
 from harness import FIXTURES
-from notebooks import V1, assert_sound, exported, neighbour, place_notebook, records
+from notebooks import V1, V2, assert_sound, exported, neighbour, place_notebook, records
 
 RELEASE_1_ANSWERS = {
     line["words"]: line["answer"]
@@ -130,6 +130,18 @@ def test_any_order_of_migrating_and_merging_gives_the_same_records(folder):
         old.bb("import", "../2.jsonl", V1 / "export.jsonl")
         assert records(old) == records(migrated)
     assert_sound(old)
+
+
+def test_unrelated_exports_of_both_versions_merge_in_either_order(folder):
+    files = [V1 / "export.jsonl", V2 / "export.jsonl"]
+    folder.bb("import", *files)
+    other = neighbour(folder, "other")
+    other.bb("import", *reversed(files), *files)
+    assert records(other) == records(folder)
+    assert other.sql("SELECT count(*) FROM runs") == [
+        (sum(path.read_text().count('"type":"run"') for path in files),)
+    ]
+    assert_sound(other)
 
 
 def test_an_old_export_with_only_some_sides_of_a_session_merges_in_either_order(folder):
