@@ -13,8 +13,8 @@
 /* The id of the run on the reference side of `run`'s session; NULL for that run itself. It is
  * stored just before the others, so the search is short even in version 1, which has no index. */
 #define REFERENCE_OF(run)                                                                          \
-    "(SELECT id FROM runs WHERE " run ".side > 0 AND id < " run ".id "                             \
-    "AND session_id = " run ".session_id AND side = 0 ORDER BY id DESC)"
+    "iif(" run ".side = 0, NULL, (SELECT id FROM runs WHERE id < " run ".id "                      \
+    "AND session_id = " run ".session_id AND side = 0 ORDER BY id DESC))"
 
 /* Stores a session with a run for each side, and sets the ids and sides. */
 int session_rows_insert(Notebook *notebook, SessionRecord *session, const RunList *runs,

@@ -9,7 +9,7 @@ SELECT id, uid, iif(role = 'versus', 'versus', 'run') AS kind, NULL AS metric, N
 FROM main.runs WHERE control_id IS NULL AND role <> 'imported';
 
 CREATE TEMP VIEW runs AS
-SELECT (SELECT id FROM sessions WHERE id = coalesce(run.control_id, run.id)) AS session_id,
+SELECT iif(role = 'imported', NULL, coalesce(control_id, id)) AS session_id,
        (SELECT count(*) FROM main.runs WHERE control_id = run.control_id AND id <= run.id) AS side,
        NULL AS side_name, NULL AS author, NULL AS build_ns, NULL AS files_read, *
 FROM main.runs AS run;

@@ -117,13 +117,14 @@ def measure_migration(bench):
     first_experiment(bench)
     current = with_experiments(bench, 5000)
     older, copy = in_version_1(bench, current), bench.home / "copy.db"
-    times = alternate(
-        41,
-        older=lambda: bench.seconds(BENCHBOOK, "log", "--notebook", older),
-        current=lambda: bench.seconds(BENCHBOOK, "log", "--notebook", current),
-    )
-    work = "`log` with a million samples in a version 1 notebook"
-    bench.ratio(work, times["older"], times["current"], "its cost after migration", 1.5)
+    for command, rounds in ("log", 41), ("report", 3):
+        times = alternate(
+            rounds,
+            older=lambda: bench.seconds(BENCHBOOK, command, "--notebook", older),
+            current=lambda: bench.seconds(BENCHBOOK, command, "--notebook", current),
+        )
+        work = f"`{command}` with a million samples in a version 1 notebook"
+        bench.ratio(work, times["older"], times["current"], "its cost after migration", 1.5)
 
     def migrate(how):
         shutil.copy(older, copy)

@@ -1,4 +1,4 @@
-"""A notebook or an export of version 1 gives what it gave, before and after it becomes version 2."""
+"""A notebook or an export of version 1 gives what it gave, before and after migration."""
 import contextlib
 import itertools
 import json
