@@ -16,31 +16,31 @@ typedef struct {
     const char *file;
     const char *path;
     const Json *value;
-} Place;
+} JsonPlace;
 
-static Place place_member(Place parent, const char *key, const Json *value) {
+static JsonPlace place_member(JsonPlace parent, const char *key, const Json *value) {
     const char *path = *parent.path ? text_printf(parent.arena, "%s.%s", parent.path, key) : key;
-    return (Place){parent.arena, parent.file, path, value};
+    return (JsonPlace){parent.arena, parent.file, path, value};
 }
 
-static Place place_get(Place parent, const char *key) {
+static JsonPlace place_get(JsonPlace parent, const char *key) {
     return place_member(parent, key, json_get(parent.value, key));
 }
 
-static int fail_type(Place place, const char *wanted, Error *error) {
+static int fail_type(JsonPlace place, const char *wanted, Error *error) {
     return JSON_FAIL(place.file, place.value, error, "%s must be %s, not %s",
                      *place.path ? place.path : "the whole file", wanted,
                      json_type_name(json_type(place.value)));
 }
 
 /* Puts the place before another parser's message, and keeps its hint. */
-static int fail_within(Place place, Error *error) {
+static int fail_within(JsonPlace place, Error *error) {
     error->kind = ERROR_SYSTEM;
     return FAIL_CONTEXT(error, "%s: line %zu: %s", place.file, json_line(place.value), place.path);
 }
 
 /* `known` is NULL where any key will do. */
-static int check_object(Place place, const StringList *known, Error *error) {
+static int check_object(JsonPlace place, const StringList *known, Error *error) {
     if (json_type(place.value) != JSON_OBJECT) {
         return fail_type(place, "an object", error);
     }
@@ -63,26 +63,26 @@ static int check_object(Place place, const StringList *known, Error *error) {
     return 0;
 }
 
-static int require_key(Place parent, const char *key, Error *error) {
-    Place place = place_get(parent, key);
+static int require_key(JsonPlace parent, const char *key, Error *error) {
+    JsonPlace place = place_get(parent, key);
     return place.value ? 0
                        : JSON_FAIL(parent.file, parent.value, error, "%s is missing", place.path);
 }
 
-static int read_text(Place place, const char **text, Error *error) {
+static int read_text(JsonPlace place, const char **text, Error *error) {
     double number = json_number(place.value);
     *text = isnan(number) ? json_string(place.value)
                           : text_copy(place.arena, format_exact(number).text);
     return *text ? 0 : fail_type(place, "a string or a number", error);
 }
 
-static Place place_item(Place array, size_t index, const Json *item) {
-    return (Place){array.arena, array.file, text_printf(array.arena, "%s[%zu]", array.path, index),
-                   item};
+static JsonPlace place_item(JsonPlace array, size_t index, const Json *item) {
+    return (JsonPlace){array.arena, array.file,
+                       text_printf(array.arena, "%s[%zu]", array.path, index), item};
 }
 
 /* An array, or one value by itself. */
-static int read_texts(Place place, StringList *texts, Error *error) {
+static int read_texts(JsonPlace place, StringList *texts, Error *error) {
     const char *text = NULL;
     *texts = (StringList){0};
     if (json_type(place.value) != JSON_ARRAY) {
@@ -98,10 +98,10 @@ static int read_texts(Place place, StringList *texts, Error *error) {
 }
 
 /* {"n": [1, 2]} is "n=1,2". */
-static int read_pairs(Place place, Setting setting, StringList *pairs, Error *error) {
+static int read_pairs(JsonPlace place, Setting setting, StringList *pairs, Error *error) {
     TRY(check_object(place, NULL, error));
     JSON_EACH (member, place.value) {
-        Place value = place_member(place, json_key(member), member);
+        JsonPlace value = place_member(place, json_key(member), member);
         if (setting != SETTING_PARAM && json_type(member) == JSON_ARRAY) {
             return fail_type(value, "a string or a number", error);
         }
@@ -114,7 +114,7 @@ static int read_pairs(Place place, Setting setting, StringList *pairs, Error *er
     return 0;
 }
 
-static int read_setting(Place place, Setting setting, Definition *definition, Error *error) {
+static int read_setting(JsonPlace place, Setting setting, Definition *definition, Error *error) {
     JsonType type = json_type(place.value);
     SettingShape shape = settings[setting].shape;
     const char *text = NULL;
@@ -142,7 +142,7 @@ static int read_setting(Place place, Setting setting, Definition *definition, Er
 }
 
 /* A string is one line for the shell, or is split into words; an array is the exact argv. */
-static int settle_command(Place place, Definition *definition, Error *error) {
+static int settle_command(JsonPlace place, Definition *definition, Error *error) {
     StringList *command = &definition->values[SETTING_COMMAND];
     if (definition_get(definition, SETTING_SHELL)) {
         const char *line = strings_join(place.arena, command, " ");
@@ -160,7 +160,7 @@ static int settle_command(Place place, Definition *definition, Error *error) {
     return 0;
 }
 
-static int read_goal(Place place, FileBenchmark *benchmark, Error *error) {
+static int read_goal(JsonPlace place, FileBenchmark *benchmark, Error *error) {
     Goal goal = {.benchmark = benchmark->name};
     const char *target = NULL;
     const char *stat = NULL;
@@ -170,8 +170,10 @@ static int read_goal(Place place, FileBenchmark *benchmark, Error *error) {
         TRY(check_object(place, &(StringList){keys, COUNT_OF(keys)}, error));
         TRY(require_key(place, "target", error));
         for (size_t i = 0; i < COUNT_OF(keys); i++) {
-            Place member = place_get(place, keys[i]);
-            TRY(member.value ? read_text(member, texts[i], error) : 0);
+            JsonPlace member = place_get(place, keys[i]);
+            if (member.value) {
+                TRY(read_text(member, texts[i], error));
+            }
         }
     } else {
         TRY(read_text(place, &target, error));
@@ -183,7 +185,7 @@ static int read_goal(Place place, FileBenchmark *benchmark, Error *error) {
     return 0;
 }
 
-static int read_goals(Place place, FileBenchmark *benchmark, Error *error) {
+static int read_goals(JsonPlace place, FileBenchmark *benchmark, Error *error) {
     JsonType type = json_type(place.value);
     if (type != JSON_ARRAY) {
         return type == JSON_ABSENT || type == JSON_NULL ? 0 : read_goal(place, benchmark, error);
@@ -194,7 +196,7 @@ static int read_goals(Place place, FileBenchmark *benchmark, Error *error) {
     return 0;
 }
 
-static int read_benchmark(Place place, FileBenchmark *benchmark, Error *error) {
+static int read_benchmark(JsonPlace place, FileBenchmark *benchmark, Error *error) {
     const char *keys[SETTING_COUNT + 1] = {[SETTING_COUNT] = "goals"};
     for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
         keys[setting] = settings[setting].name;
@@ -213,7 +215,7 @@ static int read_benchmark(Place place, FileBenchmark *benchmark, Error *error) {
 
 int benchmarks_file_read(Arena *arena, Source *source, FileBenchmarkList *benchmarks,
                          Error *error) {
-    Place root = {arena, source_name(source), ""};
+    JsonPlace root = {arena, source_name(source), ""};
     source_limit_bytes(source, MOST_BYTES);
     TRY(json_read(arena, source, &root.value, error));
     const Json *version = json_get(root.value, "version");
@@ -224,7 +226,7 @@ int benchmarks_file_read(Arena *arena, Source *source, FileBenchmarkList *benchm
     const char *keys[] = {"version", "benchmarks"};
     TRY(check_object(root, &(StringList){keys, COUNT_OF(keys)}, error));
     TRY(require_key(root, "benchmarks", error));
-    Place all = place_get(root, "benchmarks");
+    JsonPlace all = place_get(root, "benchmarks");
     TRY(check_object(all, NULL, error));
     *benchmarks = (FileBenchmarkList){0};
     JSON_EACH (member, all.value) {

@@ -19,14 +19,14 @@ typedef struct {
     Buffer clean;
     Arena scratch;
     LIST(int) value_lines; /* in the order of the text */
-} Scan;
+} JsonScan;
 
-static void scan_release(Scan *scan) {
+static void scan_release(JsonScan *scan) {
     buffer_release(&scan->clean);
     arena_release(&scan->scratch);
 }
 
-static int note_value(Scan *scan, Error *error) {
+static int note_value(JsonScan *scan, Error *error) {
     if (scan->value_lines.count == JSON_MOST_VALUES) {
         return FAIL_AT(error, scan->name, scan->line, "more than the limit of %s JSON values",
                        format_count(JSON_MOST_VALUES).text);
@@ -35,7 +35,7 @@ static int note_value(Scan *scan, Error *error) {
     return 0;
 }
 
-static int scan_string(Scan *scan, const char **at, Error *error) {
+static int scan_string(JsonScan *scan, const char **at, Error *error) {
     const char *end = *at + 1;
     for (;;) {
         end += strcspn(end, "\"\\\n");
@@ -68,7 +68,7 @@ static bool is_not_finite(const char *word, size_t length) {
     return false;
 }
 
-static int scan_word(Scan *scan, const char **at, Error *error) {
+static int scan_word(JsonScan *scan, const char **at, Error *error) {
     size_t length = strcspn(*at, " \t\r\n\"{}[]:,");
     if (**at == '/' || **at == '#') {
         return FAIL_AT(error, scan->name, scan->line, "JSON does not allow comments");
@@ -85,7 +85,7 @@ static int scan_word(Scan *scan, const char **at, Error *error) {
     return note_value(scan, error);
 }
 
-static int scan_mark(Scan *scan, char mark, Error *error) {
+static int scan_mark(JsonScan *scan, char mark, Error *error) {
     buffer_add_char(&scan->clean, mark);
     if (mark == '{' || mark == '[') {
         if (++scan->depth > JSON_MOST_DEPTH) {
@@ -104,7 +104,7 @@ static int scan_mark(Scan *scan, char mark, Error *error) {
     return 0;
 }
 
-static int scan_text(Scan *scan, const char *at, Error *error) {
+static int scan_text(JsonScan *scan, const char *at, Error *error) {
     while (*(at += strspn(at, " \t\r"))) {
         if (*at == '"') {
             TRY(scan_string(scan, &at, error));
@@ -117,7 +117,7 @@ static int scan_text(Scan *scan, const char *at, Error *error) {
     return 0;
 }
 
-static int fail_syntax(const Scan *scan, const char *stop, const char *problem, Error *error) {
+static int fail_syntax(const JsonScan *scan, const char *stop, const char *problem, Error *error) {
     const char *text = buffer_text(&scan->clean);
     size_t line = scan->first_line;
     const char *last = NULL; /* the last mark before the fault */
@@ -146,7 +146,7 @@ static int fail_syntax(const Scan *scan, const char *stop, const char *problem, 
                    (int)(shown < 30 ? shown : 30), stop);
 }
 
-static void mark_lines(cJSON *value, const Scan *scan, size_t *next) {
+static void mark_lines(cJSON *value, const JsonScan *scan, size_t *next) {
     for (; value && *next < scan->value_lines.count; value = value->next) {
         value->valueint = scan->value_lines.items[(*next)++];
         mark_lines(value->child, scan, next);
@@ -176,7 +176,7 @@ static void leave_to_arena(void *memory) {
     (void)memory;
 }
 
-static int build_tree(Arena *arena, const Scan *scan, const Json **root, Error *error) {
+static int build_tree(Arena *arena, const JsonScan *scan, const Json **root, Error *error) {
     const char *text = buffer_text(&scan->clean);
     const char *stop = text;
     parsing.arena = arena;
@@ -200,7 +200,7 @@ static int build_tree(Arena *arena, const Scan *scan, const Json **root, Error *
 
 int json_read(Arena *arena, Source *source, const Json **root, Error *error) {
     size_t first = source_line_number(source) + 1;
-    CLEANUP(scan_release) Scan scan = {source_name(source), first, first};
+    CLEANUP(scan_release) JsonScan scan = {source_name(source), first, first};
     for (;;) {
         char *line = NULL;
         TRY(source_read_line(source, &line, error));
@@ -216,7 +216,7 @@ int json_read(Arena *arena, Source *source, const Json **root, Error *error) {
 
 int json_parse(Arena *arena, const char *name, size_t line, const char *text, const Json **root,
                Error *error) {
-    CLEANUP(scan_release) Scan scan = {name, line, line};
+    CLEANUP(scan_release) JsonScan scan = {name, line, line};
     TRY(scan_text(&scan, text, error));
     return build_tree(arena, &scan, root, error);
 }

@@ -17,41 +17,41 @@ typedef struct {
     size_t words_with_numbers;
     const char *doubtful; /* a word such as "1,5", which is one number or two */
     bool has_bare;
-} Reader;
+} NumberReader;
 
 typedef struct {
     Measure measure;
     double scale;
     const char *name;
-} Unit;
+} TypedUnit;
 
 /* MEASURE_PLAIN for a word that is no unit. */
-static Unit unit_named(Arena *scratch, const char *name) {
+static TypedUnit unit_named(Arena *scratch, const char *name) {
     static const char *const factors[] = {"x", "X", "×", "%", NULL};
     static const char *const rates[] = {"mph", "kph", "fps", "rps", "qps",  "tps",
                                         "Hz",  "kHz", "MHz", "GHz", "MIPS", NULL};
     const char *slash = strchr(name, '/');
     if (text_is_one_of(name, factors)) {
-        return (Unit){MEASURE_SPEEDUP, 1};
+        return (TypedUnit){MEASURE_SPEEDUP, 1};
     }
     /* "5M" is more likely millions than minutes. */
     if (quantity_time_unit(name) > 0 && !text_equal(name, "M")) {
-        return (Unit){MEASURE_TIME, quantity_time_unit(name)};
+        return (TypedUnit){MEASURE_TIME, quantity_time_unit(name)};
     }
     if (quantity_size_unit(name) > 0) {
-        return (Unit){MEASURE_SIZE, quantity_size_unit(name)};
+        return (TypedUnit){MEASURE_SIZE, quantity_size_unit(name)};
     }
     if (slash && isalpha((unsigned char)*name)) {
         const char *top = text_copy_part(scratch, name, (size_t)(slash - name));
         double period = quantity_time_unit(slash + 1);
         if (quantity_size_unit(top) > 0 && period > 0 && !text_ends_with(top, "b")) {
-            return (Unit){MEASURE_RATE, quantity_size_unit(top) * 1e9 / period};
+            return (TypedUnit){MEASURE_RATE, quantity_size_unit(top) * 1e9 / period};
         }
         if (period > 0) {
-            return (Unit){MEASURE_RATE, 1, name};
+            return (TypedUnit){MEASURE_RATE, 1, name};
         }
     }
-    return (Unit){text_is_one_of(name, rates) ? MEASURE_RATE : MEASURE_PLAIN, 1, name};
+    return (TypedUnit){text_is_one_of(name, rates) ? MEASURE_RATE : MEASURE_PLAIN, 1, name};
 }
 
 static int refuse(const char *word, Error *error) {
@@ -60,10 +60,10 @@ static int refuse(const char *word, Error *error) {
                             "200ms or 50MB/s");
 }
 
-static int add_number(Reader *reader, double number, const char *unit_name, Error *error) {
+static int add_number(NumberReader *reader, double number, const char *unit_name, Error *error) {
     SCOPED_ARENA(scratch);
     Numbers *numbers = reader->numbers;
-    Unit unit = *unit_name ? unit_named(&scratch, unit_name) : (Unit){MEASURE_PLAIN, 1};
+    TypedUnit unit = *unit_name ? unit_named(&scratch, unit_name) : (TypedUnit){MEASURE_PLAIN, 1};
     bool agrees = true;
     if (unit.measure == MEASURE_PLAIN) {
         reader->has_bare = true;
@@ -116,7 +116,7 @@ static void soften_spaces(char *line) {
 }
 
 /* Cuts the line into pieces in place. */
-static int split_line(Reader *reader, Arena *scratch, char *line, StringList *pieces,
+static int split_line(NumberReader *reader, Arena *scratch, char *line, StringList *pieces,
                       Error *error) {
     soften_spaces(line);
     char *more_words = NULL;
@@ -142,7 +142,8 @@ static int split_line(Reader *reader, Arena *scratch, char *line, StringList *pi
     return 0;
 }
 
-static int add_pieces(Reader *reader, Arena *scratch, const StringList *pieces, Error *error) {
+static int add_pieces(NumberReader *reader, Arena *scratch, const StringList *pieces,
+                      Error *error) {
     for (size_t i = 0; i < pieces->count; i++) {
         double number = 0;
         const char *unit = quantity_scan(pieces->items[i], &number);
@@ -172,7 +173,7 @@ static int require_some(const Numbers *numbers, Error *error) {
 
 int numbers_from_words(Arena *arena, const StringList *words, Numbers *numbers, Error *error) {
     SCOPED_ARENA(scratch);
-    Reader reader = {arena, numbers};
+    NumberReader reader = {arena, numbers};
     StringList pieces = {0};
     *numbers = (Numbers){0};
     TRY(split_line(&reader, &scratch, strings_join(&scratch, words, " "), &pieces, error));
@@ -196,7 +197,7 @@ static bool is_heading(const StringList *pieces) {
     return pieces->count > 0;
 }
 
-static int read_line(Reader *reader, char *line, Error *error) {
+static int read_line(NumberReader *reader, char *line, Error *error) {
     SCOPED_ARENA(scratch);
     Numbers *numbers = reader->numbers;
     StringList pieces = {0};
@@ -224,7 +225,7 @@ static int read_line(Reader *reader, char *line, Error *error) {
 }
 
 int numbers_from_source(Arena *arena, Source *source, Numbers *numbers, Error *error) {
-    Reader reader = {arena, numbers};
+    NumberReader reader = {arena, numbers};
     *numbers = (Numbers){0};
     for (;;) {
         char *line = NULL;

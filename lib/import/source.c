@@ -1,4 +1,4 @@
-/* Bytes go from the file through `packed` (when gzipped) to `bytes`, and are decoded into `text`.
+/* Bytes go from the file, which zlib gunzips if need be, to `bytes`, and are decoded into `text`.
  */
 #include "import/source.h"
 
@@ -14,22 +14,16 @@
 #include <zlib.h>
 
 enum {
-    CHUNK = 1 << 16,
-    GZIP_ONLY = 16 + MAX_WBITS,
+    CHUNK = 1 << 16
 };
 
 struct Source {
     char *name;
     bool has_path;
-    int fd; /* -1 for memory */
+    gzFile file; /* NULL for memory */
     const char *memory;
     size_t memory_left;
     size_t file_size; /* 0 unless it is a regular file */
-
-    bool gzipped;
-    bool member_ended; /* a gzip file is any number of members */
-    z_stream inflater;
-    Buffer packed;
 
     Buffer bytes;
     size_t bytes_seen;
@@ -65,107 +59,65 @@ static void drop_front(Buffer *buffer, size_t length) {
     }
 }
 
-static void grow_by(Buffer *buffer, size_t length) {
-    buffer->length += length;
-    buffer->data[buffer->length] = '\0';
-}
-
-/* Appends nothing at the end of the file. */
-static int read_chunk(Source *source, Buffer *into, Error *error) {
-    if (source->fd < 0) {
-        size_t size = source->memory_left < CHUNK ? source->memory_left : CHUNK;
-        if (size > 0) {
-            buffer_add(into, source->memory, size);
-            source->memory += size;
-            source->memory_left -= size;
-        }
-        return 0;
-    }
-    buffer_reserve(into, CHUNK);
-    ssize_t size = fd_read(source->fd, into->data + into->length, CHUNK);
-    if (size < 0) {
-        return FAIL_ERRNO(error, "cannot read %s", source->name);
-    }
-    grow_by(into, (size_t)size);
-    return 0;
-}
-
-static void offer_packed(Source *source) {
-    source->inflater.next_in = (Bytef *)source->packed.data;
-    source->inflater.avail_in = (uInt)source->packed.length;
-}
-
-static int inflate_chunk(Source *source, Error *error) {
-    z_stream *inflater = &source->inflater;
-    buffer_reserve(&source->bytes, CHUNK);
-    inflater->next_out = (Bytef *)source->bytes.data + source->bytes.length;
-    inflater->avail_out = CHUNK;
-    while (inflater->avail_out == CHUNK) {
-        if (inflater->avail_in == 0) {
-            buffer_truncate(&source->packed, 0);
-            TRY(read_chunk(source, &source->packed, error));
-            offer_packed(source);
-        }
-        if (source->member_ended) {
-            if (inflater->avail_in == 0) {
-                break;
-            }
-            inflateReset(inflater);
-        }
-        int status = inflate(inflater, Z_NO_FLUSH);
-        if (status != Z_OK && status != Z_STREAM_END) {
-            return FAIL_AT(error, source->name, 0, "the gzip data is %s",
-                           status == Z_BUF_ERROR ? "cut short" : "damaged");
-        }
-        source->member_ended = status == Z_STREAM_END;
-    }
-    grow_by(&source->bytes, CHUNK - inflater->avail_out);
-    return 0;
-}
-
 static int check_size(const Source *source, Error *error) {
     if (source->bytes_seen <= source->most_bytes && source->file_size <= source->most_bytes) {
         return 0;
     }
     error_set_at(error, source->name, 0, "larger than the limit of %s%s",
                  format_size((double)source->most_bytes).text,
-                 source->gzipped ? " after gunzip" : "");
+                 source_is_gzipped(source) ? " after gunzip" : "");
     return FAIL_HINT(error, "split it into smaller files");
 }
 
-static int fill_bytes(Source *source, Error *error) {
-    size_t before = source->bytes.length;
-    TRY(source->gzipped ? inflate_chunk(source, error) : read_chunk(source, &source->bytes, error));
-    source->ended = source->bytes.length == before;
-    source->bytes_seen += source->bytes.length - before;
+static int read_file(Source *source, size_t *size, Error *error) {
+    Buffer *bytes = &source->bytes;
+    buffer_reserve(bytes, CHUNK);
+    int got = gzread(source->file, bytes->data + bytes->length, CHUNK);
+    int status = Z_OK;
+    gzerror(source->file, &status);
+    if (status == Z_ERRNO) {
+        return FAIL_ERRNO(error, "cannot read %s", source->name);
+    }
+    if (got <= 0 && status != Z_OK) {
+        return FAIL_AT(error, source->name, 0, "the gzip data is %s",
+                       status == Z_BUF_ERROR ? "cut short" : "damaged");
+    }
+    *size = (size_t)got;
+    bytes->length += *size;
+    bytes->data[bytes->length] = '\0';
     return 0;
 }
 
-static int fill_bytes_to(Source *source, size_t length, Error *error) {
-    while (!source->ended && source->bytes.length < length) {
-        TRY(fill_bytes(source, error));
+static int fill_bytes(Source *source, Error *error) {
+    size_t size = source->memory_left < CHUNK ? source->memory_left : CHUNK;
+    if (source->file) {
+        TRY(read_file(source, &size, error));
+    } else if (size > 0) {
+        buffer_add(&source->bytes, source->memory + source->bytes_seen, size);
+        source->memory_left -= size;
     }
+    source->ended = size == 0;
+    source->bytes_seen += size;
     return 0;
+}
+
+static int decode(const Source *source, Decoder *decoder, Buffer *text, size_t *used,
+                  Error *error) {
+    ssize_t size = decoder_run(decoder, buffer_text(&source->bytes), source->bytes.length,
+                               source->ended, text);
+    *used = (size_t)size;
+    return size < 0 ? FAIL_ERRNO(error, "cannot read %s as %s", source->name, decoder->encoding)
+                    : 0;
 }
 
 static int read_head(Source *source, Error *error) {
-    TRY(fill_bytes_to(source, 2, error));
-    if (text_starts_with(buffer_text(&source->bytes), "\x1F\x8B")) {
-        if (inflateInit2(&source->inflater, GZIP_ONLY) != Z_OK) {
-            return FAIL_AT(error, source->name, 0, "no memory to gunzip it");
-        }
-        source->gzipped = true;
-        source->packed = source->bytes;
-        source->bytes = (Buffer){0};
-        source->bytes_seen = 0;
-        offer_packed(source);
+    while (!source->ended && source->bytes.length < SOURCE_PEEK_BYTES) {
+        TRY(fill_bytes(source, error));
     }
-    TRY(fill_bytes_to(source, SOURCE_PEEK_BYTES, error));
-    const char *bytes = buffer_text(&source->bytes);
-    source->decoder = decoder_for(bytes, source->bytes.length);
+    source->decoder = decoder_for(buffer_text(&source->bytes), source->bytes.length);
     Decoder ahead = source->decoder;
-    decoder_run(&ahead, bytes, source->bytes.length, source->ended, &source->peek);
-    return 0;
+    size_t used = 0;
+    return decode(source, &ahead, &source->peek, &used, error);
 }
 
 static int start(const char *name, Source initial, Source **source, Error *error) {
@@ -185,17 +137,19 @@ int source_open(const char *path, Source **source, Error *error) {
     bool has_path = !text_equal(path, "-");
     const char *name = has_path ? path : "standard input";
     int fd = has_path ? open(path, O_RDONLY | O_CLOEXEC) : fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
-    if (fd < 0) {
+    gzFile file = gzdopen(fd, "r");
+    if (!file) {
         return FAIL_ERRNO(error, "cannot read %s", name);
     }
     struct stat status;
     size_t size = fstat(fd, &status) == 0 && S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
-    return start(name, (Source){.fd = fd, .has_path = has_path, .file_size = size}, source, error);
+    return start(name, (Source){.file = file, .has_path = has_path, .file_size = size}, source,
+                 error);
 }
 
 int source_open_memory(const char *name, const void *bytes, size_t length, Source **source,
                        Error *error) {
-    return start(name, (Source){.fd = -1, .memory = bytes, .memory_left = length}, source, error);
+    return start(name, (Source){.memory = bytes, .memory_left = length}, source, error);
 }
 
 void source_close(Source **source) {
@@ -203,11 +157,7 @@ void source_close(Source **source) {
     if (!open) {
         return;
     }
-    if (open->gzipped) {
-        inflateEnd(&open->inflater);
-    }
-    fd_close(&open->fd);
-    buffer_release(&open->packed);
+    gzclose(open->file);
     buffer_release(&open->bytes);
     buffer_release(&open->peek);
     buffer_release(&open->text);
@@ -229,7 +179,7 @@ const char *source_path(const Source *source) {
 }
 
 bool source_is_gzipped(const Source *source) {
-    return source->gzipped;
+    return source->file && !gzdirect(source->file);
 }
 
 const char *source_peek(const Source *source) {
@@ -247,9 +197,9 @@ static int fill_text(Source *source, Error *error) {
         TRY(fill_bytes(source, error));
     }
     TRY(check_size(source, error));
-    Buffer *bytes = &source->bytes;
-    drop_front(bytes, decoder_run(&source->decoder, buffer_text(bytes), bytes->length,
-                                  source->ended, &source->text));
+    size_t used = 0;
+    TRY(decode(source, &source->decoder, &source->text, &used, error));
+    drop_front(&source->bytes, used);
     return 0;
 }
 

@@ -21,7 +21,7 @@ typedef int (*LineReader)(void *context, char *line, Error *error);
 
 /* "-" is standard input. On failure `*source` is NULL. */
 int source_open(const char *path, Source **source, Error *error);
-/* The bytes are borrowed until the source is closed. */
+/* The bytes are borrowed until the source is closed, and are not gunzipped. */
 int source_open_memory(const char *name, const void *bytes, size_t length, Source **source,
                        Error *error);
 void source_close(Source **source);

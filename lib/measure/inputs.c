@@ -120,8 +120,11 @@ static int take_stamp(const char *path, Stamp *stamp, Error *error) {
 static int read_contents(const char *path, Digest *digest, double *bytes, Error *error) {
     Hash hash = hash_start();
     FolderPass pass = {.contents = &hash};
-    TRY(file_is_folder(path) ? folder_walk(path, visit, &pass, error)
-                             : hash_add_file(&hash, path, &pass.bytes, error));
+    if (file_is_folder(path)) {
+        TRY(folder_walk(path, visit, &pass, error));
+    } else {
+        TRY(hash_add_file(&hash, path, &pass.bytes, error));
+    }
     *digest = hash_digest(&hash);
     *bytes = pass.bytes;
     return 0;

@@ -243,3 +243,17 @@ def test_the_heading_says_what_a_clock_of_two_fields_counts(folder, heading, cel
 def test_memory_in_kb_is_counted_as_the_kernel_does(folder):
     (case,) = imported(folder, "seconds,max_rss_kb\n1,2000\n")["cases"]
     assert case["max_rss_bytes"]["median"] == 2000 * 1024
+
+
+@pytest.mark.parametrize(
+    "encode, name",
+    [
+        (lambda text: text.encode().replace(b"?", b"\x80\x81"), "é😀€\ufffd"),
+        (lambda text: text.replace("?", "\ud800").encode("utf-16", "surrogatepass"), "é😀\ufffd"),
+    ],
+    ids=["utf-8 and windows-1252", "utf-16"],
+)
+def test_characters_survive_across_chunks_and_bad_ones_are_replaced(folder, encode, name):
+    folder.write("long", encode("case,ns\r\n" + "é😀?,1\r\n" * 120_000))
+    folder.bb("import", "long")
+    assert folder.sql("SELECT name, count(*) FROM cases, samples GROUP BY 1") == [(name, 120_000)]

@@ -28,7 +28,7 @@ typedef struct {
     double cost;       /* since the last "totals:" */
     bool wants_totals; /* Valgrind's callgrind ends each part with them */
     bool is_valgrind;
-} Reader;
+} CallgrindFile;
 
 static bool recognises(const StringList *head) {
     bool has_events = false;
@@ -43,7 +43,7 @@ static bool recognises(const StringList *head) {
     return false;
 }
 
-static int refuse_line(const Reader *reader, const char *cause, Error *error) {
+static int refuse_line(const CallgrindFile *reader, const char *cause, Error *error) {
     if (source_line_is_unended(reader->tally->source)) {
         return tally_cut_off(reader->tally, "it ends within a line", error);
     }
@@ -71,7 +71,7 @@ static const char *skip_word(const char *text) {
     return text + strcspn(text, " \t\f");
 }
 
-static int read_name(Reader *reader, char *text, Name *name, Error *error) {
+static int read_name(CallgrindFile *reader, char *text, Name *name, Error *error) {
     text += skip_blanks(text) - text;
     size_t digits = text[0] == '(' ? strspn(text + 1, "0123456789") : 0;
     const char *id = NULL;
@@ -101,7 +101,7 @@ static int read_name(Reader *reader, char *text, Name *name, Error *error) {
     return 0;
 }
 
-static int read_cost(Reader *reader, const char *line, Error *error) {
+static int read_cost(CallgrindFile *reader, const char *line, Error *error) {
     for (size_t i = 0; i < reader->positions && *line; i++) {
         line = skip_word(line);
     }
@@ -125,7 +125,7 @@ static int read_cost(Reader *reader, const char *line, Error *error) {
     return 0;
 }
 
-static int read_call(Reader *reader, const char *text, Error *error) {
+static int read_call(CallgrindFile *reader, const char *text, Error *error) {
     double calls = scan_count(text);
     if (isnan(calls) || reader->callee.function == NO_FUNCTION) {
         return refuse_line(reader, "expected a number of calls, after cfn=", error);
@@ -136,7 +136,7 @@ static int read_call(Reader *reader, const char *text, Error *error) {
     return tally_call(reader->tally, reader->current.function, reader->callee.function, error);
 }
 
-static int read_events(Reader *reader, const char *text, Error *error) {
+static int read_events(CallgrindFile *reader, const char *text, Error *error) {
     text = skip_blanks(text);
     const char *metric =
         text_copy_part(reader->tally->arena, text, (size_t)(skip_word(text) - text));
@@ -150,7 +150,7 @@ static int read_events(Reader *reader, const char *text, Error *error) {
     return 0;
 }
 
-static int read_totals(Reader *reader, const char *text, Error *error) {
+static int read_totals(CallgrindFile *reader, const char *text, Error *error) {
     double totals = scan_count(text);
     bool agrees = fabs(totals - reader->cost) <= totals * 1e-9;
     if (reader->is_valgrind && !agrees) {
@@ -161,7 +161,7 @@ static int read_totals(Reader *reader, const char *text, Error *error) {
     return 0;
 }
 
-static int read_header(Reader *reader, const char *line, Error *error) {
+static int read_header(CallgrindFile *reader, const char *line, Error *error) {
     const char *rest;
     if ((rest = text_after(line, "events:"))) {
         return read_events(reader, rest, error);
@@ -179,7 +179,7 @@ static int read_header(Reader *reader, const char *line, Error *error) {
 }
 
 static int read_line(void *context, char *line, Error *error) {
-    Reader *reader = context;
+    CallgrindFile *reader = context;
     if (isdigit((unsigned char)line[0]) || line[0] == '+' || line[0] == '-' || line[0] == '*') {
         return read_cost(reader, line, error);
     }
@@ -201,7 +201,7 @@ static int read_line(void *context, char *line, Error *error) {
 
 static int read_callgrind(Tally *tally, const StringList *head, Error *error) {
     (void)head;
-    Reader reader = {
+    CallgrindFile reader = {
         .tally = tally, .positions = 1, .current = {NO_FUNCTION}, .callee = {NO_FUNCTION}};
     TRY(read_each_line(tally->source, read_line, &reader, error));
     if (!reader.has_events) {

@@ -36,7 +36,7 @@ typedef struct {
     size_t entry; /* whose callees are being listed */
     bool in_entry;
     LIST(GraphRow) graph; /* by the tally's indexes */
-} Reader;
+} GprofReport;
 
 /* Whether the line starts with these words, however they are spaced. */
 static bool starts_with_words(const char *line, const char *words) {
@@ -100,7 +100,7 @@ static void cut_numbered(char *name, const char *opening, char closing) {
     }
 }
 
-static int function_named(Reader *reader, char *name, size_t *index, Error *error) {
+static int function_named(GprofReport *reader, char *name, size_t *index, Error *error) {
     cut_numbered(name, " [", ']');
     cut_numbered(name, " (", ')');
     cut_numbered(name, " <cycle ", '>');
@@ -111,7 +111,7 @@ static int function_named(Reader *reader, char *name, size_t *index, Error *erro
     return 0;
 }
 
-static int refuse_row(const Reader *reader, Error *error) {
+static int refuse_row(const GprofReport *reader, Error *error) {
     if (source_line_is_unended(reader->tally->source)) {
         return tally_cut_off(reader->tally, "it ends within a row", error);
     }
@@ -120,7 +120,7 @@ static int refuse_row(const Reader *reader, Error *error) {
 }
 
 /* % time, cumulative seconds, self seconds, [calls, self a call, total a call,] name */
-static int read_flat_row(Reader *reader, char *line, Error *error) {
+static int read_flat_row(GprofReport *reader, char *line, Error *error) {
     double figures[6];
     size_t count;
     char *name = scan_columns(line, figures, COUNT_OF(figures), &count);
@@ -146,7 +146,7 @@ static int read_flat_row(Reader *reader, char *line, Error *error) {
 }
 
 /* [index] % time, self, children, [called,] name */
-static int read_entry(Reader *reader, char *line, Error *error) {
+static int read_entry(GprofReport *reader, char *line, Error *error) {
     double figures[4];
     size_t count = 0;
     char *bracket = strchr(line, ']');
@@ -168,7 +168,7 @@ static int read_entry(Reader *reader, char *line, Error *error) {
     return 0;
 }
 
-static int read_graph_line(Reader *reader, char *line, Error *error) {
+static int read_graph_line(GprofReport *reader, char *line, Error *error) {
     if (text_starts_with(line, "-----")) {
         reader->entry = NO_FUNCTION;
         reader->in_entry = false;
@@ -194,7 +194,7 @@ static int read_graph_line(Reader *reader, char *line, Error *error) {
     return tally_call(reader->tally, reader->entry, callee, error);
 }
 
-static void read_prose(Reader *reader, const char *line) {
+static void read_prose(GprofReport *reader, const char *line) {
     const char *rest = text_after(line, "Each sample counts as ");
     if (rest && strstr(rest, "seconds")) {
         scan_figure(rest, &reader->sample_seconds);
@@ -209,7 +209,7 @@ static void read_prose(Reader *reader, const char *line) {
 }
 
 static int read_line(void *context, char *line, Error *error) {
-    Reader *reader = context;
+    GprofReport *reader = context;
     reader->has_index |= starts_with_words(line, "Index by function name");
     if (section_started_by(line) != IN_PROSE) {
         reader->section = section_started_by(line);
@@ -226,7 +226,7 @@ static int read_line(void *context, char *line, Error *error) {
     return 0;
 }
 
-static int check_end(const Reader *reader, Error *error) {
+static int check_end(const GprofReport *reader, Error *error) {
     const Tally *tally = reader->tally;
     bool expects_graph = reader->section == IN_GRAPH || reader->announces_graph;
     bool lacks_entry = reader->in_entry || (expects_graph && !tally->has_graph);
@@ -246,7 +246,7 @@ static int check_end(const Reader *reader, Error *error) {
     return 0;
 }
 
-static void take_self_from_graph(Reader *reader) {
+static void take_self_from_graph(GprofReport *reader) {
     double seconds = 0;
     EACH (row, &reader->graph) {
         seconds += row->self_seconds;
@@ -261,7 +261,7 @@ static void take_self_from_graph(Reader *reader) {
 
 static int read_gprof(Tally *tally, const StringList *head, Error *error) {
     (void)head;
-    Reader reader = {.tally = tally, .entry = NO_FUNCTION};
+    GprofReport reader = {.tally = tally, .entry = NO_FUNCTION};
     TRY(read_each_line(tally->source, read_line, &reader, error));
     TRY(check_end(&reader, error));
     if (!reader.has_index && tally->has_graph) {

@@ -27,7 +27,7 @@ typedef struct {
     bool after_blank;
     bool done; /* the rest is of other events */
     LIST(Branch) branches;
-} Reader;
+} PerfReport;
 
 /* Returns how many percentages start the line. */
 static size_t scan_percentages(const char *line, double *percentages) {
@@ -62,7 +62,7 @@ static bool recognises(const StringList *head) {
 }
 
 /* "12K of event 'cycles:u'" */
-static void read_samples(Reader *reader, const char *text) {
+static void read_samples(PerfReport *reader, const char *text) {
     Tally *tally = reader->tally;
     if (reader->rows > 0) {
         reader->done = true;
@@ -87,7 +87,7 @@ static void read_samples(Reader *reader, const char *text) {
     }
 }
 
-static void read_comment(Reader *reader, const char *text) {
+static void read_comment(PerfReport *reader, const char *text) {
     const char *rest;
     reader->closed = reader->rows > 0;
     if ((rest = text_after(text, "Samples:"))) {
@@ -112,7 +112,7 @@ static int function_named(Tally *tally, char *name, size_t *index, Error *error)
     return tally_function(tally, name, index, error);
 }
 
-static int read_row(Reader *reader, char *line, const double *percentages, size_t count,
+static int read_row(PerfReport *reader, char *line, const double *percentages, size_t count,
                     Error *error) {
     Tally *tally = reader->tally;
     if (!reader->has_columns) {
@@ -140,7 +140,7 @@ static int read_row(Reader *reader, char *line, const double *percentages, size_
 }
 
 /* "---name" and "--12.50%--name" start a branch; a bare name goes on with the latest. */
-static int read_tree_line(Reader *reader, char *line, Error *error) {
+static int read_tree_line(PerfReport *reader, char *line, Error *error) {
     size_t column = strspn(line, " |");
     const char *name = line + column;
     bool starts_branch = text_starts_with(name, "--");
@@ -166,7 +166,7 @@ static int read_tree_line(Reader *reader, char *line, Error *error) {
 }
 
 static int read_line(void *context, char *line, Error *error) {
-    Reader *reader = context;
+    PerfReport *reader = context;
     if (reader->done) {
         return 0;
     }
@@ -183,7 +183,7 @@ static int read_line(void *context, char *line, Error *error) {
     return reader->tally->has_graph ? read_tree_line(reader, line, error) : 0;
 }
 
-static int check_end(const Reader *reader, Error *error) {
+static int check_end(const PerfReport *reader, Error *error) {
     Tally *tally = reader->tally;
     if (reader->rows == 0) {
         return tally->samples == 0 ? 0 : tally_cut_off(tally, "it has no rows", error);
@@ -205,7 +205,7 @@ static int check_end(const Reader *reader, Error *error) {
 
 static int read_perf_report(Tally *tally, const StringList *head, Error *error) {
     (void)head;
-    Reader reader = {.tally = tally, .events = 1};
+    PerfReport reader = {.tally = tally, .events = 1};
     tally->metric = "samples";
     TRY(read_each_line(tally->source, read_line, &reader, error));
     return check_end(&reader, error);

@@ -14,7 +14,7 @@ typedef struct {
     const char *event;
     size_t event_length;
     const char *rest;
-} Heading;
+} SampleHeading;
 
 typedef struct {
     Tally *tally;
@@ -27,9 +27,9 @@ typedef struct {
     Buffer *lone_frame;
     Map metrics;
     StringList metric_names;
-} Reader;
+} PerfScript;
 
-static bool parse_heading(const char *line, Heading *heading) {
+static bool parse_heading(const char *line, SampleHeading *heading) {
     const char *rest = NULL;
     for (const char *at = line; *at && !rest; at = skip_blanks(at + strcspn(at, " \t"))) {
         double time;
@@ -64,7 +64,7 @@ static const char *after_address(const char *text) {
 
 static bool recognises(const StringList *head) {
     for (size_t i = 0; i < head->count; i++) {
-        Heading heading;
+        SampleHeading heading;
         if (parse_heading(head->items[i], &heading)) {
             return after_address(heading.rest) ||
                    (i + 1 < head->count && after_address(head->items[i + 1]));
@@ -91,7 +91,7 @@ static char *take_object(char *frame) {
     return NULL;
 }
 
-static int add_frame(Reader *reader, char *text, Error *error) {
+static int add_frame(PerfScript *reader, char *text, Error *error) {
     const char *after = after_address(text);
     char *symbol = after ? text + (after - text) : NULL;
     const char *object = symbol ? take_object(symbol) : NULL;
@@ -115,7 +115,7 @@ static int add_frame(Reader *reader, char *text, Error *error) {
     return tally_frame(reader->tally, symbol, error);
 }
 
-static int end_sample(Reader *reader, Error *error) {
+static int end_sample(PerfScript *reader, Error *error) {
     Tally *tally = reader->tally;
     bool counts = reader->in_sample && !reader->skipping;
     reader->in_sample = false;
@@ -130,7 +130,7 @@ static int end_sample(Reader *reader, Error *error) {
     return tally_end_stack(tally, reader->period, error);
 }
 
-static const char *metric_of(Reader *reader, const Heading *heading) {
+static const char *metric_of(PerfScript *reader, const SampleHeading *heading) {
     Arena *arena = reader->tally->arena;
     buffer_truncate(reader->lone_frame, 0);
     buffer_add(reader->lone_frame, heading->event, heading->event_length);
@@ -143,7 +143,7 @@ static const char *metric_of(Reader *reader, const Heading *heading) {
     return reader->metric_names.items[index];
 }
 
-static void start_sample(Reader *reader, const Heading *heading) {
+static void start_sample(PerfScript *reader, const SampleHeading *heading) {
     Tally *tally = reader->tally;
     const char *metric = metric_of(reader, heading);
     tally->metric = reader->metric_names.items[0];
@@ -160,8 +160,8 @@ static void start_sample(Reader *reader, const Heading *heading) {
 }
 
 static int read_line(void *context, char *line, Error *error) {
-    Reader *reader = context;
-    Heading heading;
+    PerfScript *reader = context;
+    SampleHeading heading;
     if (line[0] != '\t' && line[0] != '#' && parse_heading(line, &heading)) {
         TRY(end_sample(reader, error));
         start_sample(reader, &heading);
@@ -192,7 +192,7 @@ static int read_line(void *context, char *line, Error *error) {
 static int read_perf_script(Tally *tally, const StringList *head, Error *error) {
     (void)head;
     SCOPED_BUFFER(lone_frame);
-    Reader reader = {.tally = tally, .lone_frame = &lone_frame};
+    PerfScript reader = {.tally = tally, .lone_frame = &lone_frame};
     tally->samples = 0;
     TRY(read_each_line(tally->source, read_line, &reader, error));
     if (reader.in_sample && !reader.skipping && tally->stack.count == 0 && lone_frame.length == 0) {
