@@ -41,7 +41,7 @@ static bool looks_like_json(const char *text) {
     return *text == '{' || strchr("{[]\"-0123456789", text[1 + strspn(text + 1, " \t\n")]);
 }
 
-static int read_json(Reader *reader, Error *error) {
+static int read_json(RunReader *reader, Error *error) {
     const Json *root = NULL;
     TRY(json_read(reader->scratch, reader->source, &root, error));
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
@@ -63,7 +63,7 @@ static int refuse_profile(const Source *source, const char *format, Error *error
                      source_path(source) ? words_quote(&scratch, source_path(source)) : "-");
 }
 
-static int read_table(Reader *reader, Error *error) {
+static int read_table(RunReader *reader, Error *error) {
     /* Folded stacks look like a table, so they are considered only once that reading has failed. */
     const char *profile = profile_format_name(reader->source);
     if (profile && !text_equal(profile, "folded")) {
@@ -84,7 +84,7 @@ static int read_table(Reader *reader, Error *error) {
     return profile ? refuse_profile(reader->source, profile, error) : -1;
 }
 
-static int read_any(Reader *reader, Error *error) {
+static int read_any(RunReader *reader, Error *error) {
     const char *head = source_peek(reader->source);
     if (source_is_binary(reader->source)) {
         error_set_at(error, source_name(reader->source), 0, "not a text file: it has NUL bytes");
@@ -102,7 +102,7 @@ static int read_any(Reader *reader, Error *error) {
 }
 
 /* A case with nothing in it is skipped, and a file with nothing else is refused. */
-static int check_cases(Reader *reader, Error *error) {
+static int check_cases(RunReader *reader, Error *error) {
     StringList skipped = {0};
     EACH (item, &reader->run->cases) {
         item->work = item->work > 0 && isfinite(item->work) ? item->work : (double)NAN;
@@ -127,7 +127,7 @@ static int check_cases(Reader *reader, Error *error) {
 }
 
 /* "results/sort.json.gz" gives "sort". */
-static const char *benchmark_name(const Reader *reader) {
+static const char *benchmark_name(const RunReader *reader) {
     const char *path = source_path(reader->source);
     if (!path || text_starts_with(path, "/dev/") || text_starts_with(path, "/proc/")) {
         return reader->run->source_format;
@@ -146,12 +146,12 @@ static const char *benchmark_name(const Reader *reader) {
 int timings_read(Arena *arena, Source *source, const TableOptions *options, Run **run,
                  Error *error) {
     SCOPED_ARENA(scratch);
-    Reader reader = {.arena = arena,
-                     .scratch = &scratch,
-                     .source = source,
-                     .options = options,
-                     .run = run_new(arena, NULL, ROLE_IMPORTED),
-                     .identity = hash_start()};
+    RunReader reader = {.arena = arena,
+                        .scratch = &scratch,
+                        .source = source,
+                        .options = options,
+                        .run = run_new(arena, NULL, ROLE_IMPORTED),
+                        .identity = hash_start()};
     source_hash_into(source, &reader.identity);
     int result = read_any(&reader, error);
     source_hash_into(source, NULL);

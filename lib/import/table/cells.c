@@ -28,11 +28,11 @@ bool cell_is_one_of(const char *cell, const char *const *words) {
     return false;
 }
 
-const char *cell_holding(const Table *table, Holds holds) {
+const char *cell_holding(const TableReader *table, Holds holds) {
     return row_cell(&table->row, table->columns.holding[holds]);
 }
 
-static int fail_cell(const Table *table, size_t column, const char *problem, Error *error) {
+static int fail_cell(const TableReader *table, size_t column, const char *problem, Error *error) {
     SCOPED_ARENA(arena);
     return FAIL_AT(error, source_name(table->reader->source), table->row.line,
                    "'%.60s' in %s%.60s%s %s", row_cell(&table->row, column),
@@ -41,7 +41,7 @@ static int fail_cell(const Table *table, size_t column, const char *problem, Err
                    *table->columns.headings[column].text ? "'" : "", problem);
 }
 
-static int ask(const Table *table, size_t column, const char *problem, const char *hint,
+static int ask(const TableReader *table, size_t column, const char *problem, const char *hint,
                Error *error) {
     fail_cell(table, column, problem, error);
     error->kind = ERROR_USAGE;
@@ -49,7 +49,7 @@ static int ask(const Table *table, size_t column, const char *problem, const cha
 }
 
 /* NaN for a cell that is empty or says so. */
-static int read_figure(const Table *table, size_t column, Printed *figure, Error *error) {
+static int read_figure(const TableReader *table, size_t column, Printed *figure, Error *error) {
     const char *cell = row_cell(&table->row, column);
     char mark = table->columns.decimal_mark;
     const char *rest = printed_time(cell, mark, figure);
@@ -73,7 +73,7 @@ static int read_figure(const Table *table, size_t column, Printed *figure, Error
                        : 0;
 }
 
-static int find_unit(Table *table, size_t column, double *unit, Error *error) {
+static int find_unit(TableReader *table, size_t column, double *unit, Error *error) {
     const char *named = cell_holding(table, HOLDS_UNIT);
     *unit = table->columns.headings[column].unit;
     if (*named) {
@@ -92,7 +92,7 @@ static int find_unit(Table *table, size_t column, double *unit, Error *error) {
 }
 
 /* "1:30" is minutes and seconds, unless the column counts hours and mentions no seconds. */
-static bool is_hours_and_minutes(const Table *table, size_t column) {
+static bool is_hours_and_minutes(const TableReader *table, size_t column) {
     const Heading *heading = &table->columns.headings[column];
     const char *cell = row_cell(&table->row, column);
     double unit = heading->unit > 0 ? heading->unit : table->reader->options->unit_ns;
@@ -100,7 +100,7 @@ static bool is_hours_and_minutes(const Table *table, size_t column) {
            (unit == quantity_time_unit("h") || strcasestr(heading->text, "h:m"));
 }
 
-int cells_read_time(Table *table, size_t column, double *ns, Error *error) {
+int cells_read_time(TableReader *table, size_t column, double *ns, Error *error) {
     Printed figure;
     TRY(read_figure(table, column, &figure, error));
     *ns = figure.is_clock && is_hours_and_minutes(table, column) ? figure.value * 60 : figure.value;
@@ -117,7 +117,7 @@ int cells_read_time(Table *table, size_t column, double *ns, Error *error) {
                           error);
 }
 
-void cells_read_metrics(Table *table, Reading *reading) {
+void cells_read_metrics(TableReader *table, Reading *reading) {
     Error ignored;
     for (BuiltIn metric = METRIC_USER; metric < METRIC_COUNT; metric++) {
         size_t column = table->columns.metrics[metric];
@@ -143,7 +143,7 @@ double cell_whole_number(const char *cell) {
                                                                                 : (double)NAN;
 }
 
-int cells_read_flag(const Table *table, Holds holds, bool *flag, Error *error) {
+int cells_read_flag(const TableReader *table, Holds holds, bool *flag, Error *error) {
     const char *cell = cell_holding(table, holds);
     if (cell_is_one_of(cell, missing_words)) {
         return 0;
@@ -155,7 +155,7 @@ int cells_read_flag(const Table *table, Holds holds, bool *flag, Error *error) {
 }
 
 /* Whether the columns of words tell of a failure. A status such as 1 or 200 could mean either. */
-static bool says_failure(Table *table) {
+static bool says_failure(TableReader *table) {
     const char *exit = cell_holding(table, HOLDS_EXIT);
     const char *succeeded = cell_holding(table, HOLDS_SUCCEEDED);
     const char *status = cell_holding(table, HOLDS_STATUS);
@@ -176,7 +176,7 @@ static bool says_failure(Table *table) {
            !cell_is_one_of(exit, success_words);
 }
 
-int cells_read_outcome(Table *table, Sample *sample, Error *error) {
+int cells_read_outcome(TableReader *table, Sample *sample, Error *error) {
     double round = cell_whole_number(cell_holding(table, HOLDS_ROUND));
     sample->round = table->columns.is_own && round >= 1 && round <= INT32_MAX ? (int32_t)round : 0;
     sample_set_exit(sample, cell_whole_number(cell_holding(table, HOLDS_EXIT)));

@@ -5,32 +5,32 @@
 #include "import/table/columns.h"
 
 typedef struct {
-    Reader *reader;
-    Shape shape;
+    RunReader *reader;
+    TableShape shape;
     Columns columns;
-    Row row;
+    TextRow row;
     Buffer name;
     size_t left_out;
     size_t first_left_out; /* its line */
     bool unit_overruled;
     bool has_odd_status;
     size_t unnamed_line; /* of a row whose cells name no case */
-} Table;
+} TableReader;
 
 /* In any letter case, and with or without a colon. `words` ends in NULL. */
 bool cell_is_one_of(const char *cell, const char *const *words);
 /* NaN for anything else. */
 double cell_whole_number(const char *cell);
 /* "" when the table has no such column. */
-const char *cell_holding(const Table *table, Holds holds);
+const char *cell_holding(const TableReader *table, Holds holds);
 
 /* NaN for a cell that is empty or says so. */
-int cells_read_time(Table *table, size_t column, double *ns, Error *error);
+int cells_read_time(TableReader *table, size_t column, double *ns, Error *error);
 /* An empty cell leaves the flag as it is. */
-int cells_read_flag(const Table *table, Holds holds, bool *flag, Error *error);
+int cells_read_flag(const TableReader *table, Holds holds, bool *flag, Error *error);
 /* The round, the exit status and whether it failed. */
-int cells_read_outcome(Table *table, Sample *sample, Error *error);
+int cells_read_outcome(TableReader *table, Sample *sample, Error *error);
 /* A metric that cannot be read is unknown: "user" might be someone's name. */
-void cells_read_metrics(Table *table, Reading *reading);
+void cells_read_metrics(TableReader *table, Reading *reading);
 
 #endif

@@ -16,7 +16,7 @@ typedef struct {
     bool commas;
 } Census;
 
-static Census take_census(const Shape *shape, size_t column) {
+static Census take_census(const TableShape *shape, size_t column) {
     Census census = {0};
     EACH (row, &shape->body) {
         Printed figure;
@@ -57,8 +57,8 @@ static bool has_column(const ColumnList *list, size_t column) {
 }
 
 /* By its heading, by its heading less the unit, or by its number. */
-static int find_named(Reader *reader, const Shape *shape, const Columns *columns, const char *name,
-                      size_t *found, Error *error) {
+static int find_named(RunReader *reader, const TableShape *shape, const Columns *columns,
+                      const char *name, size_t *found, Error *error) {
     ColumnList all = {0};
     ColumnList exact = {0};
     ColumnList near = {0};
@@ -86,7 +86,7 @@ static int find_named(Reader *reader, const Shape *shape, const Columns *columns
     return 0;
 }
 
-static int find_all_named(Reader *reader, const Shape *shape, const Columns *columns,
+static int find_all_named(RunReader *reader, const TableShape *shape, const Columns *columns,
                           const StringList *names, ColumnList *list, Error *error) {
     EACH (name, names) {
         size_t column = 0;
@@ -127,13 +127,13 @@ static Claim claim_to_be_times(const Heading *heading, Census census) {
     }
 }
 
-static bool is_summary(const Shape *shape, const Columns *columns, size_t column) {
+static bool is_summary(const TableShape *shape, const Columns *columns, size_t column) {
     return column != NO_COLUMN && claim_to_be_times(&columns->headings[column],
                                                     take_census(shape, column)) == CLAIM_SUMMARY;
 }
 
 /* A mean or median that lost to another column may be what the user came with. */
-static void warn_of_rivals(Reader *reader, const Shape *shape, const Columns *columns) {
+static void warn_of_rivals(RunReader *reader, const TableShape *shape, const Columns *columns) {
     for (size_t i = 0; i < shape->width; i++) {
         size_t used = columns->times.count > 0 ? columns->times.items[0]
                                                : columns->holding[columns->headings[i].holds];
@@ -147,7 +147,7 @@ static void warn_of_rivals(Reader *reader, const Shape *shape, const Columns *co
     }
 }
 
-static int guess_times(Reader *reader, const Shape *shape, Columns *columns, Error *error) {
+static int guess_times(RunReader *reader, const TableShape *shape, Columns *columns, Error *error) {
     Claim best = CLAIM_NONE;
     ColumnList *times = &columns->times;
     ColumnList numeric = {0};
@@ -193,7 +193,7 @@ static int guess_times(Reader *reader, const Shape *shape, Columns *columns, Err
                               : text_printf(reader->scratch, "%zu", last + 1));
 }
 
-static void guess_keys(Reader *reader, const Shape *shape, Columns *columns) {
+static void guess_keys(RunReader *reader, const TableShape *shape, Columns *columns) {
     ColumnList parameters = {0}; /* go last in a name, wherever their columns stand */
     bool is_named = columns->holding[HOLDS_CASE] != NO_COLUMN;
     for (size_t i = 0; i < shape->width; i++) {
@@ -218,7 +218,7 @@ static void guess_keys(Reader *reader, const Shape *shape, Columns *columns) {
 }
 
 /* Rows that differ only in such a column would be pooled, so the user must hear of it. */
-static void warn_of_unread(Reader *reader, const Shape *shape, const Columns *columns) {
+static void warn_of_unread(RunReader *reader, const TableShape *shape, const Columns *columns) {
     ColumnList unread = {0};
     for (size_t i = 0; i < shape->width; i++) {
         const Heading *heading = &columns->headings[i];
@@ -234,7 +234,7 @@ static void warn_of_unread(Reader *reader, const Shape *shape, const Columns *co
     }
 }
 
-static void index_columns(const Shape *shape, Columns *columns) {
+static void index_columns(const TableShape *shape, Columns *columns) {
     for (Holds holds = 0; holds < HOLDS_COUNT; holds++) {
         columns->holding[holds] = NO_COLUMN;
     }
@@ -250,7 +250,8 @@ static void index_columns(const Shape *shape, Columns *columns) {
     }
 }
 
-static bool has_headings(const Shape *shape, const Columns *columns, const char *const *names) {
+static bool has_headings(const TableShape *shape, const Columns *columns,
+                         const char *const *names) {
     for (; *names; names++) {
         size_t i = 0;
         while (i < shape->width && !text_equal(columns->headings[i].words, *names)) {
@@ -263,7 +264,7 @@ static bool has_headings(const Shape *shape, const Columns *columns, const char 
     return true;
 }
 
-static void recognise_writer(Reader *reader, const Shape *shape, Columns *columns) {
+static void recognise_writer(RunReader *reader, const TableShape *shape, Columns *columns) {
     static const char *const own[] = {"case", "round", "wall", NULL};
     static const char *const hyperfine[] = {"command", "mean",   "stddev", "median",
                                             "user",    "system", NULL};
@@ -277,7 +278,7 @@ static void recognise_writer(Reader *reader, const Shape *shape, Columns *column
 }
 
 /* One figure such as "0,5" or "12.25" settles "1.234" in all the others. */
-static char find_decimal_mark(const Shape *shape, const Columns *columns) {
+static char find_decimal_mark(const TableShape *shape, const Columns *columns) {
     bool points = false;
     bool commas = false;
     for (size_t i = 0; i < shape->width; i++) {
@@ -291,7 +292,7 @@ static char find_decimal_mark(const Shape *shape, const Columns *columns) {
     return (char)(points == commas ? '\0' : points ? '.' : ',');
 }
 
-int columns_choose(Reader *reader, const Shape *shape, Columns *columns, Error *error) {
+int columns_choose(RunReader *reader, const TableShape *shape, Columns *columns, Error *error) {
     const TableOptions *options = reader->options;
     *columns = (Columns){.headings = NEW_ARRAY(reader->scratch, Heading, shape->width)};
     for (size_t i = 0; i < shape->width; i++) {

@@ -19,7 +19,7 @@ typedef struct {
     bool is_own;       /* benchbook's CSV of samples */
 } Columns;
 
-int columns_choose(Reader *reader, const Shape *shape, Columns *columns, Error *error);
+int columns_choose(RunReader *reader, const TableShape *shape, Columns *columns, Error *error);
 /* Its heading, or "column 2". */
 const char *column_name(Arena *arena, const Columns *columns, size_t column);
 

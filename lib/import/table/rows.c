@@ -90,7 +90,7 @@ static int read_cells(Rows *rows, size_t *first_line, Error *error) {
     return 0;
 }
 
-static bool is_rule(const Row *row) {
+static bool is_rule(const TextRow *row) {
     for (size_t i = 0; i < row->count; i++) {
         const char *cell = row->cells[i];
         if (cell[strspn(cell, "-=+:| ")] != '\0') {
@@ -100,9 +100,9 @@ static bool is_rule(const Row *row) {
     return true;
 }
 
-int rows_next(Rows *rows, Row *row, Error *error) {
+int rows_next(Rows *rows, TextRow *row, Error *error) {
     do {
-        *row = (Row){.cells = rows->cells};
+        *row = (TextRow){.cells = rows->cells};
         TRY(read_cells(rows, &row->line, error));
         row->written = rows->cell_count;
         char *cell = rows->text.data;
@@ -122,6 +122,6 @@ int rows_next(Rows *rows, Row *row, Error *error) {
     return 0;
 }
 
-const char *row_cell(const Row *row, size_t column) {
+const char *row_cell(const TextRow *row, size_t column) {
     return column < row->count ? row->cells[column] : "";
 }

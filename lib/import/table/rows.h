@@ -24,7 +24,7 @@ typedef struct {
     size_t count;       /* 0 after the last row */
     size_t written;     /* with those empty ones */
     size_t line;
-} Row;
+} TextRow;
 
 typedef struct {
     Source *source;
@@ -39,8 +39,8 @@ typedef struct {
 void rows_start(Rows *rows, Source *source, char separator);
 void rows_release(Rows *rows);
 /* The cells are lent until the next call. */
-int rows_next(Rows *rows, Row *row, Error *error);
+int rows_next(Rows *rows, TextRow *row, Error *error);
 /* "" beyond the end of the row. */
-const char *row_cell(const Row *row, size_t column);
+const char *row_cell(const TextRow *row, size_t column);
 
 #endif

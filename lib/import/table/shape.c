@@ -16,7 +16,7 @@ enum {
 
 typedef struct {
     char separator;
-    LIST(Row) rows;
+    LIST(TextRow) rows;
     size_t with_figures;
     size_t width;  /* the commonest among those */
     size_t header; /* rows.count when there is none */
@@ -28,7 +28,7 @@ bool cell_is_figure(const char *cell, Printed *figure) {
     return rest && !*rest;
 }
 
-static bool has_figure(const Row *row, char separator) {
+static bool has_figure(const TextRow *row, char separator) {
     Printed figure;
     for (size_t i = 0; i < row->count && (row->written > 1 || separator == SEPARATOR_NONE); i++) {
         if (cell_is_figure(row->cells[i], &figure)) {
@@ -38,7 +38,7 @@ static bool has_figure(const Row *row, char separator) {
     return false;
 }
 
-static size_t count_filled(const Row *row) {
+static size_t count_filled(const TextRow *row) {
     size_t filled = 0;
     for (size_t i = 0; i < row->count; i++) {
         filled += *row->cells[i] != '\0';
@@ -47,7 +47,7 @@ static size_t count_filled(const Row *row) {
 }
 
 /* A fault ends the trial quietly: the real reading will meet it too. */
-static void read_head(Reader *reader, Layout *layout) {
+static void read_head(RunReader *reader, Layout *layout) {
     const char *head = source_peek(reader->source);
     size_t length = strnlen(head, HEAD_BYTES);
     const char *last_end = length == HEAD_BYTES ? memrchr(head, '\n', length) : NULL;
@@ -59,7 +59,7 @@ static void read_head(Reader *reader, Layout *layout) {
     }
     CLEANUP(rows_release) Rows rows;
     rows_start(&rows, source, layout->separator);
-    Row row;
+    TextRow row;
     while (layout->rows.count < HEAD_ROWS && rows_next(&rows, &row, &ignored) == 0 &&
            row.count > 0) {
         const char **cells = NEW_ARRAY(reader->scratch, const char *, row.count);
@@ -75,7 +75,7 @@ static void measure(Layout *layout) {
     size_t rows_of_width[TABLE_MOST_COLUMNS + 1] = {0};
     layout->first = layout->rows.count;
     for (size_t i = 0; i < layout->rows.count; i++) {
-        const Row *row = &layout->rows.items[i];
+        const TextRow *row = &layout->rows.items[i];
         if (!has_figure(row, layout->separator)) {
             continue;
         }
@@ -87,7 +87,7 @@ static void measure(Layout *layout) {
     }
 }
 
-static bool heads_times(const Reader *reader, const Row *row) {
+static bool heads_times(const RunReader *reader, const TextRow *row) {
     SCOPED_ARENA(arena);
     for (size_t i = 0; i < row->count; i++) {
         Holds holds = heading_read(&arena, row->cells[i]).holds;
@@ -105,7 +105,7 @@ static bool heads_times(const Reader *reader, const Row *row) {
 }
 
 /* A mistyped first number, such as "1.2.3", must not pass for a header. */
-static bool could_be_header(const Layout *layout, const Row *row) {
+static bool could_be_header(const Layout *layout, const TextRow *row) {
     size_t filled = count_filled(row);
     if (layout->width > 1) {
         return filled > 1 && filled + 1 >= layout->width;
@@ -116,12 +116,12 @@ static bool could_be_header(const Layout *layout, const Row *row) {
 
 /* The header is the last row that names times, among the rows of text above the figures. Titles
  * can hold figures too, as in "Runs,10". Failing that, it is the row just above the figures. */
-static void find_header(const Reader *reader, Layout *layout) {
+static void find_header(const RunReader *reader, Layout *layout) {
     size_t none = layout->rows.count;
     size_t named = none;
     layout->header = none;
     for (size_t i = 0; i < none && i < layout->first + MOST_TITLE_ROWS; i++) {
-        const Row *row = &layout->rows.items[i];
+        const TextRow *row = &layout->rows.items[i];
         bool is_text = !has_figure(row, layout->separator);
         if (!is_text && named != none) {
             layout->header = named;
@@ -148,7 +148,7 @@ static size_t score(const Layout *layout) {
     return layout->with_figures > 0 ? 2 * layout->with_figures + fits : 0;
 }
 
-static Layout try_separator(Reader *reader, char separator) {
+static Layout try_separator(RunReader *reader, char separator) {
     Layout layout = {separator};
     read_head(reader, &layout);
     measure(&layout);
@@ -159,7 +159,7 @@ static Layout try_separator(Reader *reader, char separator) {
 static bool counts_up(const Layout *layout) {
     Printed first;
     Printed next;
-    const Row *rows = layout->rows.items + layout->first;
+    const TextRow *rows = layout->rows.items + layout->first;
     size_t count = layout->rows.count - layout->first;
     bool counts = count > 2 && cell_is_figure(rows[0].cells[0], &first) && first.value <= 1;
     for (size_t i = 1; counts && i < count; i++) {
@@ -169,7 +169,7 @@ static bool counts_up(const Layout *layout) {
 }
 
 /* With no header, "12,5" is one number, unless the user or a first column of 1, 2, 3 says two. */
-static bool is_decimal_comma(Reader *reader, const Layout *columns, const Layout *single) {
+static bool is_decimal_comma(RunReader *reader, const Layout *columns, const Layout *single) {
     const TableOptions *options = reader->options;
     if (has_header(columns) || single->with_figures < columns->with_figures) {
         return false;
@@ -186,7 +186,7 @@ static bool is_decimal_comma(Reader *reader, const Layout *columns, const Layout
 }
 
 /* "10 200" in every row is two numbers, unless the user says how numbers are spelt. */
-static bool is_two_numbers(Reader *reader, const Layout *single, const Layout *columns) {
+static bool is_two_numbers(RunReader *reader, const Layout *single, const Layout *columns) {
     if (reader->options->decimal_mark || score(columns) < score(single)) {
         return false;
     }
@@ -200,7 +200,7 @@ static bool is_two_numbers(Reader *reader, const Layout *single, const Layout *c
     return true;
 }
 
-static Layout choose_separator(Reader *reader) {
+static Layout choose_separator(RunReader *reader) {
     static const char separators[] = {'\t',           ';', '|', ',', SEPARATOR_NONE, SEPARATOR_GAP,
                                       SEPARATOR_BLANK};
     Layout best = {0};
@@ -218,11 +218,11 @@ static Layout choose_separator(Reader *reader) {
     return best;
 }
 
-static int refuse(Reader *reader, Error *error) {
+static int refuse(RunReader *reader, Error *error) {
     const char *name = source_name(reader->source);
     CLEANUP(rows_release) Rows rows;
     rows_start(&rows, reader->source, ',');
-    Row row;
+    TextRow row;
     TRY(rows_next(&rows, &row, error));
     if (row.count == 0) {
         return FAIL_AT(error, name, 0, "the file is empty");
@@ -235,12 +235,12 @@ static int refuse(Reader *reader, Error *error) {
     return FAIL_HINT(error, "`benchbook import --help` lists the formats");
 }
 
-int shape_find(Reader *reader, Shape *shape, Error *error) {
+int shape_find(RunReader *reader, TableShape *shape, Error *error) {
     Layout best = choose_separator(reader);
     if (best.with_figures == 0) {
         return refuse(reader, error);
     }
-    *shape = (Shape){.separator = best.separator};
+    *shape = (TableShape){.separator = best.separator};
     size_t first = has_header(&best) ? best.header + 1 : best.first;
     if (has_header(&best)) {
         shape->header = best.rows.items[best.header];

@@ -7,13 +7,13 @@
 
 typedef struct {
     char separator;
-    Row header;        /* with no cells when there is none */
+    TextRow header;    /* with no cells when there is none */
     size_t first_line; /* of the body */
     size_t width;
-    LIST(Row) body; /* its first rows, in the reader's scratch arena */
-} Shape;
+    LIST(TextRow) body; /* its first rows, in the reader's scratch arena */
+} TableShape;
 
-int shape_find(Reader *reader, Shape *shape, Error *error);
+int shape_find(RunReader *reader, TableShape *shape, Error *error);
 /* Whether the whole cell is a number or a time. */
 bool cell_is_figure(const char *cell, Printed *figure);
 

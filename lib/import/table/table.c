@@ -20,7 +20,7 @@ static const char *const total_words[] = {"total",   "totals", "grand total", "s
 static const char *const statistic_words[] = {"mean",   "median", "min",   "max", "sum",
                                               "stddev", "stdev",  "count", NULL};
 
-static void table_release(Table *table) {
+static void table_release(TableReader *table) {
     buffer_release(&table->name);
 }
 
@@ -34,7 +34,7 @@ static void add_to_name(Buffer *name, const char *parameter, const char *text) {
 }
 
 /* A parameter of "2.000" or "0,5" is respelt, since growth is fitted to 2000 or 0.5. */
-static const char *key_cell(const Table *table, size_t column, Arena *arena) {
+static const char *key_cell(const TableReader *table, size_t column, Arena *arena) {
     const char *cell = row_cell(&table->row, column);
     if (table->columns.headings[column].holds != HOLDS_PARAMETER ||
         !cell[strspn(cell, "0123456789")]) {
@@ -55,8 +55,8 @@ static const char *key_cell(const Table *table, size_t column, Arena *arena) {
 }
 
 /* "big.txt threads=4", and the column's heading when each of several columns is a case. */
-static int find_case(Table *table, size_t time_column, Case **item, Error *error) {
-    Reader *reader = table->reader;
+static int find_case(TableReader *table, size_t time_column, Case **item, Error *error) {
+    RunReader *reader = table->reader;
     const Columns *columns = &table->columns;
     SCOPED_ARENA(arena);
     buffer_truncate(&table->name, 0);
@@ -74,8 +74,11 @@ static int find_case(Table *table, size_t time_column, Case **item, Error *error
         add_to_name(&table->name, NULL, column_name(&arena, columns, time_column));
     }
     size_t known = reader->run->cases.count;
-    TRY((time_column == NO_COLUMN ? reader_new_case : reader_case)(
-        reader, buffer_text(&table->name), NULL, item, error));
+    if (time_column == NO_COLUMN) {
+        TRY(reader_new_case(reader, buffer_text(&table->name), NULL, item, error));
+    } else {
+        TRY(reader_case(reader, buffer_text(&table->name), NULL, item, error));
+    }
     if (reader->run->cases.count == known) {
         return 0;
     }
@@ -88,12 +91,12 @@ static int find_case(Table *table, size_t time_column, Case **item, Error *error
     return 0;
 }
 
-static int leave_out(Table *table) {
+static int leave_out(TableReader *table) {
     table->first_left_out = table->left_out++ == 0 ? table->row.line : table->first_left_out;
     return 0;
 }
 
-static int read_samples(Table *table, Error *error) {
+static int read_samples(TableReader *table, Error *error) {
     Reading reading = reading_of_time(0, NAN);
     TRY(cells_read_outcome(table, &reading.sample, error));
     if (table->columns.times.count == 1) {
@@ -111,7 +114,7 @@ static int read_samples(Table *table, Error *error) {
     return table->reader->sample_count > before ? 0 : leave_out(table);
 }
 
-static int read_summary(Table *table, Error *error) {
+static int read_summary(TableReader *table, Error *error) {
     Reported reported = reported_nothing();
     double *fields[] = {&reported.median, &reported.mean, &reported.min, &reported.max,
                         &reported.stddev};
@@ -128,8 +131,8 @@ static int read_summary(Table *table, Error *error) {
     return reader_summarise(table->reader, item, reported, error);
 }
 
-static bool repeats_header(const Table *table) {
-    const Row *header = &table->shape.header;
+static bool repeats_header(const TableReader *table) {
+    const TextRow *header = &table->shape.header;
     size_t same = 0;
     while (same < header->count &&
            strcasecmp(header->cells[same], row_cell(&table->row, same)) == 0) {
@@ -138,7 +141,7 @@ static bool repeats_header(const Table *table) {
     return same > 0 && same == header->count;
 }
 
-static bool is_comment(const Table *table) {
+static bool is_comment(const TableReader *table) {
     const ColumnList *times = &table->columns.times;
     const char *first = table->row.cells[0];
     if (*first != '#' || cell_is_one_of(first, error_words)) {
@@ -152,7 +155,7 @@ static bool is_comment(const Table *table) {
                             : table->row.count < table->shape.width;
 }
 
-static bool is_footer(const Table *table) {
+static bool is_footer(const TableReader *table) {
     const Columns *columns = &table->columns;
     const Run *run = table->reader->run;
     if (run->cases.count == 0) {
@@ -175,9 +178,9 @@ static bool is_footer(const Table *table) {
     return cell_is_one_of(cell, total_words) || cell_is_one_of(cell, statistic_words);
 }
 
-static int check_width(const Table *table, Error *error) {
-    const Row *row = &table->row;
-    const Shape *shape = &table->shape;
+static int check_width(const TableReader *table, Error *error) {
+    const TextRow *row = &table->row;
+    const TableShape *shape = &table->shape;
     Source *source = table->reader->source;
     bool by_blanks = shape->separator == SEPARATOR_GAP || shape->separator == SEPARATOR_BLANK;
     bool is_short = row->written < shape->width && (by_blanks || source_line_is_unended(source));
@@ -194,7 +197,7 @@ static int check_width(const Table *table, Error *error) {
                      "put quotes around a cell that holds the separator, such as a decimal comma");
 }
 
-static int read_row(Table *table, Error *error) {
+static int read_row(TableReader *table, Error *error) {
     if (table->row.line < table->shape.first_line || repeats_header(table) || is_comment(table)) {
         return 0;
     }
@@ -210,7 +213,7 @@ static int read_row(Table *table, Error *error) {
     return table->columns.times.count > 0 ? read_samples(table, error) : read_summary(table, error);
 }
 
-static void warn_of_twins(Reader *reader) {
+static void warn_of_twins(RunReader *reader) {
     Map folded_names = {0};
     const Case *cases = reader->run->cases.items;
     for (size_t i = 0; i < reader->run->cases.count; i++) {
@@ -229,8 +232,8 @@ static void warn_of_twins(Reader *reader) {
     }
 }
 
-static void finish(const Table *table) {
-    Reader *reader = table->reader;
+static void finish(const TableReader *table) {
+    RunReader *reader = table->reader;
     const char *name = source_name(reader->source);
     if (table->left_out > 0) {
         warnings_add(reader->arena, &reader->run->warnings, "import-partial",
@@ -268,8 +271,8 @@ static void finish(const Table *table) {
     }
 }
 
-static int read_file(Reader *reader, Error *error) {
-    CLEANUP(table_release) Table table = {reader};
+static int read_file(RunReader *reader, Error *error) {
+    CLEANUP(table_release) TableReader table = {reader};
     TRY(shape_find(reader, &table.shape, error));
     TRY(columns_choose(reader, &table.shape, &table.columns, error));
     CLEANUP(rows_release) Rows rows;

@@ -29,13 +29,13 @@ static bool matches(const char *line) {
     return is_libtest(after_blanks(line)) || find_criterion_time(line);
 }
 
-static int add_summary(Reader *reader, const char *name, Reported reported, Error *error) {
+static int add_summary(RunReader *reader, const char *name, Reported reported, Error *error) {
     Case *item = NULL;
     TRY(reader_new_case(reader, name, NULL, &item, error));
     return reader_summarise(reader, item, reported, error);
 }
 
-static int read_libtest(Reader *reader, char *line, Error *error) {
+static int read_libtest(RunReader *reader, char *line, Error *error) {
     char *name = line + strlen("test ");
     char *mark = strstr(name, BENCH_MARK);
     const char *figures = after_blanks(mark + strlen(BENCH_MARK));
@@ -63,7 +63,7 @@ static const char *scan_bound(const char *text, double *ns) {
     return rest && !*rest && time.has_unit ? text + length : NULL;
 }
 
-static int read_criterion(Reader *reader, char *line, const char *previous, Error *error) {
+static int read_criterion(RunReader *reader, char *line, const char *previous, Error *error) {
     char *mark = line + (find_criterion_time(line) - line);
     const char *figures = strchr(mark, '[');
     double bounds[3] = {0};
@@ -81,7 +81,7 @@ static int read_criterion(Reader *reader, char *line, const char *previous, Erro
 }
 
 typedef struct {
-    Reader *reader;
+    RunReader *reader;
     Buffer *previous; /* the last line that held no result */
 } CargoState;
 
@@ -100,7 +100,7 @@ static int read_line(void *context, char *line, Error *error) {
     return 0;
 }
 
-static int read_file(Reader *reader, Error *error) {
+static int read_file(RunReader *reader, Error *error) {
     SCOPED_BUFFER(previous);
     return reader_each_line(reader, read_line, &(CargoState){reader, &previous}, error);
 }

@@ -16,7 +16,7 @@ static bool matches(const Json *root) {
 }
 
 /* NULL when there is none that can be read: the samples stand without it. */
-static const Json *read_description(Reader *reader) {
+static const Json *read_description(RunReader *reader) {
     const char *path = source_path(reader->source);
     if (!path) {
         return NULL;
@@ -32,7 +32,7 @@ static const Json *read_description(Reader *reader) {
     return readable ? root : NULL;
 }
 
-static int add_case(Reader *reader, Case **item, Error *error) {
+static int add_case(RunReader *reader, Case **item, Error *error) {
     const Json *description = read_description(reader);
     const char *name = reader_keep_string(reader, description, "full_id");
     TRY(reader_new_case(reader, name, NULL, item, error));
@@ -47,7 +47,7 @@ static int add_case(Reader *reader, Case **item, Error *error) {
     return 0;
 }
 
-static int read_file(Reader *reader, const Json *root, Error *error) {
+static int read_file(RunReader *reader, const Json *root, Error *error) {
     const Json *counts = json_first(root);
     const Json *totals = json_next(counts);
     if (!is_bare_pair(root)) {

@@ -11,7 +11,7 @@
 #define DIGITS "0123456789"
 
 typedef struct {
-    Reader *reader;
+    RunReader *reader;
     Buffer package;
     Buffer waiting; /* a name whose numbers have not come yet */
 } GoState;
@@ -92,7 +92,7 @@ static bool matches(const char *line) {
 }
 
 static int find_case(GoState *state, const char *name, Case **item, Error *error) {
-    Reader *reader = state->reader;
+    RunReader *reader = state->reader;
     size_t known = reader->run->cases.count;
     TRY(reader_case(reader, name, state->package.data, item, error));
     if (reader->run->cases.count > known) {
@@ -106,7 +106,7 @@ static int find_case(GoState *state, const char *name, Case **item, Error *error
     return 0;
 }
 
-static int add_counters(Reader *reader, Case *item, const char *pairs, Error *error) {
+static int add_counters(RunReader *reader, Case *item, const char *pairs, Error *error) {
     SCOPED_BUFFER(name);
     Pair pair = {0};
     while ((pairs = parse_pair(pairs, &pair))) {
@@ -146,7 +146,7 @@ static bool parse_result_after_output(const char *text, Result *result) {
 }
 
 static int read_result_line(GoState *state, const char *line, Error *error) {
-    Reader *reader = state->reader;
+    RunReader *reader = state->reader;
     size_t length = name_length(line);
     if (length > 0) {
         buffer_truncate(&state->waiting, 0);
@@ -182,7 +182,7 @@ static int read_verdict(GoState *state, const char *name, const char *verdict, E
 
 static int read_line(void *context, char *line, Error *error) {
     GoState *state = context;
-    Reader *reader = state->reader;
+    RunReader *reader = state->reader;
     const char *package = text_after(line, "pkg: ");
     const char *cpu = text_after(line, "cpu: ");
     const char *failed = strstr(line, "--- FAIL: ");
@@ -202,7 +202,7 @@ static int read_line(void *context, char *line, Error *error) {
     return read_result_line(state, line, error);
 }
 
-static int read_file(Reader *reader, Error *error) {
+static int read_file(RunReader *reader, Error *error) {
     CLEANUP(state_release) GoState state = {reader};
     return reader_each_line(reader, read_line, &state, error);
 }

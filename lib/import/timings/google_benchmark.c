@@ -10,7 +10,7 @@ static bool matches(const Json *root) {
     return json_get(root, "context") && json_get(root, "benchmarks");
 }
 
-static void read_context(Reader *reader, const Json *context) {
+static void read_context(RunReader *reader, const Json *context) {
     Machine *machine = &reader->run->machine;
     machine->host = reader_keep_string(reader, context, "host_name");
     machine->cores = json_get_number(context, "num_cpus");
@@ -20,7 +20,7 @@ static void read_context(Reader *reader, const Json *context) {
 
 /* The aggregate that a row holds, or NULL. Files from before "run_type" mark one by a suffix, which
  * `*name` then loses. */
-static const char *aggregate_of(Reader *reader, const Json *row, const char **name) {
+static const char *aggregate_of(RunReader *reader, const Json *row, const char **name) {
     static const char *const suffixes[] = {"mean", "median", "stddev", "cv", "BigO", "RMS", NULL};
     const char *type = json_get_string(row, "run_type");
     if (type && !text_equal(type, "aggregate")) {
@@ -44,7 +44,7 @@ static double *reported_field(Reported *reported, const char *aggregate) {
                                              : NULL;
 }
 
-static int read_unit(Reader *reader, const Json *row, double *unit_ns, Error *error) {
+static int read_unit(RunReader *reader, const Json *row, double *unit_ns, Error *error) {
     const char *unit = json_get_string(row, "time_unit");
     *unit_ns = unit ? quantity_time_unit(unit) : 1;
     return *unit_ns > 0 ? 0 : READER_FAIL(reader, error, "unknown time_unit '%.40s'", unit);
@@ -65,7 +65,8 @@ static void read_work(const Json *row, double unit_ns, Case *item) {
 }
 
 /* A user's counter is any other number in the row. */
-static int read_counters(Reader *reader, const Json *row, int32_t round, Case *item, Error *error) {
+static int read_counters(RunReader *reader, const Json *row, int32_t round, Case *item,
+                         Error *error) {
     static const char *const not_counters[] = {"real_time",
                                                "iterations",
                                                "repetitions",
@@ -90,7 +91,7 @@ static int read_counters(Reader *reader, const Json *row, int32_t round, Case *i
     return 0;
 }
 
-static int read_failure(Reader *reader, const Json *row, Case *item, Error *error) {
+static int read_failure(RunReader *reader, const Json *row, Case *item, Error *error) {
     bool skipped = json_is_true(json_get(row, "skipped"));
     const char *why = reader_keep_string(reader, row, skipped ? "skip_message" : "error_message");
     item->skipped = why ? why : skipped ? "skipped" : "failed";
@@ -102,7 +103,7 @@ static int read_failure(Reader *reader, const Json *row, Case *item, Error *erro
     return reader_add_reading(reader, item, &reading, error);
 }
 
-static int read_row(Reader *reader, const Json *row, Error *error) {
+static int read_row(RunReader *reader, const Json *row, Error *error) {
     const Json *value = NULL;
     TRY(reader_member(reader, row, json_get(row, "run_name") ? "run_name" : "name", JSON_STRING,
                       &value, error));
@@ -135,7 +136,7 @@ static int read_row(Reader *reader, const Json *row, Error *error) {
     return read_counters(reader, row, LIST_LAST(&item->samples)->round, item, error);
 }
 
-static int read_file(Reader *reader, const Json *root, Error *error) {
+static int read_file(RunReader *reader, const Json *root, Error *error) {
     read_context(reader, json_get(root, "context"));
     const Json *rows = NULL;
     TRY(reader_member(reader, root, "benchmarks", JSON_ARRAY, &rows, error));

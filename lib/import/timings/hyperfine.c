@@ -12,7 +12,7 @@ static bool matches(const Json *root) {
 }
 
 /* The code is null when a signal ended the command. */
-static int read_exit(Reader *reader, const Json *code, Sample *sample, Error *error) {
+static int read_exit(RunReader *reader, const Json *code, Sample *sample, Error *error) {
     if (json_type(code) == JSON_NULL) {
         sample->failed = true;
     } else if (code) {
@@ -22,7 +22,7 @@ static int read_exit(Reader *reader, const Json *code, Sample *sample, Error *er
     return 0;
 }
 
-static int read_times(Reader *reader, const Json *result, Case *item, Error *error) {
+static int read_times(RunReader *reader, const Json *result, Case *item, Error *error) {
     const Json *times = NULL;
     TRY(reader_member(reader, result, "times", JSON_ARRAY, &times, error));
     TRY(reader_add_times(reader, item, times, SECOND_NS, error));
@@ -58,7 +58,7 @@ static const struct {
     {"instructions", METRIC_INSTRUCTIONS, NULL},
 };
 
-static int read_counters(Reader *reader, const Json *measurement, Case *item, Error *error) {
+static int read_counters(RunReader *reader, const Json *measurement, Case *item, Error *error) {
     const Sample *sample = LIST_LAST(&item->samples);
     JSON_EACH (member, sample->failed ? NULL : measurement) {
         bool in_sample = text_equal(json_key(member), "time_cpu"); /* as user and system time */
@@ -74,7 +74,7 @@ static int read_counters(Reader *reader, const Json *measurement, Case *item, Er
     return 0;
 }
 
-static int read_measurement(Reader *reader, const Json *measurement, Case *item, Error *error) {
+static int read_measurement(RunReader *reader, const Json *measurement, Case *item, Error *error) {
     Reading reading = reading_of_time(0, NAN);
     for (size_t i = 0; i < COUNT_OF(quantities); i++) {
         const Json *quantity = json_get(measurement, quantities[i].key);
@@ -96,7 +96,7 @@ static int read_measurement(Reader *reader, const Json *measurement, Case *item,
 }
 
 /* Version 1 has only their means, which failed executions would spoil. */
-static int read_cpu_times(Reader *reader, const Json *result, Case *item, Error *error) {
+static int read_cpu_times(RunReader *reader, const Json *result, Case *item, Error *error) {
     static const char *const keys[] = {"user", "system"};
     for (size_t i = 0; i < COUNT_OF(keys) && case_failures(item) == 0; i++) {
         Counter counter = {keys[i], "s", WHOLE_CASE, json_get_number(result, keys[i])};
@@ -105,7 +105,7 @@ static int read_cpu_times(Reader *reader, const Json *result, Case *item, Error 
     return 0;
 }
 
-static int read_result(Reader *reader, const Json *result, Error *error) {
+static int read_result(RunReader *reader, const Json *result, Error *error) {
     const Json *command = NULL;
     TRY(reader_member(reader, result, "command", JSON_STRING, &command, error));
     const char *name = json_get_string(result, "name");
@@ -130,7 +130,7 @@ static int read_result(Reader *reader, const Json *result, Error *error) {
     return read_cpu_times(reader, result, item, error);
 }
 
-static int read_file(Reader *reader, const Json *root, Error *error) {
+static int read_file(RunReader *reader, const Json *root, Error *error) {
     double version = json_get_number(root, "schema_version");
     if (version > 2) {
         return READER_FAIL(reader, error,

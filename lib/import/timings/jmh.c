@@ -32,8 +32,8 @@ static double score_ns(double score, ScoreUnit unit) {
     return scaled(score, unit.ns);
 }
 
-static int add_scores(Reader *reader, Case *item, const Json *score, double count, ScoreUnit unit,
-                      Error *error) {
+static int add_scores(RunReader *reader, Case *item, const Json *score, double count,
+                      ScoreUnit unit, Error *error) {
     TRY(reader_expect(reader, score, JSON_NUMBER, "a score", error));
     if (!(count >= 0) || count != floor(count)) {
         return READER_FAIL(reader, error, "a histogram's count is not a whole number");
@@ -49,7 +49,7 @@ static int add_scores(Reader *reader, Case *item, const Json *score, double coun
 }
 
 /* [fork][iteration] holds a score, or in a histogram, pairs of a score and its count. */
-static int read_forks(Reader *reader, Case *item, const Json *forks, bool is_histogram,
+static int read_forks(RunReader *reader, Case *item, const Json *forks, bool is_histogram,
                       ScoreUnit unit, Error *error) {
     JSON_EACH (fork, forks) {
         TRY(reader_expect(reader, fork, JSON_ARRAY, "a fork", error));
@@ -79,7 +79,7 @@ static Reported summary_of(const Json *metric, ScoreUnit unit) {
     return reported;
 }
 
-static int add_case(Reader *reader, const Json *result, Case **item, Error *error) {
+static int add_case(RunReader *reader, const Json *result, Case **item, Error *error) {
     const Json *benchmark = NULL;
     TRY(reader_member(reader, result, "benchmark", JSON_STRING, &benchmark, error));
     StringList parameters = reader_json_parameters(reader, json_get(result, "params"));
@@ -93,7 +93,8 @@ static int add_case(Reader *reader, const Json *result, Case **item, Error *erro
 
 /* Old versions start a name with "method·". Percentiles such as "p0.99" only restate the samples.
  */
-static int read_secondary_metrics(Reader *reader, const Json *metrics, Case *item, Error *error) {
+static int read_secondary_metrics(RunReader *reader, const Json *metrics, Case *item,
+                                  Error *error) {
     JSON_EACH (metric, json_type(metrics) == JSON_OBJECT ? metrics : NULL) {
         const char *dot = strstr(json_key(metric), "·");
         Counter counter = {dot ? dot + strlen("·") : json_key(metric),
@@ -106,7 +107,7 @@ static int read_secondary_metrics(Reader *reader, const Json *metrics, Case *ite
     return 0;
 }
 
-static int read_result(Reader *reader, const Json *result, Error *error) {
+static int read_result(RunReader *reader, const Json *result, Error *error) {
     Case *item = NULL;
     const Json *metric = NULL;
     const Json *unit_name = NULL;
@@ -127,7 +128,7 @@ static int read_result(Reader *reader, const Json *result, Error *error) {
                : reader_summarise(reader, item, summary_of(metric, unit), error);
 }
 
-static int read_file(Reader *reader, const Json *root, Error *error) {
+static int read_file(RunReader *reader, const Json *root, Error *error) {
     JSON_EACH (result, root) {
         TRY(read_result(reader, result, error));
     }

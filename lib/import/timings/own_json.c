@@ -9,7 +9,7 @@ static bool matches(const Json *root) {
            json_get(json_first(json_get(root, "cases")), "wall_ns");
 }
 
-static int read_sample(Reader *reader, const Json *fields, Case *item, Error *error) {
+static int read_sample(RunReader *reader, const Json *fields, Case *item, Error *error) {
     Reading reading = reading_of_time(0, NAN);
     for (BuiltIn metric = 0; metric < METRIC_COUNT; metric++) {
         reading.metrics[metric] = json_get_number(fields, built_in_metrics[metric].key);
@@ -26,7 +26,7 @@ static int read_sample(Reader *reader, const Json *fields, Case *item, Error *er
     return reader_add_reading(reader, item, &reading, error);
 }
 
-static int read_file(Reader *reader, const Json *root, Error *error) {
+static int read_file(RunReader *reader, const Json *root, Error *error) {
     const Json *code = json_get(root, "code");
     reader_note_commit(reader, json_get_string(code, "commit"));
     reader->run->code.dirty = json_is_true(json_get(code, "dirty"));

@@ -21,7 +21,7 @@ typedef struct {
 } Count;
 
 typedef struct {
-    Reader *reader;
+    RunReader *reader;
     Buffer command;
     Reading reading;
     LIST(Count) waiting; /* until their report ends */
@@ -91,7 +91,7 @@ static int note_counter(PerfState *state, Counter counter, Error *error) {
 }
 
 static int store_report(PerfState *state, Error *error) {
-    Reader *reader = state->reader;
+    RunReader *reader = state->reader;
     const char *command = buffer_text(&state->command);
     Case *item = NULL;
     int32_t round = WHOLE_CASE;
@@ -231,7 +231,7 @@ static int read_text_line(PerfState *state, const char *line, Error *error) {
     return 0;
 }
 
-static void read_start(Reader *reader, const char *text) {
+static void read_start(RunReader *reader, const char *text) {
     struct tm fields = {0};
     if (text && !reader->run->started_at && strptime(text, "%a %b %d %H:%M:%S %Y", &fields)) {
         reader->run->started_at = timestamp_from_seconds(reader->arena, (double)timegm(&fields));
@@ -255,7 +255,7 @@ static int read_line(void *context, char *line, Error *error) {
                : read_text_line(state, line, error);
 }
 
-static int read_file(Reader *reader, Error *error) {
+static int read_file(RunReader *reader, Error *error) {
     CLEANUP(state_release)
     PerfState state = {reader, .reading = reading_of_time(0, NAN), .repeats = NAN};
     TRY(reader_each_line(reader, read_line, &state, error));

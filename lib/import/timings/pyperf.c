@@ -42,7 +42,7 @@ static Metadata inherit(Metadata outer, const Json *level) {
     return outer;
 }
 
-static void read_provenance(Reader *reader, const Metadata *metadata) {
+static void read_provenance(RunReader *reader, const Metadata *metadata) {
     Machine *machine = &reader->run->machine;
     machine->host = text_copy(reader->arena, json_string(metadata->values[KEY_HOST]));
     machine->cpu = text_copy(reader->arena, json_string(metadata->values[KEY_CPU]));
@@ -52,8 +52,8 @@ static void read_provenance(Reader *reader, const Metadata *metadata) {
     reader_note_commit(reader, json_string(metadata->values[KEY_COMMIT]));
 }
 
-static int read_process(Reader *reader, const Json *process, const Metadata *metadata, Case *item,
-                        Error *error) {
+static int read_process(RunReader *reader, const Json *process, const Metadata *metadata,
+                        Case *item, Error *error) {
     reader_note_date(reader, json_string(metadata->values[KEY_DATE]));
     const char *unit = json_string(metadata->values[KEY_UNIT]);
     if (unit && !text_equal(unit, "second")) {
@@ -74,7 +74,7 @@ static int read_process(Reader *reader, const Json *process, const Metadata *met
     return 0;
 }
 
-static int read_file(Reader *reader, const Json *root, Error *error) {
+static int read_file(RunReader *reader, const Json *root, Error *error) {
     Metadata of_file = inherit((Metadata){0}, root);
     const Json *benchmarks = NULL;
     TRY(reader_member(reader, root, "benchmarks", JSON_ARRAY, &benchmarks, error));

@@ -5,7 +5,7 @@ static bool matches(const Json *root) {
     return json_get(root, "machine_info") && json_get(root, "benchmarks");
 }
 
-static void read_provenance(Reader *reader, const Json *root) {
+static void read_provenance(RunReader *reader, const Json *root) {
     const Json *info = json_get(root, "machine_info");
     const Json *cpu = json_get(info, "cpu");
     Machine *machine = &reader->run->machine;
@@ -29,7 +29,7 @@ static void read_provenance(Reader *reader, const Json *root) {
     }
 }
 
-static int read_benchmark(Reader *reader, const Json *benchmark, Error *error) {
+static int read_benchmark(RunReader *reader, const Json *benchmark, Error *error) {
     const Json *name = NULL;
     const Json *stats = NULL;
     TRY(reader_member(reader, benchmark, json_get(benchmark, "fullname") ? "fullname" : "name",
@@ -55,7 +55,7 @@ static int read_benchmark(Reader *reader, const Json *benchmark, Error *error) {
     return reader_summarise(reader, item, reported, error);
 }
 
-static int read_file(Reader *reader, const Json *root, Error *error) {
+static int read_file(RunReader *reader, const Json *root, Error *error) {
     read_provenance(reader, root);
     const Json *benchmarks = NULL;
     TRY(reader_member(reader, root, "benchmarks", JSON_ARRAY, &benchmarks, error));

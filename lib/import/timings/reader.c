@@ -9,7 +9,7 @@
 
 static const double longest_time_ns = 1e18; /* 31 years */
 
-int reader_each_line(Reader *reader, LineReader read, void *context, Error *error) {
+int reader_each_line(RunReader *reader, LineReader read, void *context, Error *error) {
     char *line = NULL;
     TRY(source_read_line(reader->source, &line, error));
     while (line) {
@@ -20,11 +20,12 @@ int reader_each_line(Reader *reader, LineReader read, void *context, Error *erro
     return 0;
 }
 
-size_t reader_line(const Reader *reader) {
+size_t reader_line(const RunReader *reader) {
     return reader->at ? json_line(reader->at) : source_line_number(reader->source);
 }
 
-static int check_name(const Reader *reader, const char *name, const char *qualifier, Error *error) {
+static int check_name(const RunReader *reader, const char *name, const char *qualifier,
+                      Error *error) {
     if (strlen(name) + (qualifier ? strlen(qualifier) : 0) > TIMINGS_LONGEST_NAME) {
         return READER_FAIL(reader, error, "a name is longer than the limit of %s",
                            format_size(TIMINGS_LONGEST_NAME).text);
@@ -32,7 +33,7 @@ static int check_name(const Reader *reader, const char *name, const char *qualif
     return 0;
 }
 
-int reader_new_case(Reader *reader, const char *name, const char *qualifier, Case **item,
+int reader_new_case(RunReader *reader, const char *name, const char *qualifier, Case **item,
                     Error *error) {
     if (reader->run->cases.count == TIMINGS_MOST_CASES) {
         return READER_FAIL(reader, error, "more than the limit of %s cases",
@@ -52,7 +53,7 @@ static const char *qualified(Buffer *key, const char *name, const char *qualifie
     return key->data;
 }
 
-int reader_case(Reader *reader, const char *name, const char *qualifier, Case **item,
+int reader_case(RunReader *reader, const char *name, const char *qualifier, Case **item,
                 Error *error) {
     SCOPED_BUFFER(key);
     qualified(&key, text_is_empty(name) ? UNNAMED_CASE : name, qualifier);
@@ -65,7 +66,7 @@ int reader_case(Reader *reader, const char *name, const char *qualifier, Case **
     return reader_new_case(reader, name, qualifier, item, error);
 }
 
-static Map count_names(Reader *reader) {
+static Map count_names(RunReader *reader) {
     Map counts = {0};
     EACH (item, &reader->run->cases) {
         size_t count = 0;
@@ -75,7 +76,7 @@ static Map count_names(Reader *reader) {
     return counts;
 }
 
-void reader_settle_names(Reader *reader) {
+void reader_settle_names(RunReader *reader) {
     Map counts = count_names(reader);
     for (size_t i = 0; i < reader->qualifiers.count; i++) {
         Case *item = &reader->run->cases.items[i];
@@ -100,11 +101,11 @@ void reader_settle_names(Reader *reader) {
     }
 }
 
-void reader_add_parameter(Reader *reader, Case *item, const char *name, const char *value) {
+void reader_add_parameter(RunReader *reader, Case *item, const char *name, const char *value) {
     LIST_ADD(reader->arena, &item->parameters, text_printf(reader->arena, "%s=%s", name, value));
 }
 
-void reader_parameters_from_name(Reader *reader, Case *item, const char *name, char mark) {
+void reader_parameters_from_name(RunReader *reader, Case *item, const char *name, char mark) {
     for (const char *part = strchr(name, '/'); part; part = strchr(part + 1, '/')) {
         size_t length = strcspn(part + 1, "/");
         const char *middle = memchr(part + 1, mark, length);
@@ -116,7 +117,7 @@ void reader_parameters_from_name(Reader *reader, Case *item, const char *name, c
     }
 }
 
-int reader_check_room(const Reader *reader, double count, Error *error) {
+int reader_check_room(const RunReader *reader, double count, Error *error) {
     if ((double)reader->sample_count + count > TIMINGS_MOST_SAMPLES) {
         return READER_FAIL(reader, error, "more than the limit of %s samples",
                            format_count(TIMINGS_MOST_SAMPLES).text);
@@ -124,7 +125,7 @@ int reader_check_room(const Reader *reader, double count, Error *error) {
     return 0;
 }
 
-static int check_time(const Reader *reader, double ns, Error *error) {
+static int check_time(const RunReader *reader, double ns, Error *error) {
     if (ns < 0) {
         return READER_FAIL(reader, error, "a time is negative");
     }
@@ -138,7 +139,7 @@ static double amount_or_unknown(double amount) {
     return amount >= 0 && amount <= longest_time_ns ? fabs(amount) : (double)NAN;
 }
 
-int reader_add_reading(Reader *reader, Case *item, const Reading *given, Error *error) {
+int reader_add_reading(RunReader *reader, Case *item, const Reading *given, Error *error) {
     Reading reading = *given;
     TRY(reader_check_room(reader, 1, error));
     TRY(check_time(reader, reading.metrics[METRIC_WALL], error));
@@ -157,12 +158,12 @@ int reader_add_reading(Reader *reader, Case *item, const Reading *given, Error *
     return 0;
 }
 
-int reader_add_time(Reader *reader, Case *item, double ns, Error *error) {
+int reader_add_time(RunReader *reader, Case *item, double ns, Error *error) {
     Reading reading = reading_of_time(0, ns);
     return reader_add_reading(reader, item, &reading, error);
 }
 
-void reader_set_value(Reader *reader, Case *item, int32_t round, BuiltIn metric, double value) {
+void reader_set_value(RunReader *reader, Case *item, int32_t round, BuiltIn metric, double value) {
     if (isnan(value)) {
         return;
     }
@@ -174,7 +175,7 @@ void reader_set_value(Reader *reader, Case *item, int32_t round, BuiltIn metric,
     }
 }
 
-static const Metric *counter_metric(Reader *reader, const char *name, const char *unit) {
+static const Metric *counter_metric(RunReader *reader, const char *name, const char *unit) {
     SCOPED_BUFFER(key);
     size_t index = reader->counters.count;
     if (!map_find(&reader->counter_indexes, qualified(&key, name, unit), &index)) {
@@ -184,7 +185,8 @@ static const Metric *counter_metric(Reader *reader, const char *name, const char
     return reader->counters.items[index];
 }
 
-int reader_accept_counter(Reader *reader, Counter *counter, const Metric **metric, Error *error) {
+int reader_accept_counter(RunReader *reader, Counter *counter, const Metric **metric,
+                          Error *error) {
     const char *unit = text_is_empty(counter->unit) ? NULL : counter->unit;
     double unit_ns = unit ? quantity_time_unit(unit) : 0;
     counter->value = unit_ns > 0 ? scaled(counter->value, unit_ns) : counter->value;
@@ -201,7 +203,7 @@ int reader_accept_counter(Reader *reader, Counter *counter, const Metric **metri
     return 0;
 }
 
-int reader_add_counter(Reader *reader, Case *item, Counter counter, Error *error) {
+int reader_add_counter(RunReader *reader, Case *item, Counter counter, Error *error) {
     const Metric *metric = NULL;
     TRY(reader_accept_counter(reader, &counter, &metric, error));
     if (metric) {
@@ -211,12 +213,12 @@ int reader_add_counter(Reader *reader, Case *item, Counter counter, Error *error
     return 0;
 }
 
-Reported *reader_summary(Reader *reader, Case *item) {
+Reported *reader_summary(RunReader *reader, Case *item) {
     return series_reported(reader->arena,
                            case_series_for(reader->arena, item, &built_in_metrics[METRIC_WALL]));
 }
 
-int reader_summarise(Reader *reader, Case *item, Reported reported, Error *error) {
+int reader_summarise(RunReader *reader, Case *item, Reported reported, Error *error) {
     if (isnan(reported.median) && isnan(reported.mean) && isnan(reported.estimate)) {
         return READER_FAIL(reader, error, "'%.80s' has no samples, and no median or mean",
                            item->name);
@@ -231,7 +233,7 @@ int reader_summarise(Reader *reader, Case *item, Reported reported, Error *error
     return 0;
 }
 
-void reader_note_date(Reader *reader, const char *timestamp) {
+void reader_note_date(RunReader *reader, const char *timestamp) {
     double seconds = timestamp_to_seconds(timestamp);
     Run *run = reader->run;
     if (!isnan(seconds) && !(timestamp_to_seconds(run->started_at) <= seconds)) {
@@ -239,14 +241,14 @@ void reader_note_date(Reader *reader, const char *timestamp) {
     }
 }
 
-void reader_note_commit(Reader *reader, const char *commit) {
+void reader_note_commit(RunReader *reader, const char *commit) {
     size_t length = commit ? strspn(commit, "0123456789abcdef") : 0;
     if (length >= 7 && length <= 64 && commit[length] == '\0') {
         reader->run->code.commit = text_copy(reader->arena, commit);
     }
 }
 
-int reader_expect(Reader *reader, const Json *value, JsonType type, const char *what,
+int reader_expect(RunReader *reader, const Json *value, JsonType type, const char *what,
                   Error *error) {
     reader->at = value ? value : reader->at;
     if (json_type(value) != type) {
@@ -259,7 +261,7 @@ int reader_expect(Reader *reader, const Json *value, JsonType type, const char *
     return 0;
 }
 
-int reader_member(Reader *reader, const Json *object, const char *key, JsonType type,
+int reader_member(RunReader *reader, const Json *object, const char *key, JsonType type,
                   const Json **member, Error *error) {
     reader->at = object ? object : reader->at;
     *member = json_get(object, key);
@@ -272,7 +274,8 @@ int reader_member(Reader *reader, const Json *object, const char *key, JsonType 
     return reader_expect(reader, *member, type, key, error);
 }
 
-int reader_add_times(Reader *reader, Case *item, const Json *times, double unit_ns, Error *error) {
+int reader_add_times(RunReader *reader, Case *item, const Json *times, double unit_ns,
+                     Error *error) {
     TRY(reader_expect(reader, times, JSON_ARRAY, "the times", error));
     TRY(reader_check_room(reader, (double)json_count(times), error));
     JSON_EACH (time, times) {
@@ -282,7 +285,7 @@ int reader_add_times(Reader *reader, Case *item, const Json *times, double unit_
     return 0;
 }
 
-StringList reader_json_parameters(Reader *reader, const Json *object) {
+StringList reader_json_parameters(RunReader *reader, const Json *object) {
     StringList parameters = {0};
     JSON_EACH (member, json_type(object) == JSON_OBJECT ? object : NULL) {
         const Json *inner = json_count(member) == 1 ? json_get(member, "value") : NULL;
@@ -294,7 +297,7 @@ StringList reader_json_parameters(Reader *reader, const Json *object) {
     return parameters;
 }
 
-const char *reader_keep_string(Reader *reader, const Json *object, const char *key) {
+const char *reader_keep_string(RunReader *reader, const Json *object, const char *key) {
     const char *text = json_get_string(object, key);
     return text_is_empty(text) ? NULL : text_copy(reader->arena, text);
 }

@@ -4,8 +4,9 @@
 
 #include "base/map.h"
 #include "import/json.h"
-#include "import/timings.h"
+#include "import/timings/options.h"
 #include "import/timings/printed.h"
+#include "model/run.h"
 
 #define UNNAMED_CASE "default"
 
@@ -24,7 +25,7 @@ typedef struct {
     Map counter_indexes;
     LIST(const Metric *) counters; /* each held once, for all cases */
     size_t counter_count;
-} Reader;
+} RunReader;
 
 /* A figure beside the times, as the file has it. */
 typedef struct {
@@ -38,9 +39,9 @@ typedef struct {
 typedef struct {
     const char *name;
     bool (*matches_json)(const Json *root);
-    int (*read_json)(Reader *reader, const Json *root, Error *error);
+    int (*read_json)(RunReader *reader, const Json *root, Error *error);
     bool (*matches_line)(const char *line); /* one such line is proof enough */
-    int (*read_text)(Reader *reader, Error *error);
+    int (*read_text)(RunReader *reader, Error *error);
 } TimingFormat;
 
 extern const TimingFormat cargo_bench_format, criterion_format, go_bench_format,
@@ -48,55 +49,58 @@ extern const TimingFormat cargo_bench_format, criterion_format, go_bench_format,
     pyperf_format, pytest_benchmark_format, table_format, time_command_format;
 
 /* Hands on each line of a tool's output, without colours or the blanks around it. */
-int reader_each_line(Reader *reader, LineReader read, void *context, Error *error);
-size_t reader_line(const Reader *reader);
+int reader_each_line(RunReader *reader, LineReader read, void *context, Error *error);
+size_t reader_line(const RunReader *reader);
 #define READER_FAIL(reader, error, ...)                                                            \
     FAIL_AT((error), source_name((reader)->source), reader_line(reader), __VA_ARGS__)
 
 /* The case of this name and qualifier, added if it is new; `*item` holds until the next is added.
  * The qualifier, such as Go's package, may be NULL, and shows only where names would repeat. */
-int reader_case(Reader *reader, const char *name, const char *qualifier, Case **item, Error *error);
+int reader_case(RunReader *reader, const char *name, const char *qualifier, Case **item,
+                Error *error);
 /* Always adds one. */
-int reader_new_case(Reader *reader, const char *name, const char *qualifier, Case **item,
+int reader_new_case(RunReader *reader, const char *name, const char *qualifier, Case **item,
                     Error *error);
 /* Makes the names distinct, once all cases are in. */
-void reader_settle_names(Reader *reader);
-void reader_add_parameter(Reader *reader, Case *item, const char *name, const char *value);
+void reader_settle_names(RunReader *reader);
+void reader_add_parameter(RunReader *reader, Case *item, const char *name, const char *value);
 /* Takes the parameters from a name such as "Sort/size=64", with '=' as the `mark`. */
-void reader_parameters_from_name(Reader *reader, Case *item, const char *name, char mark);
+void reader_parameters_from_name(RunReader *reader, Case *item, const char *name, char mark);
 
 /* Fails when this many more samples would pass the limit. */
-int reader_check_room(const Reader *reader, double count, Error *error);
+int reader_check_room(const RunReader *reader, double count, Error *error);
 /* A round that does not rise is replaced by the next in line. */
-int reader_add_reading(Reader *reader, Case *item, const Reading *reading, Error *error);
-int reader_add_time(Reader *reader, Case *item, double ns, Error *error);
+int reader_add_reading(RunReader *reader, Case *item, const Reading *reading, Error *error);
+int reader_add_time(RunReader *reader, Case *item, double ns, Error *error);
 /* For a sample that is in already, and no earlier than any that has the metric. Ignores NaN. */
-void reader_set_value(Reader *reader, Case *item, int32_t round, BuiltIn metric, double value);
+void reader_set_value(RunReader *reader, Case *item, int32_t round, BuiltIn metric, double value);
 /* Turns a time into nanoseconds. `*metric` is NULL for a value to ignore, as one that is not
  * finite. */
-int reader_accept_counter(Reader *reader, Counter *counter, const Metric **metric, Error *error);
+int reader_accept_counter(RunReader *reader, Counter *counter, const Metric **metric, Error *error);
 /* Accepts it and adds it to its series. */
-int reader_add_counter(Reader *reader, Case *item, Counter counter, Error *error);
+int reader_add_counter(RunReader *reader, Case *item, Counter counter, Error *error);
 /* The summary of its times, to be filled in. It is dropped if the case has samples or is skipped.
  */
-Reported *reader_summary(Reader *reader, Case *item);
+Reported *reader_summary(RunReader *reader, Case *item);
 /* Makes the case a summary. It needs a median, a mean or an estimate. */
-int reader_summarise(Reader *reader, Case *item, Reported reported, Error *error);
+int reader_summarise(RunReader *reader, Case *item, Reported reported, Error *error);
 /* Keeps the earliest date that it is given and can read. */
-void reader_note_date(Reader *reader, const char *timestamp);
+void reader_note_date(RunReader *reader, const char *timestamp);
 /* Ignores what is not a commit's hash, such as "unversioned". */
-void reader_note_commit(Reader *reader, const char *commit);
+void reader_note_commit(RunReader *reader, const char *commit);
 
 /* These fail, calling the value `what`, when it is of another type. They move `reader->at`. */
-int reader_expect(Reader *reader, const Json *value, JsonType type, const char *what, Error *error);
-int reader_member(Reader *reader, const Json *object, const char *key, JsonType type,
+int reader_expect(RunReader *reader, const Json *value, JsonType type, const char *what,
+                  Error *error);
+int reader_member(RunReader *reader, const Json *object, const char *key, JsonType type,
                   const Json **member, Error *error);
 /* Adds each number of an array as a sample. */
-int reader_add_times(Reader *reader, Case *item, const Json *times, double unit_ns, Error *error);
+int reader_add_times(RunReader *reader, Case *item, const Json *times, double unit_ns,
+                     Error *error);
 /* An object's members as sorted NAME=VALUE; a member {"value": x} stands for x. */
-StringList reader_json_parameters(Reader *reader, const Json *object);
+StringList reader_json_parameters(RunReader *reader, const Json *object);
 /* A copy in the run's arena; NULL when absent or empty. */
-const char *reader_keep_string(Reader *reader, const Json *object, const char *key);
+const char *reader_keep_string(RunReader *reader, const Json *object, const char *key);
 
 /* An object's "median", "mean", "min", "max" and "stddev". */
 Reported reported_from_json(const Json *object, double unit_ns);

@@ -12,7 +12,7 @@
 #define ELAPSED_LABEL "Elapsed (wall clock) time"
 
 typedef struct {
-    Reader *reader;
+    RunReader *reader;
     Buffer command;
     Reading next; /* what is known before the elapsed time comes */
     Case *timed;  /* the case whose last sample later lines add to */
@@ -24,9 +24,9 @@ typedef struct {
     double unit;
     BuiltIn metric;
     bool before_elapsed;
-} Field;
+} LabelledFigure;
 
-static const Field fields[] = {
+static const LabelledFigure fields[] = {
     {"user", SECOND_NS, METRIC_USER},
     {"sys", SECOND_NS, METRIC_SYSTEM},
     {"User time (seconds):", SECOND_NS, METRIC_USER, true},
@@ -117,7 +117,7 @@ static void add_to_last(TimeState *state, BuiltIn metric, double value) {
 
 static void read_details(TimeState *state, const char *line) {
     Printed figure;
-    for (const Field *field = fields; field < fields + COUNT_OF(fields); field++) {
+    for (const LabelledFigure *field = fields; field < fields + COUNT_OF(fields); field++) {
         if (!parse_labelled(line, field->label, field->unit, &figure) || figure.value < 0) {
             continue;
         }
@@ -197,7 +197,7 @@ static int read_line(void *context, char *line, Error *error) {
     return 0;
 }
 
-static int read_file(Reader *reader, Error *error) {
+static int read_file(RunReader *reader, Error *error) {
     CLEANUP(state_release) TimeState state = {reader, .next = reading_of_time(0, NAN)};
     return reader_each_line(reader, read_line, &state, error);
 }
