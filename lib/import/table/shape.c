@@ -21,7 +21,7 @@ typedef struct {
     size_t width;  /* the commonest among those */
     size_t header; /* rows.count when there is none */
     size_t first;
-} Layout;
+} SeparatorTrial;
 
 bool cell_is_figure(const char *cell, Printed *figure) {
     const char *rest = printed_time(cell, EITHER_MARK, figure);
@@ -47,7 +47,7 @@ static size_t count_filled(const TextRow *row) {
 }
 
 /* A fault ends the trial quietly: the real reading will meet it too. */
-static void read_head(RunReader *reader, Layout *layout) {
+static void read_head(RunReader *reader, SeparatorTrial *trial) {
     const char *head = source_peek(reader->source);
     size_t length = strnlen(head, HEAD_BYTES);
     const char *last_end = length == HEAD_BYTES ? memrchr(head, '\n', length) : NULL;
@@ -58,31 +58,31 @@ static void read_head(RunReader *reader, Layout *layout) {
         return;
     }
     CLEANUP(rows_release) Rows rows;
-    rows_start(&rows, source, layout->separator);
+    rows_start(&rows, source, trial->separator);
     TextRow row;
-    while (layout->rows.count < HEAD_ROWS && rows_next(&rows, &row, &ignored) == 0 &&
+    while (trial->rows.count < HEAD_ROWS && rows_next(&rows, &row, &ignored) == 0 &&
            row.count > 0) {
         const char **cells = NEW_ARRAY(reader->scratch, const char *, row.count);
         for (size_t i = 0; i < row.count; i++) {
             cells[i] = text_copy(reader->scratch, row.cells[i]);
         }
         row.cells = cells;
-        LIST_ADD(reader->scratch, &layout->rows, row);
+        LIST_ADD(reader->scratch, &trial->rows, row);
     }
 }
 
-static void measure(Layout *layout) {
+static void measure(SeparatorTrial *trial) {
     size_t rows_of_width[TABLE_MOST_COLUMNS + 1] = {0};
-    layout->first = layout->rows.count;
-    for (size_t i = 0; i < layout->rows.count; i++) {
-        const TextRow *row = &layout->rows.items[i];
-        if (!has_figure(row, layout->separator)) {
+    trial->first = trial->rows.count;
+    for (size_t i = 0; i < trial->rows.count; i++) {
+        const TextRow *row = &trial->rows.items[i];
+        if (!has_figure(row, trial->separator)) {
             continue;
         }
-        layout->first = layout->with_figures++ == 0 ? i : layout->first;
+        trial->first = trial->with_figures++ == 0 ? i : trial->first;
         size_t filled = count_filled(row);
-        if (++rows_of_width[filled] >= rows_of_width[layout->width]) {
-            layout->width = filled;
+        if (++rows_of_width[filled] >= rows_of_width[trial->width]) {
+            trial->width = filled;
         }
     }
 }
@@ -105,10 +105,10 @@ static bool heads_times(const RunReader *reader, const TextRow *row) {
 }
 
 /* A mistyped first number, such as "1.2.3", must not pass for a header. */
-static bool could_be_header(const Layout *layout, const TextRow *row) {
+static bool could_be_header(const SeparatorTrial *trial, const TextRow *row) {
     size_t filled = count_filled(row);
-    if (layout->width > 1) {
-        return filled > 1 && filled + 1 >= layout->width;
+    if (trial->width > 1) {
+        return filled > 1 && filled + 1 >= trial->width;
     }
     const char *cell = row->cells[row->count - 1];
     return filled > 1 || !strchr("0123456789", cell[strspn(cell, "+-.,")]);
@@ -116,51 +116,51 @@ static bool could_be_header(const Layout *layout, const TextRow *row) {
 
 /* The header is the last row that names times, among the rows of text above the figures. Titles
  * can hold figures too, as in "Runs,10". Failing that, it is the row just above the figures. */
-static void find_header(const RunReader *reader, Layout *layout) {
-    size_t none = layout->rows.count;
+static void find_header(const RunReader *reader, SeparatorTrial *trial) {
+    size_t none = trial->rows.count;
     size_t named = none;
-    layout->header = none;
-    for (size_t i = 0; i < none && i < layout->first + MOST_TITLE_ROWS; i++) {
-        const TextRow *row = &layout->rows.items[i];
-        bool is_text = !has_figure(row, layout->separator);
+    trial->header = none;
+    for (size_t i = 0; i < none && i < trial->first + MOST_TITLE_ROWS; i++) {
+        const TextRow *row = &trial->rows.items[i];
+        bool is_text = !has_figure(row, trial->separator);
         if (!is_text && named != none) {
-            layout->header = named;
+            trial->header = named;
             return;
         }
-        if (is_text && could_be_header(layout, row) && (i < layout->first || layout->width > 1) &&
+        if (is_text && could_be_header(trial, row) && (i < trial->first || trial->width > 1) &&
             heads_times(reader, row)) {
             named = i;
         }
     }
-    if (layout->first > 0 && layout->first < none &&
-        could_be_header(layout, &layout->rows.items[layout->first - 1])) {
-        layout->header = layout->first - 1;
+    if (trial->first > 0 && trial->first < none &&
+        could_be_header(trial, &trial->rows.items[trial->first - 1])) {
+        trial->header = trial->first - 1;
     }
 }
 
-static bool has_header(const Layout *layout) {
-    return layout->header < layout->rows.count;
+static bool has_header(const SeparatorTrial *trial) {
+    return trial->header < trial->rows.count;
 }
 
-static size_t score(const Layout *layout) {
+static size_t score(const SeparatorTrial *trial) {
     bool fits =
-        has_header(layout) && count_filled(&layout->rows.items[layout->header]) >= layout->width;
-    return layout->with_figures > 0 ? 2 * layout->with_figures + fits : 0;
+        has_header(trial) && count_filled(&trial->rows.items[trial->header]) >= trial->width;
+    return trial->with_figures > 0 ? 2 * trial->with_figures + fits : 0;
 }
 
-static Layout try_separator(RunReader *reader, char separator) {
-    Layout layout = {separator};
-    read_head(reader, &layout);
-    measure(&layout);
-    find_header(reader, &layout);
-    return layout;
+static SeparatorTrial try_separator(RunReader *reader, char separator) {
+    SeparatorTrial trial = {separator};
+    read_head(reader, &trial);
+    measure(&trial);
+    find_header(reader, &trial);
+    return trial;
 }
 
-static bool counts_up(const Layout *layout) {
+static bool counts_up(const SeparatorTrial *trial) {
     Printed first;
     Printed next;
-    const TextRow *rows = layout->rows.items + layout->first;
-    size_t count = layout->rows.count - layout->first;
+    const TextRow *rows = trial->rows.items + trial->first;
+    size_t count = trial->rows.count - trial->first;
     bool counts = count > 2 && cell_is_figure(rows[0].cells[0], &first) && first.value <= 1;
     for (size_t i = 1; counts && i < count; i++) {
         counts = cell_is_figure(rows[i].cells[0], &next) && next.value == first.value + (double)i;
@@ -169,7 +169,8 @@ static bool counts_up(const Layout *layout) {
 }
 
 /* With no header, "12,5" is one number, unless the user or a first column of 1, 2, 3 says two. */
-static bool is_decimal_comma(RunReader *reader, const Layout *columns, const Layout *single) {
+static bool is_decimal_comma(RunReader *reader, const SeparatorTrial *columns,
+                             const SeparatorTrial *single) {
     const TableOptions *options = reader->options;
     if (has_header(columns) || single->with_figures < columns->with_figures) {
         return false;
@@ -186,7 +187,8 @@ static bool is_decimal_comma(RunReader *reader, const Layout *columns, const Lay
 }
 
 /* "10 200" in every row is two numbers, unless the user says how numbers are spelt. */
-static bool is_two_numbers(RunReader *reader, const Layout *single, const Layout *columns) {
+static bool is_two_numbers(RunReader *reader, const SeparatorTrial *single,
+                           const SeparatorTrial *columns) {
     if (reader->options->decimal_mark || score(columns) < score(single)) {
         return false;
     }
@@ -200,20 +202,20 @@ static bool is_two_numbers(RunReader *reader, const Layout *single, const Layout
     return true;
 }
 
-static Layout choose_separator(RunReader *reader) {
+static SeparatorTrial choose_separator(RunReader *reader) {
     static const char separators[] = {'\t',           ';', '|', ',', SEPARATOR_NONE, SEPARATOR_GAP,
                                       SEPARATOR_BLANK};
-    Layout best = {0};
+    SeparatorTrial best = {0};
     for (size_t i = 0; i < COUNT_OF(separators); i++) {
-        Layout layout = try_separator(reader, separators[i]);
-        bool wins = score(&layout) > score(&best);
-        if (layout.separator == SEPARATOR_NONE && best.separator == ',' && !has_header(&layout)) {
-            wins = is_decimal_comma(reader, &best, &layout) || wins;
+        SeparatorTrial trial = try_separator(reader, separators[i]);
+        bool wins = score(&trial) > score(&best);
+        if (trial.separator == SEPARATOR_NONE && best.separator == ',' && !has_header(&trial)) {
+            wins = is_decimal_comma(reader, &best, &trial) || wins;
         }
-        if (layout.separator == SEPARATOR_BLANK && best.separator == SEPARATOR_NONE && !wins) {
-            wins = is_two_numbers(reader, &best, &layout);
+        if (trial.separator == SEPARATOR_BLANK && best.separator == SEPARATOR_NONE && !wins) {
+            wins = is_two_numbers(reader, &best, &trial);
         }
-        best = wins ? layout : best;
+        best = wins ? trial : best;
     }
     return best;
 }
@@ -236,7 +238,7 @@ static int refuse(RunReader *reader, Error *error) {
 }
 
 int shape_find(RunReader *reader, TableShape *shape, Error *error) {
-    Layout best = choose_separator(reader);
+    SeparatorTrial best = choose_separator(reader);
     if (best.with_figures == 0) {
         return refuse(reader, error);
     }
