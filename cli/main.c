@@ -10,7 +10,6 @@
 
 #include <fcntl.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -114,9 +113,7 @@ static int prepare(Context *context, Error *error) {
     TRY(output_prepare(context->output, context->arena, arguments_common_value(arguments, "output"),
                        context->project->notebook_path, error));
     const char *title = text_printf(context->arena, "benchbook %s", arguments->command->name);
-    Document *document = doc_new(context->arena, title);
-    doc_set_format(document, context->format);
-    context->page = doc_root(document);
+    context->page = doc_new(context->arena, title, context->format);
     return arguments->command->opens_notebook_late ? 0
                                                    : project_open_notebook(context->project, error);
 }
@@ -126,7 +123,7 @@ static int print_page(const Context *context, Error *error) {
     if (!output->stream) {
         TRY(output_open(output, error));
         Terminal terminal = output->path ? (Terminal){0} : terminal_of(STDOUT_FILENO);
-        render_document(doc_of(context->page), &terminal, output->stream);
+        render_document(context->page, &terminal, output->stream);
     }
     return output_finish(output, error);
 }
@@ -144,7 +141,7 @@ static int run_command(Arena *arena, const Arguments *arguments) {
     Error unwritten = {0};
     bool lost = (!failed || context.print_page_on_failure) && print_page(&context, &unwritten) < 0;
     Terminal errors = terminal_of(STDERR_FILENO);
-    render_warnings(doc_of(context.page), &errors, stderr);
+    render_warnings(context.page, &errors, stderr);
     int status = lost ? report(&unwritten) : 0;
     status = failed ? report(&error) : status;
     if (failed && signals_caught()) {

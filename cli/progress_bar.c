@@ -2,7 +2,6 @@
 
 #include "base/buffer.h"
 #include "base/clock.h"
-#include "base/format.h"
 #include "render/terminal.h"
 
 #include <math.h>

@@ -43,19 +43,12 @@ CommandList registry_commands(Arena *arena) {
     return list;
 }
 
-static const Command *registry_lookup(const char *name) {
+int registry_find(const char *name, const Command **command, Error *error) {
     for (size_t i = 0; commands[i]; i++) {
         if (text_equal(commands[i]->name, name)) {
-            return commands[i];
+            *command = commands[i];
+            return 0;
         }
-    }
-    return NULL;
-}
-
-int registry_find(const char *name, const Command **command, Error *error) {
-    *command = registry_lookup(name);
-    if (*command) {
-        return 0;
     }
     SCOPED_ARENA(scratch);
     CommandList list = registry_commands(&scratch);

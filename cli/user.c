@@ -1,7 +1,5 @@
 #include "cli/user.h"
 
-#include "render/terminal.h"
-
 #include <strings.h>
 #include <unistd.h>
 
@@ -11,7 +9,7 @@ static void say(void *context, const char *remark) {
 }
 
 static void warn(void *context, const char *code, const char *message) {
-    doc_warn(((Context *)context)->page, code, message);
+    doc_warn(((Context *)context)->page, code, "%s", message);
 }
 
 static void show_definition(Arena *arena, const Definition *definition) {

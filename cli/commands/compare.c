@@ -1,10 +1,9 @@
 #include "base/file.h"
-#include "base/format.h"
 #include "cli/table_options.h"
 #include "db/experiments.h"
+#include "notebook/importing.h"
 #include "notebook/judging.h"
 #include "notebook/refs.h"
-#include "notebook/result_file.h"
 #include "pages/record_pages.h"
 #include "pages/wording.h"
 

@@ -1,7 +1,6 @@
 /* What the scripts in cli/completions/ call, with the words typed so far; the last is the one to
  * complete. The answer's first line is "files" where names of files fit too, else "words". Each
  * other line is a candidate, a tab and its description. */
-#include "base/format.h"
 #include "base/process.h"
 #include "cli/context.h"
 #include "db/benchmarks.h"

@@ -26,9 +26,8 @@ static int run_diff(Context *context, Error *error) {
         StringList changes =
             definition_changes(context->arena, change.before.definition, change.after.definition);
         if (changes.count > 0) {
-            doc_warn(context->page, "definition-changed",
-                     text_printf(context->arena, "the definition changed too: %s",
-                                 strings_join(context->arena, &changes, ", ")));
+            doc_warn(context->page, "definition-changed", "the definition changed too: %s",
+                     strings_join(context->arena, &changes, ", "));
         }
     }
     return 0;

@@ -11,10 +11,9 @@ static int write_export(Context *context, const char *benchmark, FILE *out, Erro
     TRY(db_export(context->project->notebook, benchmark, &sink, error));
     if (writer.missing_patches > 0) {
         doc_warn(context->page, "patch-missing",
-                 text_printf(context->arena,
-                             "%zu snapshot%s went without a patch: not in this repository, or "
-                             "over 16 MiB",
-                             writer.missing_patches, text_plural(writer.missing_patches)));
+                 "%zu snapshot%s went without a patch: not in this repository, or "
+                 "over 16 MiB",
+                 writer.missing_patches, text_plural(writer.missing_patches));
     }
     return export_writer_finish(&writer, error);
 }

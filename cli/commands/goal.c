@@ -1,4 +1,3 @@
-#include "base/format.h"
 #include "cli/context.h"
 #include "notebook/benchmarks.h"
 #include "notebook/goals.h"

@@ -1,4 +1,3 @@
-#include "base/format.h"
 #include "cli/context.h"
 #include "notebook/experiments.h"
 #include "pages/log_page.h"

@@ -3,6 +3,7 @@
 #define ANALYSIS_CASE_SUMMARY_H
 
 #include "model/run.h"
+#include "model/series.h"
 #include "stats/summary.h"
 
 /* What runs are shown and judged by: wall time. */
@@ -38,5 +39,20 @@ bool run_has_series(const Run *run, MetricOrigin origin);
 void noise_check(Noise *noise, const Run *run, const char *case_name, const Summary *summary);
 /* Of a run by itself. In a session of several sides it is the comparison that tells. */
 Noise run_noise(const Run *run, const Metric *metric);
+
+/* What another tool gave beside its times. It gets no verdict. */
+typedef struct {
+    double median; /* of all that the tool gave, for an execution or for the whole case */
+    double n;      /* NaN where it gave nothing for an execution */
+} CounterFigure;
+
+typedef struct {
+    double before;
+    double after;
+    double fraction; /* by which they differ, either way; NaN where that has no meaning */
+} CounterChange;
+
+CounterFigure counter_figure(const Series *counter);
+CounterChange counter_change(const Series *before, const Series *after);
 
 #endif

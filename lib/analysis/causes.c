@@ -37,12 +37,12 @@ bool causes_find(const Comparison *comparison, Causes *causes) {
     causes->of_change = !causes->parallel && verdict_is_change(comparison->verdict) &&
                         (before->wall - after->wall) * sign > 0;
     double total = 0;
-    for (Place place = 0; place < PLACE_COUNT; place++) {
+    for (TimePlace place = 0; place < PLACE_COUNT; place++) {
         double change = (before->places[place] - after->places[place]) * sign;
         causes->shares[place] = fmax(0, causes->of_change ? change : after->places[place]);
         total += causes->shares[place];
     }
-    for (Place place = 0; place < PLACE_COUNT; place++) {
+    for (TimePlace place = 0; place < PLACE_COUNT; place++) {
         causes->shares[place] /= total;
     }
     return before->wall > 0 && after->wall > 0 && !isnan(before->cpu + after->cpu);

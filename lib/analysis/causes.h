@@ -9,7 +9,7 @@ typedef enum {
     PLACE_KERNEL,
     PLACE_WAITING,
     PLACE_COUNT,
-} Place;
+} TimePlace;
 
 /* For one execution of each case. */
 typedef struct {

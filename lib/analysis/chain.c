@@ -1,9 +1,6 @@
 #include "analysis/chain.h"
 
 #include "base/format.h"
-#include "base/map.h"
-
-#include <stdint.h>
 
 static const size_t none = SIZE_MAX;
 

@@ -1,7 +1,5 @@
 #include "analysis/comparison.h"
 
-#include "base/map.h"
-
 bool runs_are_paired(const Run *left, const Run *right) {
     return left->session_id != 0 && left->session_id == right->session_id &&
            left->side != right->side;

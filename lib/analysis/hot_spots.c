@@ -2,7 +2,6 @@
 
 #include "analysis/call_graph.h"
 #include "analysis/comparison.h"
-#include "base/map.h"
 #include "stats/amdahl.h"
 
 #include <stdlib.h>

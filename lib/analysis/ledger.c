@@ -1,7 +1,6 @@
 #include "analysis/ledger.h"
 
 #include "analysis/chain.h"
-#include "base/map.h"
 #include "stats/means.h"
 
 LedgerEntry ledger_entry(Arena *arena, const Experiment *experiment, const Comparison *comparison) {

@@ -1,7 +1,6 @@
 #include "analysis/scans.h"
 
 #include "analysis/comparison.h"
-#include "base/map.h"
 #include "base/quantity.h"
 
 #include <string.h>

@@ -2,7 +2,6 @@
 
 #include "analysis/call_graph.h"
 #include "analysis/region_times.h"
-#include "base/map.h"
 #include "stats/amdahl.h"
 #include "stats/summary.h"
 

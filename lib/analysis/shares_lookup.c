@@ -3,7 +3,6 @@
 #include "analysis/call_graph.h"
 #include "base/buffer.h"
 #include "base/format.h"
-#include "model/metric.h"
 
 #include <math.h>
 #include <string.h>

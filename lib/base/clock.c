@@ -4,7 +4,6 @@
 #include "base/text.h"
 
 #include <math.h>
-#include <time.h>
 
 double clock_now_ns(void) {
     struct timespec now;

@@ -34,6 +34,9 @@ static inline int error_result(void) {
 #define FAIL_HINT(...) (error_set_hint(__VA_ARGS__), error_result())
 #define FAIL_CONTEXT(...) (error_add_context(__VA_ARGS__), error_result())
 
+/* For a call whose failure needs no explaining. */
+#define IGNORED_ERROR (&(Error){0})
+
 /* Returns -1 from the calling function when `call` fails. */
 #define TRY(call)                                                                                  \
     do {                                                                                           \

@@ -12,9 +12,9 @@
 typedef struct {
     double size;
     const char *names[8];
-} Unit;
+} QuantityUnit;
 
-static const Unit time_units[] = {
+static const QuantityUnit time_units[] = {
     {1e-3, {"ps", "picosecond", "picoseconds"}},
     {1, {"ns", "nsec", "nanos", "nanosecond", "nanoseconds"}},
     {1e3, {"us", "µs", "μs", "usec", "micros", "microsecond", "microseconds"}},
@@ -24,7 +24,7 @@ static const Unit time_units[] = {
     {3600e9, {"h", "hr", "hour", "hours"}},
 };
 
-static const Unit size_units[] = {
+static const QuantityUnit size_units[] = {
     {1, {"B", "byte", "bytes"}},
     {1e3, {"kB"}},
     {1e6, {"MB"}},
@@ -36,7 +36,7 @@ static const Unit size_units[] = {
     {0x1p40, {"TiB"}},
 };
 
-static double find_unit(const Unit *units, size_t count, const char *name) {
+static double find_unit(const QuantityUnit *units, size_t count, const char *name) {
     for (size_t i = 0; i < count; i++) {
         for (const char *const *known = units[i].names; *known; known++) {
             if (strcasecmp(*known, name) == 0) {

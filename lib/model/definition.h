@@ -66,4 +66,8 @@ Digest definition_fingerprint(const Definition *definition);
 /* The command as one would type it. */
 const char *definition_command_line(Arena *arena, const Definition *definition);
 
+/* The arguments of `run` that turn one definition into the other, when typed in the folder of `to`.
+ */
+const char *definition_amendment(Arena *arena, const Definition *from, const Definition *to);
+
 #endif

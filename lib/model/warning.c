@@ -13,12 +13,6 @@ void warnings_add(Arena *arena, WarningList *warnings, const char *code, const c
     LIST_ADD(arena, warnings, (Warning){code, message});
 }
 
-void warnings_add_all(Arena *arena, WarningList *warnings, const WarningList *more) {
-    EACH (warning, more) {
-        warnings_add(arena, warnings, warning->code, "%s", warning->message);
-    }
-}
-
 bool warnings_have(const WarningList *warnings, const char *code) {
     EACH (warning, warnings) {
         if (text_equal(warning->code, code)) {

@@ -13,7 +13,6 @@ typedef LIST(Warning) WarningList;
 /* Adds a warning unless the list already has the very same one. */
 void warnings_add(Arena *arena, WarningList *warnings, const char *code, const char *format, ...)
     PRINTF_LIKE(4);
-void warnings_add_all(Arena *arena, WarningList *warnings, const WarningList *more);
 bool warnings_have(const WarningList *warnings, const char *code);
 
 #endif

@@ -114,12 +114,11 @@ int before_choose(Project *project, const char *named, Before *before, Error *er
 }
 
 bool before_differs_in(Project *project, const Before *before, StringList *paths) {
-    Error ignored;
     *paths = (StringList){0};
     return code_same(&before->code, &before->work_tree) ||
            (before->code.snapshot && before->work_tree.snapshot &&
             vcs_changed_paths(project->repo, project->arena, before->code.snapshot,
-                              before->work_tree.snapshot, paths, &ignored) == 0);
+                              before->work_tree.snapshot, paths, IGNORED_ERROR) == 0);
 }
 
 int before_find_way_back(Project *project, const Experiment *experiment,

@@ -100,8 +100,7 @@ static int name_for_command(Project *project, const Amendment *amendment, const 
     EACH (item, known) {
         const Definition *stored = item->benchmark.definition;
         Definition amended = *stored;
-        Error ignored;
-        if (definition_amend(project, amendment, &amended, &ignored) == 0 &&
+        if (definition_amend(project, amendment, &amended, IGNORED_ERROR) == 0 &&
             strings_equal(&amended.values[SETTING_COMMAND], &stored->values[SETTING_COMMAND]) &&
             text_equal(definition_get(&amended, SETTING_FOLDER),
                        definition_get(stored, SETTING_FOLDER))) {

@@ -39,10 +39,9 @@ static int locate(Project *project, Arena *arena, const Code *code, Location *lo
         TRY(db_load_patch(project->notebook, arena, code->snapshot, &location->stored_patch,
                           error));
     }
-    Error ignored;
     if (project->repo && location->stored_patch &&
         vcs_apply(project->repo, arena, code->commit, location->stored_patch, &location->id,
-                  &ignored) < 0) {
+                  IGNORED_ERROR) < 0) {
         location->id = NULL;
     }
     return 0;
@@ -142,12 +141,6 @@ static int state_of_ref(Project *project, const char *text, const Ref *ref, Code
     return load_state(project, project->arena, ref->run_id, state, error);
 }
 
-static int resolve_state(Project *project, const char *text, CodeState *state, Error *error) {
-    Ref ref;
-    TRY(ref_resolve(project, NULL, text, &ref, error));
-    return state_of_ref(project, text, &ref, state, error);
-}
-
 /* Against its control, else its experiment's "before", else the run before it, else its commit. */
 static int change_of_run(Project *project, int64_t id, CodeChange *change, Error *error) {
     Arena *arena = project->arena;
@@ -211,6 +204,7 @@ int code_change_find(Project *project, const StringList *refs, CodeChange *chang
     if (refs->count == 1) {
         return change_to_work_tree(project, before, change, error);
     }
-    TRY(resolve_state(project, refs->items[1], &after, error));
+    TRY(ref_resolve(project, NULL, refs->items[1], &ref, error));
+    TRY(state_of_ref(project, refs->items[1], &ref, &after, error));
     return code_change_between(project, project->arena, before, after, change, error);
 }

@@ -14,9 +14,8 @@ static const char *stored_key(Arena *arena, const char *folder) {
     if (!file_exists(path)) {
         const char *key = random_uid(arena);
         const char *draft = text_printf(arena, "%s.%.8s", path, random_uid(arena));
-        Error ignored;
-        if (folder_create(folder, &ignored) == 0 &&
-            file_write(draft, key, strlen(key), 0600, &ignored) == 0) {
+        if (folder_create(folder, IGNORED_ERROR) == 0 &&
+            file_write(draft, key, strlen(key), 0600, IGNORED_ERROR) == 0) {
             if (link(draft, path) < 0 && !file_exists(path)) {
                 rename(draft, path);
             }
@@ -55,8 +54,7 @@ int consent_require(Project *project, const Definition *definition, Error *error
         return FAIL_HINT(error, "if you trust them, add --yes");
     }
     /* A notebook that cannot be written only means being asked again. */
-    Error ignored;
-    consent_record(project, definition, &ignored);
+    consent_record(project, definition, IGNORED_ERROR);
     return 0;
 }
 

@@ -26,9 +26,7 @@ int run_require_case(Project *project, const Run *run, const char *name, const C
 int run_was_kept(Notebook *notebook, const Run *run, bool *kept, Error *error) {
     SCOPED_ARENA(scratch);
     Experiment *experiment = NULL;
-    if (run->experiment_id != 0) {
-        TRY(db_load_experiment(notebook, &scratch, run->experiment_id, &experiment, error));
-    }
+    TRY(db_load_experiment(notebook, &scratch, run->experiment_id, &experiment, error));
     *kept = experiment && experiment->decision == DECISION_KEEP;
     return 0;
 }

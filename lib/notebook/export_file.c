@@ -71,8 +71,7 @@ static int write_record(void *context, const Record *record, Error *error) {
 static bool find_patch(void *context, const char *commit, const char *snapshot, Buffer *patch) {
     ExportWriter *writer = context;
     Repo *repo = writer->repo;
-    Error ignored;
-    bool found = repo && vcs_diff(repo, commit, snapshot, patch, &ignored) == 0 &&
+    bool found = repo && vcs_diff(repo, commit, snapshot, patch, IGNORED_ERROR) == 0 &&
                  patch->length <= LONGEST_PATCH;
     writer->missing_patches += !found;
     return found;

@@ -1,11 +1,31 @@
 #include "notebook/importing.h"
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "db/benchmarks.h"
 #include "db/experiments.h"
 #include "notebook/refs.h"
-#include "notebook/result_file.h"
 #include "notebook/run_queries.h"
+
+static int result_file_open(const char *path, Source **source, Error *error) {
+    if (file_is_folder(path)) {
+        error_set(error, ERROR_SYSTEM, "%s is a folder", path);
+        return FAIL_HINT(error, "name the files in it; criterion.rs keeps its samples in "
+                                "target/criterion/NAME/new/sample.json");
+    }
+    return source_open(path, source, error);
+}
+
+static int result_file_read(Arena *arena, const TableOptions *options, Source *source, Run **run,
+                            Error *error) {
+    if (merging_recognises(source)) {
+        error_set(error, ERROR_USAGE, "%s holds a notebook's records, not one run's results",
+                  source_name(source));
+        return FAIL_HINT(error, "merge it with `benchbook import`, then name its runs");
+    }
+
+    return timings_read(arena, source, options, run, error);
+}
 
 static void close_files(ImportedFileList *files) {
     EACH (file, files) {
@@ -25,12 +45,11 @@ static int find_code(Project *project, const ImportRequest *request, Code *code,
 /* A commit that the file names is filled in from the repository, if that has it. */
 static void attribute(Project *project, const ImportRequest *request, Run *run, const Code *given) {
     Code known = {0};
-    Error ignored;
     if (given->commit) {
         run->code = *given;
     } else if (run->code.commit && !run->code.dirty && project->repo &&
-               vcs_resolve(project->repo, project->arena, run->code.commit, &known, &ignored) ==
-                   0) {
+               vcs_resolve(project->repo, project->arena, run->code.commit, &known,
+                           IGNORED_ERROR) == 0) {
         known.branch = run->code.branch;
         run->code = known;
     }
@@ -70,10 +89,8 @@ static int find_experiment(Project *project, const Run *run, Experiment **experi
             timestamp_to_seconds(open->opened_at)) {
         return 0;
     }
-    if (open->before_id) {
-        TRY(db_load_run(notebook, project->arena, open->before_id, RUN_WITHOUT_SAMPLES, &before,
-                        error));
-    }
+    TRY(db_load_run(notebook, project->arena, open->before_id, RUN_WITHOUT_SAMPLES, &before,
+                    error));
     *experiment = !before || before->role == ROLE_IMPORTED ? open : NULL;
     return 0;
 }
@@ -136,4 +153,11 @@ int import_files(Project *project, const ImportRequest *request, ImportedFileLis
     }
     *files = queue;
     return db_commit(&transaction, error);
+}
+
+int result_file_load(Arena *arena, const TableOptions *options, const char *path, Run **run,
+                     Error *error) {
+    SCOPED_SOURCE(source);
+    TRY(result_file_open(path, &source, error));
+    return result_file_read(arena, options, source, run, error);
 }

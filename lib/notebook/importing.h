@@ -26,4 +26,9 @@ typedef LIST(ImportedFile) ImportedFileList;
 int import_files(Project *project, const ImportRequest *request, ImportedFileList *files,
                  Error *error);
 
+/* Reads the file, or "-", into a run with id 0. Its `source_name` is what to call it on a page, and
+ * its `warnings` are for the caller to pass on. */
+int result_file_load(Arena *arena, const TableOptions *options, const char *path, Run **run,
+                     Error *error);
+
 #endif

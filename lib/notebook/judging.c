@@ -2,7 +2,6 @@
 
 #include "analysis/comparison_outcome.h"
 #include "db/experiments.h"
-#include "notebook/run_queries.h"
 
 /* Learning the drift reads only the latest repeats, so that it costs the same in any notebook. */
 enum {

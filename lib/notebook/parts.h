@@ -1,10 +1,9 @@
-/* The share of a function or a region, by name, for Amdahl's law. Each function takes a run that
- * was loaded with its samples. A NULL `case_name` means the mean share over the run's cases. */
+/* The share of a function or a region, by name, for Amdahl's law. Runs must have been loaded
+ * with their samples. A NULL `case_name` means the mean share over the run's cases. */
 #ifndef NOTEBOOK_PARTS_H
 #define NOTEBOOK_PARTS_H
 
-#include "model/experiment.h"
-#include "model/run.h"
+#include "analysis/shares.h"
 #include "notebook/project.h"
 
 bool parts_have_names(const PartList *parts);
@@ -20,5 +19,10 @@ int parts_resolve(Project *project, const Run *run, const char *case_name, PartL
  * is false when the run has neither a profile nor regions. */
 int parts_reaching(Project *project, const Run *run, const char *case_name, double overall,
                    PartList *parts, bool *known, Error *error);
+
+/* What a profile's shares are of: "CPU time", "instructions". */
+const char *profile_metric_words(const Profile *profile);
+/* Why a profiler's shares of this case are not shares of its wall time; NULL when they are. */
+const char *shares_caveat(Arena *arena, const Case *item);
 
 #endif

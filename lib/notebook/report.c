@@ -1,7 +1,6 @@
 #include "notebook/report.h"
 
 #include "base/format.h"
-#include "base/map.h"
 #include "db/experiments.h"
 #include "notebook/code_change.h"
 #include "notebook/judging.h"

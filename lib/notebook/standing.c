@@ -3,7 +3,6 @@
 #include "analysis/chain.h"
 #include "analysis/stopping.h"
 #include "base/format.h"
-#include "base/map.h"
 #include "db/pairings.h"
 #include "notebook/current.h"
 #include "notebook/goals.h"

@@ -1,7 +1,6 @@
 #include "pages/amdahl_page.h"
 
 #include "analysis/projection.h"
-#include "base/format.h"
 #include "pages/part_sections.h"
 #include "stats/amdahl.h"
 

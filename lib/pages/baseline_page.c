@@ -1,7 +1,6 @@
 #include "pages/baseline_page.h"
 
 #include "analysis/comparison.h"
-#include "base/format.h"
 #include "db/goals.h"
 #include "db/runs.h"
 #include "notebook/run_queries.h"
@@ -44,9 +43,7 @@ int page_baseline(Project *project, Node *page, const char *benchmark, Error *er
     int64_t id = 0;
     Run *run = NULL;
     TRY(run_find_baseline(project, benchmark, &id, error));
-    if (id != 0) {
-        TRY(db_load_run(project->notebook, project->arena, id, RUN_WITH_SAMPLES, &run, error));
-    }
+    TRY(db_load_run(project->notebook, project->arena, id, RUN_WITH_SAMPLES, &run, error));
     doc_field(page, "benchmark", NULL, cell_text(benchmark));
     doc_field(page, "baseline", NULL, cell_id(project->arena, 'r', id));
     if (run) {

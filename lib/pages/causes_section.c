@@ -1,7 +1,6 @@
 #include "pages/causes_section.h"
 
 #include "analysis/causes.h"
-#include "base/format.h"
 
 static const char *const place_keys[PLACE_COUNT] = {"user", "kernel", "waiting"};
 static const char *const place_labels[PLACE_COUNT] = {"user code", "the kernel", "waiting"};
@@ -16,7 +15,7 @@ static void say_where(Node *page, Verdict verdict, const Causes *causes) {
                  format_duration(causes->before.cpu).text, format_duration(causes->after.cpu).text);
     }
     StringList parts = {0};
-    for (Place place = 0; place < PLACE_COUNT; place++) {
+    for (TimePlace place = 0; place < PLACE_COUNT; place++) {
         double percent = 100 * causes->shares[place];
         if (percent >= 0.5) {
             LIST_ADD(arena, &parts, text_printf(arena, "%s %.0f%%", place_labels[place], percent));
@@ -71,7 +70,7 @@ void causes_section(Node *page, const Comparison *comparison) {
                               {NULL, "before"},
                               {NULL, "after"}};
     Node *table = doc_table(section, NULL, columns, COUNT_OF(columns));
-    for (Place place = 0; place < PLACE_COUNT; place++) {
+    for (TimePlace place = 0; place < PLACE_COUNT; place++) {
         Cell cells[] = {cell_text(place_labels[place]), cell_duration(causes.before.places[place]),
                         cell_duration(causes.after.places[place])};
         doc_row(table, cells);

@@ -1,7 +1,6 @@
 #include "pages/charts.h"
 
 #include "pages/wording.h"
-#include "render/chart.h"
 
 enum {
     FEWEST_CHARTED = 2,
@@ -20,13 +19,10 @@ static ChartSeries values_of(Arena *arena, const char *name, const Case *item,
 }
 
 static void add_chart(Node *parent, Chart chart, const ChartSeries *series, size_t count) {
-    Arena *arena = doc_arena(parent);
-    Chart *kept = NEW(arena, Chart);
-    *kept = chart;
     for (size_t i = 0; i < count; i++) {
-        LIST_ADD(arena, &kept->series, series[i]);
+        LIST_ADD(doc_arena(parent), &chart.series, series[i]);
     }
-    doc_chart(parent, kept);
+    doc_chart(parent, &chart);
 }
 
 static void add_histogram(Node *parent, const char *title, const Metric *metric,
@@ -94,7 +90,7 @@ void comparison_case_charts(Node *page, const Comparison *comparison, size_t mos
         return;
     }
     Arena *arena = doc_arena(page);
-    Node *group = doc_only_for(doc_group(page, NULL, NULL), AUDIENCE_HTML);
+    Node *group = doc_group_for(page, AUDIENCE_HTML);
     const char *before =
         text_printf(arena, "before (%s)", run_display_name(arena, comparison->before));
     const char *after =
@@ -114,7 +110,7 @@ void comparison_case_charts(Node *page, const Comparison *comparison, size_t mos
 
 void comparison_charts(Node *page, const Comparison *comparison, size_t most_cases) {
     if (doc_wants(page, AUDIENCE_HTML) && comparison->counted > 0) {
-        add_speedups(doc_only_for(doc_group(page, NULL, NULL), AUDIENCE_HTML), comparison);
+        add_speedups(doc_group_for(page, AUDIENCE_HTML), comparison);
         comparison_case_charts(page, comparison, most_cases);
     }
 }
@@ -124,7 +120,7 @@ void run_charts(Node *page, const Run *run, const Metric *metric, size_t most_ca
         return;
     }
     Arena *arena = doc_arena(page);
-    Node *group = doc_only_for(doc_group(page, NULL, NULL), AUDIENCE_HTML);
+    Node *group = doc_group_for(page, AUDIENCE_HTML);
     size_t eligible = 0;
     EACH (item, &run->cases) {
         if (has_samples(item, FEWEST_CHARTED) && eligible++ < most_cases) {
@@ -140,7 +136,7 @@ void run_histograms(Node *page, const Run *run, const Metric *metric, size_t mos
         return;
     }
     Arena *arena = doc_arena(page);
-    Node *group = doc_only_for(doc_group(page, NULL, NULL), AUDIENCE_TEXT | AUDIENCE_MARKDOWN);
+    Node *group = doc_group_for(page, AUDIENCE_TEXT | AUDIENCE_MARKDOWN);
     size_t eligible = 0;
     EACH (item, &run->cases) {
         if (has_samples(item, FEWEST_IN_TEXT_HISTOGRAM) && eligible++ < most_cases) {

@@ -3,11 +3,9 @@
 #include "pages/causes_section.h"
 #include "pages/charts.h"
 #include "pages/comparison_sentences.h"
-#include "pages/comparison_warnings.h"
-#include "pages/counter_sections.h"
 #include "pages/means.h"
 #include "pages/part_sections.h"
-#include "pages/region_sections.h"
+#include "pages/series_sections.h"
 #include "pages/wording.h"
 
 /* Of its case, for a region to be on a brief page. */
@@ -15,7 +13,7 @@ static const double least_brief_share = 0.05;
 
 Node *page_details(Node *page, PageDetail detail) {
     unsigned audiences = AUDIENCE_JSON | (detail == PAGE_FULL ? AUDIENCE_PEOPLE : AUDIENCE_HTML);
-    return doc_wants(page, audiences) ? doc_only_for(doc_group(page, NULL, NULL), audiences) : NULL;
+    return doc_wants(page, audiences) ? doc_group_for(page, audiences) : NULL;
 }
 
 static const char *side_phrase(Arena *arena, const Run *run) {
@@ -211,7 +209,7 @@ static void pass_on_warnings(Node *page, const Comparison *comparison) {
     warnings_section(page, &comparison->after->warnings);
     EACH (warning, &comparison->before->warnings) {
         if (comparison->controlled || !text_is_one_of(warning->code, about_its_own_pairing)) {
-            doc_warn(page, warning->code, warning->message);
+            doc_warn(page, warning->code, "%s", warning->message);
         }
     }
     WarningList of_pair = comparison_warnings(doc_arena(page), comparison);
@@ -227,8 +225,7 @@ Node *comparison_section(Node *page, const Comparison *comparison, PageDetail de
     comparison_advice_lines(page, comparison);
     add_resources(page, comparison);
     if (detail == PAGE_BRIEF) {
-        causes_line(doc_only_for(doc_group(page, NULL, NULL), AUDIENCE_TEXT | AUDIENCE_MARKDOWN),
-                    comparison);
+        causes_line(doc_group_for(page, AUDIENCE_TEXT | AUDIENCE_MARKDOWN), comparison);
     }
     comparison_charts(page, comparison, MOST_CHARTED_CASES);
     Node *details = page_details(page, detail);
@@ -244,7 +241,7 @@ Node *comparison_section(Node *page, const Comparison *comparison, PageDetail de
 
 void comparison_parts_section(Node *page, const Comparison *comparison, const PartList *parts) {
     if (comparison->outcome != OUTCOME_NONE) {
-        Estimate speedup = comparison_allowing_drift(comparison, comparison->speedup);
-        parts_implied_section(page, parts, speedup.value, speedup.low, speedup.high);
+        parts_implied_section(page, parts,
+                              comparison_allowing_drift(comparison, comparison->speedup));
     }
 }

@@ -1,4 +1,4 @@
-/* What a comparison means, and what to do next. */
+/* What a comparison means, what to know before trusting it, and what to do next. */
 #ifndef PAGES_COMPARISON_SENTENCES_H
 #define PAGES_COMPARISON_SENTENCES_H
 
@@ -8,5 +8,12 @@
 const char *comparison_output_sentence(const Comparison *comparison); /* "" if it was not checked */
 void comparison_outcome_lines(Node *page, const Comparison *comparison);
 void comparison_advice_lines(Node *page, const Comparison *comparison);
+
+/* About the pair; each run's own are in Run.warnings. */
+WarningList comparison_warnings(Arena *arena, const Comparison *comparison);
+/* Adds the warning, if there is noise. */
+void noise_warn(Arena *arena, WarningList *warnings, const Noise *noise);
+/* `side` names the run on which the slow executions weigh. */
+const char *tail_message(Arena *arena, double speedup, double total_ratio, const char *side);
 
 #endif

@@ -1,9 +1,6 @@
 #include "pages/decision_pages.h"
 
-#include "analysis/projection.h"
-#include "base/format.h"
 #include "base/words.h"
-#include "model/amendment.h"
 #include "notebook/judging.h"
 #include "pages/part_sections.h"
 #include "pages/record_pages.h"
@@ -23,10 +20,7 @@ static void describe_code(Project *project, Node *page, const Before *before) {
         doc_line(page, TONE_FAINT, "Before: %s. How the files differ from it is not known.", code);
         return;
     }
-    Node *list = doc_only_for(doc_list(page, "differs"), AUDIENCE_JSON);
-    EACH (path, &paths) {
-        doc_field(list, "path", NULL, cell_text(*path));
-    }
+    doc_texts(page, "differs", &paths);
     if (paths.count == 0) {
         doc_line(page, TONE_FAINT, "Before: %s, the same code as the work tree.", code);
     } else {
@@ -76,11 +70,11 @@ static void describe_opening(Project *project, Node *page, const Experiment *exp
         doc_line(page, TONE_FAINT, "Predicted: %s, %s.", format_speedup(experiment->expect).text,
                  format_time_saved(experiment->expect).text);
     }
-    parts_section(doc_only_for(doc_group(page, NULL, NULL), AUDIENCE_PEOPLE), &experiment->parts);
+    parts_section(doc_group_for(page, AUDIENCE_PEOPLE), &experiment->parts);
 }
 
 int page_opening(Project *project, Node *page, const Opening *opening, Error *error) {
-    Node *record = doc_only_for(doc_group(page, NULL, NULL), AUDIENCE_JSON);
+    Node *record = doc_group_for(page, AUDIENCE_JSON);
     TRY(page_experiment(project, record, &opening->experiment, error));
     describe_opening(project, page, &opening->experiment, &opening->before);
     if (opening->closed) {
@@ -129,6 +123,6 @@ int page_conclusion(Project *project, Node *page, const Experiment *experiment, 
         doc_line(page, TONE_FAINT, "No file was touched: undo the change yourself.");
         TRY(describe_way_back(project, page, experiment, error));
     }
-    Node *record = doc_only_for(doc_group(page, NULL, NULL), AUDIENCE_JSON);
+    Node *record = doc_group_for(page, AUDIENCE_JSON);
     return page_experiment(project, record, experiment, error);
 }

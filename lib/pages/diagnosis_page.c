@@ -1,7 +1,6 @@
 #include "pages/diagnosis_page.h"
 
 #include "analysis/diagnosis.h"
-#include "base/format.h"
 
 static void add_clocks(Node *page, const Checkup *checkup) {
     static const Column columns[] = {

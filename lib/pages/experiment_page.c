@@ -1,8 +1,30 @@
-#include "pages/experiment_page.h"
+#include "pages/record_pages.h"
 
-#include "pages/comparison_page.h"
+#include "db/experiments.h"
+#include "notebook/judging.h"
 #include "pages/part_sections.h"
 #include "pages/wording.h"
+
+#include <math.h>
+
+/* One run of the experiment, judged by itself. */
+typedef struct {
+    int64_t run_id;
+    const char *code; /* in words */
+    int64_t attempt;
+    RunStatus status;
+    bool forgotten;
+    Estimate speedup;
+    Outcome outcome;
+} ExperimentTrial;
+
+typedef struct {
+    const Experiment *experiment;
+    const Run *before;            /* NULL when it has no such run */
+    const Comparison *comparison; /* the one that gives the outcome, or NULL */
+    LIST(ExperimentTrial) trials; /* oldest first */
+    NoteList notes;
+} ExperimentFacts;
 
 static int64_t before_id(const ExperimentFacts *facts) {
     if (facts->experiment->before_id != 0 || !facts->comparison) {
@@ -48,7 +70,7 @@ static void add_hypothesis(Node *page, const ExperimentFacts *facts) {
               cell_text(experiment->conclusion));
 }
 
-static const char *trial_remark(const Trial *trial) {
+static const char *trial_remark(const ExperimentTrial *trial) {
     if (trial->forgotten) {
         return "forgotten";
     }
@@ -103,12 +125,50 @@ static void add_result(Node *page, const ExperimentFacts *facts) {
     comparison_parts_section(section, comparison, &facts->experiment->parts);
 }
 
-void experiment_page(Node *page, const ExperimentFacts *facts) {
+static int add_trial(Project *project, int64_t id, ExperimentFacts *facts, Error *error) {
+    SCOPED_ARENA(scratch);
+    Run *run = NULL;
+    Comparison *comparison = NULL;
+    TRY(db_load_run(project->notebook, &scratch, id, RUN_WITH_TIMES, &run, error));
+    if (!run) {
+        return 0;
+    }
+    TRY(judge_run_alone(project, &scratch, run, &comparison, error));
+    LIST_ADD(project->arena, &facts->trials,
+             (ExperimentTrial){.run_id = id,
+                               .code = code_describe(project->arena, &run->code),
+                               .attempt = run->attempt,
+                               .status = run->status,
+                               .forgotten = run->forgotten,
+                               .speedup = comparison ? comparison->speedup
+                                                     : estimate_without_interval(NAN),
+                               .outcome = comparison ? comparison->outcome : OUTCOME_NONE});
+    return 0;
+}
+
+int page_experiment(Project *project, Node *page, const Experiment *experiment, Error *error) {
+    Arena *arena = project->arena;
+    Run *before = NULL;
+    Comparison *comparison = NULL;
+    TRY(db_load_run(project->notebook, arena, experiment->before_id, RUN_WITHOUT_SAMPLES, &before,
+                    error));
+    ExperimentFacts facts = {experiment, before};
+    IdList ids = {0};
+    TRY(runs_find(project, arena, runs_tried_for(experiment->id), &ids, error));
+    for (size_t i = ids.count; i-- > 0;) {
+        TRY(add_trial(project, ids.items[i], &facts, error));
+    }
+    /* Last, so that only one pair of runs is in memory at a time. */
+    TRY(judge_experiment(project, arena, experiment, RUN_WITH_SAMPLES, &comparison, error));
+    facts.comparison = comparison;
+    TRY(db_list_notes(project->notebook, arena, 0, experiment->id, &facts.notes, error));
+
     Node *hypothesis = doc_group(page, NULL, NULL);
-    add_hypothesis(hypothesis, facts);
+    add_hypothesis(hypothesis, &facts);
     doc_choose_csv(hypothesis);
-    parts_section(page, &facts->experiment->parts);
-    add_trials(page, facts);
-    add_result(page, facts);
-    notes_section(page, &facts->notes);
+    parts_section(page, &experiment->parts);
+    add_trials(page, &facts);
+    add_result(page, &facts);
+    notes_section(page, &facts.notes);
+    return 0;
 }

@@ -1,6 +1,6 @@
 #include "pages/gate_page.h"
 
-#include "pages/comparison_warnings.h"
+#include "pages/comparison_sentences.h"
 #include "pages/goal_section.h"
 #include "pages/wording.h"
 
@@ -69,8 +69,7 @@ static void write_verdict(Node *page, const Gate *gate) {
         [GATE_FAILED] = "Benchmark check failed",
     };
     doc_set_title(page, headlines[gate->result]);
-    doc_line(doc_only_for(doc_group(page, NULL, NULL), AUDIENCE_TEXT), TONE_STRONG, "%s",
-             headlines[gate->result]);
+    doc_line(doc_group_for(page, AUDIENCE_TEXT), TONE_STRONG, "%s", headlines[gate->result]);
     bool compared = false;
     EACH (entry, &gate->entries) {
         compared = compared || entry->comparison;
@@ -159,10 +158,8 @@ static void write_entry(Node *group, const Gate *gate, const GateEntry *entry) {
     const Comparison *comparison = entry->comparison;
     doc_field(group, "name", NULL, cell_text(entry->name));
     doc_field(group, "result", NULL, cell_text(result_names[entry->result]));
-    Node *reasons = doc_only_for(doc_list(group, "reasons"), AUDIENCE_JSON);
-    EACH (reason, &entry->reasons) {
-        doc_field(reasons, "reason", NULL, cell_text(reason_text(arena, gate, entry, reason)));
-    }
+    StringList reasons = gate_reasons(arena, gate, entry);
+    doc_texts(group, "reasons", &reasons);
     doc_field(group, "before", NULL, cell_id(arena, 'r', comparison ? comparison->before->id : 0));
     doc_field(group, "after", NULL, cell_id(arena, 'r', entry->run ? entry->run->id : 0));
     doc_field(group, "controlled", NULL,
@@ -178,7 +175,7 @@ static void write_entry(Node *group, const Gate *gate, const GateEntry *entry) {
 static void write_warnings(Node *page, const Gate *gate, const GateEntry *entry,
                            const WarningList *warnings) {
     EACH (warning, warnings) {
-        doc_warn(page, warning->code,
+        doc_warn(page, warning->code, "%s",
                  gate->entries.count > 1
                      ? text_printf(doc_arena(page), "%s: %s", entry->name, warning->message)
                      : warning->message);

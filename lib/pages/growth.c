@@ -2,8 +2,6 @@
 
 #include "analysis/scans.h"
 #include "base/buffer.h"
-#include "base/format.h"
-#include "render/chart.h"
 
 enum {
     MOST_CHARTS = 6,
@@ -92,10 +90,7 @@ static void write_fields(Node *object, const SizeScan *scan) {
               cell_duration(growth->trend == TREND_FLAT ? NAN : growth->startup));
     doc_field(object, "nearest", NULL,
               cell_text(has_nearest_order(growth) ? order_names[growth->nearest] : NULL));
-    Node *plausible = doc_list(object, "plausible");
-    EACH (name, &orders) {
-        doc_field(plausible, NULL, NULL, cell_text(*name));
-    }
+    doc_texts(object, "plausible", &orders);
 }
 
 void growth_section(Node *page, const Run *run) {

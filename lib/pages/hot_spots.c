@@ -2,9 +2,7 @@
 
 #include "analysis/call_graph.h"
 #include "analysis/hot_spots.h"
-#include "base/buffer.h"
-#include "base/format.h"
-#include "notebook/share_sources.h"
+#include "notebook/parts.h"
 #include "pages/amdahl_page.h"
 #include "stats/amdahl.h"
 
@@ -155,14 +153,12 @@ static void warn_of_few_samples(Node *page, const Profile *profile) {
     const char *where = profile->case_name ? text_printf(arena, " of %s", profile->case_name) : "";
     const char *remedy = "profile a longer run, or count instructions with --with callgrind";
     if (profile->functions.count == 0) {
-        doc_warn(page, "few-samples",
-                 text_printf(arena, "the profile%s recorded no time; %s", where, remedy));
+        doc_warn(page, "few-samples", "the profile%s recorded no time; %s", where, remedy);
     } else if (profile->samples < FEW_SAMPLES && profile->samples > 0) {
         doc_warn(page, "few-samples",
-                 text_printf(arena,
-                             "the profile%s rests on few samples (%.0f), so a share can be off by "
-                             "%.0f points; %s",
-                             where, profile->samples, profile_margin_points(profile), remedy));
+                 "the profile%s rests on few samples (%.0f), so a share can be off by "
+                 "%.0f points; %s",
+                 where, profile->samples, profile_margin_points(profile), remedy);
     }
 }
 
@@ -223,4 +219,70 @@ void hot_regions_section(Node *page, const Run *run, double goal) {
                                 cell_factor(goal > 1 ? amdahl_speedup(region->share, goal) : NAN)});
     }
     add_curves(section, shown.items, shown.count, goal);
+}
+
+static void add_moves(Node *section, Node *object, const MoveList *moves, bool is_time) {
+    const Column columns[] = {
+        {"before", "self before"},
+        {"after", "self after"},
+        {is_time ? "before_ns" : "before_count", "before", .optional = true},
+        {is_time ? "after_ns" : "after_count", "after", .optional = true},
+        {"name", "function"},
+    };
+    Node *for_people = doc_table(section, NULL, columns, COUNT_OF(columns));
+    Node *for_programs = doc_table(object, "functions", columns, COUNT_OF(columns));
+    doc_only_for(for_programs, AUDIENCE_JSON);
+    Cell (*amount)(double) = is_time ? cell_duration : cell_count;
+    EACH (move, moves) {
+        Cell cells[] = {cell_fraction(move->before), cell_fraction(move->after),
+                        amount(move->before_amount), amount(move->after_amount),
+                        cell_text(move->name)};
+        doc_row(for_people, cells);
+        doc_row(for_programs, cells);
+    }
+}
+
+/* Returns whether the amounts are times. */
+static bool add_movement_heading(Node *section, const Profile *before, const Profile *after) {
+    const char *metric = profile_metric_words(after);
+    if (!text_equal(before->metric, after->metric)) {
+        doc_line(section, TONE_DOUBTFUL,
+                 "%s: shares of %s before and of %s after; use one profiler for both",
+                 after->case_name, profile_metric_words(before), metric);
+        return false;
+    }
+    if (profile_is_counted(after)) {
+        doc_line(section, TONE_PLAIN, "%s: %s, not time", after->case_name, metric);
+        return false;
+    }
+    doc_line(section, TONE_PLAIN, "%s: shares of %s, and as much of each run's median",
+             after->case_name, metric);
+    return true;
+}
+
+void hot_spots_movement_section(Node *page, const Run *before, const ProfileList *before_profiles,
+                                const Run *after, const ProfileList *after_profiles) {
+    SCOPED_ARENA(scratch);
+    Node *list = doc_list(page, "hot_spots");
+    Node *section = NULL;
+    Map places = {0};
+    for (size_t i = 0; i < before_profiles->count; i++) {
+        map_put(&scratch, &places, before_profiles->items[i]->case_name, i);
+    }
+    EACH (item, after_profiles) {
+        const Profile *later = *item;
+        size_t place;
+        if (!map_find(&places, later->case_name, &place) ||
+            before_profiles->items[place]->id == later->id) {
+            continue;
+        }
+        const Profile *earlier = before_profiles->items[place];
+        section = section ? section : doc_group(page, NULL, "How the hot spots moved");
+        Node *object = doc_group(list, NULL, NULL);
+        doc_field(object, "case", NULL, cell_text(later->case_name));
+        doc_field(object, "before_metric", NULL, cell_text(earlier->metric));
+        doc_field(object, "after_metric", NULL, cell_text(later->metric));
+        MoveList moves = largest_moves(&scratch, before, earlier, after, later);
+        add_moves(section, object, &moves, add_movement_heading(section, earlier, later));
+    }
 }

@@ -16,4 +16,11 @@ void hot_regions_section(Node *page, const Run *run, double goal);
  * see the `most` hottest functions of each. */
 void hot_spots_page(Node *page, const ProfileList *profiles, size_t most, double goal);
 
+/* Shares alone mislead: when one function shrinks, every other share grows. So each share is also
+ * shown as an amount.
+ * For `compare`, under "hot_spots": how the shares moved in the cases that have a profile on both
+ * sides. The runs, with their samples, turn shares into times. */
+void hot_spots_movement_section(Node *page, const Run *before, const ProfileList *before_profiles,
+                                const Run *after, const ProfileList *after_profiles);
+
 #endif

@@ -1,6 +1,5 @@
 #include "pages/import_page.h"
 
-#include "base/format.h"
 #include "pages/record_pages.h"
 #include "pages/wording.h"
 
@@ -45,10 +44,9 @@ static void write_merge(Node *page, const char *name, const Merge *merge) {
     }
     if (summary->lost_links > 0) {
         doc_warn(page, "links-missing",
-                 text_printf(arena,
-                             "%s refers to %zu record%s that it does not hold; import the notebook "
-                             "that it came from, then this file again",
-                             name, summary->lost_links, text_plural(summary->lost_links)));
+                 "%s refers to %zu record%s that it does not hold; import the notebook "
+                 "that it came from, then this file again",
+                 name, summary->lost_links, text_plural(summary->lost_links));
     }
     EACH (shift, &merge->shifts) {
         const BaselineShift *baseline = &shift->baseline;

@@ -1,10 +1,8 @@
 #include "pages/ledger_pages.h"
 
 #include "base/buffer.h"
-#include "base/format.h"
 #include "pages/part_sections.h"
 #include "pages/wording.h"
-#include "render/chart.h"
 
 enum {
     MOST_WITHOUT_FOLDING = 40,
@@ -47,10 +45,8 @@ static Cell interval_of(Arena *arena, const Step *step) {
 }
 
 static void write_implied(Node *page, const LedgerEntry *entry) {
-    Estimate speedup = entry->allowing_drift;
     if (entry->outcome != OUTCOME_NONE) {
-        parts_implied_section(page, &entry->experiment->parts, speedup.value, speedup.low,
-                              speedup.high);
+        parts_implied_section(page, &entry->experiment->parts, entry->allowing_drift);
     }
 }
 
@@ -70,7 +66,7 @@ static void add_row(Node *table, const LedgerEntry *entry) {
                  cell_text(decision_word(experiment)), cell_text(experiment->conclusion),
                  cell_id(arena, 'r', experiment->before_id), cell_id(arena, 'r', step->after_id),
                  cell_timestamp(experiment->opened_at), cell_timestamp(experiment->closed_at)});
-    write_implied(doc_only_for(doc_group(row, NULL, NULL), AUDIENCE_JSON), entry);
+    write_implied(doc_group_for(row, AUDIENCE_JSON), entry);
 }
 
 static void write_result(Node *card, const LedgerEntry *entry) {
@@ -147,7 +143,7 @@ static void write_page(Node *parent, const LedgerEntry *entry, bool with_chart) 
 }
 
 static void write_pages(Node *section, const Ledger *ledger) {
-    Node *pages = doc_only_for(doc_group(section, NULL, NULL), AUDIENCE_PEOPLE);
+    Node *pages = doc_group_for(section, AUDIENCE_PEOPLE);
     size_t folded = ledger->count > MOST_WITHOUT_FOLDING ? ledger->count - LEFT_UNFOLDED : 0;
     Node *earlier = pages;
     if (folded > 0 && !doc_wants(section, AUDIENCE_TEXT)) {

@@ -1,6 +1,5 @@
-#include "pages/ledger_summary.h"
+#include "pages/ledger_pages.h"
 
-#include "base/format.h"
 #include "render/chart.h"
 
 static void write_decisions(Node *page, const Ledger *ledger) {

@@ -1,6 +1,5 @@
 #include "pages/log_page.h"
 
-#include "base/format.h"
 #include "db/experiments.h"
 #include "notebook/judging.h"
 

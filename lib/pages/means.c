@@ -1,7 +1,6 @@
 #include "pages/means.h"
 
 #include "analysis/means.h"
-#include "base/format.h"
 
 static void add_mean(Node *table, const char *name, double speedup, const char *question) {
     doc_row(table, (Cell[]){cell_text(name), cell_speedup(speedup), cell_text(question)});

@@ -1,6 +1,5 @@
 #include "pages/numbers_page.h"
 
-#include "base/format.h"
 #include "stats/means.h"
 
 #include <math.h>

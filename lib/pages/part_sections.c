@@ -1,10 +1,7 @@
 #include "pages/part_sections.h"
 
 #include "analysis/projection.h"
-#include "base/format.h"
 #include "stats/amdahl.h"
-
-#include <math.h>
 
 void parts_section(Node *page, const PartList *parts) {
     if (parts->count == 0) {
@@ -37,29 +34,27 @@ const char *parts_name(const PartList *parts) {
                                   : "the part";
 }
 
-void parts_implied_section(Node *page, const PartList *parts, double speedup, double low,
-                           double high) {
-    if (parts->count == 0 || isnan(speedup)) {
+void parts_implied_section(Node *page, const PartList *parts, Estimate overall) {
+    if (parts->count == 0 || isnan(overall.value)) {
         return;
     }
     Arena *arena = doc_arena(page);
     double fraction = parts_fraction(parts);
     double limit = amdahl_limit(fraction);
-    double implied = amdahl_speedup(fraction, speedup);
-    double least = amdahl_speedup(fraction, low);
-    double most = amdahl_speedup(fraction, high);
+    double implied = amdahl_speedup(fraction, overall.value);
+    double least = amdahl_speedup(fraction, overall.low);
+    double most = amdahl_speedup(fraction, overall.high);
     doc_field(page, "implied.fraction", NULL, cell_fraction(fraction));
     doc_field(page, "implied.limit", NULL, cell_factor(limit));
     doc_field(page, "implied.speedup", NULL, cell_speedup(implied));
     doc_field(page, "implied.low", NULL, cell_factor(least));
     doc_field(page, "implied.high", NULL, cell_factor(most));
-    if (low > limit) {
+    if (overall.low > limit) {
         doc_warn(page, "too-good",
-                 text_printf(arena,
-                             "%s is beyond the %s that Amdahl's law allows for %s of the time: "
-                             "the share was larger, something else changed, or work is skipped",
-                             format_speedup(speedup).text, format_factor(limit).text,
-                             format_percent(fraction).text));
+                 "%s is beyond the %s that Amdahl's law allows for %s of the time: "
+                 "the share was larger, something else changed, or work is skipped",
+                 format_speedup(overall.value).text, format_factor(limit).text,
+                 format_percent(fraction).text);
     }
     if (isnan(implied)) {
         doc_line(page, TONE_DOUBTFUL, "Even at no cost, %s (%s of the time) would give only %s.",

@@ -1,8 +1,7 @@
 #include "pages/progress_sections.h"
 
-#include "analysis/progress_times.h"
 #include "base/buffer.h"
-#include "pages/comparison_warnings.h"
+#include "pages/comparison_sentences.h"
 #include "pages/goal_section.h"
 #include "pages/wording.h"
 
@@ -151,20 +150,18 @@ static void warn_of_chain(Node *page, const Progress *progress) {
         if (step->tail_id != 0) {
             const char *tail = tail_message(arena, step->speedup.value, step->total_ratio,
                                             format_id('r', step->tail_id).text);
-            doc_warn(page, "tail", text_printf(arena, "in one step of the chain, %s", tail));
+            doc_warn(page, "tail", "in one step of the chain, %s", tail);
         }
         if (step->output_changed) {
-            doc_warn(page, "output-changed",
-                     text_printf(arena, "the output of %s differs from that of its control",
-                                 format_id('r', step->after_id).text));
+            doc_warn(page, "output-changed", "the output of %s differs from that of its control",
+                     format_id('r', step->after_id).text);
         }
     }
     const StringList *others = &progress->cases_left_out;
     if (others->count > 0) {
-        doc_warn(
-            page, "cases-differ",
-            text_printf(arena, "not every step measured %s, so the chained speedup leaves %s out",
-                        strings_summarise(arena, others, 5), others->count == 1 ? "it" : "them"));
+        doc_warn(page, "cases-differ",
+                 "not every step measured %s, so the chained speedup leaves %s out",
+                 strings_summarise(arena, others, 5), others->count == 1 ? "it" : "them");
     }
 }
 
@@ -188,4 +185,76 @@ void progress_section(Node *page, const Standing *standing) {
         WarningList warnings = comparison_warnings(doc_arena(page), progress->tried);
         warnings_section(page, &warnings);
     }
+}
+
+static const char *const responses[] = {NULL, "instant", "brief", "slow", "long"};
+
+static Cell how_it_feels(Arena *arena, Response was, Response is) {
+    static const char *const ranges[] = {NULL, "<0.1 s", "<1 s", "<10 s", ">10 s"};
+    if (is == RESPONSE_UNKNOWN) {
+        return cell_missing();
+    }
+    bool changed = was != RESPONSE_UNKNOWN && was != is;
+    return cell_text(text_printf(arena, "%s (%s)%s%s", responses[is], ranges[is],
+                                 changed ? ", was " : "", changed ? responses[was] : ""));
+}
+
+void progress_chained_chart(Node *page, const Progress *progress) {
+    if (progress->basis != BASIS_CHAINED) {
+        return;
+    }
+    Arena *arena = doc_arena(page);
+    ChartSeries series = {"chained", SERIES_POINTS};
+    EACH (gain, &progress->cases) {
+        Estimate speedup = gain->speedup;
+        LIST_ADD(arena, &series.points,
+                 (ChartPoint){speedup.value, 0, speedup.low, speedup.high, gain->name});
+    }
+    Chart chart = {CHART_INTERVALS, "Chained speedup over the baseline",
+                   .x = {"speedup", CELL_FACTOR}};
+    LIST_ADD(arena, &chart.series, series);
+    LIST_ADD(arena, &chart.rules, (ChartRule){"no change", 1, TONE_FAINT});
+    doc_chart(page, &chart);
+}
+
+Node *progress_cases_section(Node *page, const Progress *progress) {
+    static const Column columns[] = {
+        {"name", "case"},
+        {"baseline_ns", "baseline", .optional = true},
+        {"current_ns", "now"},
+        {"speedup", "speedup", .optional = true},
+        {NULL, "interval", true, true},
+        {"low"},
+        {"high"},
+        {"baseline_response"},
+        {"response"},
+        {NULL, "feels"},
+    };
+    Arena *arena = doc_arena(page);
+    Node *section = doc_group(page, NULL, progress->current ? "Times" : NULL);
+    Node *table = doc_table(section, "cases", columns, COUNT_OF(columns));
+    CaseTimesList rows =
+        progress->current ? progress_case_times(arena, progress) : (CaseTimesList){0};
+    double longest = NAN;
+    EACH (row, &rows) {
+        Response was = response_of(row->baseline_ns);
+        Response is = response_of(row->current_ns);
+        doc_row(table,
+                (Cell[]){cell_text(row->name), cell_duration(row->baseline_ns),
+                         cell_duration(row->current_ns), cell_speedup(row->speedup.value),
+                         cell_speedup_interval(arena, row->speedup), cell_factor(row->speedup.low),
+                         cell_factor(row->speedup.high), cell_text(responses[was]),
+                         cell_text(responses[is]), how_it_feels(arena, was, is)});
+        longest = fmax(longest, row->current_ns);
+    }
+    if (progress->basis == BASIS_CHAINED) {
+        doc_line(section, TONE_FAINT,
+                 "The two times date from different moments, so their ratio may differ from the "
+                 "speedup.");
+    }
+    if (longest < INSTANT_NS) {
+        doc_line(section, TONE_FAINT,
+                 "Someone who waits for one execution will not feel more speed.");
+    }
+    return table;
 }

@@ -1,13 +1,10 @@
 #include "pages/reach.h"
 
 #include "analysis/projection.h"
-#include "base/format.h"
 #include "notebook/parts.h"
 #include "pages/goal_section.h"
 #include "pages/part_sections.h"
 #include "stats/amdahl.h"
-
-#include <math.h>
 
 enum {
     MOST_PARTS_NAMED = 5

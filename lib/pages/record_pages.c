@@ -1,14 +1,145 @@
 #include "pages/record_pages.h"
 
 #include "db/experiments.h"
+#include "model/profile.h"
 #include "notebook/judging.h"
 #include "notebook/profiles.h"
-#include "pages/experiment_page.h"
-#include "pages/hot_spots_movement.h"
-#include "pages/run_page.h"
-#include "pages/versus_page.h"
+#include "pages/charts.h"
+#include "pages/growth.h"
+#include "pages/hot_spots.h"
+#include "pages/means.h"
+#include "pages/run_cases.h"
+#include "pages/series_sections.h"
+#include "pages/wording.h"
 
-#include <math.h>
+/* A run with its samples, and what the notebook knows about it. */
+typedef struct {
+    const Run *run;
+    const Comparison *comparison; /* NULL without a control or a "before" */
+    PartList parts;               /* of its experiment's prediction */
+    bool is_baseline;
+    int64_t controls_id; /* the run that it is the control of */
+    NoteList notes;
+    ProfileList profiles;
+} RunFacts;
+
+static void add_keys(Node *page, const RunFacts *facts) {
+    Arena *arena = doc_arena(page);
+    const Run *run = facts->run;
+    doc_field(page, "id", NULL, cell_id(arena, 'r', run->id));
+    doc_field(page, "uid", NULL, cell_text(run->uid));
+    doc_field(page, "benchmark", NULL, cell_text(run->benchmark));
+    doc_field(page, "status", NULL, cell_text(run_status_names[run->status]));
+    doc_field(page, "failure", NULL, cell_text(run->failure));
+    doc_field(page, "role", NULL, cell_text(run_role_names[run->role]));
+    doc_field(page, "label", NULL, cell_text(run->label));
+    doc_field(page, "experiment", NULL, cell_id(arena, 'e', run->experiment_id));
+    doc_field(page, "control", NULL, cell_id(arena, 'r', run->control_id));
+    doc_field(page, "repeats", NULL, cell_id(arena, 'r', run->repeats_id));
+    doc_field(page, "baseline", NULL, cell_boolean(facts->is_baseline));
+    doc_field(page, "forgotten", NULL, cell_boolean(run->forgotten));
+}
+
+static const char *origin_phrase(Arena *arena, const Run *run) {
+    const char *code = run->code.commit || run->code.snapshot
+                           ? text_printf(arena, "at %s", code_describe(arena, &run->code))
+                           : NULL;
+    if (run->source_name) {
+        return text_printf(arena, "from %s%s%s", run->source_name, code ? ", " : "",
+                           code ? code : "");
+    }
+    if (run->definition && (!code || run->role == ROLE_VERSUS)) {
+        return definition_command_line(arena, run->definition);
+    }
+    return code ? code : "imported";
+}
+
+static void add_heading(Node *page, const RunFacts *facts) {
+    Arena *arena = doc_arena(page);
+    const Run *run = facts->run;
+    const char *pairing = "";
+    if (facts->comparison) {
+        pairing = comparison_pairing_phrase(arena, facts->comparison);
+    } else if (facts->controls_id != 0) {
+        pairing =
+            text_printf(arena, ", the control of %s", format_id('r', facts->controls_id).text);
+    }
+    doc_line(page, TONE_STRONG, "%s  %s  %s%s%s%s%s", run_display_name(arena, run), run->benchmark,
+             origin_phrase(arena, run), pairing,
+             run->label ? text_printf(arena, "  [%s]", run->label) : "",
+             facts->is_baseline ? "  baseline" : "", run->forgotten ? "  forgotten" : "");
+}
+
+static void add_status(Node *page, const Run *run, PageDetail detail) {
+    static const char *const phrases[] = {[RUN_RUNNING] = "is still being measured",
+                                          [RUN_INTERRUPTED] = "was interrupted",
+                                          [RUN_FAILED] = "failed"};
+    if (run->status == RUN_COMPLETE) {
+        return;
+    }
+    /* A brief page follows the measuring, which gives the cause itself. */
+    bool with_cause = run->failure && detail == PAGE_FULL;
+    doc_line(page, run->status == RUN_FAILED ? TONE_BAD : TONE_DOUBTFUL, "%s %s%s%s",
+             format_id('r', run->id).text, phrases[run->status],
+             with_cause ? ": " : "; its samples are kept.", with_cause ? run->failure : "");
+}
+
+static void add_comparison(Node *page, const RunFacts *facts, PageDetail detail) {
+    const Comparison *comparison = facts->comparison;
+    if (!comparison) {
+        doc_field(page, "comparison", NULL, cell_missing());
+        return;
+    }
+    Node *section = doc_group(page, "comparison", NULL);
+    comparison_section(section, comparison, detail);
+    comparison_parts_section(section, comparison, &facts->parts);
+}
+
+/* A comparison's table takes the place of the run's own, if it can stand for it. */
+static bool leads_with_cases(const RunFacts *facts) {
+    const Comparison *comparison = facts->comparison;
+    return !comparison || comparison->counted < facts->run->cases.count;
+}
+
+static void add_details(Node *page, const RunFacts *facts) {
+    const Run *run = facts->run;
+    run_distribution_section(page, run, !leads_with_cases(facts));
+    if (!facts->comparison) {
+        run_charts(page, run, default_metric, MOST_CHARTED_CASES);
+    }
+    /* People have these beside the other side's already. */
+    Node *own = doc_group(page, NULL, NULL);
+    if (facts->comparison) {
+        regions_section(doc_only_for(own, AUDIENCE_JSON), run);
+    }
+    throughput_run_section(own, run);
+    counters_section(own, run);
+    growth_section(page, run);
+    hot_spots_section(page, &facts->profiles, NAN);
+    run_provenance_section(page, run);
+    notes_section(page, &facts->notes);
+}
+
+static void run_page(Node *page, const RunFacts *facts, PageDetail detail) {
+    const Run *run = facts->run;
+    warnings_section(page, &run->warnings);
+    add_keys(page, facts);
+    run_cases_keys(page, run);
+    add_heading(page, facts);
+    if (leads_with_cases(facts)) {
+        run_cases_table(page, run);
+    }
+    add_comparison(page, facts, detail);
+    add_status(page, run, detail);
+    if (!facts->comparison) {
+        regions_section(page, run);
+    }
+    Node *details = page_details(page, detail);
+    if (details) {
+        add_details(details, facts);
+    }
+    run_samples_csv(page, run);
+}
 
 /* The parts of the prediction that the run tests; none without an experiment. */
 static int load_parts(Project *project, const Run *run, PartList *parts, Error *error) {
@@ -56,61 +187,5 @@ int page_comparison(Project *project, Node *page, const Comparison *comparison, 
     doc_choose_csv(comparison_section(page, comparison, PAGE_FULL));
     comparison_parts_section(page, comparison, &parts);
     hot_spots_movement_section(page, before, &before_profiles, after, &after_profiles);
-    return 0;
-}
-
-static int add_trial(Project *project, int64_t id, ExperimentFacts *facts, Error *error) {
-    SCOPED_ARENA(scratch);
-    Run *run = NULL;
-    Comparison *comparison = NULL;
-    TRY(db_load_run(project->notebook, &scratch, id, RUN_WITH_TIMES, &run, error));
-    if (!run) {
-        return 0;
-    }
-    TRY(judge_run_alone(project, &scratch, run, &comparison, error));
-    LIST_ADD(project->arena, &facts->trials,
-             (Trial){.run_id = id,
-                     .code = code_describe(project->arena, &run->code),
-                     .attempt = run->attempt,
-                     .status = run->status,
-                     .forgotten = run->forgotten,
-                     .speedup = comparison ? comparison->speedup : estimate_without_interval(NAN),
-                     .outcome = comparison ? comparison->outcome : OUTCOME_NONE});
-    return 0;
-}
-
-int page_experiment(Project *project, Node *page, const Experiment *experiment, Error *error) {
-    Arena *arena = project->arena;
-    Run *before = NULL;
-    Comparison *comparison = NULL;
-    if (experiment->before_id != 0) {
-        TRY(db_load_run(project->notebook, arena, experiment->before_id, RUN_WITHOUT_SAMPLES,
-                        &before, error));
-    }
-    ExperimentFacts facts = {experiment, before};
-    IdList ids = {0};
-    TRY(runs_find(project, arena, runs_tried_for(experiment->id), &ids, error));
-    for (size_t i = ids.count; i-- > 0;) {
-        TRY(add_trial(project, ids.items[i], &facts, error));
-    }
-    /* Last, so that only one pair of runs is in memory at a time. */
-    TRY(judge_experiment(project, arena, experiment, RUN_WITH_SAMPLES, &comparison, error));
-    facts.comparison = comparison;
-    TRY(db_list_notes(project->notebook, arena, 0, experiment->id, &facts.notes, error));
-    experiment_page(page, &facts);
-    return 0;
-}
-
-int page_versus(Project *project, Node *page, const RunList *runs, Error *error) {
-    ComparisonList comparisons = {0};
-    for (size_t i = 1; i < runs->count; i++) {
-        Comparison *comparison = NULL;
-        TRY(judge_pair(project, project->arena, runs->items[0], runs->items[i], &comparison,
-                       error));
-        LIST_ADD(project->arena, &comparisons, comparison);
-    }
-    if (comparisons.count > 0) {
-        versus_page(page, &comparisons);
-    }
     return 0;
 }

@@ -1,22 +1,61 @@
 #include "pages/report_page.h"
 
+#include "analysis/standing.h"
 #include "db/benchmarks.h"
 #include "notebook/profiles.h"
 #include "notebook/report.h"
 #include "pages/charts.h"
+#include "pages/goal_section.h"
 #include "pages/growth.h"
 #include "pages/hot_spots.h"
 #include "pages/ledger_pages.h"
-#include "pages/ledger_summary.h"
-#include "pages/overview.h"
-#include "pages/progress_cases.h"
 #include "pages/progress_sections.h"
 #include "pages/reach.h"
-#include "pages/wording.h"
 
 enum {
     MOST_CASES_DRAWN = 8 /* keeps a page small enough to send */
 };
+
+/* "benchmarks" and their "geometric_mean". `only` names the one that the rest of the page is about,
+ * or is NULL. */
+static void overview_section(Node *page, const OverviewList *benchmarks, const char *only) {
+    static const Column columns[] = {
+        {"name", "benchmark"},
+        {"baseline", "baseline"},
+        {"current", "now"},
+        {"speedup", "speedup"},
+        {"low"},
+        {"high"},
+        {"basis", "basis"},
+        {"verdict", "verdict"},
+        {NULL, "goals", .optional = true},
+    };
+    Arena *arena = doc_arena(page);
+    Node *section = doc_group(page, NULL, "All benchmarks");
+    Node *table = doc_table(section, "benchmarks", columns, COUNT_OF(columns));
+    EACH (item, benchmarks) {
+        doc_row(table,
+                (Cell[]){cell_text(item->benchmark), cell_id(arena, 'r', item->baseline_id),
+                         cell_id(arena, 'r', item->current_id), cell_speedup(item->speedup.value),
+                         cell_factor(item->speedup.low), cell_factor(item->speedup.high),
+                         cell_text(basis_names[item->basis]),
+                         cell_text(item->unchanged ? "unchanged" : verdict_names[item->verdict]),
+                         goals_cell(arena, &item->goals)});
+    }
+    size_t count = 0;
+    size_t apart = 0;
+    double mean = overviews_mean(benchmarks, &count, &apart);
+    doc_field(section, "geometric_mean", NULL, cell_speedup(mean));
+    if (count > 1) {
+        doc_line(section, TONE_PLAIN, "Typical speedup over %zu benchmarks (geometric mean): %s%s.",
+                 count, format_speedup(mean).text,
+                 apart > 0 ? text_printf(arena, ", with %zu measured apart", apart) : "");
+    }
+    if (only) {
+        doc_line(section, TONE_FAINT, "The rest is about %s; -b NAME or --all shows the others.",
+                 only);
+    }
+}
 
 static void draw_cases(Node *page, const Progress *progress) {
     if (!doc_wants(page, AUDIENCE_HTML)) {
@@ -115,8 +154,7 @@ int page_report(Project *project, Node *page, const char *benchmark, bool of_all
     TRY(load_report(project, page, benchmark, &report, error));
     const char *headline = progress_headline(project->arena, &report.standing);
     doc_set_title(page, headline);
-    doc_line(doc_only_for(doc_group(page, NULL, NULL), AUDIENCE_TEXT), TONE_STRONG, "%s\n",
-             headline);
+    doc_line(doc_group_for(page, AUDIENCE_TEXT), TONE_STRONG, "%s\n", headline);
     progress_section(page, &report.standing);
     StringList others = {0};
     if (!project->benchmark) {

@@ -1,7 +1,7 @@
 #include "pages/run_cases.h"
 
 #include "pages/charts.h"
-#include "pages/comparison_warnings.h"
+#include "pages/comparison_sentences.h"
 #include "pages/wording.h"
 
 enum {
@@ -117,10 +117,7 @@ static void add_case_keys(Node *object, const Case *item) {
     doc_field(object, "n", NULL, cell_count(n));
     doc_field(object, "failed", NULL, cell_count((double)failures));
     doc_field(object, "input", NULL, cell_text(item->input));
-    Node *parameters = doc_list(object, "parameters");
-    EACH (parameter, &item->parameters) {
-        doc_field(parameters, "parameter", NULL, cell_text(*parameter));
-    }
+    doc_texts(object, "parameters", &item->parameters);
     doc_field(object, "skipped", NULL, cell_text(item->skipped));
     doc_field(object, "summary_only", NULL, cell_boolean(case_is_summary(item)));
     doc_field(object, "output", NULL, cell_text(output_state_names[item->output]));

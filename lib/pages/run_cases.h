@@ -1,4 +1,5 @@
-/* The cases of a run: summaries for people, and every sample for programs. */
+/* The cases of a run: summaries for people, and every sample for programs. Also
+ * (run_provenance.c) what they were measured on. */
 #ifndef PAGES_RUN_CASES_H
 #define PAGES_RUN_CASES_H
 
@@ -13,5 +14,8 @@ void run_cases_table(Node *page, const Run *run);
 void run_distribution_section(Node *page, const Run *run, bool with_cases);
 /* Makes the samples of all cases the page's CSV. */
 void run_samples_csv(Node *page, const Run *run);
+
+/* The code, definition, inputs and machine. */
+void run_provenance_section(Node *page, const Run *run);
 
 #endif

@@ -1,6 +1,6 @@
-#include "pages/run_provenance.h"
+#include "pages/run_cases.h"
 
-#include "pages/wording.h"
+#include <math.h>
 
 /* For people only, and only when it is known. */
 static void add_fact(Node *section, const char *label, const char *text) {
@@ -45,10 +45,7 @@ static void add_definition(Node *section, const Definition *definition) {
             continue;
         }
         if (info->shape == SHAPE_LIST) {
-            Node *list = doc_list(object, info->name);
-            EACH (value, values) {
-                doc_field(list, info->name, NULL, cell_text(*value));
-            }
+            doc_texts(object, info->name, values);
         } else {
             doc_field(object, info->name, NULL,
                       info->shape == SHAPE_FLAG ? cell_boolean(true) : cell_text(values->items[0]));

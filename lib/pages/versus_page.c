@@ -1,9 +1,13 @@
-#include "pages/versus_page.h"
+#include "pages/record_pages.h"
 
-#include "pages/comparison_page.h"
+#include "notebook/judging.h"
 #include "pages/comparison_sentences.h"
 #include "pages/run_cases.h"
 #include "pages/wording.h"
+
+#include <math.h>
+
+typedef LIST(Comparison *) ComparisonList;
 
 static const char *command_of(Arena *arena, const Run *run) {
     return run->definition ? definition_command_line(arena, run->definition) : run->benchmark;
@@ -94,7 +98,7 @@ static void add_run_keys(Node *list, const Run *run) {
     run_cases_keys(object, run);
 }
 
-void versus_page(Node *page, const ComparisonList *comparisons) {
+static void versus_page(Node *page, const ComparisonList *comparisons) {
     Arena *arena = doc_arena(page);
     const Comparison *first = comparisons->items[0];
     RunStatus status = first->before->status;
@@ -116,4 +120,18 @@ void versus_page(Node *page, const ComparisonList *comparisons) {
         add_run_keys(runs, after);
         comparison_section(doc_group(list, NULL, title), *comparison, PAGE_BRIEF);
     }
+}
+
+int page_versus(Project *project, Node *page, const RunList *runs, Error *error) {
+    ComparisonList comparisons = {0};
+    for (size_t i = 1; i < runs->count; i++) {
+        Comparison *comparison = NULL;
+        TRY(judge_pair(project, project->arena, runs->items[0], runs->items[i], &comparison,
+                       error));
+        LIST_ADD(project->arena, &comparisons, comparison);
+    }
+    if (comparisons.count > 0) {
+        versus_page(page, &comparisons);
+    }
+    return 0;
 }

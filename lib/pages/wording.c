@@ -141,6 +141,6 @@ void notes_section(Node *page, const NoteList *notes) {
 
 void warnings_section(Node *page, const WarningList *warnings) {
     EACH (warning, warnings) {
-        doc_warn(page, warning->code, warning->message);
+        doc_warn(page, warning->code, "%s", warning->message);
     }
 }

@@ -102,7 +102,7 @@ static const Node *table_of_fields(Arena *arena, const Node *root) {
         return NULL;
     }
     Node *table =
-        doc_table(doc_root(doc_new(arena, "")), NULL, record.columns.items, record.columns.count);
+        doc_table(doc_new(arena, "", FORMAT_CSV), NULL, record.columns.items, record.columns.count);
     doc_row(table, record.cells.items);
     return table;
 }

@@ -26,12 +26,11 @@ static void *copy_items(Arena *arena, const void *items, size_t count, size_t si
     return memcpy(arena_alloc(arena, count, size), items, count * size);
 }
 
-Document *doc_new(Arena *arena, const char *title) {
+Node *doc_new(Arena *arena, const char *title, Format format) {
     Document *document = NEW(arena, Document);
-    document->arena = arena;
-    document->title = title;
+    *document = (Document){.arena = arena, .title = title, .format = format};
     document->root = new_node(document, NODE_GROUP, NULL, NULL);
-    return document;
+    return document->root;
 }
 
 void doc_set_title(Node *node, const char *title) {
@@ -39,23 +38,15 @@ void doc_set_title(Node *node, const char *title) {
     node->document->shows_title = true;
 }
 
-void doc_set_format(Document *document, Format format) {
-    document->format = format;
-}
-
-Node *doc_root(Document *document) {
-    return document->root;
-}
-
 Arena *doc_arena(const Node *node) {
     return node->document->arena;
 }
 
-Document *doc_of(const Node *node) {
-    return node->document;
-}
-
-void doc_warn(Node *node, const char *code, const char *message) {
+void doc_warn(Node *node, const char *code, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = text_vprintf(doc_arena(node), format, arguments);
+    va_end(arguments);
     Document *document = node->document;
     SCOPED_ARENA(scratch);
     const char *whole = text_printf(&scratch, "%s %s", code, message);
@@ -124,6 +115,17 @@ void doc_rows_from(Node *table, size_t count, RowSource source, const void *cont
 Node *doc_only_for(Node *node, unsigned audiences) {
     node->audiences = audiences;
     return node;
+}
+
+Node *doc_group_for(Node *parent, unsigned audiences) {
+    return doc_only_for(doc_group(parent, NULL, NULL), audiences);
+}
+
+void doc_texts(Node *parent, const char *key, const StringList *texts) {
+    Node *list = doc_list(parent, key);
+    EACH (text, texts) {
+        doc_field(list, NULL, NULL, cell_text(*text));
+    }
 }
 
 bool doc_wants(const Node *node, unsigned audiences) {

@@ -15,24 +15,21 @@
 typedef struct Node Node;
 typedef struct Document Document;
 
-/* `title` names the HTML page. */
-Document *doc_new(Arena *arena, const char *title);
+/* Returns the root. `title` names the HTML page. */
+Node *doc_new(Arena *arena, const char *title, Format format);
 /* Replaces the title, and shows it as the top heading in Markdown and HTML. */
 void doc_set_title(Node *node, const char *title);
-/* Text unless set. Set it before the document is filled, for doc_wants. */
-void doc_set_format(Document *document, Format format);
-Node *doc_root(Document *document);
-/* The arena and the document of any node. */
 Arena *doc_arena(const Node *node);
-Document *doc_of(const Node *node);
 /* Goes to "warnings" in JSON and to standard error; a repeat of the same warning is dropped. */
-void doc_warn(Node *node, const char *code, const char *message);
+void doc_warn(Node *node, const char *code, const char *format, ...) PRINTF_LIKE(3);
 
 /* With a key it is a JSON object of its own; without, its keys join its parent's. With a title it
  * is a section with a heading. */
 Node *doc_group(Node *parent, const char *key, const char *title);
 /* A JSON array. Its children are groups (objects) or fields (bare values), whose keys go unused. */
 Node *doc_list(Node *parent, const char *key);
+/* An array of texts, for programs alone. */
+void doc_texts(Node *parent, const char *key, const StringList *texts);
 void doc_field(Node *parent, const char *key, const char *label, Cell cell);
 /* A key figure. In HTML, neighbouring tiles form a row of large figures; elsewhere it is a field.
  * `caption` may be NULL. */
@@ -51,6 +48,8 @@ void doc_rows_from(Node *table, size_t count, RowSource source, const void *cont
 
 /* Limits a node, and all below it, to some formats; 0 leaves it to CSV. Returns the node. */
 Node *doc_only_for(Node *node, unsigned audiences);
+/* A group without key or title, limited in the same way. */
+Node *doc_group_for(Node *parent, unsigned audiences);
 /* Whether anything limited to these formats will be rendered, so costly parts can be left out.
  * CSV counts as AUDIENCE_JSON here, and 0 asks for CSV alone. */
 bool doc_wants(const Node *node, unsigned audiences);

@@ -1,7 +1,6 @@
 /* One page that needs no other file and no script. */
 #include "base/buffer.h"
 #include "render/markup.h"
-#include "render/patch.h"
 #include "render/svg.h"
 
 #include <string.h>

@@ -183,7 +183,8 @@ static void write_node(Writer *writer, const Node *node) {
 void render_json(const Document *document, FILE *out) {
     SCOPED_ARENA(scratch);
     const Column columns[] = {{.key = "code"}, {.key = "message"}};
-    Node *warnings = doc_table(doc_root(doc_new(&scratch, "")), NULL, columns, COUNT_OF(columns));
+    Node *warnings =
+        doc_table(doc_new(&scratch, "", FORMAT_JSON), NULL, columns, COUNT_OF(columns));
     EACH (warning, &document->warnings) {
         doc_row(warnings, (Cell[]){cell_text(warning->code), cell_text(warning->message)});
     }

@@ -1,7 +1,6 @@
 /* GitHub's flavour of Markdown. Every block ends in a blank line. */
 #include "render/histogram.h"
 #include "render/markup.h"
-#include "render/patch.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -36,3 +36,21 @@ size_t markup_opening(const NodeList *blocks) {
 int markup_heading_level(size_t depth) {
     return depth < 4 ? (int)depth + 2 : 6;
 }
+
+bool patch_recognise(const char *text) {
+    return text_starts_with(text, "diff --git ") || text_starts_with(text, "--- ");
+}
+
+Tone patch_line_tone(PatchReader *reader, const char *line) {
+    if (text_starts_with(line, "@@ ")) {
+        reader->in_hunk = true;
+        return TONE_FAINT;
+    }
+    if (text_starts_with(line, "diff ")) {
+        reader->in_hunk = false;
+    }
+    if (!reader->in_hunk) {
+        return TONE_STRONG;
+    }
+    return line[0] == '+' ? TONE_GOOD : line[0] == '-' ? TONE_BAD : TONE_PLAIN;
+}

@@ -4,7 +4,8 @@
 
 const char *const format_names[FORMAT_COUNT] = {"text", "markdown", "json", "csv", "html"};
 
-void render_document(const Document *document, const Terminal *terminal, FILE *out) {
+void render_document(const Node *page, const Terminal *terminal, FILE *out) {
+    const Document *document = page->document;
     switch (document->format) {
     case FORMAT_MARKDOWN:
         render_markdown(document, out);
@@ -23,8 +24,8 @@ void render_document(const Document *document, const Terminal *terminal, FILE *o
     }
 }
 
-void render_warnings(const Document *document, const Terminal *terminal, FILE *out) {
-    EACH (warning, &document->warnings) {
+void render_warnings(const Node *page, const Terminal *terminal, FILE *out) {
+    EACH (warning, &page->document->warnings) {
         SCOPED_ARENA(scratch);
         const char *text = text_printf(&scratch, "%s [%s]", warning->message, warning->code);
         terminal_remark(terminal, TONE_DOUBTFUL, "warning:", text, out);

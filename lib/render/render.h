@@ -7,8 +7,8 @@
 
 extern const char *const format_names[FORMAT_COUNT];
 
-void render_document(const Document *document, const Terminal *terminal, FILE *out);
+void render_document(const Node *page, const Terminal *terminal, FILE *out);
 /* The warnings alone, as they go to standard error. */
-void render_warnings(const Document *document, const Terminal *terminal, FILE *out);
+void render_warnings(const Node *page, const Terminal *terminal, FILE *out);
 
 #endif

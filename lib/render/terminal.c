@@ -22,8 +22,7 @@ Terminal terminal_of(int fd) {
                       !text_equal(getenv("TERM"), "dumb");
     const char *asked = getenv("COLUMNS");
     int64_t columns = 0;
-    Error ignored;
-    if (!asked || quantity_parse_integer("", asked, 1, MOST_COLUMNS, &columns, &ignored) < 0) {
+    if (!asked || quantity_parse_integer("", asked, 1, MOST_COLUMNS, &columns, IGNORED_ERROR) < 0) {
         struct winsize size = {0};
         bool sized = terminal.interactive && ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
         columns = sized ? size.ws_col : terminal.interactive ? USUAL_COLUMNS : 0;

@@ -1,7 +1,7 @@
 #include "render/text_page.h"
 
 #include "render/histogram.h"
-#include "render/patch.h"
+#include "render/markup.h"
 
 #include <string.h>
 

@@ -1,8 +1,6 @@
 /* An end that is NaN fails every comparison, so no interval reads as inconclusive. */
 #include "stats/verdict.h"
 
-#include <stddef.h>
-
 const char *const verdict_names[7] = {
     NULL, "inconclusive", "same", "faster", "slower", "looks-faster", "looks-slower",
 };

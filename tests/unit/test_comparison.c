@@ -4,7 +4,7 @@
 #include "analysis/comparison_outcome.h"
 #include "analysis/region_times.h"
 #include "analysis/stopping.h"
-#include "pages/comparison_warnings.h"
+#include "pages/comparison_sentences.h"
 
 static Case *add_times(Run *run, const char *name, const char *times) {
     Case *item = run_add_case(test_arena, run, name);

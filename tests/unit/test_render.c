@@ -2,6 +2,7 @@
 
 #include "render/chart.h"
 #include "render/csv.h"
+#include "render/node.h"
 #include "render/render.h"
 
 #include <math.h>
@@ -9,15 +10,15 @@
 #include <string.h>
 
 static Node *new_page(void) {
-    return doc_root(doc_new(test_arena, "title"));
+    return doc_new(test_arena, "title", FORMAT_TEXT);
 }
 
 static const char *rendered_for(const Node *page, Format format, Terminal terminal) {
     char *bytes = NULL;
     size_t length = 0;
     FILE *out = open_memstream(&bytes, &length);
-    doc_set_format(doc_of(page), format);
-    render_document(doc_of(page), &terminal, out);
+    page->document->format = format;
+    render_document(page, &terminal, out);
     fclose(out);
     const char *text = text_copy(test_arena, bytes);
     free(bytes);
@@ -110,7 +111,7 @@ static void csv_without_a_table_is_one_row_of_fields(void) {
 static void csv_wants_what_json_wants(void) {
     Node *page = new_page();
     CU_ASSERT_FALSE(doc_wants(page, AUDIENCE_JSON) || doc_wants(page, 0));
-    doc_set_format(doc_of(page), FORMAT_CSV);
+    page->document->format = FORMAT_CSV;
     CU_ASSERT_TRUE(doc_wants(page, AUDIENCE_JSON) && doc_wants(page, 0));
     CU_ASSERT_FALSE(doc_wants(page, AUDIENCE_PEOPLE));
 }
