@@ -181,6 +181,7 @@ static int load_samples(Notebook *notebook, Arena *arena, CaseKey key, const cha
     item->samples.items = NEW_ARRAY(arena, Sample, (size_t)count);
     item->samples.capacity = (size_t)count;
     const Metric *metrics[METRIC_COUNT];
+    size_t places[METRIC_COUNT] = {0}; /* of their series in the case, from 1 */
     int metric_count = 0;
     SCOPED_BUFFER(sql);
     buffer_add_text(&sql, only ? "SELECT round, failed"
@@ -204,12 +205,13 @@ static int load_samples(Notebook *notebook, Arena *arena, CaseKey key, const cha
             if (isnan(value)) {
                 continue;
             }
-            Series *series = case_series_for(arena, item, metrics[i]);
-            if (!series->values.items) {
+            if (places[i] == 0) {
+                Series *series = case_series_for(arena, item, metrics[i]);
                 series->values = (NumberList){NEW_ARRAY(arena, double, (size_t)count),
                                               .capacity = (size_t)count};
+                places[i] = (size_t)(series - item->series.items) + 1;
             }
-            series_add(arena, series, sample.round, value);
+            series_add(arena, &item->series.items[places[i] - 1], sample.round, value);
         }
     }
     return found;

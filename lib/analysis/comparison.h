@@ -40,11 +40,11 @@ typedef struct {
     StringList only_before;   /* names of the cases that one side lacks */
     StringList only_after;
 
-    Estimate speedup; /* overall: geometric over the counted cases, not widened by drift */
-    Verdict verdict;
+    Estimate speedup;   /* overall: geometric over the counted cases, not widened by drift */
     size_t rounds;      /* in which every counted case has a pair; with none, any case */
     double total_ratio; /* geometric over the cases' */
-    bool tail;          /* the total disagrees with the interval */
+    Verdict verdict;
+    bool tail; /* the total disagrees with the interval */
 
     /* What a reader should know before trusting it. */
     size_t before_failures;
@@ -52,15 +52,15 @@ typedef struct {
     Noise noise;
     StringList definition_changes; /* names of settings */
     MachineChangeList machine_changes;
+    const Run *same_as; /* the run that shows that nothing changed, unless measuring did */
+    const char *recorded_parameters; /* of the run that the control repeats, if not today's */
     bool output_changed;
     bool nothing_changed; /* both sides are the same code, definition and executable */
-    const Run *same_as;   /* the run that shows this, unless measuring did */
     bool not_rebuilt;     /* the source was edited, but both sides ran one stale executable */
-    const char *recorded_parameters; /* of the run that the control repeats, if not today's */
 
     /* Set by comparison_test_hypothesis. */
-    double expect;
     Outcome outcome;
+    double expect;
     Withheld withheld;
     LIST(Attempt) other_attempts;
 } Comparison;

@@ -110,14 +110,22 @@ size_t case_count_series(const Case *item, MetricOrigin origin) {
     return count;
 }
 
+/* Most series have a value for each sample, at the sample's own index. */
+static double value_for(const Series *series, size_t index, int32_t round) {
+    bool aligned =
+        !series->rounds && index < series->values.count && series_round(series, index) == round;
+    return aligned ? series->values.items[index] : series_value(series, round);
+}
+
 /* `second` is NULL for the values of `first` alone. */
 static void add_sums(Arena *arena, const Case *item, const Series *first, const Series *second,
                      Series *sums) {
     sums->values.capacity = first->values.count;
     sums->values.items = NEW_ARRAY(arena, double, first->values.count);
-    EACH (sample, &item->samples) {
-        double sum = series_value(first, sample->round);
-        sum += second ? series_value(second, sample->round) : 0;
+    for (size_t i = 0; i < item->samples.count; i++) {
+        const Sample *sample = &item->samples.items[i];
+        double sum = value_for(first, i, sample->round);
+        sum += second ? value_for(second, i, sample->round) : 0;
         if (!sample->failed && !isnan(sum)) {
             series_add(arena, sums, sample->round, sum);
         }

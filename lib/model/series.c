@@ -14,7 +14,7 @@ Reported *series_reported(Arena *arena, Series *series) {
     return series->reported;
 }
 
-void series_add(Arena *arena, Series *series, int32_t round, double value) {
+void series_add_slowly(Arena *arena, Series *series, int32_t round, double value) {
     if (round == WHOLE_CASE && series->metric->origin == ORIGIN_COUNTER) {
         NumberList *figures = &series_reported(arena, series)->figures;
         LIST_ADD(arena, figures, value);

@@ -38,9 +38,21 @@ struct Series {
 
 Reported reported_nothing(void);
 
+/* What series_add does where it needs memory. */
+void series_add_slowly(Arena *arena, Series *series, int32_t round, double value);
+
 /* Rounds must not fall. They may repeat, where a tool gave a counter twice for one execution.
  * A counter's value for WHOLE_CASE joins the reported figures. */
-void series_add(Arena *arena, Series *series, int32_t round, double value);
+static inline void series_add(Arena *arena, Series *series, int32_t round, double value) {
+    NumberList *values = &series->values;
+    if (values->count > 0 && values->count < values->capacity && !series->rounds &&
+        (int64_t)round - series->first_round == (int64_t)values->count) {
+        values->items[values->count++] = value;
+    } else {
+        series_add_slowly(arena, series, round, value);
+    }
+}
+
 /* One execution's time in a region, over all its calls. */
 void series_add_calls(Arena *arena, Series *region, int32_t round, double total_ns, double calls);
 /* Its summary, made with nothing known if there was none. */

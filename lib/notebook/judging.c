@@ -33,8 +33,8 @@ static int learn_drift_from(const Judge *judge, const Run *model, Drift *drift, 
     }
     if (repeats.count >= DRIFT_FEWEST_RUNS && repeats.count > drift->runs) {
         EACH (run, &repeats) {
-            TRY(db_load_run(judge->project->notebook, &scratch, (*run)->id, RUN_WITH_TIMES, run,
-                            error));
+            TRY(db_load_run(judge->project->notebook, &scratch, (*run)->id,
+                            RUN_WITH_METRIC(default_metric->name), run, error));
         }
         *drift = drift_learned(&repeats, default_metric);
     }
@@ -133,10 +133,11 @@ static int judge_alone(const Judge *judge, const Experiment *experiment, const R
 static int add_attempt(const Judge *judge, const Experiment *experiment, int64_t id,
                        Comparison *comparison, Error *error) {
     SCOPED_ARENA(scratch);
-    Judge passing = {judge->project, &scratch, RUN_WITH_TIMES};
+    Judge passing = {judge->project, &scratch, RUN_WITH_METRIC(default_metric->name)};
     Run *run = NULL;
     Comparison *other = NULL;
-    TRY(db_load_run(judge->project->notebook, &scratch, id, RUN_WITH_TIMES, &run, error));
+    TRY(db_load_run(judge->project->notebook, &scratch, id, RUN_WITH_METRIC(default_metric->name),
+                    &run, error));
     if (run && runs_are_attempts_at_one_change(run, comparison->after)) {
         TRY(judge_alone(&passing, experiment, run, &other, error));
     }
@@ -206,7 +207,7 @@ int judge_run_alone(Project *project, Arena *arena, const Run *run, Comparison *
     Judge judge;
     Experiment *experiment = NULL;
     TRY(start_judging(project, arena, run, &judge, &experiment, error));
-    judge.detail = RUN_WITH_TIMES;
+    judge.detail = RUN_WITH_METRIC(default_metric->name);
     return judge_alone(&judge, experiment, run, comparison, error);
 }
 
