@@ -137,8 +137,10 @@ int arguments_parse(Arena *arena, const StringList *words, Arguments *arguments,
         } else if (!arguments->command &&
                    (text_equal(word, "--version") || text_equal(word, "-V"))) {
             arguments->version = true;
+        } else if (word[1] == '-') {
+            TRY(take_long(&parser, word, error));
         } else {
-            TRY((word[1] == '-' ? take_long : take_short)(&parser, word, error));
+            TRY(take_short(&parser, word, error));
         }
     }
     return 0;

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/words.h"
 #include "vcs/checkout.h"
+#include "vcs/git_call.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -199,4 +200,8 @@ int build_key(Repo *repo, const ScratchRecipe *recipe, BuildKey *key, Error *err
     TRY(checkout_hash_history(repo, recipe->code, &hash, error));
     key->history = hash_digest(&hash);
     return 0;
+}
+
+StringList scratch_environment(Arena *arena) {
+    return repo_locating_variables(arena);
 }

@@ -5,7 +5,6 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "vcs/checkout.h"
-#include "workspace/build_key.h"
 #include "workspace/cache.h"
 
 #include <fcntl.h>
@@ -22,10 +21,6 @@ struct Scratch {
 };
 
 static Scratch *held; /* all that this process has acquired and not released */
-
-StringList scratch_environment(Arena *arena) {
-    return repo_locating_variables(arena);
-}
 
 /* Tells the files that a build wrote from those that were checked out. */
 typedef struct {

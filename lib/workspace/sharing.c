@@ -209,7 +209,9 @@ int sharing_complete(Arena *arena, Sharing *sharing, const char *copy, Error *er
         if (folder_holds_dependencies(from) || holds_named_interpreter(&named, *entry) ||
             leads_outside(arena, plan, from)) {
             LIST_ADD(arena, &sharing->shared, from);
-            TRY(is_present(to) ? 0 : link_into(arena, from, to, error));
+            if (!is_present(to)) {
+                TRY(link_into(arena, from, to, error));
+            }
         } else if (!is_present(to)) {
             TRY(share_data(arena, sharing, from, to, &copied, error));
         }

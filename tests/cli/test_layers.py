@@ -1,6 +1,7 @@
 """The shape of the source, as docs/architecture.md gives it."""
+import graphlib
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 
 from harness import ROOT
 
@@ -50,6 +51,15 @@ def test_each_layer_includes_only_those_below_it():
     ] == []
 
 
+def test_there_is_no_circle_of_includes():
+    """A source and its header are one module."""
+    needs = defaultdict(set)
+    for name, header in includes('"'):
+        needs[name[:-2]] |= {header[:-2]} - {name[:-2]}
+    order = list(graphlib.TopologicalSorter(needs).static_order())
+    assert order.index("base/arena") < order.index("cli/main")
+
+
 def test_each_library_has_one_user():
     assert [
         (name, header)
@@ -58,10 +68,27 @@ def test_each_library_has_one_user():
     ] == []
 
 
+def test_only_pages_and_commands_write_documents():
+    writing = files_with(r"\bdoc_\w+\(|\bcell_text\(")
+    assert {layer_of(name) for name in writing} == WRITE_DOCUMENTS
+
+
 def test_only_cli_reads_options_or_prints():
     printing = files_with(r"\boption_(given|values?)\(|[(,] ?std(out|err)[,)]")
     # When memory runs out, there is no way to hand an error up.
     assert {layer_of(name) for name in printing - {"base/arena.c"}} == {"cli"}
+
+
+def test_runs_are_chosen_in_one_file():
+    choosing = files_with(r"\(RunFilter\)\{|RunFilter \w+ = \{")
+    assert choosing == {"notebook/run_queries.c"}
+
+
+def test_no_two_structs_share_a_name():
+    names = Counter(
+        name for text in SOURCES.values() for name in re.findall(r"^\} (\w+);", text, re.M)
+    )
+    assert "Run" in names and [name for name, count in names.items() if count > 1] == []
 
 
 def test_cli_is_under_a_fifth_of_the_source():
@@ -69,3 +96,8 @@ def test_cli_is_under_a_fifth_of_the_source():
     for name, text in SOURCES.items():
         lines[layer_of(name)] += text.count("\n")
     assert 0 < lines["cli"] < lines.total() / 5
+
+
+def test_no_call_hides_in_a_condition():
+    """As in TRY(condition ? call() : 0), where a plain `if` belongs."""
+    assert files_with(r"\bTRY\((?:[^(),;?]|\((?:[^()]|\([^()]*\))*\))*\?") == set()
