@@ -76,6 +76,7 @@ static const StoredField case_fields[] = {
     FIELD(CaseRow, run_id, ID),
     FIELD_AS(CaseRow, index, "case_index", INTEGER),
     FIELD_AS(CaseRow, item.name, "name", NAME),
+    FIELD_AS(CaseRow, item.qualifier, "qualifier", TEXT),
     FIELD_AS(CaseRow, item.input, "input", TEXT),
     FIELD_AS(CaseRow, item.parameters, "parameters", WORDS),
     FIELD_AS(CaseRow, item.work, "work", NUMBER),

@@ -35,6 +35,8 @@ CREATE TABLE tools (
 ) WITHOUT ROWID;
 
 -- `counters` now holds every metric that is neither a column of `samples` nor a region.
+ALTER TABLE cases ADD qualifier TEXT /* left off a name that is distinct without it: Go's package */;
+
 ALTER TABLE counters ADD better TEXT CHECK (better IN ('lower', 'higher')) /* NULL: not known */;
 
 ALTER TABLE experiments ADD author TEXT /* who wrote it down */;

@@ -28,10 +28,11 @@ const Command import_command = {
     .usage = "FILE... [-b NAME] [--label TEXT] [--commit REV]",
     .summary = "Take in other tools' results, an export or another notebook",
     .description =
-        "Reads hyperfine (JSON and CSV), Google Benchmark, go test -bench, pytest-benchmark, "
-        "pyperf, JMH, criterion.rs (sample.json), cargo bench, bash and GNU time, perf stat, a CSV "
-        "or TSV table, or a column of numbers. The format is recognised by content, gzipped or "
-        "not, and - is standard input.\n\n"
+        "Reads the JSON, CSV or printed output of hyperfine, Google Benchmark, pytest-benchmark, "
+        "pyperf, JMH and criterion.rs; the output of go test -bench, cargo bench, Divan, Catch2, "
+        "BenchmarkDotNet, Ruby's Benchmark, bash and GNU time and perf stat; a CSV or TSV table; "
+        "or a column of numbers. The format is recognised by content, gzipped or not, and - is "
+        "standard input.\n\n"
         "Each file becomes one run, of the benchmark given with -b or else of one named after the "
         "file. An export or another notebook is merged. The same content twice adds nothing, and "
         "if any file is bad, nothing is changed.",

@@ -69,16 +69,22 @@ static bool is_one_command(const Run *run) {
            (run->source_format && text_starts_with(run->source_format, "hyperfine"));
 }
 
+/* An imported name carries its qualifier only in a file that repeats the name. */
 static void match_by_name(Arena *arena, Arena *scratch, Comparison *comparison) {
     const Run *before = comparison->before;
     Map index = {0};
     bool *matched = NEW_ARRAY(scratch, bool, before->cases.count);
     for (size_t i = 0; i < before->cases.count; i++) {
+        map_put(scratch, &index, case_qualified_name(scratch, &before->cases.items[i]), i);
+    }
+    for (size_t i = 0; i < before->cases.count; i++) {
         map_put(scratch, &index, before->cases.items[i].name, i);
     }
     EACH (item, &comparison->after->cases) {
         size_t i = 0;
-        if (map_find(&index, item->name, &i)) {
+        if ((map_find(&index, item->name, &i) ||
+             map_find(&index, case_qualified_name(scratch, item), &i)) &&
+            !matched[i]) {
             matched[i] = true;
             add_case(arena, comparison, &before->cases.items[i], item);
         } else {

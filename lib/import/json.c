@@ -15,6 +15,7 @@ typedef struct {
     const char *name;
     size_t first_line;
     size_t line;
+    bool shows_nul;
     size_t depth;
     Buffer clean;
     Arena scratch;
@@ -46,8 +47,12 @@ static int scan_string(JsonScan *scan, const char **at, Error *error) {
             return FAIL_AT(error, scan->name, scan->line, "a JSON string is not closed");
         }
         /* cJSON reads an escape with a bad digit as \u0000, and that cuts the string. */
-        if (end[1] == 'u' &&
-            (text_starts_with(end + 2, "0000") || strspn(end + 2, "0123456789abcdefABCDEF") < 4)) {
+        bool is_nul = text_starts_with(end, "\\u0000");
+        if (is_nul && scan->shows_nul) {
+            buffer_add(&scan->clean, *at, (size_t)(end - *at));
+            buffer_add_text(&scan->clean, "\\u24");
+            *at = end + strlen("\\u00");
+        } else if (is_nul || (end[1] == 'u' && strspn(end + 2, "0123456789abcdefABCDEF") < 4)) {
             return FAIL_AT(error, scan->name, scan->line, "a JSON string cannot hold %.6s", end);
         }
         end += 2;
@@ -198,9 +203,10 @@ static int build_tree(Arena *arena, const JsonScan *scan, const Json **root, Err
     return 0;
 }
 
-int json_read(Arena *arena, Source *source, const Json **root, Error *error) {
+static int read_rest(Arena *arena, Source *source, bool shows_nul, const Json **root,
+                     Error *error) {
     size_t first = source_line_number(source) + 1;
-    CLEANUP(scan_release) JsonScan scan = {source_name(source), first, first};
+    CLEANUP(scan_release) JsonScan scan = {source_name(source), first, first, shows_nul};
     for (;;) {
         char *line = NULL;
         TRY(source_read_line(source, &line, error));
@@ -212,6 +218,22 @@ int json_read(Arena *arena, Source *source, const Json **root, Error *error) {
         }
         TRY(scan_text(&scan, line, error));
     }
+}
+
+int json_read(Arena *arena, Source *source, const Json **root, Error *error) {
+    return read_rest(arena, source, false, root, error);
+}
+
+int json_read_results(Arena *arena, Source *source, const Json **root, Error *error) {
+    return read_rest(arena, source, true, root, error);
+}
+
+int json_parse_result(Arena *arena, const Source *source, const char *line, const Json **root,
+                      Error *error) {
+    size_t number = source_line_number(source);
+    CLEANUP(scan_release) JsonScan scan = {source_name(source), number, number, true};
+    TRY(scan_text(&scan, line, error));
+    return build_tree(arena, &scan, root, error);
 }
 
 int json_parse(Arena *arena, const char *name, size_t line, const char *text, const Json **root,

@@ -30,6 +30,11 @@ int json_read(Arena *arena, Source *source, const Json **root, Error *error);
 /* UTF-8 `text` that starts at `line` of the file `name`, such as one line of JSON Lines. */
 int json_parse(Arena *arena, const char *name, size_t line, const char *text, const Json **root,
                Error *error);
+/* The same two for a tool's results, where a string is a label and is never run: "\u0000" reads
+ * as the symbol for it, U+2400. */
+int json_read_results(Arena *arena, Source *source, const Json **root, Error *error);
+int json_parse_result(Arena *arena, const Source *source, const char *line, const Json **root,
+                      Error *error);
 
 JsonType json_type(const Json *value);
 /* For messages: "a number", "an object", "null", "nothing". */

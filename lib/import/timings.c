@@ -10,9 +10,33 @@
 
 /* Text that none of these claims is read as a table. */
 static const TimingFormat *const formats[] = {
-    &hyperfine_format,   &google_benchmark_format, &pytest_benchmark_format, &pyperf_format,
-    &jmh_format,         &criterion_format,        &own_json_format,         &go_bench_format,
-    &cargo_bench_format, &perf_stat_format,        &time_command_format,
+    &hyperfine_format,
+    &google_benchmark_format,
+    &pytest_benchmark_format,
+    &pyperf_format,
+    &jmh_format,
+    &criterion_format,
+    &own_json_format,
+    &go_bench_format,
+    &cargo_bench_format,
+    &divan_format,
+    &google_csv_format,
+    &google_console_format,
+    &catch2_format,
+    &jmh_csv_format,
+    &jmh_text_format,
+    &hyperfine_first_csv_format,
+    &hyperfine_second_csv_format,
+    &hyperfine_console_format,
+    &hyperfine_markdown_format,
+    &pytest_csv_format,
+    &pytest_text_format,
+    &pyperf_text_format,
+    &criterion_csv_format,
+    &benchmark_dot_net_format,
+    &ruby_benchmark_format,
+    &perf_stat_format,
+    &time_command_format,
 };
 
 /* In the order of the list, so that `time go test -bench .` is Go's output and not time's. */
@@ -23,7 +47,7 @@ static const TimingFormat *text_format_of(const char *text) {
         buffer_truncate(&line, 0);
         buffer_add(&line, at, strcspn(at, "\n"));
         at += line.length;
-        strip_colours(line.data);
+        tidy_line(line.data);
         for (size_t i = 0; i < best; i++) {
             if (formats[i]->matches_line && formats[i]->matches_line(line.data)) {
                 best = i;
@@ -43,7 +67,7 @@ static bool looks_like_json(const char *text) {
 
 static int read_json(RunReader *reader, Error *error) {
     const Json *root = NULL;
-    TRY(json_read(reader->scratch, reader->source, &root, error));
+    TRY(json_read_results(reader->scratch, reader->source, &root, error));
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         if (formats[i]->matches_json && formats[i]->matches_json(root)) {
             reader->run->source_format = formats[i]->name;
@@ -104,6 +128,7 @@ static int read_any(RunReader *reader, Error *error) {
 /* A case with nothing in it is skipped, and a file with nothing else is refused. */
 static int check_cases(RunReader *reader, Error *error) {
     StringList skipped = {0};
+    StringList partial = {0};
     EACH (item, &reader->run->cases) {
         item->work = item->work > 0 && isfinite(item->work) ? item->work : (double)NAN;
         Series *times = case_series(item, metric_name(METRIC_WALL));
@@ -111,12 +136,22 @@ static int check_cases(RunReader *reader, Error *error) {
             times->reported = NULL;
         }
         if (item->samples.count > 0 || case_is_summary(item)) {
+            if (item->skipped && case_failures(item) == 0) {
+                LIST_ADD(
+                    reader->scratch, &partial,
+                    text_printf(reader->scratch, "%.200s (%.200s)", item->name, item->skipped));
+            }
             item->skipped = NULL;
             continue;
         }
         item->skipped = item->skipped ? item->skipped : "no times were recorded";
         LIST_ADD(reader->scratch, &skipped,
                  text_printf(reader->scratch, "%.200s (%.200s)", item->name, item->skipped));
+    }
+    if (partial.count > 0) {
+        warnings_add(reader->arena, &reader->run->warnings, "import-partial",
+                     "%s: left out results with no time: %s", source_name(reader->source),
+                     strings_summarise(reader->scratch, &partial, 3));
     }
     if (skipped.count < reader->run->cases.count) {
         return 0;
@@ -157,6 +192,7 @@ int timings_read(Arena *arena, Source *source, const TableOptions *options, Run 
     source_hash_into(source, NULL);
     TRY(result);
     reader_settle_names(&reader);
+    reader_warn_of_omissions(&reader);
     TRY(check_cases(&reader, error));
     *run = reader.run;
     (*run)->benchmark = (*run)->benchmark ? (*run)->benchmark : benchmark_name(&reader);

@@ -148,6 +148,11 @@ Series case_values(Arena *arena, const Case *item, const char *name) {
     return values;
 }
 
+const char *case_qualified_name(Arena *arena, const Case *item) {
+    return item->qualifier ? text_printf(arena, "%s (%s)", item->name, item->qualifier)
+                           : item->name;
+}
+
 size_t case_failures(const Case *item) {
     size_t failures = 0;
     EACH (sample, &item->samples) {

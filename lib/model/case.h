@@ -35,6 +35,7 @@ extern const char *const output_state_names[4];
 
 typedef struct {
     const char *name;      /* distinct within the run */
+    const char *qualifier; /* left off an imported name that is distinct without it: Go's package */
     const char *input;     /* the name of one of the run's inputs */
     StringList parameters; /* NAME=VALUE */
     double work;           /* per execution */
@@ -70,6 +71,8 @@ size_t case_count_series(const Case *item, MetricOrigin origin);
  * by a caller that has no more use for their rounds. */
 Series case_values(Arena *arena, const Case *item, const char *name);
 
+/* "BenchmarkJoin (example.com/demo)", as a file that repeats the name would have it. */
+const char *case_qualified_name(Arena *arena, const Case *item);
 size_t case_failures(const Case *item);
 /* Whether a tool's summary of the times stands in place of samples. */
 bool case_is_summary(const Case *item);

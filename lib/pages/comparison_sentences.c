@@ -219,7 +219,9 @@ static void warn_of_cases(Arena *arena, WarningList *warnings, const Comparison 
             LIST_ADD(arena, &without_values,
                      text_printf(arena, "%s (%s)", item->name, left_out_phrase(item->left_out)));
         }
-        if (!text_equal(item->before->name, item->after->name)) {
+        if (!text_equal(item->before->name, item->after->name) &&
+            !text_equal(case_qualified_name(arena, item->before),
+                        case_qualified_name(arena, item->after))) {
             warnings_add(arena, warnings, "cases-differ",
                          "each side has one command, so %s is compared with %s", item->before->name,
                          item->after->name);

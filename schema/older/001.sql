@@ -14,6 +14,8 @@ SELECT iif(role = 'imported', NULL, coalesce(control_id, id)) AS session_id,
        NULL AS side_name, NULL AS author, NULL AS build_ns, NULL AS files_read, *
 FROM main.runs AS run;
 
+CREATE TEMP VIEW cases AS SELECT NULL AS qualifier, * FROM main.cases;
+
 CREATE TEMP VIEW counters AS SELECT NULL AS better, * FROM main.counters;
 
 CREATE TEMP VIEW experiments AS

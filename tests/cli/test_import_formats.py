@@ -224,7 +224,7 @@ def test_what_the_installed_hyperfine_and_bash_write_reads_back(folder):
         ('{"results": [{"command": "a", "times": [NaN]}]}', "found null"),
         ('{"results": [{"command": "a", "times": [-1]}]}', "negative"),
         ('{"results": [{"command": "a", "times": [1e999]}]}', "too large"),
-        ('{"results": [{"command": "a\\u0000b", "times": [1]}]}', "cannot hold \\u0000"),
+        ('{"results": [{"command": "a\\u00zb", "times": [1]}]}', "cannot hold \\u00zb"),
         ('{"results": [{"command": "a", "times": [1], "times": [2]}]}', "times is given twice"),
         ('{"results": [{"command": "a", "times": [1, 2], "exit_codes": [0]}]}', "1 exit codes"),
         ('{"results": [{"command": "a", "times": [1]}]}\n{}', "line 2: more text after"),

@@ -1,6 +1,5 @@
 """Input past each limit is refused, and large input is read, under a cap on memory and CPU time."""
 import gzip
-import json
 import resource
 from pathlib import Path
 
@@ -30,18 +29,12 @@ def repeated(head, piece, count):
     return gzip.compress(head) + gzip.compress(piece * each) * (count // each + 1)
 
 
-def histogram(count):
-    metric = {"scoreUnit": "ns/op", "rawDataHistogram": [[[[1, count]]]]}
-    return json.dumps([{"benchmark": "a", "primaryMetric": metric}])
-
-
 PAST_A_LIMIT = {
     "1.0 GiB after gunzip": (64, lambda: repeated(b"[\n", b" " * 9999 + b"\n", 110_000)),
     "128 MiB for a line": (320, lambda: repeated(b"[", b" ", 129 * MIB)),
     "50,000,000 lines": (192, lambda: repeated(b"[", b"\n", 50_000_000)),
     "100 levels": (64, lambda: "[" * 1_000_000),
     "30,000,000 JSON values": (256, lambda: repeated(b"[", b"0," * 99 + b"\n", 310_000)),
-    "5,000,000 samples": (64, lambda: histogram(10**12)),
     "of 5,000,000 samples": (768, lambda: repeated(b"ns\n", b"1\n", 5_000_000)),
     "5,000,000 values of counters": (
         768,

@@ -2,6 +2,8 @@
  * - The flat profile gives self shares and calls. Without it they come from the graph.
  * - A flat row's three columns of calls can be blank. Names hold blanks.
  * - Names can end in "<cycle 1>" and an index; "<cycle 1 as a whole>" is no function.
+ * - The graph leaves out mcount, so its percentages can be of a smaller total.
+ * - Some ports count cycles, with a line of prefixes such as "(K)" under the headings.
  * - "no time accumulated" is a profile of nothing. */
 #include "import/profiles/formats.h"
 
@@ -19,6 +21,7 @@ typedef enum {
 typedef struct {
     double self_seconds;
     double calls;
+    double flat_inclusive; /* its calls × the total of one */
     bool is_called;
     bool has_entry;
 } GraphRow;
@@ -29,6 +32,8 @@ typedef struct {
     size_t flat_rows;
     double flat_percent;
     double sample_seconds;
+    double cycle_units[4]; /* of the cumulative, self and two per-call columns; 0 for seconds */
+    bool lacks_calls;      /* in some flat row */
     bool has_no_time;
     bool has_index;
     bool announces_graph;
@@ -54,7 +59,8 @@ static Section section_started_by(const char *line) {
         return IN_GRAPH;
     }
     bool is_flat = starts_with_words(line, "time seconds seconds calls") ||
-                   starts_with_words(line, "time cycles cycles calls");
+                   starts_with_words(line, "time cycles cycles calls") ||
+                   starts_with_words(line, "% cycles cycles calls");
     return is_flat ? IN_FLAT : IN_PROSE;
 }
 
@@ -119,11 +125,23 @@ static int refuse_row(const GprofReport *reader, Error *error) {
     return FAIL_HINT(error, "give the report as gprof wrote it");
 }
 
+static void read_cycle_units(GprofReport *reader, const char *line) {
+    static const char prefixes[] = "KMGT";
+    for (size_t i = 0; i < COUNT_OF(reader->cycle_units) && (line = strchr(line, '(')); i++) {
+        const char *prefix = *++line ? strchr(prefixes, *line) : NULL;
+        reader->cycle_units[i] = prefix ? pow(1000, (double)(prefix - prefixes + 1)) : 1;
+    }
+}
+
 /* % time, cumulative seconds, self seconds, [calls, self a call, total a call,] name */
 static int read_flat_row(GprofReport *reader, char *line, Error *error) {
     double figures[6];
     size_t count;
     char *name = scan_columns(line, figures, COUNT_OF(figures), &count);
+    if (count == 0 && *name == '(' && reader->flat_rows == 0) {
+        read_cycle_units(reader, name);
+        return 0;
+    }
     if (count == 0) {
         /* Blanks with no line end are the start of a row, and no end of the table. */
         bool ends_table = reader->flat_rows > 0 && !source_line_is_unended(reader->tally->source);
@@ -139,6 +157,8 @@ static int read_flat_row(GprofReport *reader, char *line, Error *error) {
     if (count > 3) {
         tally_count_calls(reader->tally, index, figures[3]);
     }
+    reader->lacks_calls |= count < 6;
+    reader->graph.items[index].flat_inclusive += count < 6 ? 0 : figures[3] * figures[5];
     reader->tally->total = figures[1];
     reader->flat_percent += figures[0];
     reader->flat_rows++;
@@ -149,8 +169,9 @@ static int read_flat_row(GprofReport *reader, char *line, Error *error) {
 static int read_entry(GprofReport *reader, char *line, Error *error) {
     double figures[4];
     size_t count = 0;
-    char *bracket = strchr(line, ']');
-    char *name = bracket ? scan_columns(bracket + 1, figures, COUNT_OF(figures), &count) : NULL;
+    char *after_index = line + 1 + strspn(line + 1, "0123456789");
+    after_index += *after_index == ']'; /* which is cut off from [10000 on */
+    char *name = scan_columns(after_index, figures, COUNT_OF(figures), &count);
     if (count < 3 || *name == '\0') {
         return refuse_row(reader, error);
     }
@@ -213,6 +234,7 @@ static int read_line(void *context, char *line, Error *error) {
     reader->has_index |= starts_with_words(line, "Index by function name");
     if (section_started_by(line) != IN_PROSE) {
         reader->section = section_started_by(line);
+        reader->tally->metric = strstr(line, "cycles") ? "cycles" : reader->tally->metric;
         return 0;
     }
     if (reader->section == IN_FLAT) {
@@ -259,6 +281,26 @@ static void take_self_from_graph(GprofReport *reader) {
     }
 }
 
+/* Makes the inclusive percentages ones of the flat profile's total. */
+static void settle_totals(GprofReport *reader) {
+    Tally *tally = reader->tally;
+    const double *units = reader->cycle_units;
+    double graph_total = reader->graph_seconds;
+    tally->total *= units[0] > 0 ? units[0] : 1;
+    bool is_part = graph_total > 0 && tally->total - graph_total > 0.011;
+    bool by_calls = !tally->has_graph && units[3] > 0 && !reader->lacks_calls && tally->total > 0;
+    for (size_t i = 0; i < reader->graph.count; i++) {
+        ProfileFunction *costs = tally_costs(tally, i);
+        if (by_calls) {
+            costs->inclusive =
+                100 * reader->graph.items[i].flat_inclusive * units[3] / tally->total;
+        } else if (is_part && units[0] == 0) {
+            costs->inclusive *= graph_total / tally->total;
+        }
+    }
+    tally->has_graph |= by_calls;
+}
+
 static int read_gprof(Tally *tally, const StringList *head, Error *error) {
     (void)head;
     GprofReport reader = {.tally = tally, .entry = NO_FUNCTION};
@@ -272,6 +314,8 @@ static int read_gprof(Tally *tally, const StringList *head, Error *error) {
     }
     if (reader.flat_rows == 0) {
         take_self_from_graph(&reader);
+    } else {
+        settle_totals(&reader);
     }
     tally->whole = tally->total > 0 || reader.flat_percent > 0 ? 100 : 0;
     if (reader.sample_seconds > 0) {

@@ -1,10 +1,12 @@
 /* The output of `perf report --stdio`: rows of percentages, with the symbol after "[.]" or "[k]".
  * - With a Children column, the first percentage is inclusive and the second is self.
  * - A group of events has a percentage for each. Of several events, the first is used.
+ * - A hybrid CPU has a section for each kind of core, such as cpu_atom/cycles/. They are added up.
  * - One name can have several rows: overloads, threads, objects.
  * - The call tree below a row also holds percentages. It only tells who calls whom. */
 #include "import/profiles/formats.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -25,7 +27,11 @@ typedef struct {
     double self_sum;
     bool closed; /* a comment follows the last row */
     bool after_blank;
-    bool done; /* the rest is of other events */
+    bool is_skipping; /* the section of another event */
+    bool is_hybrid;
+    double weight; /* of this section's percentages: its count over the first section's */
+    double first_count;
+    double earlier_weight; /* of the sections before it */
     LIST(Branch) branches;
 } PerfReport;
 
@@ -61,21 +67,46 @@ static bool recognises(const StringList *head) {
     return false;
 }
 
+static double scan_samples(const char *text) {
+    double samples = NAN;
+    const char *suffix = scan_figure(text, &samples);
+    return samples * (!suffix ? (double)NAN : *suffix == 'K' ? 1e3 : *suffix == 'M' ? 1e6 : 1);
+}
+
+static void read_later_section(PerfReport *reader, const char *text) {
+    Tally *tally = reader->tally;
+    const char *event = strstr(text, "'cpu_");
+    reader->is_skipping = !reader->is_hybrid || !event || !(reader->first_count > 0) ||
+                          !text_equal(tally->metric, perf_event_metric(tally->arena, event + 1,
+                                                                       strcspn(event + 1, "' ")));
+    if (!reader->is_skipping) {
+        tally->samples += scan_samples(text);
+        reader->earlier_weight += reader->weight;
+        reader->weight = 0;
+    } else if (*skip_blanks(text) != '0') {
+        warnings_add(tally->arena, &tally->warnings, "profile-incomplete",
+                     "of several events, only the first (%s) was used", tally->metric);
+    }
+}
+
+static void read_event_count(PerfReport *reader, const char *text) {
+    double count = 0;
+    if (reader->is_skipping || !scan_figure(text, &count)) {
+        return;
+    }
+    if (reader->rows == 0) {
+        reader->tally->total = reader->first_count = count;
+    } else if (reader->first_count > 0) {
+        reader->tally->total += count;
+        reader->weight = count / reader->first_count;
+    }
+}
+
 /* "12K of event 'cycles:u'" */
 static void read_samples(PerfReport *reader, const char *text) {
     Tally *tally = reader->tally;
-    if (reader->rows > 0) {
-        reader->done = true;
-        if (*skip_blanks(text) != '0') {
-            warnings_add(tally->arena, &tally->warnings, "profile-incomplete",
-                         "of several events, only the first (%s) was used", tally->metric);
-        }
-        return;
-    }
-    const char *suffix = scan_figure(text, &tally->samples);
-    if (suffix) {
-        tally->samples *= *suffix == 'K' ? 1e3 : *suffix == 'M' ? 1e6 : 1;
-    }
+    tally->samples = scan_samples(text);
+    reader->is_hybrid = strstr(text, "'cpu_") != NULL;
     const char *event = strchr(text, '\'');
     if (event) {
         event = skip_blanks(strchr(event, '{') ? strchr(event, '{') + 1 : event + 1);
@@ -91,10 +122,15 @@ static void read_comment(PerfReport *reader, const char *text) {
     const char *rest;
     reader->closed = reader->rows > 0;
     if ((rest = text_after(text, "Samples:"))) {
-        read_samples(reader, rest);
+        if (reader->rows > 0) {
+            read_later_section(reader, rest);
+        } else {
+            read_samples(reader, rest);
+        }
     } else if ((rest = text_after(text, "Event count (approx.):"))) {
-        scan_figure(rest, &reader->tally->total);
-    } else if (text_starts_with(text, "Children") || text_starts_with(text, "Overhead")) {
+        read_event_count(reader, rest);
+    } else if (!reader->is_skipping &&
+               (text_starts_with(text, "Children") || text_starts_with(text, "Overhead"))) {
         reader->has_columns = true;
         reader->tally->has_graph = text_starts_with(text, "Children");
     }
@@ -130,9 +166,9 @@ static int read_row(PerfReport *reader, char *line, const double *percentages, s
     }
     size_t index;
     TRY(function_named(tally, line + (symbol - line), &index, error));
-    tally_costs(tally, index)->self += percentages[self];
-    tally_costs(tally, index)->inclusive += percentages[0];
-    reader->self_sum += percentages[self];
+    tally_costs(tally, index)->self += reader->weight * percentages[self];
+    tally_costs(tally, index)->inclusive += reader->weight * percentages[0];
+    reader->self_sum += reader->weight * percentages[self];
     reader->rows++;
     reader->closed = false;
     reader->branches.count = 0;
@@ -167,7 +203,7 @@ static int read_tree_line(PerfReport *reader, char *line, Error *error) {
 
 static int read_line(void *context, char *line, Error *error) {
     PerfReport *reader = context;
-    if (reader->done) {
+    if (reader->is_skipping && line[0] != '#') {
         return 0;
     }
     reader->after_blank = line[0] == '\0';
@@ -188,24 +224,26 @@ static int check_end(const PerfReport *reader, Error *error) {
     if (reader->rows == 0) {
         return tally->samples == 0 ? 0 : tally_cut_off(tally, "it has no rows", error);
     }
-    bool adds_up = reader->self_sum >= 100 - 0.005 * (double)reader->rows - 1e-6;
+    double weight = reader->earlier_weight + reader->weight;
+    double covered = reader->self_sum / weight;
+    bool adds_up = covered >= 100 - 0.005 * (double)reader->rows - 1e-6;
     if (!reader->closed && !reader->after_blank && (!adds_up || tally->has_graph)) {
         return tally_cut_off(tally, "it ends in the middle of its rows", error);
     }
     if (!adds_up) {
         warnings_add(tally->arena, &tally->warnings, "profile-incomplete",
-                     "its rows cover only %.1f%% of the whole", reader->self_sum);
+                     "its rows cover only %.1f%% of the whole", covered);
     }
     if (!reader->closed) {
         tally_doubt_end(tally);
     }
-    tally->whole = 100;
+    tally->whole = 100 * weight;
     return 0;
 }
 
 static int read_perf_report(Tally *tally, const StringList *head, Error *error) {
     (void)head;
-    PerfReport reader = {.tally = tally, .events = 1};
+    PerfReport reader = {.tally = tally, .events = 1, .weight = 1};
     tally->metric = "samples";
     TRY(read_each_line(tally->source, read_line, &reader, error));
     return check_end(&reader, error);

@@ -6,8 +6,6 @@
 #include <string.h>
 #include <strings.h>
 
-static const char *const missing_words[] = {"",    "-",    "--",  "—",    "–",    "na",
-                                            "n/a", "#n/a", "nan", "null", "none", NULL};
 static const char *const true_words[] = {"1", "true", "yes", "y", "x", "wahr", "vrai", NULL};
 static const char *const false_words[] = {"0", "false", "no", "n", "falsch", "faux", NULL};
 static const char *const failure_words[] = {"fail",      "failed",  "failure", "error",
@@ -15,18 +13,6 @@ static const char *const failure_words[] = {"fail",      "failed",  "failure", "
                                             "timed out", "false",   "no",      NULL};
 static const char *const success_words[] = {"0",      "ok",   "success", "succeeded", "pass",
                                             "passed", "done", "true",    "yes",       NULL};
-
-bool cell_is_one_of(const char *cell, const char *const *words) {
-    size_t length = strlen(cell);
-    length -= length > 1 && cell[length - 1] == ':';
-    for (; *words; words++) {
-        if ((*cell | 0x20) == (**words | 0x20) && strncasecmp(cell, *words, length) == 0 &&
-            (*words)[length] == '\0') {
-            return true;
-        }
-    }
-    return false;
-}
 
 const char *cell_holding(const TableReader *table, Holds holds) {
     return row_cell(&table->row, table->columns.holding[holds]);
@@ -55,16 +41,14 @@ static int read_figure(const TableReader *table, size_t column, Printed *figure,
     const char *rest = printed_time(cell, mark, figure);
     if (!rest || *rest) {
         *figure = (Printed){.value = NAN};
-        return cell_is_one_of(cell, missing_words)
-                   ? 0
-                   : fail_cell(table, column, "is not a number or a time", error);
+        return cell_is_void(cell) ? 0
+                                  : fail_cell(table, column, "is not a number or a time", error);
     }
     /* Semicolons go with a decimal comma, and any other separator with a point. */
     char usual = table->shape.separator == ';' ? ',' : '.';
     bool contradicts = mark && figure->decimal_mark && figure->decimal_mark != mark;
     if (!mark && figure->doubtful && figure->doubtful != usual) {
-        return ask(table, column, "could have decimals or thousands",
-                   "say which mark is the decimal one: --decimal point or --decimal comma", error);
+        return ask(table, column, "could have decimals or thousands", DECIMAL_HINT, error);
     }
     return contradicts ? fail_cell(table, column,
                                    mark == '.' ? "does not have a decimal point like the rest"
@@ -121,7 +105,7 @@ void cells_read_metrics(TableReader *table, Reading *reading) {
     Error ignored;
     for (BuiltIn metric = METRIC_USER; metric < METRIC_COUNT; metric++) {
         size_t column = table->columns.metrics[metric];
-        if (!*row_cell(&table->row, column)) {
+        if (cell_is_void(row_cell(&table->row, column))) {
             continue;
         }
         double unit = table->columns.headings[column].unit;
@@ -129,11 +113,14 @@ void cells_read_metrics(TableReader *table, Reading *reading) {
         if (metric == METRIC_USER || metric == METRIC_SYSTEM) {
             if (cells_read_time(table, column, &figure.value, &ignored) == 0) {
                 reading->metrics[metric] = figure.value;
+                continue;
             }
         } else if (unit > 0 && read_figure(table, column, &figure, &ignored) == 0 &&
                    !figure.has_unit) {
             reading->metrics[metric] = scaled(figure.value, unit);
+            continue;
         }
+        table->columns.is_unread[column] = true;
     }
 }
 
@@ -145,7 +132,7 @@ double cell_whole_number(const char *cell) {
 
 int cells_read_flag(const TableReader *table, Holds holds, bool *flag, Error *error) {
     const char *cell = cell_holding(table, holds);
-    if (cell_is_one_of(cell, missing_words)) {
+    if (cell_is_void(cell)) {
         return 0;
     }
     *flag = cell_is_one_of(cell, true_words);
@@ -163,8 +150,7 @@ static bool says_failure(TableReader *table) {
         cell_is_one_of(succeeded, false_words)) {
         return true;
     }
-    if (!table->has_odd_status && !cell_is_one_of(status, success_words) &&
-        !cell_is_one_of(status, missing_words)) {
+    if (!table->has_odd_status && !cell_is_one_of(status, success_words) && !cell_is_void(status)) {
         table->has_odd_status = true;
         warnings_add(table->reader->arena, &table->reader->run->warnings, "import-assumed",
                      "%s: line %zu: the status '%.40s' was counted as a success; exit codes "
@@ -172,7 +158,7 @@ static bool says_failure(TableReader *table) {
                      source_name(table->reader->source), table->row.line, status);
     }
     /* Such as "SIGSEGV". */
-    return isnan(cell_whole_number(exit)) && !cell_is_one_of(exit, missing_words) &&
+    return isnan(cell_whole_number(exit)) && !cell_is_void(exit) &&
            !cell_is_one_of(exit, success_words);
 }
 

@@ -17,8 +17,6 @@ typedef struct {
     size_t unnamed_line; /* of a row whose cells name no case */
 } TableReader;
 
-/* In any letter case, and with or without a colon. `words` ends in NULL. */
-bool cell_is_one_of(const char *cell, const char *const *words);
 /* NaN for anything else. */
 double cell_whole_number(const char *cell);
 /* "" when the table has no such column. */

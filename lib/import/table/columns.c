@@ -175,7 +175,11 @@ static int guess_times(RunReader *reader, const TableShape *shape, Columns *colu
     if (times->count == 0 && shape->width == 1 && columns->headings[0].holds == HOLDS_UNKNOWN) {
         LIST_ADD(reader->scratch, times, 0);
     }
-    if (times->count == 1) {
+    columns->are_rounds = times->count > 1;
+    EACH (column, times) {
+        columns->are_rounds &= columns->headings[*column].names_round;
+    }
+    if (times->count == 1 || columns->are_rounds) {
         return 0;
     }
     const ColumnList *choices = times->count > 0 ? times : &numeric;
@@ -186,11 +190,16 @@ static int guess_times(RunReader *reader, const TableShape *shape, Columns *colu
     error_set_at(error, name, shape->header.line, "cannot tell which column has the times: %s",
                  list_names(reader->scratch, columns, choices));
     error->kind = ERROR_USAGE;
-    size_t last = *LIST_LAST(choices);
-    const char *heading = columns->headings[last].text;
-    return FAIL_HINT(error, "choose with --column %s; repeat it to make a case of each column",
-                     *heading ? words_quote(reader->scratch, heading)
-                              : text_printf(reader->scratch, "%zu", last + 1));
+    StringList options = {0};
+    EACH (column, choices) {
+        const char *heading = columns->headings[*column].text;
+        LIST_ADD(reader->scratch, &options,
+                 *heading ? words_quote(reader->scratch, heading)
+                          : text_printf(reader->scratch, "%zu", *column + 1));
+    }
+    return FAIL_HINT(
+        error, "give --column the one that holds times (%s); repeat it to make a case of each",
+        strings_summarise(reader->scratch, &options, 12));
 }
 
 static void guess_keys(RunReader *reader, const TableShape *shape, Columns *columns) {
@@ -217,13 +226,33 @@ static void guess_keys(RunReader *reader, const TableShape *shape, Columns *colu
     }
 }
 
-/* Rows that differ only in such a column would be pooled, so the user must hear of it. */
-static void warn_of_unread(RunReader *reader, const TableShape *shape, const Columns *columns) {
+static bool is_read(const Columns *columns, size_t column) {
+    const Heading *heading = &columns->headings[column];
+    bool has_samples = columns->times.count > 0;
+    bool is_first = columns->holding[heading->holds] == column;
+    if (has_column(&columns->times, column) || has_column(&columns->keys, column)) {
+        return true;
+    }
+    if (heading->holds == HOLDS_METRIC) {
+        return columns->times.count == 1 && columns->metrics[heading->metric] == column;
+    }
+    if ((heading->holds >= HOLDS_MEDIAN && heading->holds <= HOLDS_STDDEV) ||
+        heading->holds == HOLDS_SAMPLE_COUNT) {
+        return is_first && !has_samples;
+    }
+    if (heading->holds >= HOLDS_EXIT && heading->holds <= HOLDS_STATUS) {
+        return is_first && has_samples;
+    }
+    /* A row's number says no more than its place does. */
+    return heading->holds == HOLDS_ROUND ||
+           (is_first && (heading->holds == HOLDS_UNIT || heading->holds == HOLDS_WARMUP));
+}
+
+/* Rows that differ only in such a column are pooled, so the user must hear of it. */
+void columns_warn_of_unread(RunReader *reader, const TableShape *shape, const Columns *columns) {
     ColumnList unread = {0};
     for (size_t i = 0; i < shape->width; i++) {
-        const Heading *heading = &columns->headings[i];
-        if (heading->holds == HOLDS_UNKNOWN && *heading->text && !has_column(&columns->times, i) &&
-            !has_column(&columns->keys, i)) {
+        if (columns->is_unread[i]) {
             LIST_ADD(reader->scratch, &unread, i);
         }
     }
@@ -231,6 +260,16 @@ static void warn_of_unread(RunReader *reader, const TableShape *shape, const Col
         warnings_add(reader->arena, &reader->run->warnings, "import-partial",
                      "%s: not read: %s; --case-column names the columns that tell cases apart",
                      source_name(reader->source), list_names(reader->scratch, columns, &unread));
+    }
+}
+
+/* A first column with no heading is the index that data frames write. */
+static void mark_unread(const TableShape *shape, Columns *columns) {
+    for (size_t i = 0; i < shape->width; i++) {
+        Census census = take_census(shape, i);
+        bool is_named = *columns->headings[i].text;
+        bool is_blank = census.figures + census.texts == 0 && (!is_named || !shape->has_more);
+        columns->is_unread[i] = !is_read(columns, i) && !is_blank && (is_named || i > 0);
     }
 }
 
@@ -264,19 +303,6 @@ static bool has_headings(const TableShape *shape, const Columns *columns,
     return true;
 }
 
-static void recognise_writer(RunReader *reader, const TableShape *shape, Columns *columns) {
-    static const char *const own[] = {"case", "round", "wall", NULL};
-    static const char *const hyperfine[] = {"command", "mean",   "stddev", "median",
-                                            "user",    "system", NULL};
-    columns->is_own = has_headings(shape, columns, own);
-    if (has_headings(shape, columns, hyperfine)) {
-        reader->run->source_format = "hyperfine-csv";
-        for (size_t i = 0; i < shape->width; i++) {
-            columns->headings[i].unit = SECOND_NS;
-        }
-    }
-}
-
 /* One figure such as "0,5" or "12.25" settles "1.234" in all the others. */
 static char find_decimal_mark(const TableShape *shape, const Columns *columns) {
     bool points = false;
@@ -298,7 +324,9 @@ int columns_choose(RunReader *reader, const TableShape *shape, Columns *columns,
     for (size_t i = 0; i < shape->width; i++) {
         columns->headings[i] = heading_read(reader->scratch, row_cell(&shape->header, i));
     }
-    recognise_writer(reader, shape, columns);
+    columns->is_unread = NEW_ARRAY(reader->scratch, bool, shape->width);
+    columns->is_own =
+        has_headings(shape, columns, (const char *const[]){"case", "round", "wall", NULL});
     TRY(find_all_named(reader, shape, columns, &options->time_columns, &columns->times, error));
     TRY(find_all_named(reader, shape, columns, &options->case_columns, &columns->keys, error));
     EACH (key, &columns->keys) {
@@ -315,8 +343,8 @@ int columns_choose(RunReader *reader, const TableShape *shape, Columns *columns,
     }
     if (columns->keys.count == 0) {
         guess_keys(reader, shape, columns);
-        warn_of_unread(reader, shape, columns);
     }
+    mark_unread(shape, columns);
     columns->decimal_mark =
         (char)(options->decimal_mark ? options->decimal_mark : find_decimal_mark(shape, columns));
     return 0;

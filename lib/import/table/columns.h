@@ -5,8 +5,6 @@
 #include "import/table/heading.h"
 #include "import/table/shape.h"
 
-#define NO_COLUMN SIZE_MAX
-
 typedef LIST(size_t) ColumnList;
 
 typedef struct {
@@ -15,11 +13,14 @@ typedef struct {
     ColumnList keys;             /* that name the case */
     size_t holding[HOLDS_COUNT]; /* the first column of each kind */
     size_t metrics[METRIC_COUNT];
+    bool *is_unread;   /* for each column */
+    bool are_rounds;   /* the times are "run 1", "run 2": samples of one case, not a case each */
     char decimal_mark; /* 0 when nothing shows it */
     bool is_own;       /* benchbook's CSV of samples */
 } Columns;
 
 int columns_choose(RunReader *reader, const TableShape *shape, Columns *columns, Error *error);
+void columns_warn_of_unread(RunReader *reader, const TableShape *shape, const Columns *columns);
 /* Its heading, or "column 2". */
 const char *column_name(Arena *arena, const Columns *columns, size_t column);
 

@@ -205,6 +205,8 @@ Heading heading_read(Arena *arena, const char *text) {
         }
     }
     classify(&heading, &words);
+    heading.names_round = words.count == 2 && is_number(words.items[1]) &&
+                          is_listed("|run|round|trial|sample|attempt|rep|", words.items[0]);
     heading.is_aggregate = names_an_aggregate(&words);
     if (heading.holds == HOLDS_METRIC && heading.metric == METRIC_MAX_RSS) {
         heading.unit = take_unit(&words, quantity_size_unit, &is_rate);

@@ -37,6 +37,7 @@ typedef struct {
     BuiltIn metric;
     double unit;       /* nanoseconds, or bytes for memory; 0 when it names none */
     bool is_aggregate; /* "p95" or "total", which beside a mean is no sample */
+    bool names_round;  /* "run 2" */
 } Heading;
 
 Heading heading_read(Arena *arena, const char *text);

@@ -3,9 +3,9 @@
 #include "base/format.h"
 #include "base/quantity.h"
 #include "base/text.h"
-#include "import/timings/printed.h"
 
 #include <string.h>
+#include <strings.h>
 
 static int is_space(unsigned char character) {
     return character == ' ';
@@ -62,6 +62,21 @@ static void split_at_blanks(Rows *rows, char *line) {
     rows->row_ended = true;
 }
 
+static void split_at_bars(Rows *rows, char *line) {
+    strip_colours(line);
+    for (const char *at = line; *at; at++) {
+        bool is_escaped = text_starts_with(at, "\\|");
+        at += is_escaped;
+        if (*at == '|' && !is_escaped) {
+            add_cell(line, 0, rows);
+        } else {
+            buffer_add_char(&rows->text, *at);
+        }
+    }
+    add_cell(line, 0, rows);
+    rows->row_ended = true;
+}
+
 /* A quoted cell can span lines. */
 static int read_cells(Rows *rows, size_t *first_line, Error *error) {
     const char *name = source_name(rows->source);
@@ -82,6 +97,8 @@ static int read_cells(Rows *rows, size_t *first_line, Error *error) {
         }
         if (rows->separator == SEPARATOR_GAP || rows->separator == SEPARATOR_BLANK) {
             split_at_blanks(rows, line);
+        } else if (rows->separator == SEPARATOR_MARKDOWN) {
+            split_at_bars(rows, line);
         } else {
             csv_parse(&rows->parser, line, strlen(line), add_cell, end_row, rows);
             csv_parse(&rows->parser, "\n", 1, add_cell, end_row, rows);
@@ -124,4 +141,33 @@ int rows_next(Rows *rows, TextRow *row, Error *error) {
 
 const char *row_cell(const TextRow *row, size_t column) {
     return column < row->count ? row->cells[column] : "";
+}
+
+bool cell_is_one_of(const char *cell, const char *const *words) {
+    size_t length = strlen(cell);
+    length -= length > 1 && cell[length - 1] == ':';
+    for (; *words; words++) {
+        if ((*cell | 0x20) == (**words | 0x20) && strncasecmp(cell, *words, length) == 0 &&
+            (*words)[length] == '\0') {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool cell_is_void(const char *cell) {
+    static const char *const missing_words[] = {"",    "-",    "--",  "—",    "–",    "na",
+                                                "n/a", "#n/a", "nan", "null", "none", NULL};
+    return cell_is_one_of(cell, missing_words);
+}
+
+bool cell_names_a_total(const char *cell) {
+    static const char *const total_words[] = {"total",   "totals", "grand total", "subtotal",
+                                              "average", "avg",    NULL};
+    return cell_is_one_of(cell, total_words);
+}
+
+bool cell_is_figure(const char *cell, Printed *figure) {
+    const char *rest = printed_time(cell, EITHER_MARK, figure);
+    return rest && !*rest;
 }

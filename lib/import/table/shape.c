@@ -23,11 +23,6 @@ typedef struct {
     size_t first;
 } SeparatorTrial;
 
-bool cell_is_figure(const char *cell, Printed *figure) {
-    const char *rest = printed_time(cell, EITHER_MARK, figure);
-    return rest && !*rest;
-}
-
 static bool has_figure(const TextRow *row, char separator) {
     Printed figure;
     for (size_t i = 0; i < row->count && (row->written > 1 || separator == SEPARATOR_NONE); i++) {
@@ -209,6 +204,10 @@ static SeparatorTrial choose_separator(RunReader *reader) {
     for (size_t i = 0; i < COUNT_OF(separators); i++) {
         SeparatorTrial trial = try_separator(reader, separators[i]);
         bool wins = score(&trial) > score(&best);
+        if (strchr("\t|", best.separator) && score(&best) % 2 == 1 &&
+            (trial.separator == SEPARATOR_GAP || trial.separator == SEPARATOR_BLANK)) {
+            break; /* tabs or bars gave a header that fits, so blanks are inside cells */
+        }
         if (trial.separator == SEPARATOR_NONE && best.separator == ',' && !has_header(&trial)) {
             wins = is_decimal_comma(reader, &best, &trial) || wins;
         }
@@ -255,6 +254,8 @@ int shape_find(RunReader *reader, TableShape *shape, Error *error) {
                      source_name(reader->source), shape->header.line);
     }
     shape->first_line = best.rows.items[first].line;
+    shape->has_more =
+        best.rows.count == HEAD_ROWS || strlen(source_peek(reader->source)) >= HEAD_BYTES;
     shape->body.items = best.rows.items + first;
     shape->body.count = best.rows.count - first;
     shape->width = has_header(&best) ? shape->header.count : best.rows.items[best.first].count;

@@ -11,10 +11,9 @@ typedef struct {
     size_t first_line; /* of the body */
     size_t width;
     LIST(TextRow) body; /* its first rows, in the reader's scratch arena */
+    bool has_more;      /* there may be rows after those */
 } TableShape;
 
 int shape_find(RunReader *reader, TableShape *shape, Error *error);
-/* Whether the whole cell is a number or a time. */
-bool cell_is_figure(const char *cell, Printed *figure);
 
 #endif

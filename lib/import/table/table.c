@@ -6,16 +6,12 @@
 #include "render/csv.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <utf8proc.h>
 
 /* A spreadsheet's, which look like comments. */
 static const char *const error_words[] = {"#n/a",   "#div/0!", "#value!", "#ref!",
                                           "#name?", "#num!",   "#null!",  NULL};
-static const char *const total_words[] = {"total",   "totals", "grand total", "subtotal",
-                                          "average", "avg",    NULL};
 /* These could be the names of cases, so they mark a footer only in another column. */
 static const char *const statistic_words[] = {"mean",   "median", "min",   "max", "sum",
                                               "stddev", "stdev",  "count", NULL};
@@ -70,7 +66,7 @@ static int find_case(TableReader *table, size_t time_column, Case **item, Error 
     if (table->name.length == 0 && table->unnamed_line == 0) {
         table->unnamed_line = table->row.line;
     }
-    if (columns->times.count > 1) {
+    if (columns->times.count > 1 && !columns->are_rounds) {
         add_to_name(&table->name, NULL, column_name(&arena, columns, time_column));
     }
     size_t known = reader->run->cases.count;
@@ -168,14 +164,13 @@ static bool is_footer(const TableReader *table) {
     const char *cell = table->row.cells[first];
     bool names_case = first < table->shape.width && columns->headings[first].holds == HOLDS_CASE;
     if (names_case && columns->is_own) { /* where a case of that name would start at round 1 */
-        return cell_is_one_of(cell, total_words) &&
-               !text_equal(cell, LIST_LAST(&run->cases)->name) &&
+        return cell_names_a_total(cell) && !text_equal(cell, LIST_LAST(&run->cases)->name) &&
                cell_whole_number(cell_holding(table, HOLDS_ROUND)) != 1;
     }
     if (names_case) {
-        return table->reader->options->case_columns.count == 0 && cell_is_one_of(cell, total_words);
+        return table->reader->options->case_columns.count == 0 && cell_names_a_total(cell);
     }
-    return cell_is_one_of(cell, total_words) || cell_is_one_of(cell, statistic_words);
+    return cell_names_a_total(cell) || cell_is_one_of(cell, statistic_words);
 }
 
 static int check_width(const TableReader *table, Error *error) {
@@ -213,28 +208,10 @@ static int read_row(TableReader *table, Error *error) {
     return table->columns.times.count > 0 ? read_samples(table, error) : read_summary(table, error);
 }
 
-static void warn_of_twins(RunReader *reader) {
-    Map folded_names = {0};
-    const Case *cases = reader->run->cases.items;
-    for (size_t i = 0; i < reader->run->cases.count; i++) {
-        char *folded = (char *)utf8proc_NFKC_Casefold((const uint8_t *)cases[i].name);
-        size_t twin = i;
-        if (folded && !map_find(&folded_names, folded, &twin)) {
-            map_put(reader->scratch, &folded_names, folded, i);
-        }
-        free(folded);
-        if (!text_equal(cases[twin].name, cases[i].name)) {
-            warnings_add(reader->arena, &reader->run->warnings, "import-assumed",
-                         "%s: '%.60s' and '%.60s' are spelt differently, so they are two cases",
-                         source_name(reader->source), cases[twin].name, cases[i].name);
-            return;
-        }
-    }
-}
-
 static void finish(const TableReader *table) {
     RunReader *reader = table->reader;
     const char *name = source_name(reader->source);
+    columns_warn_of_unread(reader, &table->shape, &table->columns);
     if (table->left_out > 0) {
         warnings_add(reader->arena, &reader->run->warnings, "import-partial",
                      "%s: left out %zu row%s with a total or with no time, %s line %zu", name,
@@ -246,29 +223,17 @@ static void finish(const TableReader *table) {
                      "%s: the table gives its own unit, which was used in place of --unit", name);
     }
     /* Merged cells leave the name in the first of their rows alone. */
-    if (table->unnamed_line > 0 && reader->run->cases.count > table->columns.times.count &&
+    if (table->unnamed_line > 0 &&
+        reader->run->cases.count > (table->columns.are_rounds ? 1 : table->columns.times.count) &&
         table->columns.times.count > 0) {
         warnings_add(reader->arena, &reader->run->warnings, "import-assumed",
                      "%s: line %zu: rows that name no case were put together as one", name,
                      table->unnamed_line);
     }
     if (!table->columns.is_own) {
-        warn_of_twins(reader);
+        reader_warn_of_twins(reader);
     }
-    /* Another reading of the same text is another run, and the same reading is not. */
-    EACH (item, &reader->run->cases) {
-        hash_add_field(&reader->identity, item->name);
-        SCOPED_ARENA(scratch);
-        Series times = case_values(&scratch, item, metric_name(METRIC_WALL));
-        Reported reported = times.reported ? *times.reported : reported_nothing();
-        hash_add_field(&reader->identity, format_exact(reported.mean).text);
-        hash_add_field(&reader->identity, format_exact(reported.median).text);
-        double total = 0;
-        for (size_t i = 0; i < times.values.count; i++) {
-            total += times.values.items[i] * series_round(&times, i);
-        }
-        hash_add_field(&reader->identity, format_exact(total).text);
-    }
+    reader_hash_times(reader);
 }
 
 static int read_file(RunReader *reader, Error *error) {

@@ -1,16 +1,37 @@
 /* The output of `cargo bench`, which has summaries and no samples:
  *   libtest    test NAME ... bench:  18,149 ns/iter (+/- 755)         a median
  *   criterion  NAME  time:   [3.4623 µs 3.4632 µs 3.4641 µs]          an estimate and its interval
- * criterion puts a long name on the line before. */
+ * criterion puts a long name on the line before. What a benchmark prints can part "bench:" from
+ * its name. */
 #include "import/timings/printed.h"
 #include "import/timings/reader.h"
 
 #include <string.h>
 
-#define BENCH_MARK " ... bench:"
+#define NAME_END " ..."
+#define BENCH_MARK "bench:"
 
-static bool is_libtest(const char *line) {
-    return text_starts_with(line, "test ") && strstr(line + strlen("test "), BENCH_MARK);
+typedef struct {
+    RunReader *reader;
+    Buffer previous; /* the last line that held no result */
+    Buffer waiting;  /* the name of a test whose result has not come yet */
+} CargoState;
+
+static void state_release(CargoState *state) {
+    buffer_release(&state->previous);
+    buffer_release(&state->waiting);
+}
+
+/* What follows "bench:" in a result, or NULL. */
+static const char *find_libtest_time(const char *line) {
+    const char *mark = strstr(line, BENCH_MARK);
+    bool is_named = text_starts_with(line, "test ") && strstr(line, NAME_END " " BENCH_MARK);
+    if (is_named) {
+        mark = strstr(line, NAME_END " " BENCH_MARK) + strlen(NAME_END " ");
+    }
+    return is_named || (mark && strstr(mark, "/iter (+/-"))
+               ? after_blanks(mark + strlen(BENCH_MARK))
+               : NULL;
 }
 
 /* Where "time: [" starts, unless percentages follow as they do under "change:". */
@@ -26,28 +47,43 @@ static const char *find_criterion_time(const char *line) {
 }
 
 static bool matches(const char *line) {
-    return is_libtest(after_blanks(line)) || find_criterion_time(line);
+    return find_libtest_time(after_blanks(line)) || find_criterion_time(line);
 }
 
-static int add_summary(RunReader *reader, const char *name, Reported reported, Error *error) {
-    Case *item = NULL;
-    TRY(reader_new_case(reader, name, NULL, &item, error));
-    return reader_summarise(reader, item, reported, error);
-}
-
-static int read_libtest(RunReader *reader, char *line, Error *error) {
-    char *name = line + strlen("test ");
-    char *mark = strstr(name, BENCH_MARK);
-    const char *figures = after_blanks(mark + strlen(BENCH_MARK));
+static int read_libtest(CargoState *state, const char *figures, Error *error) {
+    RunReader *reader = state->reader;
     Printed median;
     const char *rest = printed_time(figures, '.', &median);
     if (!rest || !median.has_unit || !text_starts_with(rest, "/iter")) {
         return READER_FAIL(reader, error, "'%.60s' is not a time such as 135 ns/iter", figures);
     }
-    *mark = '\0';
+    if (state->waiting.length == 0) {
+        reader_leave_out(reader, "a result with no name");
+        return 0;
+    }
     Reported reported = reported_nothing();
     reported.median = median.value;
-    return add_summary(reader, trim_blanks(name), reported, error);
+    Case *item = NULL;
+    TRY(reader_add_summary(reader, trim_blanks(state->waiting.data), reported, &item, error));
+    buffer_truncate(&state->waiting, 0);
+    rest = strstr(rest, " = ");
+    Printed rate;
+    rest = rest ? printed_number(rest + strlen(" = "), '.', &rate) : NULL;
+    return text_equal(rest, " MB/s")
+               ? reader_add_counter(reader, item, (Counter){"MB/s", NULL, WHOLE_CASE, rate.value},
+                                    error)
+               : 0;
+}
+
+/* `why` may be NULL. */
+static int give_up_waiting(CargoState *state, const char *why, Error *error) {
+    Case *item = NULL;
+    if (state->waiting.length > 0) {
+        TRY(reader_new_case(state->reader, trim_blanks(state->waiting.data), NULL, &item, error));
+        item->skipped = why;
+    }
+    buffer_truncate(&state->waiting, 0);
+    return 0;
 }
 
 /* One by one, because "1.0 ms 990 µs" would also read as a sum. */
@@ -77,32 +113,44 @@ static int read_criterion(RunReader *reader, char *line, const char *previous, E
     *mark = '\0';
     Reported reported = reported_nothing();
     reported.estimate = bounds[1];
-    return add_summary(reader, mark > line ? trim_blanks(line) : previous, reported, error);
+    Case *item = NULL;
+    return reader_add_summary(reader, mark > line ? trim_blanks(line) : previous, reported, &item,
+                              error);
 }
-
-typedef struct {
-    RunReader *reader;
-    Buffer *previous; /* the last line that held no result */
-} CargoState;
 
 static int read_line(void *context, char *line, Error *error) {
     CargoState *state = context;
-    if (is_libtest(line)) {
-        return read_libtest(state->reader, line, error);
+    const char *figures = find_libtest_time(line);
+    const char *name = text_after(line, "test ");
+    const char *end = name ? strstr(name, NAME_END) : NULL;
+    const char *outcome = end ? after_blanks(end + strlen(NAME_END)) : line;
+    if (end) {
+        TRY(give_up_waiting(state, NULL, error));
+        buffer_add(&state->waiting, name, (size_t)(end - name));
+    }
+    if (figures) {
+        return read_libtest(state, figures, error);
+    }
+    if (text_equal(outcome, "FAILED")) {
+        return give_up_waiting(state, "failed", error);
+    }
+    if (text_equal(outcome, "ok") || text_starts_with(outcome, "ignored")) {
+        buffer_truncate(&state->waiting, 0); /* a test, and no benchmark */
     }
     if (find_criterion_time(line)) {
-        return read_criterion(state->reader, line, buffer_text(state->previous), error);
+        return read_criterion(state->reader, line, buffer_text(&state->previous), error);
     }
     if (*line) {
-        buffer_truncate(state->previous, 0);
-        buffer_add_text(state->previous, line);
+        buffer_truncate(&state->previous, 0);
+        buffer_add_text(&state->previous, line);
     }
     return 0;
 }
 
 static int read_file(RunReader *reader, Error *error) {
-    SCOPED_BUFFER(previous);
-    return reader_each_line(reader, read_line, &(CargoState){reader, &previous}, error);
+    CLEANUP(state_release) CargoState state = {reader};
+    TRY(reader_each_line(reader, read_line, &state, error));
+    return give_up_waiting(&state, NULL, error);
 }
 
 const TimingFormat cargo_bench_format = {"cargo-bench", .matches_line = matches,

@@ -1,7 +1,8 @@
 /* criterion.rs's sample.json: the iterations and the total nanoseconds of each batch. The name and
- * the throughput are in the benchmark.json beside it. */
+ * the throughput are in the benchmark.json beside it. Its raw.csv has a row for each batch. */
 #include "base/path.h"
-#include "import/timings/reader.h"
+#include "base/quantity.h"
+#include "import/timings/tool_table.h"
 
 #include <sys/stat.h>
 
@@ -28,7 +29,7 @@ static const Json *read_description(RunReader *reader) {
     Error ignored;
     bool readable = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
                     source_open(path, &source, &ignored) == 0 &&
-                    json_read(reader->scratch, source, &root, &ignored) == 0;
+                    json_read_results(reader->scratch, source, &root, &ignored) == 0;
     return readable ? root : NULL;
 }
 
@@ -43,6 +44,8 @@ static int add_case(RunReader *reader, Case **item, Error *error) {
         (*item)->work_unit = "elements";
     } else if (json_key(throughput) && text_starts_with(json_key(throughput), "Bytes")) {
         (*item)->work = json_number(throughput);
+    } else {
+        (*item)->work = json_get_number(throughput, "bytes"); /* of ElementsAndBytes */
     }
     return 0;
 }
@@ -73,5 +76,51 @@ static int read_file(RunReader *reader, const Json *root, Error *error) {
     return 0;
 }
 
+static int read_csv_row(ToolTable *table, Error *error) {
+    static const char *const parts[] = {"group", "function", "value"};
+    RunReader *reader = table->reader;
+    SCOPED_BUFFER(name);
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        const char *part = tool_text(table, parts[i]);
+        buffer_printf(&name, "%s%s", name.length > 0 && *part ? "/" : "", part);
+    }
+    Case *item = NULL;
+    TRY(reader_case(reader, buffer_text(&name), NULL, &item, error));
+    size_t column = tool_column(table, "sample_*");
+    const char *unit = tool_text(table, "unit");
+    if (*unit && quantity_time_unit(unit) == 0) {
+        item->skipped = "it measures something other than time";
+        return 0;
+    }
+    double total = 0;
+    double count = 0;
+    TRY(tool_time(table, column, tool_cell(table, column), *unit ? quantity_time_unit(unit) : 1,
+                  &total, error));
+    TRY(tool_number(table, tool_column(table, "iteration_count"), &count, error));
+    TRY(tool_number(table, tool_column(table, "throughput_num"), &item->work, error));
+    item->work_unit =
+        text_equal(tool_text(table, "throughput_type"), "elements") ? "elements" : NULL;
+    if (!(count >= 1)) {
+        return READER_FAIL(reader, error, "a batch has no iterations");
+    }
+    return reader_add_time(reader, item, total / count, error);
+}
+
+static const ToolLayout csv_layout = {
+    (const char *const[]){"function", "iteration_count", "sample_*", NULL},
+    .read_row = read_csv_row};
+
+static bool matches_csv(const char *line) {
+    return tool_table_matches(&csv_layout, line);
+}
+
+static int read_csv(RunReader *reader, Error *error) {
+    TRY(tool_table_read(reader, &csv_layout, NULL, error));
+    reader_warn_of_twins(reader);
+    return 0;
+}
+
+const TimingFormat criterion_csv_format = {"criterion-csv", .matches_line = matches_csv,
+                                           .read_text = read_csv};
 const TimingFormat criterion_format = {"criterion", .matches_json = matches,
                                        .read_json = read_file};

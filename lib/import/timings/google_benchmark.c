@@ -1,7 +1,8 @@
 /* Google Benchmark's JSON: a row for each repetition, and rows of aggregates that are not samples.
  * A row that failed looks like a repetition that took no time. */
+#include "import/timings/google_benchmark.h"
+
 #include "base/quantity.h"
-#include "import/timings/reader.h"
 
 #include <math.h>
 #include <string.h>
@@ -35,7 +36,7 @@ static const char *aggregate_of(RunReader *reader, const Json *row, const char *
     return type && !aggregate ? "" : aggregate;
 }
 
-static double *reported_field(Reported *reported, const char *aggregate) {
+double *google_aggregate(Reported *reported, const char *aggregate) {
     return text_equal(aggregate, "mean")     ? &reported->mean
            : text_equal(aggregate, "median") ? &reported->median
            : text_equal(aggregate, "stddev") ? &reported->stddev
@@ -95,12 +96,26 @@ static int read_failure(RunReader *reader, const Json *row, Case *item, Error *e
     bool skipped = json_is_true(json_get(row, "skipped"));
     const char *why = reader_keep_string(reader, row, skipped ? "skip_message" : "error_message");
     item->skipped = why ? why : skipped ? "skipped" : "failed";
-    if (skipped || item->samples.count == 0) {
-        return 0;
+    return skipped ? 0 : reader_add_failure(reader, item, error);
+}
+
+int google_case(RunReader *reader, const char *name, const char *instance, Case **item,
+                Error *error) {
+    size_t known = reader->run->cases.count;
+    TRY(reader_keyed_case(reader, name, NULL, instance, item, error));
+    if (reader->run->cases.count > known) {
+        reader_parameters_from_name(reader, *item, name, ':');
     }
-    Reading reading = reading_of_time(0, NAN);
-    reading.sample.failed = true;
-    return reader_add_reading(reader, item, &reading, error);
+    return 0;
+}
+
+int google_finish(RunReader *reader, Error *error) {
+    EACH (item, &reader->run->cases) {
+        if (item->samples.count == 0 && !item->skipped) {
+            TRY(reader_summarise(reader, item, *reader_summary(reader, item), error));
+        }
+    }
+    return 0;
 }
 
 static int read_row(RunReader *reader, const Json *row, Error *error) {
@@ -109,15 +124,15 @@ static int read_row(RunReader *reader, const Json *row, Error *error) {
                       &value, error));
     const char *name = json_string(value);
     const char *aggregate = aggregate_of(reader, row, &name);
-    if (aggregate && !reported_field(&(Reported){0}, aggregate)) {
+    if (aggregate && !google_aggregate(&(Reported){0}, aggregate)) {
         return 0;
     }
     Case *item = NULL;
-    size_t known = reader->run->cases.count;
-    TRY(reader_case(reader, name, NULL, &item, error));
-    if (reader->run->cases.count > known) {
-        reader_parameters_from_name(reader, item, name, ':');
-    }
+    SCOPED_ARENA(scratch);
+    const char *instance =
+        text_printf(&scratch, "%.17g %.17g", json_get_number(row, "family_index"),
+                    json_get_number(row, "per_family_instance_index"));
+    TRY(google_case(reader, name, instance, &item, error));
     if (json_is_true(json_get(row, "error_occurred")) || json_is_true(json_get(row, "skipped"))) {
         return read_failure(reader, row, item, error);
     }
@@ -125,7 +140,7 @@ static int read_row(RunReader *reader, const Json *row, Error *error) {
     TRY(read_unit(reader, row, &unit_ns, error));
     if (aggregate) {
         Reported *reported = reader_summary(reader, item);
-        *reported_field(reported, aggregate) = scaled(json_get_number(row, "real_time"), unit_ns);
+        *google_aggregate(reported, aggregate) = scaled(json_get_number(row, "real_time"), unit_ns);
         reported->n = json_get_number(row, "repetitions");
         bool stands_for_samples = item->samples.count == 0 && text_equal(aggregate, "mean");
         return stands_for_samples ? read_counters(reader, row, WHOLE_CASE, item, error) : 0;
@@ -144,12 +159,7 @@ static int read_file(RunReader *reader, const Json *root, Error *error) {
         TRY(read_row(reader, row, error));
     }
     reader->at = rows;
-    EACH (item, &reader->run->cases) {
-        if (item->samples.count == 0 && !item->skipped) {
-            TRY(reader_summarise(reader, item, *reader_summary(reader, item), error));
-        }
-    }
-    return 0;
+    return google_finish(reader, error);
 }
 
 const TimingFormat google_benchmark_format = {"google-benchmark", .matches_json = matches,

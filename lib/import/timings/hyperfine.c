@@ -22,7 +22,10 @@ static int read_exit(RunReader *reader, const Json *code, Sample *sample, Error 
     return 0;
 }
 
-static int read_times(RunReader *reader, const Json *result, Case *item, Error *error) {
+/* Version 1 gives the highest peak of all the commands so far, so `earlier_peak` says nothing of
+ * this one. */
+static int read_times(RunReader *reader, const Json *result, Case *item, double *earlier_peak,
+                      Error *error) {
     const Json *times = NULL;
     TRY(reader_member(reader, result, "times", JSON_ARRAY, &times, error));
     TRY(reader_add_times(reader, item, times, SECOND_NS, error));
@@ -34,14 +37,21 @@ static int read_times(RunReader *reader, const Json *result, Case *item, Error *
     }
     const Json *code = json_first(codes);
     const Json *memory = json_first(json_get(result, "memory_usage_byte"));
+    double peak = *earlier_peak;
     EACH (sample, &item->samples) {
         TRY(read_exit(reader, code, sample, error));
-        if (json_number(memory) > 0) {
+        peak = fmax(peak, json_number(memory));
+        if (json_number(memory) > 0 && json_number(memory) == *earlier_peak) {
+            reader->at = memory;
+            reader_leave_out(reader,
+                             "a peak of memory that was carried over from an earlier command");
+        } else if (json_number(memory) > 0) {
             reader_set_value(reader, item, sample->round, METRIC_MAX_RSS, json_number(memory));
         }
         code = json_next(code);
         memory = json_next(memory);
     }
+    *earlier_peak = peak;
     return 0;
 }
 
@@ -105,7 +115,7 @@ static int read_cpu_times(RunReader *reader, const Json *result, Case *item, Err
     return 0;
 }
 
-static int read_result(RunReader *reader, const Json *result, Error *error) {
+static int read_result(RunReader *reader, const Json *result, double *earlier_peak, Error *error) {
     const Json *command = NULL;
     TRY(reader_member(reader, result, "command", JSON_STRING, &command, error));
     const char *name = json_get_string(result, "name");
@@ -123,7 +133,7 @@ static int read_result(RunReader *reader, const Json *result, Error *error) {
         return 0;
     }
     if (json_type(json_get(result, "times")) > JSON_NULL) {
-        TRY(read_times(reader, result, item, error));
+        TRY(read_times(reader, result, item, earlier_peak, error));
     } else {
         TRY(reader_summarise(reader, item, reported_from_json(result, SECOND_NS), error));
     }
@@ -143,8 +153,9 @@ static int read_file(RunReader *reader, const Json *root, Error *error) {
     reader->run->machine.kernel = reader_keep_string(reader, json_get(metadata, "platform"), "os");
     const Json *results = NULL;
     TRY(reader_member(reader, root, "results", JSON_ARRAY, &results, error));
+    double peak = 0;
     JSON_EACH (result, results) {
-        TRY(read_result(reader, result, error));
+        TRY(read_result(reader, result, &peak, error));
     }
     return 0;
 }

@@ -27,6 +27,7 @@ typedef struct {
     LIST(Count) waiting; /* until their report ends */
     double repeats;      /* NaN without -r, and 0 when the count is not printed */
     bool in_counters;    /* between the title and the elapsed time */
+    size_t report_line;  /* where the report started; 0 between reports */
     bool in_table;
     bool has_table;
     Buffer first_event; /* of -x and -j, whose next report starts when it comes again */
@@ -58,9 +59,21 @@ static char separator_of(const char *line) {
     return (char)(unit_end && strchr(unit_end + 1, *at) ? *at : '\0');
 }
 
+/* With -I, the text has this heading, and a separated line starts with nine decimals of a second.
+ */
+static bool is_interval(const char *line) {
+    const char *point = line + strspn(line, "0123456789");
+    if (*point == '.' && strspn(point + 1, "0123456789") == 9 && separator_of(line)) {
+        return true;
+    }
+    return *line == '#' && text_starts_with(after_blanks(line + 1), "time ") &&
+           strstr(line, " counts unit events");
+}
+
 static bool matches(const char *line) {
     line = after_blanks(line);
-    return text_starts_with(line, TITLE) || (*line == '{' && strstr(line, JSON_MARK)) ||
+    return (*line == '#' && is_interval(line)) || text_starts_with(line, TITLE) ||
+           (*line == '{' && strstr(line, JSON_MARK)) ||
            (separator_of(line) && (strstr(line, "duration_time") || strstr(line, "task-clock")));
 }
 
@@ -118,7 +131,12 @@ static int store_report(PerfState *state, Error *error) {
 static int finish_report(PerfState *state, Error *error) {
     if (!isnan(state->reading.metrics[METRIC_WALL])) {
         TRY(store_report(state, error));
+    } else if (state->report_line > 0) {
+        state->reader->line = state->report_line;
+        reader_leave_out(state->reader, "a report with no elapsed time");
+        state->reader->line = 0;
     }
+    state->report_line = 0;
     state->reading = reading_of_time(0, NAN);
     state->waiting.count = 0;
     state->repeats = NAN;
@@ -134,18 +152,21 @@ static int read_counter(PerfState *state, Counter counter, const char *count, bo
     } else if (text_equal(counter.name, state->first_event.data)) {
         TRY(finish_report(state, error));
     }
+    state->report_line = state->report_line ? state->report_line : reader_line(state->reader);
     state->repeats = is_mean ? 0 : state->repeats;
     return quantity_scan(count, &counter.value) ? note_counter(state, counter, error) : 0;
+}
+
+static int refuse_intervals(const RunReader *reader, Error *error) {
+    return READER_FAIL(reader, error, "counts by interval (-I) are not a command's time");
 }
 
 static int read_json_line(PerfState *state, const char *line, Error *error) {
     SCOPED_ARENA(arena);
     const Json *row = NULL;
-    Source *source = state->reader->source;
-    TRY(json_parse(&arena, source_name(source), source_line_number(source), line, &row, error));
+    TRY(json_parse_result(&arena, state->reader->source, line, &row, error));
     if (json_get(row, "interval")) {
-        return READER_FAIL(state->reader, error,
-                           "counts by interval (-I) are not a command's time");
+        return refuse_intervals(state->reader, error);
     }
     Counter counter = {json_get_string(row, "event"), json_get_string(row, "unit")};
     const char *count = json_as_text(&arena, json_get(row, "counter-value"));
@@ -169,6 +190,7 @@ static int read_title(PerfState *state, const char *subject, Error *error) {
     TRY(finish_report(state, error));
     const char *close = *subject == '\'' ? strrchr(subject + 1, '\'') : NULL;
     state->in_counters = true;
+    state->report_line = reader_line(state->reader);
     buffer_truncate(&state->command, 0);
     if (close) {
         buffer_add(&state->command, subject + 1, (size_t)(close - subject - 1));
@@ -242,6 +264,9 @@ static int read_line(void *context, char *line, Error *error) {
     PerfState *state = context;
     read_start(state->reader, text_after(line, "# started on "));
     state->in_table |= text_starts_with(line, "# Table of individual measurements");
+    if (is_interval(line)) {
+        return refuse_intervals(state->reader, error);
+    }
     if (text_starts_with(line, TITLE)) {
         return read_title(state, line + strlen(TITLE), error);
     }

@@ -69,6 +69,19 @@ void strip_colours(char *text) {
     }
 }
 
+void tidy_line(char *line) {
+    strip_colours(line);
+    char *kept = strstr(line, "\u00A0");
+    for (const char *at = kept; at;) {
+        if (text_starts_with(at, "\u00A0")) {
+            *kept++ = ' ';
+            at += strlen("\u00A0");
+        } else if ((*kept++ = *at++) == '\0') {
+            return;
+        }
+    }
+}
+
 /* The digits of a number, and the points and commas between them. */
 typedef struct {
     char digits[LONGEST_NUMBER];

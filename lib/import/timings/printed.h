@@ -34,5 +34,7 @@ const char *after_blanks(const char *text);
 char *trim_blanks(char *text);
 /* Removes a terminal's colour codes, in place. */
 void strip_colours(char *text);
+/* Undoes what copying a line from a terminal or a web page does to it: colours, no-break spaces. */
+void tidy_line(char *line);
 
 #endif

@@ -1,8 +1,12 @@
 /* pyperf's JSON. Metadata passes from the file to each benchmark and on to each of its processes.
- * Warm-ups and calibration are stored apart from the values, which may be bytes and not seconds. */
+ * Warm-ups and calibration are stored apart from the values, which may be bytes and not seconds.
+ * What it prints is a summary: "NAME: Mean +- std dev: 1.20 ms +- 0.03 ms". */
 #include "import/timings/reader.h"
 
 #include <math.h>
+#include <string.h>
+
+#define SUMMARY_MARK "Mean +- std dev: "
 
 /* The keys that are read, with the nearest level's value for each. */
 typedef enum {
@@ -96,4 +100,37 @@ static int read_file(RunReader *reader, const Json *root, Error *error) {
     return 0;
 }
 
+static bool matches_text(const char *line) {
+    return strstr(line, SUMMARY_MARK) != NULL;
+}
+
+static int read_text_line(void *context, char *line, Error *error) {
+    RunReader *reader = context;
+    char *mark = strstr(line, SUMMARY_MARK);
+    if (!mark) {
+        return 0;
+    }
+    SCOPED_ARENA(scratch);
+    StringList words = words_of(&scratch, mark + strlen(SUMMARY_MARK));
+    Printed mean;
+    Printed stddev;
+    if (!word_pair_time(&words, 0, &mean) || !word_pair_time(&words, 3, &stddev)) {
+        reader_leave_out(reader, "a result that is not two times");
+        return 0;
+    }
+    *mark = '\0';
+    line[strlen(line) - (text_ends_with(line, ": ") ? 2 : 0)] = '\0';
+    Reported reported = reported_nothing();
+    reported.mean = mean.value;
+    reported.stddev = stddev.value;
+    Case *item = NULL;
+    return reader_add_summary(reader, line, reported, &item, error);
+}
+
+static int read_text(RunReader *reader, Error *error) {
+    return reader_each_line(reader, read_text_line, reader, error);
+}
+
+const TimingFormat pyperf_text_format = {"pyperf-text", .matches_line = matches_text,
+                                         .read_text = read_text};
 const TimingFormat pyperf_format = {"pyperf", .matches_json = matches, .read_json = read_file};

@@ -13,7 +13,7 @@ int reader_each_line(RunReader *reader, LineReader read, void *context, Error *e
     char *line = NULL;
     TRY(source_read_line(reader->source, &line, error));
     while (line) {
-        strip_colours(line);
+        tidy_line(line);
         TRY(read(context, trim_blanks(line), error));
         TRY(source_read_line(reader->source, &line, error));
     }
@@ -21,6 +21,9 @@ int reader_each_line(RunReader *reader, LineReader read, void *context, Error *e
 }
 
 size_t reader_line(const RunReader *reader) {
+    if (reader->line > 0) {
+        return reader->line;
+    }
     return reader->at ? json_line(reader->at) : source_line_number(reader->source);
 }
 
@@ -41,8 +44,8 @@ int reader_new_case(RunReader *reader, const char *name, const char *qualifier, 
     }
     name = text_is_empty(name) ? UNNAMED_CASE : name;
     TRY(check_name(reader, name, qualifier, error));
-    LIST_ADD(reader->scratch, &reader->qualifiers, text_copy(reader->scratch, qualifier));
     *item = run_add_case(reader->arena, reader->run, text_copy(reader->arena, name));
+    (*item)->qualifier = text_is_empty(qualifier) ? NULL : text_copy(reader->arena, qualifier);
     return 0;
 }
 
@@ -53,17 +56,22 @@ static const char *qualified(Buffer *key, const char *name, const char *qualifie
     return key->data;
 }
 
-int reader_case(RunReader *reader, const char *name, const char *qualifier, Case **item,
-                Error *error) {
-    SCOPED_BUFFER(key);
-    qualified(&key, text_is_empty(name) ? UNNAMED_CASE : name, qualifier);
+int reader_keyed_case(RunReader *reader, const char *name, const char *qualifier, const char *key,
+                      Case **item, Error *error) {
+    SCOPED_BUFFER(whole);
+    qualified(&whole, text_is_empty(name) ? UNNAMED_CASE : name, key);
     size_t index = reader->run->cases.count;
-    if (map_find(&reader->cases, key.data, &index)) {
+    if (map_find(&reader->cases, whole.data, &index)) {
         *item = &reader->run->cases.items[index];
         return 0;
     }
-    map_put(reader->scratch, &reader->cases, key.data, index);
+    map_put(reader->scratch, &reader->cases, whole.data, index);
     return reader_new_case(reader, name, qualifier, item, error);
+}
+
+int reader_case(RunReader *reader, const char *name, const char *qualifier, Case **item,
+                Error *error) {
+    return reader_keyed_case(reader, name, qualifier, qualifier, item, error);
 }
 
 static Map count_names(RunReader *reader) {
@@ -78,13 +86,12 @@ static Map count_names(RunReader *reader) {
 
 void reader_settle_names(RunReader *reader) {
     Map counts = count_names(reader);
-    for (size_t i = 0; i < reader->qualifiers.count; i++) {
-        Case *item = &reader->run->cases.items[i];
+    EACH (item, &reader->run->cases) {
         size_t count = 0;
         map_find(&counts, item->name, &count);
-        if (count > 1 && !text_is_empty(reader->qualifiers.items[i])) {
-            item->name =
-                text_printf(reader->arena, "%s (%s)", item->name, reader->qualifiers.items[i]);
+        if (count > 1) {
+            item->name = case_qualified_name(reader->arena, item);
+            item->qualifier = NULL;
         }
     }
     Map taken = count_names(reader);
@@ -163,6 +170,13 @@ int reader_add_time(RunReader *reader, Case *item, double ns, Error *error) {
     return reader_add_reading(reader, item, &reading, error);
 }
 
+int reader_add_failure(RunReader *reader, Case *item, Error *error) {
+    item->skipped = item->skipped ? item->skipped : "failed";
+    Reading reading = reading_of_time(0, NAN);
+    reading.sample.failed = true;
+    return item->samples.count > 0 ? reader_add_reading(reader, item, &reading, error) : 0;
+}
+
 void reader_set_value(RunReader *reader, Case *item, int32_t round, BuiltIn metric, double value) {
     if (isnan(value)) {
         return;
@@ -231,6 +245,12 @@ int reader_summarise(RunReader *reader, Case *item, Reported reported, Error *er
     reported.n = reported.n >= 1 ? round(amount_or_unknown(reported.n)) : (double)NAN;
     *reader_summary(reader, item) = reported;
     return 0;
+}
+
+int reader_add_summary(RunReader *reader, const char *name, Reported reported, Case **item,
+                       Error *error) {
+    TRY(reader_new_case(reader, name, NULL, item, error));
+    return reader_summarise(reader, *item, reported, error);
 }
 
 void reader_note_date(RunReader *reader, const char *timestamp) {

@@ -4,11 +4,19 @@
 
 #include "base/map.h"
 #include "import/json.h"
+#include "import/timings/line_words.h"
 #include "import/timings/options.h"
 #include "import/timings/printed.h"
 #include "model/run.h"
 
 #define UNNAMED_CASE "default"
+
+/* Rows or columns of one kind that were not read. */
+typedef struct {
+    const char *what;
+    size_t count;
+    size_t first_line;
+} Omission;
 
 typedef struct {
     Arena *arena;   /* the run's */
@@ -18,9 +26,12 @@ typedef struct {
     Run *run;
     Hash identity;  /* of the text; a reader adds whatever else its result depends on */
     const Json *at; /* the value being read; NULL when errors belong to the line last read */
+    size_t line;    /* that errors belong to in place of the line last read, or 0 */
+    size_t reports; /* the headers that were met, in a file that a tool appended to */
 
+    LIST(Omission) omissions;
+    StringList unread_columns;
     Map cases;
-    StringList qualifiers; /* one for each case */
     size_t sample_count;
     Map counter_indexes;
     LIST(const Metric *) counters; /* each held once, for all cases */
@@ -44,11 +55,15 @@ typedef struct {
     int (*read_text)(RunReader *reader, Error *error);
 } TimingFormat;
 
-extern const TimingFormat cargo_bench_format, criterion_format, go_bench_format,
-    google_benchmark_format, hyperfine_format, jmh_format, own_json_format, perf_stat_format,
-    pyperf_format, pytest_benchmark_format, table_format, time_command_format;
+extern const TimingFormat benchmark_dot_net_format, cargo_bench_format, catch2_format,
+    criterion_csv_format, criterion_format, divan_format, go_bench_format, google_benchmark_format,
+    google_console_format, google_csv_format, hyperfine_console_format, hyperfine_first_csv_format,
+    hyperfine_format, hyperfine_markdown_format, hyperfine_second_csv_format, jmh_csv_format,
+    jmh_format, jmh_text_format, own_json_format, perf_stat_format, pyperf_format,
+    pyperf_text_format, pytest_benchmark_format, pytest_csv_format, pytest_text_format,
+    ruby_benchmark_format, table_format, time_command_format;
 
-/* Hands on each line of a tool's output, without colours or the blanks around it. */
+/* Hands on each line of a tool's output, tidied and without the blanks around it. */
 int reader_each_line(RunReader *reader, LineReader read, void *context, Error *error);
 size_t reader_line(const RunReader *reader);
 #define READER_FAIL(reader, error, ...)                                                            \
@@ -58,6 +73,9 @@ size_t reader_line(const RunReader *reader);
  * The qualifier, such as Go's package, may be NULL, and shows only where names would repeat. */
 int reader_case(RunReader *reader, const char *name, const char *qualifier, Case **item,
                 Error *error);
+/* The same, where `key` tells cases of one name apart in place of the qualifier. */
+int reader_keyed_case(RunReader *reader, const char *name, const char *qualifier, const char *key,
+                      Case **item, Error *error);
 /* Always adds one. */
 int reader_new_case(RunReader *reader, const char *name, const char *qualifier, Case **item,
                     Error *error);
@@ -72,6 +90,8 @@ int reader_check_room(const RunReader *reader, double count, Error *error);
 /* A round that does not rise is replaced by the next in line. */
 int reader_add_reading(RunReader *reader, Case *item, const Reading *reading, Error *error);
 int reader_add_time(RunReader *reader, Case *item, double ns, Error *error);
+/* A failed sample, unless the case has none yet: then it is only marked as `skipped`. */
+int reader_add_failure(RunReader *reader, Case *item, Error *error);
 /* For a sample that is in already, and no earlier than any that has the metric. Ignores NaN. */
 void reader_set_value(RunReader *reader, Case *item, int32_t round, BuiltIn metric, double value);
 /* Turns a time into nanoseconds. `*metric` is NULL for a value to ignore, as one that is not
@@ -84,6 +104,19 @@ int reader_add_counter(RunReader *reader, Case *item, Counter counter, Error *er
 Reported *reader_summary(RunReader *reader, Case *item);
 /* Makes the case a summary. It needs a median, a mean or an estimate. */
 int reader_summarise(RunReader *reader, Case *item, Reported reported, Error *error);
+/* A new case that is a summary. */
+int reader_add_summary(RunReader *reader, const char *name, Reported reported, Case **item,
+                       Error *error);
+/* Makes the run's identity depend on how the text was read, and not only on the text. */
+void reader_hash_times(RunReader *reader);
+/* Of names that differ only in letter case or Unicode form, as a typed table can have. */
+void reader_warn_of_twins(RunReader *reader);
+
+/* These two are gathered into `import-partial` warnings. `what` is a literal such as "a total". */
+void reader_leave_out(RunReader *reader, const char *what);
+void reader_leave_out_column(RunReader *reader, const char *heading);
+void reader_warn_of_omissions(RunReader *reader);
+
 /* Keeps the earliest date that it is given and can read. */
 void reader_note_date(RunReader *reader, const char *timestamp);
 /* Ignores what is not a commit's hash, such as "unversioned". */
