@@ -78,15 +78,14 @@ static int save_region(Notebook *notebook, CaseKey key, Value index, const Serie
     return 0;
 }
 
-static int insert_counter(Notebook *notebook, CaseKey key, const Metric *metric, int32_t round,
-                          double value, Error *error) {
+static int insert_counter(Notebook *notebook, CaseKey key, int64_t position, const Metric *metric,
+                          int32_t round, double value, Error *error) {
     return sql_run(notebook,
                    "INSERT INTO counters (run_id, case_index, position, name, unit, better, round, "
-                   "value) VALUES (?1, ?2, (SELECT coalesce(max(position) + 1, 0) FROM counters "
-                   "WHERE run_id = ?1 AND case_index = ?2), ?3, ?4, ?5, ?6, ?7)",
-                   VALUES(CASE_KEY(key), value_text(metric->key), value_text(metric->unit),
-                          value_text(better_names[metric->better]), value_integer(round),
-                          value_number(value)),
+                   "value) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                   VALUES(CASE_KEY(key), value_integer(position), value_text(metric->key),
+                          value_text(metric->unit), value_text(better_names[metric->better]),
+                          value_integer(round), value_number(value)),
                    error);
 }
 
@@ -97,14 +96,15 @@ typedef struct {
 } StoredCounts;
 
 static int save_counter(Notebook *notebook, CaseKey key, const Series *series, StoredCounts stored,
-                        Error *error) {
+                        int64_t *position, Error *error) {
     NumberList figures = series->reported ? series->reported->figures : (NumberList){0};
     for (size_t i = stored.values; i < series->values.count; i++) {
-        TRY(insert_counter(notebook, key, series->metric, series_round(series, i),
+        TRY(insert_counter(notebook, key, (*position)++, series->metric, series_round(series, i),
                            series->values.items[i], error));
     }
     for (size_t i = stored.figures; i < figures.count; i++) {
-        TRY(insert_counter(notebook, key, series->metric, WHOLE_CASE, figures.items[i], error));
+        TRY(insert_counter(notebook, key, (*position)++, series->metric, WHOLE_CASE,
+                           figures.items[i], error));
     }
     return 0;
 }
@@ -139,13 +139,21 @@ static int save_case(Notebook *notebook, CaseKey key, const Case *item, Error *e
     SCOPED_ARENA(scratch);
     StoredCounts *stored = NEW_ARRAY(&scratch, StoredCounts, item->series.count);
     TRY(save_samples(notebook, key, item, error));
-    TRY(count_stored(notebook, key, item, stored, error));
+    int64_t position = 0;
+    if (case_count_series(item, ORIGIN_COUNTER) > 0) {
+        TRY(sql_integer(notebook, "SELECT max(position) + 1 FROM counters" OF_CASE,
+                        VALUES(CASE_KEY(key)), &position, error));
+    }
+    if (position > 0) {
+        TRY(count_stored(notebook, key, item, stored, error));
+    }
     int64_t regions = 0;
     EACH (series, &item->series) {
         if (series->metric->origin == ORIGIN_REGION) {
             TRY(save_region(notebook, key, value_integer(regions++), series, error));
         } else if (series->metric->origin == ORIGIN_COUNTER) {
-            TRY(save_counter(notebook, key, series, stored[series - item->series.items], error));
+            TRY(save_counter(notebook, key, series, stored[series - item->series.items], &position,
+                             error));
         }
     }
     return 0;

@@ -32,7 +32,13 @@ Run *run_new(Arena *arena, const char *benchmark, RunRole role) {
 }
 
 Case *run_add_case(Arena *arena, Run *run, const char *name) {
-    LIST_ADD(arena, &run->cases, (Case){.name = name, .work = NAN, .tick_ns = NAN});
+    Case item = {.name = name, .work = NAN, .tick_ns = NAN};
+    /* Cases mostly have the same metrics, and a list that grew would waste more than it holds. */
+    item.series.capacity = run->cases.count > 0 ? LIST_LAST(&run->cases)->series.count : 0;
+    if (item.series.capacity > 0) {
+        item.series.items = NEW_ARRAY(arena, Series, item.series.capacity);
+    }
+    LIST_ADD(arena, &run->cases, item);
     return LIST_LAST(&run->cases);
 }
 
