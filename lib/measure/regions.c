@@ -82,11 +82,12 @@ static void add_region(RegionSums *sums, const Metric *metric, bool is_loop) {
 /* Returns why the line cannot be used, or NULL. */
 static const char *add_line(RegionSums *sums, const Line *line) {
     size_t index = sums->regions.count;
-    if (!map_find(&sums->indexes, line->name, &index) && index < MOST_REGIONS) {
-        add_region(sums, metric_of_region(sums->arena, line->name), line->is_loop);
-    }
+    map_find(&sums->indexes, line->name, &index);
     if (index >= MOST_REGIONS) {
         return "a case can have at most 1,000 regions";
+    }
+    if (index >= sums->regions.count) {
+        add_region(sums, metric_of_region(sums->arena, line->name), line->is_loop);
     }
     RegionSum *region = &sums->regions.items[index];
     if (region->is_loop != line->is_loop) {

@@ -208,7 +208,8 @@ FORMS = {
     ),
     "jmh with rates, commas and secondary metrics": (
         JMH + "B.a 8 thrpt 5 2,500 ± 0,100 ops/us\nB.a N/A ss 7,000 ms/op\n"
-        "B.a:·gc.alloc.rate.norm 8 thrpt 5 24,000 ± 0,001 B/op\nB.a:·gc.count 8 thrpt 5 ≈ 0 counts\n",
+        "B.a:·gc.alloc.rate.norm 8 thrpt 5 24,000 ± 0,001 B/op\n"
+        "B.a:·gc.count 8 thrpt 5 ≈ 0 counts\n",
         {
             "B.a/len=8": summary(n=5, estimate=400, mean=None, **{"gc.alloc.rate.norm": 24}),
             "B.a": summary(n=None, mean=7 * MS),

@@ -67,7 +67,7 @@ static int read_libtest(CargoState *state, const char *figures, Error *error) {
     TRY(reader_add_summary(reader, trim_blanks(state->waiting.data), reported, &item, error));
     buffer_truncate(&state->waiting, 0);
     rest = strstr(rest, " = ");
-    Printed rate;
+    Printed rate = {0};
     rest = rest ? printed_number(rest + strlen(" = "), '.', &rate) : NULL;
     return text_equal(rest, " MB/s")
                ? reader_add_counter(reader, item, (Counter){"MB/s", NULL, WHOLE_CASE, rate.value},

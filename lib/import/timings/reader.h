@@ -88,7 +88,7 @@ void reader_parameters_from_name(RunReader *reader, Case *item, const char *name
 /* Fails when this many more samples would pass the limit. */
 int reader_check_room(const RunReader *reader, double count, Error *error);
 /* A round that does not rise is replaced by the next in line. */
-int reader_add_reading(RunReader *reader, Case *item, const Reading *reading, Error *error);
+int reader_add_reading(RunReader *reader, Case *item, const Reading *given, Error *error);
 int reader_add_time(RunReader *reader, Case *item, double ns, Error *error);
 /* A failed sample, unless the case has none yet: then it is only marked as `skipped`. */
 int reader_add_failure(RunReader *reader, Case *item, Error *error);
