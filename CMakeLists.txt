@@ -123,7 +123,7 @@ that it ran on, and tests each hypothesis against the old code, measured
 again in the same rounds.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS git)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "git, strace")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "linux-perf, valgrind, sqlite3")
 include(CPack)
 

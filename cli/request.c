@@ -62,6 +62,8 @@ const Option control_options[] = {
     {"at", 0, OPTION_VALUE, "REF", COMPLETE_REF, "Measure that code instead of the work tree"},
     {"no-control", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING,
      "Do not measure an experiment's old code again"},
+    {"rebuild", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING,
+     "Copy and build every side afresh, using nothing that was kept"},
     {0},
 };
 
@@ -133,6 +135,7 @@ int request_read(Context *context, Request *request, Error *error) {
         request->at = option_value(context, "at");
         request->against = option_value(context, "against");
         request->no_control = option_given(context, "no-control");
+        request->rebuild = option_given(context, "rebuild");
     }
     return 0;
 }

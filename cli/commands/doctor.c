@@ -3,6 +3,7 @@
 #include "db/recorder.h"
 #include "measure/checkup.h"
 #include "pages/diagnosis_page.h"
+#include "workspace/workspace.h"
 
 /* A notebook that cannot be opened is a finding like any other. */
 static void check_notebook(Project *project, Checkup *checkup) {
@@ -22,6 +23,7 @@ static int run_doctor(Context *context, Error *error) {
     Checkup checkup = {0};
     check_notebook(context->project, &checkup);
     TRY(checkup_machine(context->arena, &checkup, error));
+    workspace_checkup(context->arena, &checkup);
     diagnosis_page(context->page, &checkup);
     if (checkup.notebook_problems.count > 0) {
         context->print_page_on_failure = true;
@@ -43,8 +45,9 @@ const Command doctor_command = {
     .summary = "Check the clock, the machine and the notebook",
     .description =
         "Measures the clocks, the time and memory of a program that does nothing, and the present "
-        "noise; looks at the load, the governor, virtualisation, counters and profilers; and "
-        "checks the notebook's integrity. Each problem comes with its remedy.\n\n"
+        "noise; looks at the load, the governor, virtualisation, counters and profilers; tells "
+        "whether sides can be mounted and traced; and checks the notebook's integrity. Each "
+        "problem comes with its remedy.\n\n"
         "It changes nothing. The exit status is 4 when the notebook fails its check, and otherwise "
         "0 whatever is found.",
     .examples = examples,

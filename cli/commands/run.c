@@ -99,8 +99,9 @@ const Command run_command = {
         "words after -- are the exact arguments; one quoted string is split into words.\n\n"
         "The benchmark is remembered, so a bare `benchbook run` repeats it, and options amend it. "
         "A repeatable option replaces its whole list, and an empty value clears an option. -n, "
-        "--budget, --label, --seed, --against, --at and --no-control are never remembered.\n\n"
-        "Under an open hypothesis, or with --against, the old code is rebuilt in a scratch folder "
+        "--budget, --label, --seed, --against, --at, --no-control and --rebuild are never "
+        "remembered.\n\n"
+        "Under an open hypothesis, or with --against, the old code is built in a private copy "
         "and measured in the same shuffled rounds as the new, until the verdict is clear.",
     .options = {sampling_options, control_options, options, consent_options},
     .examples = examples,

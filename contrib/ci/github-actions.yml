@@ -27,6 +27,9 @@ jobs:
           cmake --build build --parallel
           sudo cmake --install build
 
+      - name: Let benchbook mount each side at the work tree's own path
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+
       - name: Measure beside the target branch
         run: benchbook check --all --against HEAD^ --max-slowdown 5% -o "$RUNNER_TEMP/check.md"
 

@@ -164,6 +164,12 @@ static void check_what_changed(Arena *arena, Comparison *comparison) {
     comparison->nothing_changed |= run_is_control_of(before, after) &&
                                    warnings_have(&after->warnings, "nothing-changed") &&
                                    !verdict_is_change(comparison->verdict);
+    for (const char *const *code =
+             WORDS("control-differs", "shared-dependencies", "installed-copy");
+         *code && runs_are_paired(before, after); code++) {
+        comparison->unfaithful =
+            warnings_have(&after->warnings, *code) ? *code : comparison->unfaithful;
+    }
     comparison->not_rebuilt = warnings_have(&after->warnings, "stale-executable") &&
                               after->executable.sha256 &&
                               text_equal(before->executable.sha256, after->executable.sha256) &&

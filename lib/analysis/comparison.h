@@ -54,6 +54,7 @@ typedef struct {
     MachineChangeList machine_changes;
     const Run *same_as; /* the run that shows that nothing changed, unless measuring did */
     const char *recorded_parameters; /* of the run that the control repeats, if not today's */
+    const char *unfaithful; /* the code of a warning that the sides are not the user's program */
     bool output_changed;
     bool nothing_changed; /* both sides are the same code, definition and executable */
     bool not_rebuilt;     /* the source was edited, but both sides ran one stale executable */

@@ -19,6 +19,9 @@ Untested comparison_why_untested(const Comparison *comparison) {
     if (comparison->not_rebuilt) {
         return UNTESTED_NOT_REBUILT;
     }
+    if (comparison->unfaithful) {
+        return UNTESTED_UNFAITHFUL;
+    }
     return comparison->nothing_changed ? UNTESTED_NOTHING_CHANGED : TESTABLE;
 }
 

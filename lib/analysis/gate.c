@@ -40,6 +40,9 @@ static void judge_cases(Arena *arena, const Gate *gate, GateEntry *entry) {
     if (comparison->not_rebuilt) {
         note(arena, entry, (GateReason){REASON_NOT_REBUILT, GATE_UNJUDGED});
     }
+    if (comparison->unfaithful) {
+        note(arena, entry, (GateReason){REASON_UNFAITHFUL, GATE_UNJUDGED});
+    }
     if (comparison->output_changed) {
         note(arena, entry, (GateReason){REASON_OUTPUT_CHANGED, GATE_FAILED});
     }

@@ -61,24 +61,29 @@ char *path_real(Arena *arena, const char *path) {
     return text_copy(arena, realpath(path, resolved));
 }
 
-static char *executable_at(Arena *arena, const char *folder, const char *name) {
-    char *path = path_join(arena, folder, name);
+bool path_is_program(const char *path) {
     struct stat status;
-    return access(path, X_OK) == 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode) ? path
-                                                                                          : NULL;
+    return access(path, X_OK) == 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-char *path_find_program(Arena *arena, const char *name, const char *search_path,
-                        const char *folder) {
-    if (strchr(name, '/')) {
-        return executable_at(arena, folder, name);
-    }
-    StringList places =
-        text_split(arena, search_path ? search_path : "/usr/local/bin:/usr/bin:/bin", ':');
+StringList path_program_candidates(Arena *arena, const char *name, const char *search_path,
+                                   const char *folder) {
+    search_path = strchr(name, '/') ? "."
+                  : search_path     ? search_path
+                                    : "/usr/local/bin:/usr/bin:/bin";
+    StringList places = text_split(arena, search_path, ':');
     EACH (place, &places) {
-        char *found = executable_at(arena, path_join(arena, folder, *place), name);
-        if (found) {
-            return found;
+        *place = path_join(arena, path_join(arena, folder, *place), name);
+    }
+    return places;
+}
+
+const char *path_find_program(Arena *arena, const char *name, const char *search_path,
+                              const char *folder) {
+    StringList candidates = path_program_candidates(arena, name, search_path, folder);
+    EACH (candidate, &candidates) {
+        if (path_is_program(*candidate)) {
+            return *candidate;
         }
     }
     return NULL;

@@ -7,7 +7,6 @@
 #include "measure/regions.h"
 
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 enum {
@@ -48,6 +47,17 @@ static const char *of_case(Arena *arena, const Turn *turn) {
                : "";
 }
 
+/* Gives what Tracer.unwrap does. */
+static int run_traced(const Tracer *tracer, Launcher *launcher, const Launch *launch,
+                      Execution *execution, Error *error) {
+    Launch wrapped = *launch;
+    if (!tracer || !tracer->wrap(tracer->context, &wrapped)) {
+        return launcher_run(launcher, launch, execution, error);
+    }
+    TRY(launcher_run(launcher, &wrapped, execution, error));
+    return execution->interrupted ? 0 : tracer->unwrap(tracer->context, launch, execution, error);
+}
+
 int executor_hook(Executor *executor, const Turn *turn, Setting hook, Launch launch, Error *error) {
     if (!launch.program) {
         return 0;
@@ -57,7 +67,13 @@ int executor_hook(Executor *executor, const Turn *turn, Setting hook, Launch lau
     }
     Execution execution;
     launch.ticker = executor->ticker;
-    TRY(launcher_run(executor->helper, &launch, &execution, error));
+    const Tracer *tracer =
+        executor->tracer && executor->tracer->with_hooks ? executor->tracer : NULL;
+    int result = run_traced(tracer, executor->helper, &launch, &execution, error);
+    if (result == TRACER_REPEAT) {
+        result = launcher_run(executor->helper, &launch, &execution, error);
+    }
+    TRY(result);
     executor->hooks_left_running = execution.left_running;
     if (execution.interrupted) {
         return interrupted(error);
@@ -75,6 +91,11 @@ int executor_hook(Executor *executor, const Turn *turn, Setting hook, Launch lau
                                 : "--show-output shows all that it prints");
 }
 
+void executor_end_helpers(Executor *executor) {
+    launcher_stop(&executor->helper);
+    executor->hooks_left_running = false;
+}
+
 int executor_end_turn(Executor *executor, Error *error) {
     const Turn *turn = executor->turn;
     executor->turn = NULL;
@@ -84,8 +105,7 @@ int executor_end_turn(Executor *executor, Error *error) {
     int result = executor_hook(executor, turn, SETTING_CLEANUP, turn->cleanup, error);
     /* One side's server must not answer for the other. */
     if (turn->setup.program && executor->hooks_left_running) {
-        launcher_stop(&executor->helper);
-        executor->hooks_left_running = false;
+        executor_end_helpers(executor);
     }
     return result;
 }
@@ -99,8 +119,24 @@ static int begin_turn(Executor *executor, Turn *turn, Error *error) {
     return executor_hook(executor, turn, SETTING_SETUP, turn->setup, error);
 }
 
+const char *launch_locate(Arena *arena, const Launch *launch, const char *name) {
+    const char *path = path_join(arena, launch->folder, name);
+    return launch->view ? view_find(arena, launch->view, path) : path;
+}
+
+const char *launch_search(Arena *arena, const Launch *launch, const char *name) {
+    StringList candidates = path_program_candidates(
+        arena, name, environment_value(&launch->environment, "PATH"), launch->folder);
+    EACH (candidate, &candidates) {
+        if (path_is_program(launch_locate(arena, launch, *candidate))) {
+            return *candidate;
+        }
+    }
+    return NULL;
+}
+
 static int explain_missing(Arena *arena, const Launch *launch, const char *name, Error *error) {
-    bool is_here = file_exists(path_join(arena, launch->folder, name));
+    bool is_here = file_exists(launch_locate(arena, launch, name));
     if (strchr(name, '/') && is_here) {
         error_set(error, ERROR_COMMAND, "%s is not an executable file", name);
         return FAIL_HINT(error, "make it one with chmod +x, or put its interpreter before it");
@@ -119,30 +155,39 @@ static int explain_missing(Arena *arena, const Launch *launch, const char *name,
 
 int launch_find_program(Arena *arena, Launch *launch, Error *error) {
     const char *name = launch->arguments.count > 0 ? launch->arguments.items[0] : "";
-    launch->program = path_find_program(
-        arena, name, environment_value(&launch->environment, "PATH"), launch->folder);
+    launch->program = launch_search(arena, launch, name);
     return launch->program ? 0 : explain_missing(arena, launch, name, error);
 }
 
-/* Only now, because --setup or --prepare may be what makes the program. The regions file has no
- * name but through /proc, so not even kill -9 leaves it behind. */
+/* Its descriptor is -1 where there can be none. */
+static RegionsFile regions_file_for(Executor *executor, const View *view) {
+    RegionsFile file = {view ? view->namespace : NULL};
+    EACH (known, &executor->regions_files) {
+        if (known->namespace == file.namespace) {
+            return *known;
+        }
+    }
+    Error ignored;
+    file.fd = view_open_channel(executor->arena, view, "regions", &file.path, &ignored);
+    LIST_ADD(executor->arena, &executor->regions_files, file);
+    return file;
+}
+
+/* Only now, because --setup or --prepare may be what makes the program. */
 static int complete_command(Executor *executor, Turn *turn, Error *error) {
     Launch command = turn->command;
     TRY(launch_find_program(executor->arena, &command, error));
-    if (!executor->has_regions_file) {
-        executor->regions_file = memfd_create("benchbook-regions", MFD_CLOEXEC);
-        executor->has_regions_file = executor->regions_file >= 0;
-    }
+    RegionsFile regions = regions_file_for(executor, command.view);
+    turn->regions_file = regions.fd;
     StringList environment = {0};
     EACH (variable, &command.environment) {
         if (!text_starts_with(*variable, REGIONS_VARIABLE "=")) {
             LIST_ADD(executor->arena, &environment, *variable);
         }
     }
-    if (executor->has_regions_file) {
+    if (regions.fd >= 0) {
         LIST_ADD(executor->arena, &environment,
-                 text_printf(executor->arena, REGIONS_VARIABLE "=/proc/%d/fd/%d", (int)getpid(),
-                             executor->regions_file));
+                 text_printf(executor->arena, REGIONS_VARIABLE "=%s", regions.path));
     }
     command.environment = environment;
     command.ticker = executor->ticker;
@@ -150,9 +195,9 @@ static int complete_command(Executor *executor, Turn *turn, Error *error) {
     return 0;
 }
 
-static int collect_regions(Executor *executor, Error *error) {
+static int collect_regions(Executor *executor, int file, Error *error) {
     buffer_truncate(&executor->regions, 0);
-    off_t size = executor->has_regions_file ? lseek(executor->regions_file, 0, SEEK_END) : 0;
+    off_t size = file < 0 ? 0 : lseek(file, 0, SEEK_END);
     if (size <= 0) {
         return 0;
     }
@@ -163,8 +208,7 @@ static int collect_regions(Executor *executor, Error *error) {
         return FAIL_HINT(error, "add up each region's time in the program, and report it once");
     }
     buffer_reserve(&executor->regions, (size_t)size);
-    if (pread(executor->regions_file, executor->regions.data, (size_t)size, 0) != size ||
-        ftruncate(executor->regions_file, 0) < 0) {
+    if (pread(file, executor->regions.data, (size_t)size, 0) != size || ftruncate(file, 0) < 0) {
         return FAIL_ERRNO(error, "cannot read the reported regions");
     }
     executor->regions.length = (size_t)size;
@@ -178,6 +222,7 @@ int executor_execute(Executor *executor, Turn *turn, OutputSink output, Executio
         TRY(launcher_start(&executor->timer, error));
     }
     TRY(begin_turn(executor, turn, error));
+    const Tracer *tracer = executor->tracer;
     for (int attempt = 0; attempt < MOST_SUSPENSIONS; attempt++) {
         TRY(executor_hook(executor, turn, SETTING_PREPARE, turn->prepare, error));
         executor->could_not_start = true;
@@ -185,19 +230,24 @@ int executor_execute(Executor *executor, Turn *turn, OutputSink output, Executio
             TRY(complete_command(executor, turn, error));
         }
         turn->command.output = output;
-        TRY(launcher_run(executor->timer, &turn->command, execution, error));
+        int result = run_traced(tracer, executor->timer, &turn->command, execution, error);
+        TRY(result);
         Sample *sample = &execution->reading.sample;
         executor->could_not_start = sample->exit == 126 || sample->exit == 127;
         if (execution->interrupted) {
             return interrupted(error);
         }
-        TRY(collect_regions(executor, error));
+        TRY(collect_regions(executor, turn->regions_file, error));
         if (sample->exit > 0 && !sample->timed_out && turn->plan->ignored_exits[sample->exit]) {
             sample->failed = false;
         }
-        /* An execution whose output is wanted is not a time anyway. */
-        if (!execution->suspended || output.take) {
+        /* An execution that is traced, or whose output is wanted, is not a time anyway. */
+        if (result != TRACER_REPEAT && (!execution->suspended || output.take || tracer)) {
             return 0;
+        }
+        tracer = NULL;
+        if (output.restart) {
+            output.restart(output.context);
         }
     }
     error_set(error, ERROR_COMMAND, "the command was stopped %d times in a row, so it has no time",
@@ -230,9 +280,8 @@ void executor_close(Executor *executor) {
     executor_end_turn(executor, &ignored);
     launcher_stop(&executor->timer);
     launcher_stop(&executor->helper);
-    if (executor->has_regions_file) {
-        close(executor->regions_file);
-        executor->has_regions_file = false;
+    EACH (file, &executor->regions_files) {
+        fd_close(&file->fd);
     }
     buffer_release(&executor->regions);
 }

@@ -18,22 +18,49 @@ typedef struct {
     Launch prepare;
     Launch setup;
     Launch cleanup;
+    int regions_file;
 } Turn;
+
+enum {
+    TRACER_REPEAT = 1
+};
+
+/* Puts a tracer before what is launched. */
+typedef struct {
+    void *context;
+    /* False when it leaves the launch as it is. */
+    bool (*wrap)(void *context, Launch *launch);
+    /* After a wrapped one. TRACER_REPEAT has it launched again, untraced. */
+    int (*unwrap)(void *context, const Launch *launch, const Execution *execution, Error *error);
+    bool with_hooks;
+    bool is_for_build;
+} Tracer;
+
+/* Where the commands of one view report their regions. */
+typedef struct {
+    const Namespace *namespace;
+    const char *path;
+    int fd;
+} RegionsFile;
 
 /* Zero all but the first two members. */
 typedef struct {
     Arena *arena;
     Ticker ticker;
+    const Tracer *tracer; /* never set while a sample is timed */
     Launcher *timer;
     Launcher *helper; /* for hooks, so that their servers are not taken for a command's leftovers */
     bool hooks_left_running;
     Turn *turn;
     bool could_not_start; /* the latest command never ran: its program, say, is not there */
-    bool has_regions_file;
-    int regions_file;
+    LIST(RegionsFile) regions_files;
     Buffer regions; /* what the latest execution reported */
 } Executor;
 
+/* Where we find the file that the launch's processes see under this name. */
+const char *launch_locate(Arena *arena, const Launch *launch, const char *name);
+/* The executable that they would find for this name, as they see it; or NULL. */
+const char *launch_search(Arena *arena, const Launch *launch, const char *name);
 /* Sets `program` from the first argument; ERROR_COMMAND when it is not there. */
 int launch_find_program(Arena *arena, Launch *launch, Error *error);
 
@@ -48,6 +75,8 @@ int executor_execute(Executor *executor, Turn *turn, OutputSink output, Executio
 int executor_explain(Executor *executor, const Turn *turn, const char *what,
                      const Execution *execution, Error *error);
 int executor_end_turn(Executor *executor, Error *error);
+/* Ends what builds and hooks have left running. */
+void executor_end_helpers(Executor *executor);
 /* Ends the turn, and every process that is left. */
 void executor_close(Executor *executor);
 

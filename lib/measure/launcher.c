@@ -85,6 +85,10 @@ void launcher_stop(Launcher **launcher) {
     *launcher = NULL;
 }
 
+static Namespace namespace_of(const Launch *launch) {
+    return launch->view && launch->view->namespace ? *launch->view->namespace : (Namespace){-1, -1};
+}
+
 static void compose(const Launch *launch, Buffer *message) {
     LaunchRequest request;
     memset(&request, 0, sizeof request);
@@ -103,6 +107,8 @@ static void compose(const Launch *launch, Buffer *message) {
     request.variable_count = (uint32_t)launch->environment.count;
     request.timeout_ns = (int64_t)launch->timeout_ns;
     request.keep_leftovers = launch->is_hook;
+    request.enters_users = namespace_of(launch).users >= 0;
+    request.enters_mounts = launch->view && launch->view->namespace;
     request.has_cpus = launch->cpus.count > 0;
     EACH (cpu, &launch->cpus) {
         CPU_SET((size_t)*cpu, &request.cpus);
@@ -120,7 +126,10 @@ static void compose(const Launch *launch, Buffer *message) {
 static int send_request(const Launcher *launcher, const Launch *launch) {
     SCOPED_BUFFER(request);
     compose(launch, &request);
-    int fds[REQUEST_FD_COUNT] = {launcher->null, launcher->errors.into};
+    Namespace namespace = namespace_of(launch);
+    int fds[REQUEST_FD_COUNT] = {launcher->null, launcher->errors.into,
+                                 namespace.users < 0 ? launcher->null : namespace.users,
+                                 namespace.mounts < 0 ? launcher->null : namespace.mounts};
     if (launch->show_output || launch->is_hook) {
         fds[0] = fds[1] = launch->show_output ? STDERR_FILENO : launcher->hook_log;
     }
@@ -224,6 +233,9 @@ static void read_hook_log(Launcher *launcher) {
 static int explain_failed_start(const Launch *launch, const LaunchReply *reply, Error *error) {
     errno = reply->cause;
     switch (reply->failed_step) {
+    case STEP_NAMESPACE:
+        error_set_errno(error, "cannot enter the side's mount namespace");
+        return FAIL_HINT(error, "set BENCHBOOK_NAMESPACE=off");
     case STEP_FOLDER:
         return FAIL_ERRNO(error, "cannot enter the folder %s", launch->folder);
     case STEP_STDIN:

@@ -3,6 +3,7 @@
 #ifndef MEASURE_LAUNCHER_H
 #define MEASURE_LAUNCHER_H
 
+#include "measure/view.h"
 #include "model/run.h"
 
 typedef struct Launcher Launcher;
@@ -10,6 +11,7 @@ typedef struct Launcher Launcher;
 typedef struct {
     void (*take)(void *context, const char *bytes, size_t length);
     void *context;
+    void (*restart)(void *context); /* forgets what it has taken; may be NULL */
 } OutputSink;
 
 /* Called a few times a second while a command runs. */
@@ -31,6 +33,7 @@ typedef struct {
     const char *program; /* a path: PATH is not searched */
     StringList arguments;
     const char *folder;
+    const View *view;       /* in which the paths are meant; NULL is ours */
     StringList environment; /* the whole of it */
     const char *stdin_path; /* NULL: empty */
     double timeout_ns;

@@ -100,8 +100,17 @@ static void take(void *context, const char *bytes, size_t length) {
     pass(context, 0, bytes, length);
 }
 
+static void restart(void *context) {
+    Transcript *transcript = context;
+    Transcript before = *transcript;
+    transcript_start(transcript, before.window);
+    for (size_t i = 0; i < before.replacement_count; i++) {
+        transcript_replace(transcript, before.replacements[i].from, before.replacements[i].to);
+    }
+}
+
 OutputSink transcript_sink(Transcript *transcript) {
-    return (OutputSink){take, transcript};
+    return (OutputSink){take, transcript, restart};
 }
 
 Digest transcript_finish(Transcript *transcript) {

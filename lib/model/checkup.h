@@ -19,6 +19,12 @@ typedef struct {
     const char *remedy;
 } ProfilerFacts;
 
+/* Something that sides are better with. */
+typedef struct {
+    const char *problem; /* NULL when it works */
+    const char *remedy;
+} Facility;
+
 typedef struct {
     Machine machine;
     const char *virtualisation; /* "virtual machine", "container", both, or "none" */
@@ -30,6 +36,8 @@ typedef struct {
     bool has_counters;
     NumberList noise[2]; /* one command's times as both sides of a comparison, by round */
     ProfilerFacts profilers[2];
+    Facility namespaces;
+    Facility tracing;
 
     const char *notebook_path;
     bool notebook_exists;

@@ -154,8 +154,3 @@ RunFilter runs_measured(const char *benchmark, size_t most) {
     return (RunFilter){benchmark, .roles = BIT(ROLE_MEASURED), .without_historic = true,
                        .limit = most};
 }
-
-RunFilter runs_executed(size_t most) {
-    return (RunFilter){
-        .roles = BIT(ROLE_MEASURED) | BIT(ROLE_VERSUS), .with_forgotten = true, .limit = most};
-}

@@ -64,8 +64,7 @@ RunFilter runs_attempted_like(const Run *run, int64_t older_than);
 RunFilter runs_repeating(const Run *run, bool only_complete, size_t most);
 RunFilter runs_controlled_by(const Run *control);
 RunFilter runs_imported_from(const char *sha256, const char *benchmark, const char *commit);
-/* Those for which benchbook executed a command: of today's code, and any at all. */
+/* Those for which benchbook executed a command, of today's code. */
 RunFilter runs_measured(const char *benchmark, size_t most);
-RunFilter runs_executed(size_t most);
 
 #endif

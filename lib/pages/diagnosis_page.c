@@ -47,6 +47,13 @@ static void add_machine(Node *page, const Checkup *checkup) {
     doc_field(section, "virtualisation", "virtualisation", cell_text(checkup->virtualisation));
     doc_field(section, "counters", "hardware counters", cell_boolean(checkup->has_counters));
 
+    section = doc_group(page, "sides", "Sides");
+    doc_field(section, "namespace", NULL, cell_boolean(!checkup->namespaces.problem));
+    doc_field(section, NULL, "copies",
+              cell_text(checkup->namespaces.problem ? "at a scratch path"
+                                                    : "mounted at the work tree's own path"));
+    doc_field(section, "traced", "checked with strace", cell_boolean(!checkup->tracing.problem));
+
     section = doc_group(page, "profilers", "Profilers");
     for (size_t i = 0; i < COUNT_OF(checkup->profilers); i++) {
         const ProfilerFacts *profiler = &checkup->profilers[i];
@@ -109,6 +116,14 @@ static void add_problems(Node *page, const Checkup *checkup, const Diagnosis *di
          "they need kernel.perf_event_paranoid at 2 or less, and in a virtual machine a virtual "
          "PMU; "
          "`benchbook profile --with callgrind` counts instructions without them"},
+        {checkup->namespaces.problem != NULL, "namespace",
+         text_printf(arena, "%s, so code that names the work tree by its full path gets no control",
+                     checkup->namespaces.problem ? checkup->namespaces.problem : ""),
+         checkup->namespaces.remedy},
+        {checkup->tracing.problem != NULL, "strace",
+         text_printf(arena, "%s, so sides are not checked and every build is a full one",
+                     checkup->tracing.problem ? checkup->tracing.problem : ""),
+         checkup->tracing.remedy},
         {profilers[0].problem != NULL, profilers[0].name, profilers[0].problem,
          profilers[0].remedy},
         {profilers[1].problem != NULL, profilers[1].name, profilers[1].problem,

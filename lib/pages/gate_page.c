@@ -45,6 +45,9 @@ static const char *reason_text(Arena *arena, const Gate *gate, const GateEntry *
     }
     case REASON_CASES_BROKEN:
         return text_printf(arena, "every execution of %s failed", which);
+    case REASON_UNFAITHFUL:
+        return text_printf(arena, "the sides are not the programs that they stand for (%s)",
+                           entry->comparison->unfaithful);
     case REASON_GOAL:
         return text_printf(arena, "the goal %s %s", goal_describe(arena, reason->goal),
                            of_goals[reason->result]);

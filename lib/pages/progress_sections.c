@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "pages/comparison_sentences.h"
 #include "pages/goal_section.h"
+#include "pages/run_cases.h"
 #include "pages/wording.h"
 
 const char *progress_headline(Arena *arena, const Standing *standing) {
@@ -165,6 +166,17 @@ static void warn_of_chain(Node *page, const Progress *progress) {
     }
 }
 
+static void write_toolchain(Node *page, const Progress *progress) {
+    Arena *arena = doc_arena(page);
+    const char *now = progress->current ? toolchain_phrase(arena, progress->current) : "";
+    const char *then = progress->baseline ? toolchain_phrase(arena, progress->baseline) : "";
+    if (*now) {
+        bool has_changed = *then && !text_equal(then, now);
+        doc_line(page, TONE_FAINT, "Toolchain: %s%s%s.", now,
+                 has_changed ? "; the baseline had " : "", has_changed ? then : "");
+    }
+}
+
 void progress_section(Node *page, const Standing *standing) {
     const Progress *progress = &standing->progress;
     const GoalStatusList *goals = &standing->goals;
@@ -178,6 +190,7 @@ void progress_section(Node *page, const Standing *standing) {
     doc_line(page, TONE_PLAIN, "%s", "");
     goals_section(page, goals);
     explain_basis(page, standing);
+    write_toolchain(page, progress);
     if (progress->basis == BASIS_CHAINED) {
         warn_of_chain(page, progress);
     }

@@ -1,5 +1,6 @@
 #include "pages/record_pages.h"
 
+#include "base/clock.h"
 #include "db/experiments.h"
 #include "model/profile.h"
 #include "notebook/judging.h"
@@ -84,6 +85,22 @@ static void add_status(Node *page, const Run *run, PageDetail detail) {
              with_cause ? ": " : "; its samples are kept.", with_cause ? run->failure : "");
 }
 
+/* Of the whole session, which a brief page follows. */
+static void add_durations(Node *page, const RunFacts *facts) {
+    const Run *run = facts->run;
+    const Comparison *comparison = facts->comparison;
+    double built_ns = run->build_ns;
+    if (comparison && comparison->controlled && !isnan(comparison->before->build_ns)) {
+        built_ns += comparison->before->build_ns;
+    }
+    if (!isnan(built_ns) && run->finished_at) {
+        double seconds =
+            timestamp_to_seconds(run->finished_at) - timestamp_to_seconds(run->started_at);
+        doc_line(page, TONE_FAINT, "Built in %s, measured in %s.", format_duration(built_ns).text,
+                 format_duration(seconds * 1e9).text);
+    }
+}
+
 static void add_comparison(Node *page, const RunFacts *facts, PageDetail detail) {
     const Comparison *comparison = facts->comparison;
     if (!comparison) {
@@ -133,6 +150,9 @@ static void run_page(Node *page, const RunFacts *facts, PageDetail detail) {
     add_status(page, run, detail);
     if (!facts->comparison) {
         regions_section(page, run);
+    }
+    if (detail == PAGE_BRIEF) {
+        add_durations(page, facts);
     }
     Node *details = page_details(page, detail);
     if (details) {

@@ -16,6 +16,8 @@ void run_distribution_section(Node *page, const Run *run, bool with_cases);
 void run_samples_csv(Node *page, const Run *run);
 
 /* The code, definition, inputs and machine. */
+/* "gcc 12.2.0, python 3.11.2"; empty when none is known. */
+const char *toolchain_phrase(Arena *arena, const Run *run);
 void run_provenance_section(Node *page, const Run *run);
 
 #endif

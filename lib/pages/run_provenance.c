@@ -106,6 +106,28 @@ static void add_machine(Node *section, const Machine *machine) {
     add_fact(section, "system", strings_join(arena, &system, ", "));
 }
 
+const char *toolchain_phrase(Arena *arena, const Run *run) {
+    StringList tools = {0};
+    EACH (tool, &run->toolchain) {
+        LIST_ADD(arena, &tools,
+                 tool->version ? text_printf(arena, "%s %s", tool->name, tool->version)
+                               : tool->name);
+    }
+    return strings_join(arena, &tools, ", ");
+}
+
+static void add_toolchain(Node *section, const Run *run) {
+    Node *tools = doc_only_for(doc_list(section, "toolchain"), AUDIENCE_JSON);
+    EACH (tool, &run->toolchain) {
+        Node *object = doc_group(tools, NULL, NULL);
+        doc_field(object, "name", NULL, cell_text(tool->name));
+        doc_field(object, "version", NULL, cell_text(tool->version));
+    }
+    add_fact(section, "toolchain", toolchain_phrase(doc_arena(section), run));
+    doc_field(section, "build_ns", isnan(run->build_ns) ? NULL : "built in",
+              cell_duration(run->build_ns));
+}
+
 void run_provenance_section(Node *page, const Run *run) {
     Arena *arena = doc_arena(page);
     Node *section = doc_group(page, NULL, "Provenance");
@@ -130,6 +152,7 @@ void run_provenance_section(Node *page, const Run *run) {
     } else {
         doc_field(section, "source", NULL, cell_missing());
     }
+    add_toolchain(section, run);
     add_machine(section, &run->machine);
     doc_field(section, "seed", NULL, cell_count(run->seed));
     add_fact(section, "seed", isnan(run->seed) ? NULL : text_printf(arena, "%.0f", run->seed));

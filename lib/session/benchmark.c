@@ -121,18 +121,9 @@ static int settle_experiment(const Measurement *measurement, const Run *first, E
 }
 
 static const char *explain_no_control(const Measurement *measurement, const Error *error) {
-    Arena *arena = measurement->project->arena;
-    const char *remedy = error->hint;
-    /* The command's own hint is no help when it fails only in the copy. */
-    if (measurement->side->run && error->kind == ERROR_COMMAND) {
-        const StringList *products = &measurement->side->sharing.products;
-        remedy = text_printf(arena, "it must work in a clean checkout: `git add` what it needs%s%s",
-                             products->count > 0 ? "; left out as generated were " : "",
-                             strings_summarise(arena, products, 5));
-    }
-    return text_printf(arena,
+    return text_printf(measurement->project->arena,
                        "measured apart from the old code, because there is no control: %s%s%s",
-                       error->message, *remedy ? "\nFor a control, " : "", remedy);
+                       error->message, error->hint[0] ? "\nFor a control: " : "", error->hint);
 }
 
 static int record(Measurement *measurement, Error *error) {
@@ -156,7 +147,8 @@ static int measure_with_control(Measurement *measurement, Error *error) {
     control->run->repeats_id = measurement->before.run ? measurement->before.run->id : 0;
     TRY(describe_run(measurement, error));
     session->is_tentative = !measurement->request->against;
-    guard_watch_execution(&session->guard, &session->workspace, control, measurement->side);
+    TRY(control_load_repeated(measurement->project, &measurement->before, control,
+                              &session->repeated, error));
     return record(measurement, error);
 }
 
@@ -166,15 +158,14 @@ static int measure_alone(Measurement *measurement, const char *no_control, Error
     Side *side = measurement->side;
     session_drop_sides(session);
     session->is_tentative = false;
-    side->title = "the old code";
-    side->in_work_tree = !measurement->request->at;
+    session->repeated = NULL;
+    side->title = measurement->request->at ? "the old code" : "the new code";
+    side->in_work_tree = !measurement->request->at &&
+                         !(measurement->request->rebuild && !no_control && side->code.snapshot);
     LIST_ADD(measurement->project->arena, &session->sides, side);
     TRY(session_prepare(session, NULL, error));
     TRY(describe_run(measurement, error));
-    if (no_control) {
-        warnings_add(measurement->project->arena, &side->run->warnings, "no-control", "%s",
-                     no_control);
-    }
+    session->no_control = no_control;
     session->earlier = measurement->request->at ? measurement->at.run : measurement->before.run;
     if (!measurement->request->at && !measurement->has_before) {
         Run *previous = NULL;
@@ -187,13 +178,19 @@ static int measure_alone(Measurement *measurement, const char *no_control, Error
 
 static int measure(Measurement *measurement, Error *error) {
     Session *session = measurement->session;
+    Workspace *workspace = &session->workspace;
+    workspace->rebuilds = measurement->request->rebuild;
     if (!measurement->request->at) {
-        workspace_capture(&session->workspace, measurement->side);
+        workspace_capture(workspace, measurement->side);
     }
     if (!measurement->has_before || measurement->request->no_control) {
-        return measure_alone(measurement, NULL, error);
+        if (measure_alone(measurement, NULL, error) == 0) {
+            return 0;
+        }
+        return workspace_gives_up_mounts(workspace) ? measure_alone(measurement, NULL, error) : -1;
     }
-    if (measure_with_control(measurement, error) == 0) {
+    if (measure_with_control(measurement, error) == 0 ||
+        (workspace_gives_up_mounts(workspace) && measure_with_control(measurement, error) == 0)) {
         return 0;
     }
     if (measurement->request->against || session->stored.count > 0 || session->rescued ||

@@ -1,5 +1,7 @@
 #include "session/control.h"
 
+#include "analysis/comparison.h"
+#include "base/format.h"
 #include "base/process.h"
 #include "db/runs.h"
 #include "measure/signals.h"
@@ -95,12 +97,48 @@ int control_prepare(Session *session, const OldState *old, Side *today, Error *e
      */
     const char *build = definition_get(today->plan.definition, SETTING_BUILD);
     if (failed == today || error->kind == ERROR_SYSTEM || signals_caught() || !build ||
+        session->workspace.place == COPIES_UNFIT ||
         text_equal(build, definition_get(definition, SETTING_BUILD))) {
         return -1;
     }
     definition_set(project->arena, definition, SETTING_BUILD, build);
     TRY(prepare_pair(session, definition, &old->code, today, &failed, error));
-    project_say(project, "the old code cannot be built the old way in a clean checkout, so today's "
-                         "--build built it");
+    project_say(project, "the old code cannot be built the old way, so today's --build built it");
     return 0;
+}
+
+int control_load_repeated(Project *project, const OldState *old, const Side *control,
+                          const Run **repeated, Error *error) {
+    Arena *arena = project->arena;
+    const Definition *definition = control->plan.definition;
+    *repeated = NULL;
+    if (!old->run || !old->run->definition || old->run->status != RUN_COMPLETE ||
+        !definition_equal(control_definition(arena, old->run->definition, definition),
+                          definition) ||
+        machine_changes(arena, &old->run->machine, &control->run->machine).count > 0) {
+        return 0;
+    }
+    Run *run = NULL;
+    TRY(db_load_run(project->notebook, arena, old->run->id, RUN_WITH_TIMES, &run, error));
+    *repeated = run;
+    return 0;
+}
+
+void control_check_speed(Project *project, const Run *repeated, const Run *control, Run *run) {
+    if (text_equal(repeated->executable.sha256, control->executable.sha256) ||
+        !runs_have_same_inputs(repeated, control)) {
+        return;
+    }
+    Drift drift = project->drift.source == DRIFT_GIVEN ? project->drift : drift_default();
+    const Comparison *comparison =
+        comparison_new(project->arena, repeated, control, default_metric, drift);
+    Estimate speedup = comparison_allowing_drift(comparison, comparison->speedup);
+    if (speedup.low > 1 || speedup.high < 1) {
+        warnings_add(project->arena, &run->warnings, "control-differs",
+                     "the old code now gives another executable than in %s, and its speed is %s of "
+                     "what it was; a setting, an ignored file or a tool has changed since. Measure "
+                     "the old code anew, or give --rebuild",
+                     format_id('r', repeated->id).text,
+                     format_factor(comparison->speedup.value).text);
+    }
 }

@@ -1,4 +1,4 @@
-/* The control: old code, built in a scratch copy to be measured beside the new. */
+/* The control: old code, built in a private copy to be measured beside the new. */
 #ifndef SESSION_CONTROL_H
 #define SESSION_CONTROL_H
 
@@ -19,5 +19,12 @@ OldState old_state_of_run(Project *project, const Run *run);
 /* Makes the old code and today's the session's sides. A failure says why there can be no control,
  * and its hint what to do. */
 int control_prepare(Session *session, const OldState *old, Side *today, Error *error);
+/* The stored run that the control should behave like, with its samples; NULL when it ran other
+ * code, another command or elsewhere. */
+int control_load_repeated(Project *project, const OldState *old, const Side *control,
+                          const Run **repeated, Error *error);
+/* Once it is measured: adds `control-differs` to `run` if the control is another executable than
+ * that one, and faster or slower than drift explains. */
+void control_check_speed(Project *project, const Run *repeated, const Run *control, Run *run);
 
 #endif

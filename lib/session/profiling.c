@@ -104,6 +104,8 @@ static int prepare_side(Session *session, Project *project, const Run *run, Erro
     }
     session_open(session, project, run->definition);
     workspace_capture(&session->workspace, side);
+    /* A profiler reads the program again afterwards, by the path at which it ran. */
+    session->workspace.place = COPIES_MOVED;
     side->title = "the old code";
     side->plan.timeout_ns = 0; /* a profiler may slow the command far past its usual limit */
     side->in_work_tree = !run->code.tree || code_same(&side->code, &run->code);

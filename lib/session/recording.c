@@ -10,7 +10,9 @@
 #include "notebook/consent.h"
 #include "notebook/rescue.h"
 #include "notebook/work_tree.h"
+#include "session/control.h"
 #include "session/rounds.h"
+#include "workspace/inspection.h"
 
 #include <math.h>
 
@@ -124,8 +126,9 @@ static void on_moved(void *context, Position position) {
 }
 
 static int on_warmed_up(void *context, Error *error) {
-    Guard *guard = &((Recording *)context)->session->guard;
-    return guard->after ? guard_check_execution(guard, error) : 0;
+    Session *session = ((Recording *)context)->session;
+    return inspect_sides(&session->workspace, &session->sides, session->kind == SESSION_CHECK,
+                         error);
 }
 
 static bool is_enough(void *context, size_t rounds) {
@@ -165,12 +168,12 @@ static int check_inputs(Project *project, const Plan *plan, Error *error) {
     return 0;
 }
 
-/* Whatever else went wrong, a deleted scratch folder is the cause. */
+/* Whatever else went wrong, a deleted copy is the cause. */
 static int check_afterwards(const Recording *recording, int result, Error *error) {
     const Session *session = recording->session;
     EACH (side, &session->sides) {
-        if ((*side)->scratch) {
-            TRY(scratch_check((*side)->scratch, error));
+        if ((*side)->copy) {
+            TRY(slot_check(&(*side)->copy->slot, error));
         }
     }
     TRY(result);
@@ -232,13 +235,23 @@ static int finish(Recording *recording, const Error *failure, Error *error) {
     Project *project = recording->project;
     Session *session = recording->session;
     if (session->sides.items[0]->in_work_tree) {
-        workspace_note_products(&session->workspace, recording->runs.items[0]->started_at, false);
+        workspace_note_products(&session->workspace, false);
     }
     StringList reports = work_tree_own_output(project);
     EACH (report, &reports) {
         LIST_ADD(project->arena, &session->workspace.products, (Product){*report, false});
     }
     const char *now = timestamp_now(project->arena);
+    EACH (side, &session->sides) {
+        side_complete_run(project->arena, *side);
+    }
+    Run *last = *LIST_LAST(&recording->runs);
+    if (session->no_control && (!failure || recording->samples_taken > 0)) {
+        warnings_add(project->arena, &last->warnings, "no-control", "%s", session->no_control);
+    }
+    if (session->repeated && !failure) {
+        control_check_speed(project, session->repeated, recording->runs.items[0], last);
+    }
     EACH (run, &recording->runs) {
         (*run)->finished_at = now;
         /* The interval was on show, so an early end is one more look that has to be paid for. */
@@ -268,11 +281,10 @@ int session_record(Session *session, Error *error) {
     if (recording.runs.count == 0 || signals_caught()) {
         return FAIL(error, ERROR_COMMAND, "nothing was measured");
     }
-    Rounds rounds = {executor,
-                     session->sides,
-                     session->earlier,
-                     choose_pace(&recording),
-                     {&recording, on_moved, on_warmed_up, on_sampled, is_enough}};
+    Rounds rounds = {
+        &session->workspace,     executor,
+        session->sides,          session->sides.count > 1 ? session->repeated : session->earlier,
+        choose_pace(&recording), {&recording, on_moved, on_warmed_up, on_sampled, is_enough}};
     TRY(start(&recording, error));
     if (check_afterwards(&recording, rounds_measure(&rounds, error), error) == 0) {
         return finish(&recording, NULL, error);
@@ -282,7 +294,11 @@ int session_record(Session *session, Error *error) {
     bool withdrawn = session->is_tentative && recording.rounds_done == 0 && !rounds.verify_failed &&
                      !signals_caught();
     Error failure = *error;
-    if (never_ran || withdrawn) {
+    if (session->workspace.place == COPIES_UNFIT &&
+        (recording.samples_taken > 0 || signals_caught())) {
+        session->workspace.place = COPIES_MOUNTED;
+    }
+    if (never_ran || withdrawn || session->workspace.place == COPIES_UNFIT) {
         TRY(db_recorder_abandon(recording.recorder, error));
     } else {
         TRY(finish(&recording, &failure, error));

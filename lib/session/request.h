@@ -20,6 +20,7 @@ typedef struct {
     const char *at;      /* a REF to measure in place of the work tree */
     const char *against; /* a REF to measure beside it */
     bool no_control;     /* not even under a hypothesis */
+    bool rebuild;        /* in copies that are made afresh */
     bool is_gate;        /* measure until each case is clearly within or beyond `max_slowdown` */
     double max_slowdown;
 } Request;

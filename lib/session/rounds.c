@@ -59,6 +59,7 @@ static int measure_alone(Rounds *rounds, Error *error) {
         const char *name = cases > 1 ? side->run->cases.items[index].name : "measuring";
         report(rounds, (Position){"warming up", 0, NAN, (double)index / (double)cases});
         TRY(warmup_case(rounds, index, error));
+        TRY(rounds->observer.warmed_up(rounds->observer.context, error));
         double started_ns = clock_now_ns();
         for (size_t done = 0; !is_spent(&rounds->pace, done, started_ns); done++) {
             Position position = position_after(&rounds->pace, name, done, started_ns);
@@ -80,10 +81,7 @@ static int measure_together(Rounds *rounds, Error *error) {
         report(rounds, (Position){"warming up", 0, NAN, 0});
         TRY(warmup_case(rounds, index, error));
     }
-    bool warm = rounds->sides.items[0]->plan.warmups > 0;
-    if (warm) {
-        TRY(observer->warmed_up(observer->context, error));
-    }
+    TRY(observer->warmed_up(observer->context, error));
     Random random = {rounds->pace.seed};
     size_t *order = NEW_ARRAY(rounds->executor->arena, size_t, rounds->sides.count);
     for (size_t i = 0; i < rounds->sides.count; i++) {
@@ -97,9 +95,6 @@ static int measure_together(Rounds *rounds, Error *error) {
             for (size_t i = 0; i < rounds->sides.count; i++) {
                 TRY(take_sample(rounds, rounds->sides.items[order[i]], index, error));
             }
-        }
-        if (!warm && done == 0) {
-            TRY(observer->warmed_up(observer->context, error));
         }
         if (observer->is_enough(observer->context, ++done)) {
             break;
@@ -145,6 +140,9 @@ int rounds_measure(Rounds *rounds, Error *error) {
         rounds->sides.count == 1 ? measure_alone(rounds, error) : measure_together(rounds, error);
     Error later;
     result |= executor_end_turn(rounds->executor, result < 0 ? &later : error);
+    if (result < 0) {
+        warmup_explain_failure(rounds, error);
+    }
     double floor_ns = NAN;
     for (size_t i = 0; result == 0 && i < rounds->sides.count; i++) {
         warn_if_too_short(rounds->executor, rounds->sides.items[i]->run, &floor_ns);

@@ -3,7 +3,7 @@
 #define SESSION_SAMPLING_H
 
 #include "measure/progress.h"
-#include "workspace/side.h"
+#include "workspace/workspace.h"
 
 typedef struct {
     size_t count;     /* rounds; 0 when not fixed */
@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     void *context;
     void (*moved)(void *context, Position position);
-    /* Once each of several sides has executed every case; failing it stops the measuring. */
+    /* Once the sides have warmed up; failing it stops the measuring. */
     int (*warmed_up)(void *context, Error *error);
     /* After each sample that succeeded. */
     void (*sampled)(void *context, size_t side, size_t case_index);
@@ -25,9 +25,10 @@ typedef struct {
 } Observer;
 
 typedef struct {
-    Executor *executor;
+    Workspace *workspace;
+    Executor *executor; /* the workspace's */
     SideList sides;     /* their runs get samples, output states and warnings */
-    const Run *earlier; /* for a lone side: a stored run whose output it should match, or NULL */
+    const Run *earlier; /* a stored run whose output the first side should match, or NULL */
     Pace pace;
     Observer observer;
     bool verify_failed;

@@ -6,7 +6,7 @@
 #include "db/benchmarks.h"
 #include "model/session.h"
 #include "session/request.h"
-#include "workspace/guard.h"
+#include "workspace/workspace.h"
 
 typedef struct {
     Project *project;
@@ -14,10 +14,11 @@ typedef struct {
     SessionKind kind;
     Sampling sampling;
     StoppingAim aim;
-    SideList sides;             /* with several, the first is the others' reference */
-    Guard guard;                /* may veto the rounds once the sides have warmed up */
-    const Run *earlier;         /* see Rounds */
+    SideList sides;      /* with several, the first is the others' reference */
+    const Run *earlier;  /* see Rounds */
+    const Run *repeated; /* with its samples: the stored run that the first side repeats, or NULL */
     const Benchmark *benchmark; /* to remember; NULL for none */
+    const char *no_control; /* why an experiment's run has none, to say unless it fails here too */
     /* A failure before the first whole round, other than of --verify, leaves no record. */
     bool is_tentative;
 

@@ -3,7 +3,11 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "notebook/run_queries.h"
-#include "workspace/file_kinds.h"
+#include "workspace/contents.h"
+#include "workspace/elf_section.h"
+#include "workspace/toolchain.h"
+
+#include <string.h>
 
 enum {
     RUNS_CONSULTED = 20,
@@ -13,6 +17,7 @@ enum {
 typedef struct {
     Arena *arena;
     struct timespec built_at;
+    const char *symbols; /* of the program, which name its sources; NULL when it is stripped */
     size_t entries;
     const char *source;
 } SourceSearch;
@@ -21,13 +26,20 @@ static bool is_later(struct timespec left, struct timespec right) {
     return left.tv_sec != right.tv_sec ? left.tv_sec > right.tv_sec : left.tv_nsec > right.tv_nsec;
 }
 
+static bool is_source(const SourceSearch *search, const char *path) {
+    const char *name = path_name(path);
+    return contents_are_source(path) ||
+           (search->symbols && strchr(name, '.') &&
+            strstr(search->symbols, text_printf(search->arena, "\n%s\n", name)));
+}
+
 static WalkStep find_newer_source(void *state, const WalkEntry *entry, Error *error) {
     (void)error;
     SourceSearch *search = state;
     if (path_name(entry->path)[0] == '.') {
         return WALK_SKIP;
     }
-    if (file_needs_compiling(entry->path) && is_later(entry->status.st_mtim, search->built_at)) {
+    if (is_later(entry->status.st_mtim, search->built_at) && is_source(search, entry->path)) {
         search->source = text_copy(search->arena, entry->relative);
     }
     return search->source || ++search->entries > ENTRIES_CONSULTED ? WALK_STOP : WALK_ON;
@@ -53,28 +65,42 @@ static int first_snapshot(Project *project, const Run *run, const char **snapsho
 static void find_edited_source(Project *project, const StringList *changed, SourceSearch *search) {
     EACH (path, changed) {
         struct stat status;
-        if (file_needs_compiling(*path) &&
-            stat(path_join(project->arena, project->root, *path), &status) == 0 &&
-            !is_later(search->built_at, status.st_mtim)) {
+        const char *whole = path_join(project->arena, project->root, *path);
+        if (stat(whole, &status) == 0 && !is_later(search->built_at, status.st_mtim) &&
+            is_source(search, whole)) {
             search->source = *path;
             return;
         }
     }
 }
 
-/* Worktrees share the notebook, and with it a command that names one of them by its full path. */
-static void warn_of_other_worktree(Project *project, const Plan *plan, Run *run) {
-    StringList files = placement_named_files(project->arena, plan);
+static bool shares_history(Project *project, Repo *other) {
+    Code ours;
+    Code theirs;
+    Error ignored; /* one without a commit shares none */
+    return vcs_resolve(project->repo, project->arena, "HEAD", &ours, &ignored) == 0 &&
+           vcs_resolve(other, project->arena, "HEAD", &theirs, &ignored) == 0 &&
+           (vcs_has_commit(project->repo, theirs.commit) || vcs_has_commit(other, ours.commit));
+}
+
+/* Worktrees share the notebook, and a copied clone has a copy of it. With it comes any command that
+ * names the first of them by its full path. */
+static void warn_of_other_work_tree(Project *project, const Plan *plan, Run *run) {
+    Arena *arena = project->arena;
+    StringList files = placement_named_files(arena, plan);
     EACH (file, &files) {
-        if (path_inside(plan->root, *file) || !file_is_code(*file)) {
+        if (path_inside(plan->root, *file) || file_is_folder(*file)) {
             continue;
         }
-        CLEANUP(vcs_close) Repo *there = vcs_open(path_parent(project->arena, *file));
-        if (there && text_equal(vcs_common_dir(there), vcs_common_dir(project->repo)) &&
-            !text_equal(vcs_work_tree(there), plan->root)) {
-            warnings_add(project->arena, &run->warnings, "stale-executable",
-                         "%s lies in another worktree, so the code recorded here is not what ran; "
-                         "give the command again with a relative path",
+        CLEANUP(vcs_close) Repo *there = vcs_open(path_parent(arena, *file));
+        const char *top = there ? vcs_work_tree(there) : NULL;
+        const char *below = top && !text_equal(top, plan->root) ? path_inside(top, *file) : NULL;
+        if (below && file_exists(path_join(arena, plan->root, below)) &&
+            (text_equal(vcs_common_dir(there), vcs_common_dir(project->repo)) ||
+             shares_history(project, there))) {
+            warnings_add(arena, &run->warnings, "stale-executable",
+                         "%s lies in another work tree of this project, so the code recorded here "
+                         "is not what ran; give the command again with a relative path",
                          *file);
         }
     }
@@ -82,7 +108,7 @@ static void warn_of_other_worktree(Project *project, const Plan *plan, Run *run)
 
 int warn_if_stale(Project *project, const Side *side, Run *run, Error *error) {
     if (project->repo) {
-        warn_of_other_worktree(project, &side->plan, run);
+        warn_of_other_work_tree(project, &side->plan, run);
     }
     Arena *arena = project->arena;
     const Plan *plan = &side->plan;
@@ -90,13 +116,13 @@ int warn_if_stale(Project *project, const Side *side, Run *run, Error *error) {
     const char *home = text_equal(plan->root, "/") ? plan->folder : plan->root;
     struct stat status;
     if (definition_get(plan->definition, SETTING_BUILD) || !program ||
-        !path_inside(home, program) || file_is_interpreter(program) ||
-        !vcs_file_is_compiled(program) || stat(program, &status) < 0) {
+        !path_inside(home, program) || toolchain_knows(program) || !vcs_file_is_compiled(program) ||
+        stat(program, &status) < 0) {
         return 0;
     }
     const char *snapshot = NULL;
     TRY(first_snapshot(project, run, &snapshot, error));
-    SourceSearch search = {.arena = arena, .built_at = status.st_mtim};
+    SourceSearch search = {arena, status.st_mtim, elf_section_text(arena, program, ".strtab")};
     StringList changed = {0};
     Error ignored;
     if (snapshot && run->code.snapshot && !text_equal(snapshot, run->code.snapshot) &&

@@ -2,6 +2,8 @@
 
 #include "base/format.h"
 #include "measure/transcript.h"
+#include "workspace/inspection.h"
+#include "workspace/separation.h"
 
 #include <string.h>
 
@@ -40,7 +42,7 @@ static int read_output(Rounds *rounds, Side *side, size_t case_index, Window win
     const Placement *placement = &side->placement;
     const FileRecord *input = side->turns[case_index].item->input;
     transcript_start(&printout->transcript, window);
-    if (placement->copy && input) {
+    if (input) {
         transcript_replace(
             &printout->transcript, placement_input_path(arena, placement, input),
             placement_input_path(arena, &(Placement){.plan = placement->plan}, input));
@@ -64,24 +66,65 @@ int warmup_verify(Rounds *rounds, Side *side, size_t case_index, Error *error) {
     const Turn *turn = &side->turns[case_index];
     Launch verify =
         placement_hook(rounds->executor->arena, &side->placement, SETTING_VERIFY, turn->item);
+    /* What it reads says nothing of the command, but it may need privileges. */
+    Observation *observation = NULL;
+    if (side->copy && side->copy->namespace.users >= 0) {
+        observation =
+            observation_new(rounds->executor->arena, &rounds->workspace->strace, &side->copy->view);
+        observation->tracer.with_hooks = true;
+        rounds->executor->tracer = &observation->tracer;
+    }
     rounds->verify_failed =
         executor_hook(rounds->executor, turn, SETTING_VERIFY, verify, error) < 0;
+    rounds->executor->tracer = NULL;
+    if (observation) {
+        observation_close(observation);
+        side->executing->lacked_privilege |= observation->lacked_privilege;
+    }
     return rounds->verify_failed ? rounds_blame(rounds, side, error) : 0;
+}
+
+static int execute_first(Rounds *rounds, Side *side, size_t case_index, Printout *printout,
+                         Error *error) {
+    if (!checks_output(side)) {
+        return execute(rounds, side, case_index, (OutputSink){0}, error);
+    }
+    TRY(read_output(rounds, side, case_index, (Window){0}, printout, error));
+    side->run->cases.items[case_index].output_sha256 =
+        text_copy(rounds->executor->arena, printout->digest.hex);
+    return 0;
+}
+
+/* A server that --setup started under the tracer must not serve a timed execution. */
+static int end_traced_turn(Executor *executor, Observation *observation, Error *error) {
+    executor->tracer = &observation->tracer;
+    int result = executor_end_turn(executor, error);
+    executor->tracer = NULL;
+    observation_catch_up(observation);
+    return result;
 }
 
 static int warm_side(Rounds *rounds, Side *side, size_t case_index, Printout *printout,
                      Error *error) {
-    Case *item = &side->run->cases.items[case_index];
-    size_t warmups = side->plan.warmups;
-    for (size_t i = 0; i < warmups; i++) {
-        if (i == 0 && checks_output(side)) {
-            TRY(read_output(rounds, side, case_index, (Window){0}, printout, error));
-            item->output_sha256 = text_copy(rounds->executor->arena, printout->digest.hex);
-        } else {
-            TRY(execute(rounds, side, case_index, (OutputSink){0}, error));
-        }
+    Executor *executor = rounds->executor;
+    if (side->plan.warmups == 0) {
+        return 0;
     }
-    return warmups > 0 ? warmup_verify(rounds, side, case_index, error) : 0;
+    if (executor_end_turn(executor, error) < 0) {
+        return rounds_blame(rounds, side, error);
+    }
+    executor->tracer = side->executing ? &side->executing->tracer : NULL;
+    int result = execute_first(rounds, side, case_index, printout, error);
+    executor->tracer = NULL;
+    TRY(result);
+    for (size_t i = 1; i < side->plan.warmups; i++) {
+        TRY(execute(rounds, side, case_index, (OutputSink){0}, error));
+    }
+    TRY(warmup_verify(rounds, side, case_index, error));
+    if (side->copy && end_traced_turn(executor, side->executing, error) < 0) {
+        return rounds_blame(rounds, side, error);
+    }
+    return 0;
 }
 
 static void flag_change(Arena *arena, Side *side, Case *item, const char *how) {
@@ -141,18 +184,26 @@ static int compare_with_earlier(Rounds *rounds, size_t case_index, const Printou
     if (!earlier) {
         return 0;
     }
-    item->output =
-        text_equal(earlier->output_sha256, item->output_sha256) ? OUTPUT_SAME : OUTPUT_UNCHECKABLE;
-    if (item->output == OUTPUT_SAME) {
+    bool is_same = text_equal(earlier->output_sha256, item->output_sha256);
+    bool is_alone = rounds->sides.count == 1;
+    if (is_alone) {
+        item->output = is_same ? OUTPUT_SAME : OUTPUT_UNCHECKABLE;
+    }
+    if (is_same) {
         return 0;
     }
     CLEANUP(printout_release) Printout again = {0};
     TRY(read_output(rounds, side, case_index, (Window){0}, &again, error));
-    if (same_digest(printout, &again)) {
-        const char *id = text_copy(arena, format_id('r', rounds->earlier->id).text);
+    const char *id = text_copy(arena, format_id('r', rounds->earlier->id).text);
+    if (same_digest(printout, &again) && is_alone) {
         flag_change(
             arena, side, item,
             text_printf(arena, "that of %s; `benchbook run --against %s` shows where", id, id));
+    } else if (same_digest(printout, &again)) {
+        warnings_add(arena, &(*LIST_LAST(&rounds->sides))->run->warnings, "control-differs",
+                     "the old code no longer prints what it did in %s; data, a setting or a tool "
+                     "has changed since. Measure the old code anew, or give --no-output-check",
+                     id);
     }
     return 0;
 }
@@ -161,9 +212,32 @@ int warmup_case(Rounds *rounds, size_t case_index, Error *error) {
     CLEANUP(printout_release) Printout first = {0};
     CLEANUP(printout_release) Printout other = {0};
     TRY(warm_side(rounds, rounds->sides.items[0], case_index, &first, error));
+    remove_old_results(&rounds->sides);
     for (size_t i = 1; i < rounds->sides.count; i++) {
         TRY(warm_side(rounds, rounds->sides.items[i], case_index, &other, error));
         TRY(compare_sides(rounds, rounds->sides.items[i], case_index, &first, &other, error));
     }
-    return rounds->sides.count == 1 ? compare_with_earlier(rounds, case_index, &first, error) : 0;
+    return compare_with_earlier(rounds, case_index, &first, error);
+}
+
+/* Unwatched, any failure in a user namespace may come of a program such as sudo. */
+void warmup_explain_failure(Rounds *rounds, Error *error) {
+    EACH (each, &rounds->sides) {
+        const Side *side = *each;
+        if (!side->copy || error->kind != ERROR_COMMAND) {
+            continue;
+        }
+        bool is_unwatched = side->executing->gap || side->plan.warmups == 0;
+        if (side->executing->lacked_privilege ||
+            (is_unwatched && side->copy->namespace.users >= 0)) {
+            workspace_blame_mount(rounds->workspace, side);
+        }
+        side_explain_denial(side, side->executing, error);
+    }
+    /* Sides that were not apart are the likelier cause, and may have left something to mend. */
+    Error worse;
+    if (rounds->sides.items[0]->copy && error->kind == ERROR_COMMAND &&
+        separation_check_executions(rounds->workspace, &rounds->sides, &worse) < 0) {
+        *error = worse;
+    }
 }

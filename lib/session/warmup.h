@@ -7,5 +7,7 @@
 /* Warms the case up on every side, verifies it, and compares the sides' output. */
 int warmup_case(Rounds *rounds, size_t case_index, Error *error);
 int warmup_verify(Rounds *rounds, Side *side, size_t case_index, Error *error);
+/* After a failure: adds what the traces tell of its cause. */
+void warmup_explain_failure(Rounds *rounds, Error *error);
 
 #endif

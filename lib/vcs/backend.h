@@ -59,9 +59,8 @@ int library_write_tree(Repo *repo, Arena *arena, const TreeEdits *edits, const c
 int program_write_tree(Repo *repo, Arena *arena, const TreeEdits *edits, const char **tree,
                        Error *error);
 
-/* Only git reads an index that has submodules, and only checkouts ask for what is ignored. */
+/* Only git reads an index that has submodules. */
 int program_read_index(Repo *repo, Arena *arena, TreeSurvey *survey, Error *error);
-int program_ignored(Repo *repo, Arena *arena, StringList *paths, Error *error);
 
 /* Opens repo->library. */
 int library_open(Repo *repo, Error *error);

@@ -1,87 +1,121 @@
 /* The files are written by git running in the user's repository, with another work tree and index.
- * So filters, LFS objects and sparse patterns apply as they do for the user. */
+ * So filters and LFS objects apply as they do for the user. */
 #include "vcs/checkout.h"
 
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "vcs/backend.h"
+#include "vcs/git_call.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <time.h>
 
 enum {
-    HOUR = 3600,
-    SHA256_ID_LENGTH = 64,
+    SHA256_ID_LENGTH = 64
 };
 
-static int write_text(const char *root, const char *name, const char *text, Error *error) {
+/* The checkout's index is whole, whatever the user's is. */
+#define WHOLE "-c", "index.sparse=false", "-c", "core.sparseCheckout=false"
+
+static int write_text(const char *git_folder, const char *name, const char *text, Error *error) {
     SCOPED_ARENA(scratch);
-    const char *path = text_printf(&scratch, "%s/.git/%s", root, name);
+    const char *path = path_join(&scratch, git_folder, name);
+    const char *line = text_printf(&scratch, "%s\n", text ? text : "");
+    if (text_is_empty(text)) {
+        return 0;
+    }
     TRY(folder_create(path_parent(&scratch, path), error));
-    return file_write(path, text, strlen(text), 0666, error);
+    return file_write(path, line, strlen(line), 0666, error);
 }
 
-static int borrow_file(const Repo *repo, const char *root, const char *name, Error *error) {
-    SCOPED_ARENA(scratch);
-    const char *text = file_read_text(&scratch, path_join(&scratch, repo->common_dir, name));
-    return text_is_empty(text)
-               ? folder_remove(text_printf(&scratch, "%s/.git/%s", root, name), error)
-               : write_text(root, name, text_printf(&scratch, "%s\n", text), error);
+static const char *users_file(Arena *arena, const Repo *repo, const char *name) {
+    return file_read_text(arena, path_join(arena, repo->common_dir, name));
 }
 
-static int write_config(const Repo *repo, const Code *code, const char *root, Error *error) {
+static const char *config_text(Arena *arena, const char *borrowed, const Code *code) {
     bool sha256 = strlen(code->snapshot) == SHA256_ID_LENGTH;
     SCOPED_BUFFER(config);
     buffer_add_text(&config, "[include]\n\tpath = \"");
-    for (const char *at = repo->common_dir; *at; at++) {
+    for (const char *at = borrowed; *at; at++) {
         buffer_add_text(&config, strchr("\"\\\n", *at) ? "\\" : "");
         buffer_add(&config, *at == '\n' ? "n" : at, 1);
     }
-    /* A restored copy has new inodes and change times, which must not make it look edited. */
     buffer_printf(&config,
                   "/config\"\n[core]\n\trepositoryFormatVersion = %d\n\tbare = false\n"
-                  "\tcheckStat = minimal\n\ttrustCtime = false\n\tsplitIndex = false\n"
-                  "\tfsmonitor =\n\thooksPath = .git/hooks\n[gc]\n\tauto = 0\n%s",
-                  sha256, sha256 ? "[extensions]\n\tobjectFormat = sha256\n" : "");
-    return write_text(root, "config", config.data, error);
+                  "\tsplitIndex = false\n\tfsmonitor =\n\thooksPath = .git/hooks\n"
+                  "[gc]\n\tauto = 0%s",
+                  sha256, sha256 ? "\n[extensions]\n\tobjectFormat = sha256" : "");
+    return buffer_copy(arena, &config);
 }
 
-static int list_tags(const Repo *repo, Buffer *tags, Error *error) {
-    GitCall call = {WORDS("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"),
-                    .output = tags};
-    return repo_git(repo, call, error);
-}
-
-int checkout_set_history(Repo *repo, const Code *code, const char *root, Error *error) {
+/* Only the index stays, for what it knows of the files that stay. */
+static int write_git_folder(const CheckoutPart *part, const char *borrowed, const char *folder,
+                            Error *error) {
     SCOPED_ARENA(scratch);
-    SCOPED_BUFFER(tags);
-    TRY(list_tags(repo, &tags, error));
-    TRY(write_text(root, "packed-refs", buffer_text(&tags), error));
-    TRY(borrow_file(repo, root, "shallow", error));
-    const char *head = code->commit ? code->commit : "ref: refs/heads/main";
-    return write_text(root, "HEAD", text_printf(&scratch, "%s\n", head), error);
-}
-
-static int write_git_folder(Repo *repo, const Code *code, const char *root, Error *error) {
-    SCOPED_ARENA(scratch);
-    const char *objects = text_printf(&scratch, "%s/objects\n", repo->common_dir);
-    TRY(folder_create(path_join(&scratch, root, ".git/refs"), error));
-    TRY(write_text(root, "objects/info/alternates", objects, error));
-    TRY(write_config(repo, code, root, error));
-    TRY(borrow_file(repo, root, "info/attributes", error));
-    return checkout_set_history(repo, code, root, error);
-}
-
-static int write_files(const Repo *repo, const Code *code, const char *root, Error *error) {
-    SCOPED_ARENA(scratch);
-    GitCall call = {WORDS("-c", "index.sparse=false", "read-tree", "--reset", "-u",
-                          "--no-recurse-submodules", code->snapshot),
-                    .index = path_join(&scratch, root, ".git/index"), .work_tree = root};
-    if (repo_git(repo, call, error) == 0) {
-        return 0;
+    StringList names;
+    struct stat status;
+    if (lstat(folder, &status) == 0 && !S_ISDIR(status.st_mode)) {
+        TRY(folder_remove(folder, error));
     }
+    TRY(folder_create(folder, error));
+    TRY(folder_list(&scratch, folder, &names, error));
+    EACH (name, &names) {
+        if (!text_equal(*name, "index")) {
+            TRY(folder_remove(path_join(&scratch, folder, *name), error));
+        }
+    }
+    TRY(folder_create(path_join(&scratch, folder, "refs"), error));
+    const char *const files[][2] = {
+        {"objects/info/alternates", path_join(&scratch, borrowed, "objects")},
+        {"config", config_text(&scratch, borrowed, &part->code)},
+        {"info/attributes", users_file(&scratch, part->repo, "info/attributes")},
+        {"info/exclude", users_file(&scratch, part->repo, "info/exclude")},
+        {"shallow", users_file(&scratch, part->repo, "shallow")},
+        {"packed-refs", part->tags},
+        {"HEAD", part->code.commit ? part->code.commit : "ref: refs/heads/main"},
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        TRY(write_text(folder, files[i][0], files[i][1], error));
+    }
+    return 0;
+}
+
+static GitCall call_in(Arena *arena, const CheckoutPart *part, const char *top) {
+    const char *folder = path_join(arena, top, part->prefix);
+    return (GitCall){.index = path_join(arena, folder, ".git/index"), .work_tree = folder};
+}
+
+static StringList paths_of_part(Arena *arena, const Checkout *checkout, size_t place,
+                                const Map *chosen) {
+    StringList paths = {0};
+    EACH (file, &checkout->files) {
+        if (file->part == place && file->id && map_find(chosen, file->path, NULL)) {
+            LIST_ADD(arena, &paths, file->path + strlen(checkout->parts.items[place].prefix));
+        }
+    }
+    return paths;
+}
+
+static int write_files(const Checkout *checkout, size_t place, const CheckoutOrder *order,
+                       Error *error) {
+    SCOPED_ARENA(scratch);
+    const CheckoutPart *part = &checkout->parts.items[place];
+    StringList absent = paths_of_part(&scratch, checkout, place, order->absent);
+    StringList wanted = paths_of_part(&scratch, checkout, place, &order->paths);
+    GitCall call = call_in(&scratch, part, order->top);
+    call.words =
+        WORDS(WHOLE, "read-tree", "--reset", "--no-recurse-submodules", part->code.snapshot);
+    TRY(repo_git(part->repo, call, error));
+    call.words = WORDS(WHOLE, "update-index", "--skip-worktree", "-z", "--stdin");
+    call.input = &absent;
+    if (absent.count > 0) {
+        TRY(repo_git(part->repo, call, error));
+    }
+    call.words = WORDS(WHOLE, "checkout-index", "--force", "--index", "-z", "--stdin");
+    call.input = &wanted;
+    return wanted.count > 0 ? repo_git(part->repo, call, error) : 0;
+}
+
+static int explain_missing_files(const Code *code, Error *error) {
     const char *commit = code->commit ? code->commit : code->snapshot;
     if (strstr(error->message, "lfs")) {
         error_set_hint(error, "benchbook never downloads; run: git lfs fetch origin %s", commit);
@@ -94,141 +128,76 @@ static int write_files(const Repo *repo, const Code *code, const char *root, Err
     return -1;
 }
 
-static void set_time(const char *root, const char *path, struct timespec time) {
+static int write_part(const Checkout *checkout, size_t place, const CheckoutOrder *order,
+                      Error *error) {
     SCOPED_ARENA(scratch);
-    utimensat(AT_FDCWD, path_join(&scratch, root, path), (struct timespec[]){time, time},
-              AT_SYMLINK_NOFOLLOW);
-}
-
-static struct timespec hours_ago(time_t hours) {
-    struct timespec time;
-    clock_gettime(CLOCK_REALTIME, &time);
-    time.tv_sec -= hours * HOUR;
-    return time;
-}
-
-/* A snapshot may hold old build products. So that make renews them, edited files are the newest,
- * and files that the commit does not track are older than those it does. */
-static int date_edits(const Repo *repo, Arena *arena, const Code *code, const char *root,
-                      StringList *added, Error *error) {
-    if (text_equal(code->commit, code->snapshot)) {
+    const CheckoutPart *part = &checkout->parts.items[place];
+    const char *borrowed = part->repo->common_dir;
+    const char *below = path_inside(checkout->parts.items[0].repo->work_tree, borrowed);
+    borrowed = below && order->origin ? path_join(&scratch, order->origin, below) : borrowed;
+    const char *index = call_in(&scratch, part, order->top).index;
+    TRY(write_git_folder(part, borrowed, path_parent(&scratch, index), error));
+    bool had_index = file_exists(index);
+    if (write_files(checkout, place, order, error) == 0) {
         return 0;
     }
-    StringList records;
-    GitCall call = {WORDS("diff-tree", "-r", "-z", "--root", "--no-commit-id", "--name-status",
-                          code->snapshot, "--")};
-    TRY(repo_git_records(repo, arena, call, &records, error));
-    struct timespec now = hours_ago(0);
-    struct timespec earlier = hours_ago(1);
-    for (size_t i = 0; i + 1 < records.count; i += 2) {
-        bool is_new = text_equal(records.items[i], "A");
-        set_time(root, records.items[i + 1], is_new ? earlier : now);
-        if (is_new) {
-            LIST_ADD(arena, added, path_join(arena, root, records.items[i + 1]));
+    /* A command may have damaged the index. */
+    if (had_index && folder_remove(index, error) == 0 &&
+        write_files(checkout, place, order, error) == 0) {
+        return 0;
+    }
+    return explain_missing_files(&part->code, error);
+}
+
+int checkout_write(const Checkout *checkout, const CheckoutOrder *order, Error *error) {
+    SCOPED_ARENA(scratch);
+    for (size_t i = 0; i < checkout->parts.count; i++) {
+        if (write_part(checkout, i, order, error) < 0) {
+            if (i > 0) {
+                error_add_context(error, "submodule %s", checkout->parts.items[i].prefix);
+            }
+            return FAIL_CONTEXT(error, "cannot check out %s",
+                                code_describe(&scratch, &checkout->code));
         }
     }
     return 0;
 }
 
-/* NULL when the user has not initialised it. One that has since been removed is still stored. */
-static Repo *open_submodule(const Repo *repo, const char *path) {
+void checkout_refresh(const Checkout *checkout, const char *top) {
     SCOPED_ARENA(scratch);
-    const char *folder = repo->work_tree ? path_join(&scratch, repo->work_tree, path) : NULL;
-    return folder && file_exists(folder)
-               ? repo_open_at(folder)
-               : repo_open_storage(text_printf(&scratch, "%s/modules/%s", repo->git_dir, path));
-}
-
-static int check_out(Repo *repo, Arena *arena, const Code *code, const char *root,
-                     StringList *added, Error *error);
-
-static int check_out_submodule(Repo *submodule, Arena *arena, const char *commit, const char *root,
-                               StringList *added, Error *error) {
-    Code code;
-    TRY(BACKEND(read_commit, submodule, arena, commit, &code, error));
-    if (!code.commit) {
-        error_set(error, ERROR_SYSTEM, "it does not have the commit %.7s", commit);
-        return FAIL_HINT(error, "run this in the submodule: git fetch origin %s", commit);
+    EACH (part, &checkout->parts) {
+        GitCall call = call_in(&scratch, part, top);
+        call.words = WORDS(WHOLE, "update-index", "-q", "--ignore-submodules", "--refresh");
+        Error ignored; /* most git commands look again by themselves */
+        repo_git(part->repo, call, &ignored);
     }
-    if (text_equal(code.subject, SNAPSHOT_SUBJECT)) {
-        Code parent;
-        TRY(BACKEND(read_commit, submodule, arena, text_printf(arena, "%s^", commit), &parent,
-                    error));
-        code.commit = parent.commit;
-    }
-    return check_out(submodule, arena, &code, root, added, error);
-}
-
-/* An entry reads "MODE TYPE ID\tPATH". */
-static int finish_entry(const Repo *repo, Arena *arena, const char *entry, const char *root,
-                        StringList *added, Error *error) {
-    SCOPED_ARENA(scratch);
-    const char *path = entry + strcspn(entry, "\t") + 1;
-    const char *whole = text_printf(&scratch, "%s/%s", root, path);
-    const char *id = text_after(entry, "160000 commit ");
-    if (!id && vcs_file_is_compiled(whole)) {
-        set_time(root, path, hours_ago(2));
-    }
-    SCOPED_REPO Repo *submodule = id && file_is_folder(whole) ? open_submodule(repo, path) : NULL;
-    if (submodule &&
-        check_out_submodule(submodule, arena, text_copy_part(&scratch, id, strcspn(id, "\t")),
-                            whole, added, error) < 0) {
-        return FAIL_CONTEXT(error, "submodule %s", path);
-    }
-    return 0;
-}
-
-static int check_out(Repo *repo, Arena *arena, const Code *code, const char *root,
-                     StringList *added, Error *error) {
-    SCOPED_ARENA(scratch);
-    TRY(write_git_folder(repo, code, root, error));
-    TRY(write_files(repo, code, root, error));
-    TRY(date_edits(repo, arena, code, root, added, error));
-    StringList entries;
-    GitCall list = {WORDS("ls-tree", "-r", "-z", "--full-tree", code->snapshot)};
-    TRY(repo_git_records(repo, &scratch, list, &entries, error));
-    EACH (entry, &entries) {
-        TRY(finish_entry(repo, arena, *entry, root, added, error));
-    }
-    return 0;
-}
-
-int checkout_create(Repo *repo, Arena *arena, const Code *code, const char *root, StringList *added,
-                    Error *error) {
-    *added = (StringList){0};
-    if (check_out(repo, arena, code, root, added, error) < 0) {
-        return FAIL_CONTEXT(error, "cannot check out %s", code_describe(arena, code));
-    }
-    EACH (path, added) {
-        *path = path_inside(root, *path);
-    }
-    return 0;
 }
 
 int checkout_hash_settings(Repo *repo, Hash *hash, Error *error) {
     SCOPED_ARENA(scratch);
     int status = 0;
     const char *settings = NULL;
-    GitCall call = {WORDS("config", "--get-regexp",
-                          "^(filter\\.|submodule\\.|core\\.(autocrlf|eol|symlinks|sparse|attrib))"),
-                    .status = &status};
+    GitCall call = {
+        WORDS("config", "--get-regexp", "^(filter\\.|core\\.(autocrlf|eol|symlinks|attrib))"),
+        .status = &status};
     TRY(repo_git_line(repo, &scratch, call, &settings, error));
     hash_add_field(hash, settings);
     hash_add_field(hash, repo->git_dir);
-    hash_add_field(
-        hash, file_read_text(&scratch, path_join(&scratch, repo->git_dir, "info/sparse-checkout")));
-    hash_add_field(
-        hash, file_read_text(&scratch, path_join(&scratch, repo->common_dir, "info/attributes")));
+    hash_add_field(hash, users_file(&scratch, repo, "info/attributes"));
     return 0;
 }
 
-int checkout_hash_history(Repo *repo, const Code *code, Hash *hash, Error *error) {
+Digest checkout_history(const Checkout *checkout) {
     SCOPED_ARENA(scratch);
-    SCOPED_BUFFER(tags);
-    TRY(list_tags(repo, &tags, error));
-    hash_add_field(hash, code->commit);
-    hash_add_field(hash, buffer_text(&tags));
-    hash_add_field(hash,
-                   file_read_text(&scratch, path_join(&scratch, repo->common_dir, "shallow")));
-    return 0;
+    Hash hash = hash_start();
+    EACH (part, &checkout->parts) {
+        hash_add_field(&hash, part->code.commit);
+        hash_add_field(&hash, part->tags);
+        hash_add_field(&hash, users_file(&scratch, part->repo, "shallow"));
+    }
+    return hash_digest(&hash);
+}
+
+StringList checkout_environment(Arena *arena) {
+    return repo_locating_variables(arena);
 }

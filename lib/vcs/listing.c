@@ -3,16 +3,13 @@
 #include "base/path.h"
 #include "vcs/backend.h"
 
-typedef int (*Lister)(Repo *repo, Arena *arena, StringList *paths, Error *error);
-
-static int list_all(Repo *repo, Arena *arena, const char *prefix, Lister list, StringList *paths,
-                    Error *error) {
+static int list_all(Repo *repo, Arena *arena, const char *prefix, StringList *paths, Error *error) {
     if (!repo || !repo->work_tree) {
         return 0;
     }
     SCOPED_ARENA(scratch);
     StringList found;
-    TRY(list(repo, &scratch, &found, error));
+    TRY(BACKEND(untracked, repo, &scratch, &found, error));
     EACH (path, &found) {
         LIST_ADD(arena, paths, path_join(arena, prefix, *path));
     }
@@ -23,22 +20,12 @@ static int list_all(Repo *repo, Arena *arena, const char *prefix, Lister list, S
     EACH (link, &survey.submodules) {
         SCOPED_REPO Repo *submodule =
             repo_open_at(path_join(&scratch, repo->work_tree, link->path));
-        TRY(list_all(submodule, arena, path_join(&scratch, prefix, link->path), list, paths,
-                     error));
+        TRY(list_all(submodule, arena, path_join(&scratch, prefix, link->path), paths, error));
     }
     return 0;
 }
 
-static int list_untracked(Repo *repo, Arena *arena, StringList *paths, Error *error) {
-    return BACKEND(untracked, repo, arena, paths, error);
-}
-
 int vcs_list_untracked(Repo *repo, Arena *arena, StringList *paths, Error *error) {
     *paths = (StringList){0};
-    return list_all(repo, arena, ".", list_untracked, paths, error);
-}
-
-int vcs_list_ignored(Repo *repo, Arena *arena, StringList *paths, Error *error) {
-    *paths = (StringList){0};
-    return list_all(repo, arena, ".", program_ignored, paths, error);
+    return list_all(repo, arena, ".", paths, error);
 }

@@ -93,20 +93,6 @@ int program_untracked(Repo *repo, Arena *arena, StringList *paths, Error *error)
     return repo_git_records(repo, arena, list, paths, error);
 }
 
-int program_ignored(Repo *repo, Arena *arena, StringList *paths, Error *error) {
-    StringList entries;
-    GitCall status = {WORDS("status", "--porcelain", "-z", "--no-renames", "--ignored=matching",
-                            "--untracked-files=all", "--ignore-submodules=all")};
-    TRY(repo_git_records(repo, arena, status, &entries, error));
-    *paths = (StringList){0};
-    EACH (entry, &entries) {
-        if (text_starts_with(*entry, "!! ")) {
-            LIST_ADD(arena, paths, *entry + 3);
-        }
-    }
-    return 0;
-}
-
 /* The copy keeps the time of the original, by which git knows which entries it may trust. */
 static int copy_index(const Repo *repo, const char *copy, Error *error) {
     SCOPED_ARENA(scratch);

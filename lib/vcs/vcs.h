@@ -45,8 +45,6 @@ int vcs_apply(Repo *repo, Arena *arena, const char *commit, const char *patch, c
               Error *error);
 /* Untracked files that are not ignored. */
 int vcs_list_untracked(Repo *repo, Arena *arena, StringList *paths, Error *error);
-/* Ignored files and folders; a folder stands for all below it, and has no trailing slash. */
-int vcs_list_ignored(Repo *repo, Arena *arena, StringList *paths, Error *error);
 
 /* By its first bytes: an executable, object, library or bytecode file. */
 bool vcs_file_is_compiled(const char *path);

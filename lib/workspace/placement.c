@@ -108,8 +108,14 @@ static const char *turn_paths(Arena *arena, const Placement *placement, const ch
 
 const char *placement_input_path(Arena *arena, const Placement *placement,
                                  const FileRecord *input) {
+    const char *whole = path_join(arena, placement->plan->folder, input->path);
     if (placement->copy) {
-        return path_join(arena, placement->plan->folder, input->path);
+        return whole;
+    }
+    const char *real = placement->reads_inputs_at_origin ? path_real(arena, whole) : NULL;
+    const char *below = real ? path_inside(placement->plan->root, real) : NULL;
+    if (below) {
+        return path_join(arena, placement->view->origin, below);
     }
     return input->path[0] == '-' ? text_printf(arena, "./%s", input->path) : input->path;
 }
@@ -150,6 +156,7 @@ static bool has_placeholder(Arena *arena, const Plan *plan, const char *text) {
 static Launch surroundings(Arena *arena, const Placement *placement, const PlannedCase *item) {
     const Definition *definition = placement->plan->definition;
     Launch launch = {.folder = placement_folder(arena, placement),
+                     .view = placement->view,
                      .show_output = definition_get(definition, SETTING_SHOW_OUTPUT) != NULL};
     StringList changes = placement->environment;
     changes.capacity = 0;
@@ -241,10 +248,7 @@ const char *placement_executable(Arena *arena, const Placement *placement) {
     const char *line = definition_command_line(arena, placement->plan->definition);
     const char *name =
         words_program(arena, spell(arena, placement, &placement->plan->cases.items[0], line, true));
-    const char *program =
-        name ? path_find_program(arena, name, environment_value(&launch.environment, "PATH"),
-                                 launch.folder)
-             : NULL;
+    const char *program = name ? launch_search(arena, &launch, name) : NULL;
     return program ? program : launch.program;
 }
 
@@ -268,18 +272,6 @@ StringList placement_named_files(Arena *arena, const Plan *plan) {
         const char *path = text_is_empty(*word) ? NULL : path_join(arena, plan->folder, *word);
         if (path && file_exists(path) && !strings_contain(&paths, path)) {
             LIST_ADD(arena, &paths, path);
-        }
-    }
-    return paths;
-}
-
-StringList placement_named_paths(Arena *arena, const Plan *plan) {
-    StringList files = placement_named_files(arena, plan);
-    StringList paths = {0};
-    EACH (file, &files) {
-        const char *below = below_root(arena, plan->root, *file);
-        if (below) {
-            LIST_ADD(arena, &paths, below);
         }
     }
     return paths;

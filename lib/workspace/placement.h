@@ -1,5 +1,6 @@
-/* A plan at the place where it runs: the user's own tree, or a scratch copy of it. In a copy, paths
- * into the user's tree are turned to the copy, and relative paths out of it are made absolute. */
+/* A plan at the place where it runs: the user's own tree, or a copy of it. In a copy that is not
+ * mounted, paths into the user's tree are turned to the copy, and relative paths out of it are made
+ * absolute. */
 #ifndef WORKSPACE_PLACEMENT_H
 #define WORKSPACE_PLACEMENT_H
 
@@ -7,9 +8,11 @@
 
 typedef struct {
     const Plan *plan;
-    const char *copy;       /* the top of the scratch copy; NULL in the user's tree */
-    StringList environment; /* changes to ours, before the definition's own */
-    StringList wrapper;     /* words to put before the command, such as a profiler's */
+    const View *view;            /* NULL is the user's tree */
+    const char *copy;            /* the top of a copy that is not mounted, else NULL */
+    bool reads_inputs_at_origin; /* because the side's own files of those names differ */
+    StringList environment;      /* changes to ours, before the definition's own */
+    StringList wrapper;          /* words to put before the command, such as a profiler's */
 } Placement;
 
 /* Fails, with ERROR_COMMAND, when the program is not there. */
@@ -25,7 +28,5 @@ const char *placement_input_path(Arena *arena, const Placement *placement, const
 const char *placement_executable(Arena *arena, const Placement *placement);
 /* The files and folders that the command and hooks seem to name; absolute. */
 StringList placement_named_files(Arena *arena, const Plan *plan);
-/* Those of them in the user's tree, from its root. */
-StringList placement_named_paths(Arena *arena, const Plan *plan);
 
 #endif

@@ -1,141 +1,14 @@
 #include "workspace/preparation.h"
 
 #include "base/clock.h"
-#include "base/map.h"
 #include "base/path.h"
+#include "base/words.h"
 #include "measure/signals.h"
-#include "workspace/file_kinds.h"
-#include "workspace/guard.h"
-
-#include <math.h>
-#include <string.h>
-
-static int build(Workspace *workspace, const Placement *placement, const char *doing,
-                 Error *error) {
-    workspace_show(workspace, (Position){.doing = doing, .remaining_ns = NAN});
-    return executor_hook(&workspace->executor, &(Turn){placement->plan}, SETTING_BUILD,
-                         placement_hook(workspace->arena, placement, SETTING_BUILD, NULL), error);
-}
-
-static int build_in_work_tree(Workspace *workspace, Side *side, Error *error) {
-    if (!definition_get(side->plan.definition, SETTING_BUILD)) {
-        return 0;
-    }
-    Map before = map_of(workspace->arena, &workspace->untracked);
-    size_t known = workspace->products.count;
-    const char *started_at = timestamp_now(workspace->arena);
-    TRY(build(workspace, &side->placement, "building", error));
-    workspace_note_products(workspace, started_at, true);
-    /* The snapshot may have taken a product of an earlier build for source. */
-    for (size_t i = known; i < workspace->products.count; i++) {
-        if (map_find(&before, workspace->products.items[i].path, NULL)) {
-            workspace_capture(workspace, side);
-            break;
-        }
-    }
-    return side_hash_inputs(workspace->arena, side, error);
-}
-
-/* What the work tree has beside its code, other than what builds and commands wrote. */
-static int list_outside(Workspace *workspace, Side *side, Error *error) {
-    Arena *arena = workspace->arena;
-
-    if (!workspace->has_untracked) {
-        TRY(vcs_list_untracked(workspace->repo, arena, &workspace->untracked, error));
-        workspace->has_untracked = true;
-    }
-    StringList *outside = &side->sharing.outside;
-    TRY(vcs_list_ignored(workspace->repo, arena, outside, error));
-    Map products = map_of(arena, &side->rules.left_out);
-    Map environments = {0};
-    EACH (path, &workspace->untracked) {
-        /* A virtualenv that nobody told git to ignore is still one thing. */
-        const char *top = text_copy_part(arena, *path, strcspn(*path, "/"));
-        size_t is_environment = 0;
-        if (!map_find(&environments, top, &is_environment)) {
-            is_environment = folder_holds_dependencies(path_join(arena, workspace->root, top));
-            map_put(arena, &environments, top, is_environment);
-            if (is_environment) {
-                LIST_ADD(arena, outside, top);
-            }
-        }
-        if (!is_environment && !map_find(&products, *path, NULL)) {
-            LIST_ADD(arena, outside, *path);
-        } else if (!is_environment) {
-            LIST_ADD(arena, &side->sharing.products, *path);
-        }
-    }
-    return 0;
-}
-
-typedef struct {
-    Workspace *workspace;
-    Side *side;
-    const char *doing;
-} CopyBuild;
-
-static int build_copy(void *context, const char *root, const StringList *environment,
-                      Error *error) {
-    const CopyBuild *job = context;
-    TRY(sharing_link_dependencies(job->workspace->arena, &job->side->sharing, root, error));
-    Placement placement = {.plan = &job->side->plan, .copy = root, .environment = *environment};
-    CLEANUP(guard_stop) Guard guard = {0};
-    guard_watch_build(&guard, job->workspace, &placement);
-    int result = build(job->workspace, &placement, job->doing, error);
-    return guard_check_build(&guard, error) | result;
-}
-
-/* A folder of dependencies changes when something is installed or removed, and so may the build. */
-static StringList build_depends(Arena *arena, const Side *side) {
-    static const Setting used[] = {SETTING_FOLDER, SETTING_ENV};
-    StringList depends = {0};
-    for (size_t i = 0; i < COUNT_OF(used); i++) {
-        EACH (value, &side->plan.definition->values[used[i]]) {
-            LIST_ADD(arena, &depends, *value);
-        }
-    }
-    EACH (entry, &side->sharing.outside) {
-        const char *path = path_join(arena, side->plan.root, *entry);
-        if (folder_holds_dependencies(path)) {
-            LIST_ADD(arena, &depends, sharing_dependencies_stamp(arena, path));
-        }
-    }
-    return depends;
-}
-
-static int build_in_copy(Workspace *workspace, Side *side, Error *error) {
-    Arena *arena = workspace->arena;
-    if (!side->code.snapshot || !workspace->repo || !vcs_work_tree(workspace->repo)) {
-        return FAIL(error, ERROR_USAGE, "%s",
-                    workspace->repo ? "git has no record of that code"
-                                    : "this is not a git repository");
-    }
-    if (!vcs_has_commit(workspace->repo, side->code.snapshot)) {
-        error_set(error, ERROR_USAGE, "this repository lacks the commit %.12s",
-                  side->code.snapshot);
-        return FAIL_HINT(
-            error, "fetch it from where it was measured; snapshots are under refs/benchbook/");
-    }
-    side->sharing = (Sharing){&side->plan, workspace->busy_times};
-    TRY(list_outside(workspace, side, error));
-    CopyBuild job = {workspace, side, text_printf(arena, "building %s", side->title)};
-    ScratchRecipe recipe = {&side->code,
-                            definition_get(side->plan.definition, SETTING_BUILD),
-                            build_depends(arena, side),
-                            build_copy,
-                            &job,
-                            definition_get(side->plan.definition, SETTING_FOLDER)};
-    TRY(scratch_acquire(workspace->repo, &recipe, &side->scratch, error));
-    side->placement.copy = text_copy(arena, scratch_root(side->scratch));
-    side->placement.environment = scratch_environment(arena);
-    EACH (path, scratch_products(side->scratch)) {
-        LIST_ADD(arena, &workspace->products, (Product){text_copy(arena, *path), true});
-    }
-    return sharing_complete(arena, &side->sharing, side->placement.copy, error);
-}
+#include "workspace/build.h"
+#include "workspace/mounting.h"
 
 /* The very same files, even where this side's command runs in another folder. */
-static void share_inputs(Arena *arena, const Side *from, Side *side) {
+static void take_inputs(Arena *arena, const Side *from, Side *side) {
     for (size_t i = 0; i < side->plan.inputs.count; i++) {
         FileRecord *input = &side->plan.inputs.items[i];
         *input = from->plan.inputs.items[i];
@@ -145,59 +18,218 @@ static void share_inputs(Arena *arena, const Side *from, Side *side) {
     }
 }
 
-static int prepare_beside_others(Workspace *workspace, Side *side, Error *error) {
-    const char *way_back = sharing_way_back(workspace->arena, &side->plan);
-    if (way_back) {
-        error_set(error, ERROR_USAGE, "%s", way_back);
-        return FAIL_HINT(error, "run the code from its folder, with the package not installed and "
-                                "--env PYTHONPATH=src");
+static StringList untracked_in_snapshot(Workspace *workspace, const Code *code) {
+    StringList changed = {0};
+    StringList taken = {0};
+    Error ignored; /* then none counts as read */
+    if (code->snapshot && code->dirty && workspace->untracked.count > 0) {
+        vcs_changed_paths(workspace->repo, workspace->arena, code->commit, code->snapshot, &changed,
+                          &ignored);
     }
-    if (build_in_copy(workspace, side, error) == 0 &&
-        side_check(workspace->arena, side, error) == 0) {
-        return 0;
+    Map places = map_of(workspace->arena, &changed);
+    EACH (path, &workspace->untracked) {
+        const char *place = *path; /* or the submodule around it */
+        while (!map_find(&places, place, NULL) && !text_equal(place, ".")) {
+            place = path_parent(workspace->arena, place);
+        }
+        if (!text_equal(place, ".")) {
+            LIST_ADD(workspace->arena, &taken, *path);
+        }
     }
-    if (error->kind == ERROR_COMMAND && !side->scratch) {
-        error_set_hint(error,
-                       "--build must work in a clean checkout: have it do every step, as in 'cmake "
-                       "-B build && cmake --build build', and `git add` what it needs");
-    }
-    return FAIL_CONTEXT(error, "%s", side->title);
+    return taken;
 }
 
-static void find_differing(Workspace *workspace, const SideList *sides, const Side *today) {
-    workspace->differing = (StringList){0};
-    EACH (side, sides) {
-        StringList paths = {0};
-        Error ignored; /* a missing commit is for the checkout to explain */
-        if (workspace->repo && !(*side)->in_work_tree && *side != today &&
-            !code_same(&(*side)->code, &today->code)) {
-            vcs_changed_paths(workspace->repo, workspace->arena, (*side)->code.snapshot,
-                              today->code.snapshot, &paths, &ignored);
-        }
-        EACH (path, &paths) {
-            LIST_ADD(workspace->arena, &workspace->differing, *path);
+static int prepare_work_tree(Workspace *workspace, const SideList *sides, Error *error) {
+    Arena *arena = workspace->arena;
+    Side *last = *LIST_LAST(sides);
+    View *view = NEW(arena, View);
+    view->root = workspace->root;
+    last->placement.view = view;
+    TRY(build_in_work_tree(workspace, last, error));
+    StringList untracked = untracked_in_snapshot(workspace, &last->code);
+    EACH (each, sides) {
+        Side *side = *each;
+        take_inputs(arena, last, side);
+        side->placement.view = view;
+        side->code = last->code;
+        side->untracked = untracked;
+        side->building = last->building;
+        if (untracked.count > 0 || side->building) {
+            side->executing = observation_new(arena, &workspace->strace, view);
         }
     }
+    return 0;
+}
+
+static int list_snapshot(Workspace *workspace, Side *side, Error *error) {
+    const Code *code = &side->code;
+    Repo *repo = workspace->repo;
+    if (!code->snapshot || !repo || !vcs_work_tree(repo)) {
+        return FAIL(error, ERROR_USAGE, "%s",
+                    repo ? "git has no record of that code" : "this is not a git repository");
+    }
+    if (!vcs_has_commit(repo, code->snapshot) ||
+        (code->commit && !vcs_has_commit(repo, code->commit))) {
+        error_set(error, ERROR_USAGE, "this repository lacks the commit %.12s", code->snapshot);
+        return FAIL_HINT(error, "fetch it from the clone where it was measured: "
+                                "git fetch CLONE 'refs/benchbook/*:refs/benchbook/*'");
+    }
+    side->copy = NEW(workspace->arena, Copy);
+    *side->copy = (Copy){workspace->arena, .extras = &workspace->extras, .namespace = {-1, -1}};
+    TRY(checkout_list(repo, workspace->arena, code, &side->copy->snapshot, error));
+    EACH (file, &side->copy->snapshot.files) {
+        if (file->is_added) {
+            LIST_ADD(workspace->arena, &side->untracked, file->path);
+        }
+    }
+    return 0;
+}
+
+static const Side *first_with_build(const SideList *sides) {
+    EACH (side, sides) {
+        if (definition_get((*side)->plan.definition, SETTING_BUILD)) {
+            return *side;
+        }
+    }
+    return NULL;
+}
+
+static int list_extras(Workspace *workspace, const SideList *sides, double limit, Error *error) {
+    Arena *arena = workspace->arena;
+    const Side *last = *LIST_LAST(sides);
+    if (!workspace->is_captured) {
+        workspace_capture(workspace, &(Side){.rules = last->rules});
+    }
+    if (!workspace->today.snapshot) {
+        error_set(error, ERROR_SYSTEM, "the work tree cannot be copied: %s",
+                  workspace->today.remark);
+        return -1;
+    }
+    checkout_close(&workspace->todays_files);
+    TRY(checkout_list(workspace->repo, arena, &workspace->today, &workspace->todays_files, error));
+    ExtrasRules rules = {cache_room(limit) / (double)(sides->count > 2 ? sides->count : 2),
+                         side_inputs_inside(arena, last), first_with_build(sides) != NULL};
+    workspace->extras = extras_list(arena, workspace->root, &workspace->todays_files, &rules);
+    return 0;
+}
+
+/* Sides with one key can take over each other's copies and builds. */
+static const char *slot_key(const Workspace *workspace, const Side *side, Hash hash) {
+    static const Setting recipe[] = {SETTING_BUILD, SETTING_FOLDER, SETTING_ENV};
+    const Definition *definition = side->plan.definition;
+    hash_add_field(&hash, BENCHBOOK_VERSION);
+    hash_add_field(&hash, workspace->root);
+    hash_add_field(&hash, workspace->place == COPIES_MOUNTED ? "mounted" : "moved");
+    for (size_t i = 0; i < COUNT_OF(recipe) && definition_get(definition, SETTING_BUILD); i++) {
+        hash_add_field(&hash, words_join(workspace->arena, &definition->values[recipe[i]]));
+    }
+    return text_printf(workspace->arena, "%.20s", hash_digest(&hash).hex);
+}
+
+/* No side takes the slot that holds another's code. */
+static int take_slots(Workspace *workspace, const SideList *sides, double limit, Error *error) {
+    Arena *arena = workspace->arena;
+    Hash hash = hash_start();
+    TRY(checkout_hash_settings(workspace->repo, &hash, error));
+    EACH (side, sides) {
+        slot_take_holding(arena, slot_key(workspace, *side, hash), (*side)->code.tree, limit,
+                          &(*side)->copy->slot);
+    }
+    EACH (each, sides) {
+        Side *side = *each;
+        Copy *copy = side->copy;
+        if (!copy->slot.folder) {
+            TRY(slot_take(arena, slot_key(workspace, side, hash), limit, &copy->slot, error));
+        }
+        copy_enter(copy, workspace->place == COPIES_MOUNTED, workspace->rebuilds || limit == 0);
+        side->placement = (Placement){.plan = &side->plan,
+                                      .view = &copy->view,
+                                      .copy = view_is_moved(&copy->view) ? copy->view.copy : NULL,
+                                      .environment = checkout_environment(arena)};
+    }
+    return 0;
+}
+
+static int build_side(Workspace *workspace, Side *side, const BuildOrder *order, Error *error) {
+    double started_ns = clock_now_ns();
+    int result = build_in_copy(workspace, side, order, error);
+    side->build_ns += clock_now_ns() - started_ns;
+    EACH (kept, &side->copy->record.files) {
+        const char *path = (*kept)->path;
+        const CheckoutFile *tracked = checkout_find(&side->copy->snapshot, path);
+        if (result == 0 && kept_is_product(*kept) && (!tracked || tracked->is_added) &&
+            !extras_is_installed(&workspace->extras, path)) {
+            LIST_ADD(workspace->arena, &workspace->products, (Product){path, true});
+        }
+    }
+    return result;
+}
+
+/* Only a build of today's code shows which extras are its products. Where no side has that code,
+ * `scout` gets it. */
+static int find_todays(Workspace *workspace, SideList *all, Side *scout, Side **todays,
+                       Error *error) {
+    *todays = NULL;
+    EACH (side, all) {
+        *todays = code_same(&(*side)->code, &workspace->today) ? *side : *todays;
+    }
+    const Side *model = first_with_build(all);
+    if (*todays || !model || workspace->extras.files.files.count == 0) {
+        return 0;
+    }
+    *scout = (Side){"today's code", model->plan, .code = workspace->today};
+    *todays = scout;
+    LIST_ADD(workspace->arena, all, scout);
+    return list_snapshot(workspace, scout, error);
+}
+
+static int prepare_copies(Workspace *workspace, const SideList *sides, Side **failed,
+                          Error *error) {
+    Arena *arena = workspace->arena;
+    double started_ns = clock_now_ns();
+    Side *last = *LIST_LAST(sides);
+    double limit = 0;
+    EACH (side, sides) {
+        take_inputs(arena, last, *failed = *side);
+        TRY(list_snapshot(workspace, *side, error));
+    }
+    TRY(cache_limit(&limit, error));
+    TRY(list_extras(workspace, sides, limit, error));
+    mounting_choose_place(workspace, sides);
+    CLEANUP(side_release) Side scout = {0};
+    SideList all = {sides->items, sides->count};
+    Side *todays = NULL;
+    TRY(find_todays(workspace, &all, &scout, &todays, error));
+    TRY(take_slots(workspace, &all, limit, error));
+    last->build_ns = clock_now_ns() - started_ns;
+    BuildOrder order = {.differing = sides_differing(arena, sides, &workspace->todays_files)};
+    if (todays && build_side(workspace, todays, &order, error) < 0 &&
+        (todays != &scout || signals_caught() || workspace->place == COPIES_UNFIT)) {
+        *failed = todays == &scout ? last : todays;
+        return -1;
+    }
+    last->build_ns += scout.build_ns;
+    order.todays = todays ? todays->copy : NULL;
+    EACH (side, sides) {
+        if (*side != todays) {
+            TRY(build_side(workspace, *failed = *side, &order, error));
+        }
+        (*side)->executing = observation_new(arena, &workspace->strace, &(*side)->copy->view);
+        (*side)->executing->tracer.with_hooks = true;
+    }
+    return mounting_share_inputs(workspace, sides, &order.differing, error);
 }
 
 int sides_prepare(Workspace *workspace, const SideList *sides, Side **failed, Error *error) {
-    Side *today = *failed = *LIST_LAST(sides);
-    if (today->in_work_tree) {
-        TRY(build_in_work_tree(workspace, today, error));
+    *failed = *LIST_LAST(sides);
+    bool in_copies = !(*failed)->in_work_tree;
+    int result = in_copies ? prepare_copies(workspace, sides, failed, error)
+                           : prepare_work_tree(workspace, sides, error);
+    for (size_t i = 0; result == 0 && i < sides->count; i++) {
+        result = side_check(*failed = sides->items[i], error);
     }
-    find_differing(workspace, sides, today);
-    EACH (each, sides) {
-        Side *side = *failed = *each;
-        share_inputs(workspace->arena, today, side);
-        if (side->in_work_tree) {
-            side->code = today->code;
-        } else if (sides->count > 1) {
-            TRY(prepare_beside_others(workspace, side, error));
-            continue;
-        } else {
-            TRY(build_in_copy(workspace, side, error));
-        }
-        TRY(side_check(workspace->arena, side, error));
+    if (result < 0 && in_copies && sides->count > 1) {
+        error_add_context(error, "%s", (*failed)->title);
     }
-    return 0;
+    return result;
 }

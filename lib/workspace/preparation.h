@@ -3,8 +3,8 @@
 
 #include "workspace/workspace.h"
 
-/* Builds every side, or takes its build from the cache. The last one has today's inputs, hashed,
- * and the others get them. Sides in the work tree share its code and its one build. On failure,
+/* Makes every side ready: all in the work tree, where they share its code and its one build, or
+ * each in a copy. The last one has today's inputs, hashed, and the others get them. On failure,
  * `*failed` is the side at fault; the error says why it cannot be had, and its hint what to do. */
 int sides_prepare(Workspace *workspace, const SideList *sides, Side **failed, Error *error);
 

@@ -3,6 +3,8 @@
 #include "base/path.h"
 #include "measure/inputs.h"
 #include "measure/machine.h"
+#include "workspace/contents.h"
+#include "workspace/toolchain.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,27 +17,29 @@ int side_hash_inputs(Arena *arena, Side *side, Error *error) {
     return 0;
 }
 
-int side_check(Arena *arena, const Side *side, Error *error) {
+StringList side_inputs_inside(Arena *arena, const Side *side) {
+    StringList paths = {0};
+    EACH (input, &side->plan.inputs) {
+        const char *real = path_real(arena, path_join(arena, side->plan.folder, input->path));
+        const char *below = real ? path_inside(side->plan.root, real) : NULL;
+        if (below && !path_inside(real, side->plan.folder)) {
+            LIST_ADD(arena, &paths, below);
+        }
+    }
+    return paths;
+}
+
+int side_check(const Side *side, Error *error) {
     const Definition *definition = side->plan.definition;
     if (definition_get(definition, SETTING_SETUP) || definition_get(definition, SETTING_PREPARE)) {
         return 0;
     }
     SCOPED_ARENA(scratch);
-    const char *missing = side->placement.copy
-                              ? sharing_missing_code(arena, &side->plan, side->placement.copy)
-                              : NULL;
-    if (missing) {
-        bool builds = definition_get(definition, SETTING_BUILD) != NULL;
-        error_set(error, ERROR_COMMAND, "a clean checkout has no %s, %s", missing,
-                  builds ? "even after the build" : "and there is no --build to make it");
-        return FAIL_HINT(error, builds ? "have --build make it, or add it to git"
-                                       : "give the command that makes it with --build");
-    }
     EACH (item, &side->plan.cases) {
         Launch launch;
         TRY(placement_command(&scratch, &side->placement, item, &launch, error));
         if (launch.stdin_path &&
-            access(path_join(&scratch, launch.folder, launch.stdin_path), R_OK) < 0) {
+            access(launch_locate(&scratch, &launch, launch.stdin_path), R_OK) < 0) {
             error_set_errno(error, "--stdin: cannot read %s", launch.stdin_path);
             return FAIL_HINT(error, "check the path, or clear it with --stdin ''");
         }
@@ -50,10 +54,12 @@ static FileRecord record_executable(Arena *arena, const Side *side) {
     if (!record.path) {
         return record;
     }
+    const char *seen = record.path;
+    record.path = view_find(arena, side->placement.view, seen);
     input_hash(arena, &record, "/", &ignored);
-    const char *root = side->placement.copy ? side->placement.copy : side->plan.root;
-    const char *below = text_equal(root, "/") ? NULL : path_inside(root, record.path);
-    record.path = below ? below : record.path;
+    const char *top = view_top(side->placement.view);
+    const char *below = text_equal(top, "/") ? NULL : path_inside(top, seen);
+    record.path = below ? below : seen;
     record.name = path_name(record.path);
     return record;
 }
@@ -68,7 +74,8 @@ static void record_stdin(Arena *arena, const Side *side, Run *run) {
             0) {
         return;
     }
-    FileRecord record = {.name = path_name(typed), .path = launch.stdin_path};
+    FileRecord record = {.name = path_name(typed),
+                         .path = launch_locate(arena, &launch, launch.stdin_path)};
     if (input_hash(arena, &record, launch.folder, &ignored) == 0) {
         record.path = typed;
         run->inputs.capacity = 0; /* so that adding copies the plan's */
@@ -82,12 +89,100 @@ Run *side_new_run(Arena *arena, const Side *side, const char *benchmark, RunRole
     record_stdin(arena, side, run);
     run->status = RUN_RUNNING;
     run->code = side->code;
+    run->build_ns = side->build_ns > 0 ? side->build_ns : NAN;
     run->executable = record_executable(arena, side);
     run->machine = machine_describe(arena);
     return run;
 }
 
+static unsigned uses_in(const Observation *observation, const char *path) {
+    return observation ? trace_uses(&observation->trace, path) : 0;
+}
+
+static void add_all(Arena *arena, StringList *list, const StringList *more) {
+    EACH (item, more) {
+        LIST_ADD(arena, list, *item);
+    }
+}
+
+void side_complete_run(Arena *arena, const Side *side) {
+    Run *run = side->run;
+    EACH (path, &side->untracked) {
+        const KeptFile *kept = side->copy ? build_record_find(&side->copy->record, *path) : NULL;
+        unsigned uses = uses_in(side->building, *path) | uses_in(side->executing, *path) |
+                        (kept ? kept->is.uses : 0);
+        /* An up-to-date build reads no source, and the snapshot is of no use without it. */
+        if ((uses & USE_READ) ||
+            ((uses & USE_PREREQUISITE) &&
+             contents_are_source(trace_locate(arena, side->placement.view, *path)))) {
+            LIST_ADD(arena, &run->files_read, *path);
+        }
+    }
+    StringList programs = {0};
+    if (side->copy) {
+        add_all(arena, &programs, &side->copy->record.programs);
+    } else if (side->building) {
+        add_all(arena, &programs, &side->building->trace.programs);
+    }
+    if (side->executing) {
+        add_all(arena, &programs, &side->executing->trace.programs);
+    }
+    toolchain_describe(arena, &side->placement, &programs, run);
+}
+
+void side_explain_denial(const Side *side, const Observation *observation, Error *error) {
+    SCOPED_ARENA(scratch);
+    if (!side->copy || !observation) {
+        return;
+    }
+    StringList inputs = side_inputs_inside(&scratch, side);
+    EACH (file, &observation->trace.files) {
+        for (size_t i = 0; (file->uses & USE_DENIED) && i < side->copy->view.shared.count; i++) {
+            const char *shared = side->copy->view.shared.items[i];
+            if (path_inside(shared, file->path)) {
+                error_set_hint(error,
+                               strings_contain(&inputs, shared)
+                                   ? "%s is an input, which the sides share and cannot write; work "
+                                     "on a copy that --prepare makes"
+                                   : "%s does not fit BENCHBOOK_CACHE_LIMIT, so the sides share it "
+                                     "and cannot write it; raise that limit",
+                               shared);
+                return;
+            }
+        }
+    }
+}
+
+StringList sides_differing(Arena *arena, const SideList *sides, const Checkout *other) {
+    StringList paths = {0};
+    Map seen = {0};
+    EACH (side, sides) {
+        const Checkout *both[] = {&(*side)->copy->snapshot, other};
+        for (size_t i = 0; i < COUNT_OF(both); i++) {
+            EACH (file, &both[i]->files) {
+                if (checkouts_differ_in(both[0], other, file->path) &&
+                    !map_find(&seen, file->path, NULL)) {
+                    map_put(arena, &seen, file->path, 0);
+                    LIST_ADD(arena, &paths, file->path);
+                }
+            }
+        }
+    }
+    return paths;
+}
+
 void side_release(Side *side) {
-    scratch_release(&side->scratch);
-    side->placement = (Placement){.plan = &side->plan};
+    if (side->executing) {
+        observation_close(side->executing);
+    }
+    if (side->copy) {
+        copy_release(side->copy);
+    }
+    *side = (Side){side->title,
+                   side->plan,
+                   side->rules,
+                   side->code,
+                   side->in_work_tree,
+                   side->run,
+                   .placement = {&side->plan}};
 }

@@ -1,13 +1,9 @@
 #include "workspace/workspace.h"
 
-#include "base/clock.h"
-#include "base/file.h"
-#include "base/map.h"
 #include "base/path.h"
 #include "measure/signals.h"
-#include "workspace/file_kinds.h"
-
-#include <math.h>
+#include "workspace/contents.h"
+#include "workspace/namespace.h"
 
 void workspace_open(Workspace *workspace, Arena *arena, Repo *repo, const char *root,
                     Display display) {
@@ -18,11 +14,20 @@ void workspace_open(Workspace *workspace, Arena *arena, Repo *repo, const char *
 
 void workspace_close(Workspace *workspace) {
     executor_close(&workspace->executor);
+    checkout_close(&workspace->todays_files);
 }
 
 void workspace_show(const Workspace *workspace, Position position) {
     if (workspace->display.move) {
         workspace->display.move(workspace->display.context, position);
+    }
+}
+
+static void look_at_untracked(Workspace *workspace) {
+    workspace->untracked_files = (Listing){0};
+    EACH (path, &workspace->untracked) {
+        listing_add(workspace->arena, &workspace->untracked_files,
+                    listing_look(workspace->root, *path));
     }
 }
 
@@ -38,26 +43,58 @@ void workspace_capture(Workspace *workspace, Side *side) {
     side->code = (Code){0};
     workspace->untracked = (StringList){0};
     vcs_capture(workspace->repo, workspace->arena, &rules, &side->code, &workspace->untracked);
-    workspace->has_untracked = true;
+    look_at_untracked(workspace);
+    workspace->today = side->code;
+    workspace->is_captured = true;
 }
 
-void workspace_note_products(Workspace *workspace, const char *since, bool by_build) {
+/* Source that appears during a long run was more likely saved from an editor. */
+static bool seems_saved_by_hand(const Workspace *workspace, const char *path) {
+    const char *whole = path_join(workspace->arena, workspace->root, path);
+    return contents_are_source(whole) || contents_are_script(whole);
+}
+
+void workspace_note_products(Workspace *workspace, bool by_build) {
     Arena *arena = workspace->arena;
     StringList now = {0};
     Error ignored;
-    if (!workspace->has_untracked ||
-        vcs_list_untracked(workspace->repo, arena, &now, &ignored) < 0) {
+    if (!workspace->is_captured || vcs_list_untracked(workspace->repo, arena, &now, &ignored) < 0) {
         return;
     }
-    Map before = map_of(arena, &workspace->untracked);
-    EACH (path, &now) {
-        bool written = !map_find(&before, *path, NULL) ||
-                       file_modified_at(path_join(arena, workspace->root, *path)) >
-                           timestamp_to_seconds(since);
-        /* Source that appears during a long run was more likely saved from an editor. */
-        if (written && (by_build || !file_is_source(*path))) {
-            LIST_ADD(arena, &workspace->products, (Product){*path, by_build});
+    Listing before = workspace->untracked_files;
+    workspace->untracked = now;
+    look_at_untracked(workspace);
+    EACH (file, &workspace->untracked_files.files) {
+        const ListedFile *then = listing_find(&before, file->path);
+        if ((!then || then->version != file->version) &&
+            (by_build || !seems_saved_by_hand(workspace, file->path))) {
+            LIST_ADD(arena, &workspace->products, (Product){file->path, by_build});
         }
     }
-    workspace->untracked = now;
+}
+
+void workspace_blame_mount(Workspace *workspace, const Side *side) {
+    if (side->copy && side->copy->view.namespace) {
+        workspace->place = COPIES_UNFIT;
+    }
+}
+
+bool workspace_gives_up_mounts(Workspace *workspace) {
+    if (workspace->place != COPIES_UNFIT || signals_caught()) {
+        return false;
+    }
+    workspace->place = COPIES_MOVED;
+    return true;
+}
+
+void workspace_checkup(Arena *arena, Checkup *checkup) {
+    bool needs_users = false;
+    Error error;
+    if (namespace_try(&needs_users, &error) < 0) {
+        checkup->namespaces =
+            (Facility){text_copy(arena, error.message), text_copy(arena, error.hint)};
+    }
+    Strace strace = {0};
+    strace_try(arena, &strace);
+    checkup->tracing = (Facility){strace.problem, strace.remedy};
 }

@@ -3,7 +3,14 @@
 #define WORKSPACE_WORKSPACE_H
 
 #include "measure/progress.h"
+#include "model/checkup.h"
 #include "workspace/side.h"
+
+typedef enum {
+    COPIES_MOUNTED, /* at the work tree's own path, where the system allows */
+    COPIES_UNFIT,   /* they were, and something failed that may work if they are not */
+    COPIES_MOVED,   /* seen where they lie */
+} CopyPlace;
 
 typedef struct {
     Arena *arena;
@@ -11,11 +18,16 @@ typedef struct {
     const char *root;
     Display display;
     Executor executor;
-    SpanList busy_times;  /* when earlier runs were executing in the work tree */
+    bool rebuilds; /* no kept copy or build is used */
+    CopyPlace place;
+    Strace strace;
     ProductList products; /* newly seen, for the notebook */
-    StringList differing; /* the paths in which the sides' copies differ */
-    bool has_untracked;
-    StringList untracked; /* of the work tree, when it was last looked at */
+    bool is_captured;
+    Code today; /* these three are of the work tree, when it was last looked at */
+    StringList untracked;
+    Listing untracked_files;
+    Checkout todays_files; /* these two once a copy is made */
+    Extras extras;
 } Workspace;
 
 /* From here on, signals are caught. */
@@ -25,7 +37,14 @@ void workspace_close(Workspace *workspace);
 void workspace_show(const Workspace *workspace, Position position);
 /* Takes the work tree as the side's code. */
 void workspace_capture(Workspace *workspace, Side *side);
-/* Notes the untracked files that were written in the work tree since this timestamp. */
-void workspace_note_products(Workspace *workspace, const char *since, bool by_build);
+/* Notes the untracked files that were written in the work tree since it was last looked at. */
+void workspace_note_products(Workspace *workspace, bool by_build);
+/* Says of a failure in this side that it may come of the mount. */
+void workspace_blame_mount(Workspace *workspace, const Side *side);
+/* After a failure: whether to prepare the sides again, which are then not mounted. */
+bool workspace_gives_up_mounts(Workspace *workspace);
+
+/* For `doctor`: whether copies can be mounted and traced. */
+void workspace_checkup(Arena *arena, Checkup *checkup);
 
 #endif

@@ -4,6 +4,7 @@ import signal
 import pytest
 
 from harness import Project
+from ways import any_lab, lab, moved_lab  # noqa: F401
 
 
 def pytest_configure():

@@ -1,4 +1,4 @@
-"""Scratch checkouts, and the builds that are kept of them."""
+"""The copies and builds that are kept between sessions."""
 import shutil
 
 import pytest
@@ -50,10 +50,9 @@ def test_only_a_side_that_changed_is_built_again(lab):
     assert lab.run() == (1, {"old", "newer"})
 
 
-def test_equal_sides_are_built_once_and_run_in_two_folders(lab):
+def test_equal_sides_do_not_see_what_the_other_writes(lab):
     lab.repo.write("source", "old\n")
-    builds, folders = lab.run(command="pwd")
-    assert (builds, len(folders)) == (1, 2)
+    assert lab.run(command="echo >> out; wc -l < out")[1] == set("2345678")
 
 
 def test_a_cached_build_is_used_where_it_was_built_with_its_links_modes_and_times(lab):
@@ -65,11 +64,15 @@ def test_a_cached_build_is_used_where_it_was_built_with_its_links_modes_and_time
 
 
 def test_what_a_command_writes_or_deletes_never_reaches_a_later_run(lab):
-    lab.run(command="echo spoilt > out; rm -f source; mkdir -p junk; chmod 0 junk")
-    assert lab.run(command="cat out source; ls | grep junk; true") == (0, BOTH)
+    look = "cat out source; ls | grep junk; true"
+    lab.run(command="rm -f source; mkdir -p junk; chmod 0 junk")
+    assert lab.run(command=look) == (0, BOTH)
+    lab.run(command="echo spoilt > out")
+    assert lab.run(command=look) == (2, BOTH)
 
 
 def test_what_is_written_beside_the_checkout_serves_one_run_only(lab):
+    lab.repo.env["BENCHBOOK_NAMESPACE"] = "off"
     lab.repo.script("litter", "touch ../stray")
     lab.repo.script("look", "ls .. | grep stray; cat out")
     lab.repo.script("build-beside", "cp source ../out")
@@ -94,7 +97,7 @@ def test_a_change_to_an_outside_file_that_the_build_names_builds_again(lab):
     build = f"./make.sh -I{lab.repo.home}/include"
     for version in ("1", "2"):
         lab.repo.write(lab.repo.home / "include/header", version + "\n")
-        assert [lab.run(build) for _ in range(2)] == [(1, {version}), (0, {version})]
+        assert [lab.run(build) for _ in range(2)] == [(2, {version}), (0, {version})]
 
 
 def test_a_replaced_compiler_builds_again(lab):
@@ -138,7 +141,7 @@ def test_a_failed_build_is_not_kept(lab):
     assert lab.run(build) == (2, BOTH)
 
 
-@pytest.mark.parametrize("damaged", ["pristine/out", "record"])
+@pytest.mark.parametrize("damaged", ["tree/out", "record"])
 def test_a_damaged_entry_is_built_again(lab, damaged):
     lab.run()
     for entry in lab.cache.iterdir():
@@ -148,12 +151,10 @@ def test_a_damaged_entry_is_built_again(lab, damaged):
 
 def test_the_least_recently_used_build_goes_when_the_cache_is_full(lab):
     build = "cp source out; head -c 1000000 /dev/urandom > ballast"
-    builds = []
-    for text in ("a", "b", "a", "c", "a", "b"):
-        lab.repo.write("source", text + "\n")
-        builds.append(lab.run(build, env={"BENCHBOOK_CACHE_LIMIT": "3.7MB"})[0])
-    assert builds == [2, 1, 0, 1, 0, 1]
-    assert len(list(lab.cache.iterdir())) == 3
+    limit = {"BENCHBOOK_CACHE_LIMIT": "4.5MB"}
+    builds = [lab.run(f"{build} # {name}", env=limit)[0] for name in "abacab"]
+    assert builds == [2, 2, 0, 2, 0, 2]
+    assert len(list(lab.cache.iterdir())) == 4
     assert lab.run(build, env={"BENCHBOOK_CACHE_LIMIT": "0"})[0] == 2
     assert not list(lab.cache.iterdir())
 
@@ -166,6 +167,7 @@ def test_a_limit_that_is_no_size_is_refused(lab):
 def test_without_a_usable_cache_a_temporary_folder_is_used_and_removed(lab):
     temporary = lab.repo.home / "tmp"
     temporary.mkdir()
+    lab.repo.env["BENCHBOOK_NAMESPACE"] = "off"
     lab.repo.write(lab.repo.home / ".cache", "a file")
     assert lab.run(env={"TMPDIR": str(temporary)}) == (2, BOTH)
     assert all(path.startswith(str(temporary)) for path in lab.log("builds"))
@@ -173,6 +175,7 @@ def test_without_a_usable_cache_a_temporary_folder_is_used_and_removed(lab):
 
 
 def test_a_run_beside_one_that_holds_the_same_build_gets_its_own_folder(lab):
+    lab.repo.env["BENCHBOOK_NAMESPACE"] = "off"
     home = lab.repo.home
     build = (
         f"if mkdir {home}/first; then until [ -e {home}/go ]; do sleep 0.05; done; fi; pwd > out"

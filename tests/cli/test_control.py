@@ -82,10 +82,11 @@ def test_each_side_is_built_by_its_own_definition_and_only_once(repo, log, tmp_p
     assert is_controlled(run) and heard(log) == {"O0", "O2"}
     assert "definition-changed" in codes(run) and run["comparison"]["verdict"] is not None
     repo.bb("run", "-n", 6)
-    assert builds.read_text().split() == ["O0", "O2"]
+    assert builds.read_text().split() == ["O2", "O0"]
 
 
 def test_the_sides_have_paths_of_equal_length_that_do_not_count_as_output(repo, log):
+    repo.env["BENCHBOOK_NAMESPACE"] = "off"
     repo.write("sub/data", "x")
     repo.script("sub/p", f'pwd | tee -a {log}; echo "$0 $1"')
     repo.bb("run", "-n", 1, "--input", "data", "--", repo.path / "sub/p", "{input}", cwd="sub")
@@ -111,8 +112,10 @@ def test_the_sides_have_paths_of_equal_length_that_do_not_count_as_output(repo, 
         ["--", "p"],
     ],
 )
-def test_any_path_into_the_work_tree_reaches_each_sides_own_copy(tmp_path, log, words):
+@pytest.mark.parametrize("namespace", ["on", "off"])
+def test_any_path_into_the_work_tree_reaches_each_sides_own_copy(tmp_path, log, words, namespace):
     repo = Project(tmp_path / "project", tmp_path / "home with a space")
+    repo.env["BENCHBOOK_NAMESPACE"] = namespace
     repo.git("init", "-q")
     (tmp_path / "link").symlink_to(repo.path)
     repo.env["PATH"] += f":{repo.path}/bin"
@@ -134,6 +137,7 @@ def test_a_declared_input_is_the_same_file_for_both_sides(repo, log, argument):
 
 
 def test_ignored_data_and_data_beside_the_repository_are_shared(repo, log, tmp_path):
+    repo.env["BENCHBOOK_NAMESPACE"] = "off"
     repo.write(".gitignore", "data/\n*.big\n")
     repo.write("data/words", "ignored\n")
     repo.write("huge.big", "").open("w").truncate(100 << 20)
@@ -219,6 +223,7 @@ def test_without_a_usable_cache_folder_there_is_still_a_control(repo):
 
 
 def test_two_dots_after_a_cd_stay_inside_the_copy(repo, log, tmp_path):
+    repo.env["BENCHBOOK_NAMESPACE"] = "off"
     (tmp_path / "out").mkdir()
     repo.write("src/p.c", C_PROGRAM % (log, "old"))
     build = "mkdir -p build && cd build && cc ../src/p.c -o p"

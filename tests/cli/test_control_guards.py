@@ -1,5 +1,6 @@
 """The two sides never run the same code unnoticed."""
 import json
+import shutil
 
 import pytest
 
@@ -22,19 +23,11 @@ def test_an_ignored_virtualenv_is_one_interpreter_for_each_sides_script(repo, ve
     assert is_controlled(run) and heard(log) == {"old", "new"}
 
 
-def test_an_editable_install_has_no_control(repo, venv, log):
-    (venv / "__editable__.pkg.pth").write_text(f"{repo.path}/src\n")
-    repo.write("src/pkg.py", "VALUE = 1")
-    repo.bb("run", "-n", 1, "--", ".venv/bin/python", "-c", "import pkg")
-    run = experiment(repo, log, lambda: repo.write("src/pkg.py", "VALUE = 22"))
-    assert not run["comparison"]["controlled"] and "editable" in json.dumps(run["warnings"])
-
-
-@pytest.mark.parametrize("warmups", [0, 1])
-def test_a_script_that_reaches_back_into_the_work_tree_has_no_control(repo, log, warmups):
+def test_a_script_that_reaches_back_into_the_work_tree_has_no_control(repo, log):
+    repo.env["BENCHBOOK_NAMESPACE"] = "off"
     repo.script("wrapper", f"sh {repo.path}/lib/work.sh")
     repo.write("lib/work.sh", "true")
-    repo.bb("run", "-n", 1, "-w", warmups, "--", "./wrapper")
+    repo.bb("run", "-n", 1, "--", "./wrapper")
     run = experiment(repo, log, lambda: repo.write("lib/work.sh", ":"))
     assert (run["id"], run["status"], run["cases"][0]["n"]) == ("r2", "complete", 6)
     assert "no-control" in codes(run) and "lib/work.sh" in json.dumps(run["warnings"])
@@ -61,14 +54,9 @@ def test_an_ignored_binary_has_no_control_until_there_is_a_build(repo, log):
     assert heard(log) == {"old", "new"}
 
 
-def test_a_build_that_needs_an_ignored_file_has_no_control(repo, log):
-    repo.write(".gitignore", "local.mk\n")
-    repo.write("local.mk", "")
-    repo.bb("run", "-n", 1, "--build", "cat local.mk", "--", "cat", "README")
-    run = experiment(repo, log, lambda: repo.write("other", "new"))
-    assert run["status"] == "complete" and "no-control" in codes(run)
-    repo.bb("run", "--against", "r1", status=3)
-    assert [entry["id"] for entry in repo.json("log")["entries"]] == ["r2", "e1", "r1"]
+def test_without_a_warm_up_the_sides_are_said_to_be_unchecked(repo):
+    run = repo.json("run", "-n", 1, "-w", 0, "--against", "HEAD", "--", "true")
+    assert "sides-unchecked" in codes(run)
 
 
 def test_outside_git_an_experiment_is_measured_apart(folder, log):
@@ -90,6 +78,7 @@ def test_a_build_into_one_place_outside_has_no_control_and_the_new_code_runs(rep
 
 
 def test_a_build_that_compiles_the_work_trees_source_has_no_control(repo, log):
+    repo.env["BENCHBOOK_NAMESPACE"] = "off"
     repo.write("Makefile", f"p:\n\tcc {repo.path}/p.c -o p\n")
     repo.write("p.c", C_PROGRAM % (log, "old"))
     repo.bb("run", "-n", 1, "--build", "make -B", "--", "./p")
@@ -97,16 +86,17 @@ def test_a_build_that_compiles_the_work_trees_source_has_no_control(repo, log):
     assert "no-control" in codes(run) and "p.c" in json.dumps(run["warnings"])
 
 
-def test_a_build_that_needs_the_work_tree_is_replaced_by_todays(repo, log):
+def test_a_build_that_no_longer_works_is_replaced_by_todays(repo, log):
     repo.write(".gitignore", "build/")
     repo.write("build/configured", "")
     repo.write("p.c", C_PROGRAM % (log, "old"))
     repo.bb("run", "-n", 1, "--build", "cc p.c -o build/p", "--", "build/p")
-    run = experiment(repo, log, lambda: repo.write("p.c", C_PROGRAM % (log, "new")))
-    assert "no-control" in codes(run)
+    shutil.rmtree(repo.path / "build")
+    repo.bb("hypothesis", "it is faster")
+    repo.write("p.c", C_PROGRAM % (log, "new"))
     log.unlink()
-    assert is_controlled(repo.json("run", "-n", 6, "--build", "mkdir -p build; cc p.c -o build/p"))
-    assert heard(log) == {"old", "new"}
+    done = repo.bb("run", "-n", 6, "--build", "mkdir -p build; cc p.c -o build/p")
+    assert "today's --build" in done.stderr and heard(log) == {"old", "new"}
 
 
 def test_an_installed_copy_of_the_changed_package_is_noticed(repo, venv, log):

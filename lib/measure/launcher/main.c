@@ -126,12 +126,17 @@ static int64_t close_counter(int fd) {
 static LaunchStep become_command(const Job *job, volatile int64_t *started_ns) {
     const LaunchRequest *request = &job->request;
     setpgid(0, 0);
+    if ((request->enters_users && setns(job->fds[FD_USER_NAMESPACE], CLONE_NEWUSER) < 0) ||
+        (request->enters_mounts && setns(job->fds[FD_MOUNT_NAMESPACE], CLONE_NEWNS) < 0)) {
+        return STEP_NAMESPACE;
+    }
     if (chdir(job->strings[FOLDER]) < 0) {
         return STEP_FOLDER;
     }
     int input = open(job->strings[STDIN_PATH], O_RDONLY | O_CLOEXEC);
-    if (input < 0 || dup2(input, STDIN_FILENO) < 0 || dup2(job->fds[0], STDOUT_FILENO) < 0 ||
-        dup2(job->fds[1], STDERR_FILENO) < 0) {
+    if (input < 0 || dup2(input, STDIN_FILENO) < 0 ||
+        dup2(job->fds[FD_OUTPUT], STDOUT_FILENO) < 0 ||
+        dup2(job->fds[FD_ERRORS], STDERR_FILENO) < 0) {
         return STEP_STDIN;
     }
     if (request->has_cpus && sched_setaffinity(0, sizeof request->cpus, &request->cpus) < 0) {
@@ -310,8 +315,9 @@ int main(void) {
         connected = receive(&job);
         if (connected) {
             LaunchReply reply = run(&job);
-            close(job.fds[0]);
-            close(job.fds[1]);
+            for (int i = 0; i < REQUEST_FD_COUNT; i++) {
+                close(job.fds[i]);
+            }
             connected = send(STDIN_FILENO, &reply, sizeof reply, MSG_NOSIGNAL) == sizeof reply;
         }
         free(job.text);

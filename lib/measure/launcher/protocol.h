@@ -11,7 +11,15 @@
 
 enum {
     COUNTER_COUNT = 2,
-    REQUEST_FD_COUNT = 2, /* the child's standard output and error travel with the request */
+};
+
+/* The descriptors that travel with a request. Those that it does not need are placeholders. */
+enum {
+    FD_OUTPUT,
+    FD_ERRORS,
+    FD_USER_NAMESPACE,
+    FD_MOUNT_NAMESPACE,
+    REQUEST_FD_COUNT,
 };
 
 /* Followed by `text_size` bytes of NUL-terminated strings: the program, the folder, the file for
@@ -22,6 +30,8 @@ typedef struct {
     uint32_t variable_count;
     int64_t timeout_ns;  /* 0 for none */
     bool keep_leftovers; /* processes that outlive the child stay until the launcher ends */
+    bool enters_users;
+    bool enters_mounts;
     bool has_cpus;
     cpu_set_t cpus;
     bool has_nice;
@@ -34,6 +44,7 @@ typedef struct {
 typedef enum {
     STEP_NONE,
     STEP_FORK,
+    STEP_NAMESPACE,
     STEP_FOLDER,
     STEP_STDIN,
     STEP_CPUS,
