@@ -57,6 +57,7 @@ static const StoredField run_fields[] = {
     FIELD(Run, attempt, INTEGER),
     FIELD(Run, session_id, ID),
     FIELD(Run, side, INTEGER),
+    FIELD(Run, stdout_to, TEXT),
     FIELD(Run, control_id, ID),
     FIELD(Run, repeats_id, ID),
     FIELD(Run, alpha, NUMBER),

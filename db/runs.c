@@ -53,7 +53,14 @@ static void write_search(RunSearch *search, const RunFilter *filter) {
     }
     buffer_add_text(&search->sql, filter->without_historic ? " AND NOT historic" : "");
     buffer_add_text(&search->sql, filter->without_reference_side ? " AND side > 0" : "");
-    buffer_add_text(&search->sql, filter->without_edits ? " AND NOT dirty" : "");
+    buffer_add_text(&search->sql,
+                    filter->without_edits
+                        ? " AND NOT dirty AND (snapshot NOT NULL OR code_remark IS NULL)"
+                        : "");
+    if (filter->without_changed_code) {
+        buffer_add_text(&search->sql, " AND NOT EXISTS (SELECT 1 FROM warnings "
+                                      "WHERE run_id = runs.id AND code = 'code-changed')");
+    }
     if (filter->without_discarded) {
         buffer_add_text(&search->sql, " AND (SELECT decision FROM experiments "
                                       "WHERE id = experiment_id) IS NOT 'discard'");

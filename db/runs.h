@@ -28,7 +28,8 @@ typedef struct {
     bool without_discarded; /* leave out the runs of discarded experiments */
     bool without_historic;
     bool without_reference_side;
-    bool without_edits; /* leave out those with uncommitted edits */
+    bool without_edits;        /* leave out those with uncommitted edits */
+    bool without_changed_code; /* and those during which the code changed */
     bool oldest_first;
     size_t limit; /* 0 for none */
 } RunFilter;

@@ -22,6 +22,7 @@ ALTER TABLE runs ADD session_id INTEGER REFERENCES sessions /* NULL for another 
 ALTER TABLE runs ADD side INTEGER NOT NULL DEFAULT 0 /* from 0, which is the others' control_id */;
 ALTER TABLE runs ADD side_name TEXT /* such as 'opt=-O3' */;
 ALTER TABLE runs ADD author TEXT /* who measured it */;
+ALTER TABLE runs ADD stdout_to TEXT /* 'pipe', 'null' or a path; in version 1 always 'null' */;
 ALTER TABLE runs ADD build_ns NUMERIC /* how long its side took to build */;
 ALTER TABLE runs ADD files_read TEXT /* words: the snapshot's untracked files seen to be read */;
 

@@ -154,11 +154,11 @@ static void check_what_changed(Arena *arena, Comparison *comparison) {
     comparison->output_changed = output_changed(comparison);
     comparison->machine_changes = machine_changes(arena, &before->machine, &after->machine);
     /* The commands of a `versus` are meant to differ, or to be the same. */
+    comparison->code_changed = run_code_changed(before) || run_code_changed(after);
     if (!before->definition || !after->definition || after->role == ROLE_VERSUS) {
         return;
     }
-    comparison->definition_changes =
-        definition_changes(arena, before->definition, after->definition);
+    comparison->definition_changes = runs_definition_changes(arena, before, after);
     comparison_check_unchanged(comparison, before);
     /* Measuring saw the command open none of the edits; a clear difference overrules that. */
     comparison->nothing_changed |= run_is_control_of(before, after) &&

@@ -56,6 +56,7 @@ typedef struct {
     const char *recorded_parameters; /* of the run that the control repeats, if not today's */
     const char *unfaithful; /* the code of a warning that the sides are not the user's program */
     bool output_changed;
+    bool code_changed;    /* while either run was being measured */
     bool nothing_changed; /* both sides are the same code, definition and executable */
     bool not_rebuilt;     /* the source was edited, but both sides ran one stale executable */
 

@@ -16,6 +16,9 @@ Untested comparison_why_untested(const Comparison *comparison) {
     if (status == RUN_FAILED || status == RUN_RUNNING) {
         return status == RUN_FAILED ? UNTESTED_FAILED : UNTESTED_RUNNING;
     }
+    if (comparison->code_changed) {
+        return UNTESTED_CODE_CHANGED;
+    }
     if (comparison->not_rebuilt) {
         return UNTESTED_NOT_REBUILT;
     }

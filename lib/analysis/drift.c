@@ -62,6 +62,7 @@ bool drift_can_learn_from(const Run *model, const Run *candidate, const RunList 
     }
     return !isnan(started) && code_same(&model->code, &candidate->code) &&
            definition_equal(model->definition, candidate->definition) &&
+           text_equal(run_stdout(model), run_stdout(candidate)) &&
            same_workload(model, candidate) &&
            machine_changes(&scratch, &model->machine, &candidate->machine).count == 0;
 }

@@ -37,6 +37,9 @@ static void judge_cases(Arena *arena, const Gate *gate, GateEntry *entry) {
     if (comparison->counted == 0) {
         note(arena, entry, (GateReason){REASON_NO_CASE, GATE_UNJUDGED});
     }
+    if (comparison->code_changed) {
+        note(arena, entry, (GateReason){REASON_CODE_CHANGED, GATE_UNJUDGED});
+    }
     if (comparison->not_rebuilt) {
         note(arena, entry, (GateReason){REASON_NOT_REBUILT, GATE_UNJUDGED});
     }

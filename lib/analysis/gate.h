@@ -19,6 +19,7 @@ typedef enum {
     REASON_CASES,   /* these cases have this result against the limit */
     REASON_CASES_BROKEN,
     REASON_NO_CASE,
+    REASON_CODE_CHANGED,
     REASON_NOT_REBUILT,
     REASON_UNFAITHFUL,
     REASON_OUTPUT_CHANGED,

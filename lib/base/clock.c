@@ -52,3 +52,11 @@ double timestamp_to_seconds(const char *timestamp) {
     }
     return rest && !*rest ? (double)(timegm(&fields) - zone.tm_gmtoff) + fraction : (double)NAN;
 }
+
+/* Files are dated by a clock that moves only every few milliseconds. */
+void clock_await_file_tick(void) {
+    struct timespec tick;
+    clock_getres(CLOCK_REALTIME_COARSE, &tick);
+    tick.tv_nsec *= 2;
+    nanosleep(&tick, NULL);
+}

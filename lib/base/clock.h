@@ -11,6 +11,8 @@ double clock_now_ns(void);
 /* Seconds since 1970: now, and of a file's time. */
 double clock_wall_seconds(void);
 double timespec_seconds(struct timespec time);
+/* Waits until a file that is written from now on is dated later than any written so far. */
+void clock_await_file_tick(void);
 
 const char *timestamp_now(Arena *arena);
 /* From seconds since 1970; NULL outside the years 1 to 9999. */

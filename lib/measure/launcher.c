@@ -89,6 +89,10 @@ static Namespace namespace_of(const Launch *launch) {
     return launch->view && launch->view->namespace ? *launch->view->namespace : (Namespace){-1, -1};
 }
 
+static bool writes_to_pipe(const Launch *launch) {
+    return launch->output.take || !(launch->stdout_path || launch->show_output || launch->is_hook);
+}
+
 static void compose(const Launch *launch, Buffer *message) {
     LaunchRequest request;
     memset(&request, 0, sizeof request);
@@ -96,6 +100,8 @@ static void compose(const Launch *launch, Buffer *message) {
     buffer_add_record(message, launch->program);
     buffer_add_record(message, launch->folder);
     buffer_add_record(message, launch->stdin_path ? launch->stdin_path : "/dev/null");
+    bool to_file = launch->stdout_path && !launch->output.take && !launch->show_output;
+    buffer_add_record(message, to_file ? launch->stdout_path : "");
     EACH (argument, &launch->arguments) {
         buffer_add_record(message, *argument);
     }
@@ -133,7 +139,7 @@ static int send_request(const Launcher *launcher, const Launch *launch) {
     if (launch->show_output || launch->is_hook) {
         fds[0] = fds[1] = launch->show_output ? STDERR_FILENO : launcher->hook_log;
     }
-    fds[0] = launch->output.take ? launcher->output.into : fds[0];
+    fds[0] = writes_to_pipe(launch) ? launcher->output.into : fds[0];
     union {
         struct cmsghdr header;
         char space[CMSG_SPACE(sizeof fds)];
@@ -180,23 +186,37 @@ static size_t drain(int fd, OutputSink sink, bool echo) {
     return total;
 }
 
+/* Empties the pipe without copying what nobody wants. */
+static size_t drain_output(const Launcher *launcher, const Launch *launch) {
+    if (launch->output.take) {
+        return drain(launcher->output.from, launch->output, launch->show_output);
+    }
+    ssize_t length =
+        splice(launcher->output.from, NULL, launcher->null, NULL, PIPE_SIZE, SPLICE_F_NONBLOCK);
+    return length > 0 ? (size_t)length : 0;
+}
+
+static bool is_trickle(size_t length) {
+    return length > 0 && length < CHUNK_SIZE;
+}
+
 static int await_reply(Launcher *launcher, const Launch *launch, int signals_seen,
                        LaunchReply *reply) {
     OutputSink errors = {keep_last_words, launcher};
-    /* After a trickle of errors we look away for a moment, or each write would wake us. */
-    bool resting = false;
+    /* After a trickle we look away from a pipe for a moment, or each write would wake us. */
+    bool errors_rest = false;
+    bool output_rests = false;
     for (bool answered = false; !answered;) {
         struct pollfd ready[] = {{launcher->socket, POLLIN, 0},
-                                 {resting ? -1 : launcher->errors.from, POLLIN, 0},
-                                 {launch->output.take ? launcher->output.from : -1, POLLIN, 0}};
-        poll(ready, COUNT_OF(ready), resting ? 1 : TICK_MS);
+                                 {errors_rest ? -1 : launcher->errors.from, POLLIN, 0},
+                                 {output_rests ? -1 : launcher->output.from, POLLIN, 0}};
+        poll(ready, COUNT_OF(ready), errors_rest || output_rests ? 1 : TICK_MS);
         answered = ready[0].revents != 0;
-        if (resting || ready[1].revents) {
-            size_t length = drain(launcher->errors.from, errors, false);
-            resting = length > 0 && length < CHUNK_SIZE;
+        if (errors_rest || ready[1].revents) {
+            errors_rest = is_trickle(drain(launcher->errors.from, errors, false));
         }
-        if (launch->output.take) {
-            drain(launcher->output.from, launch->output, launch->show_output);
+        if (output_rests || ready[2].revents || launch->output.take) {
+            output_rests = is_trickle(drain_output(launcher, launch));
         }
         if (!answered && signals_count() != signals_seen) {
             signals_seen = signals_count();
@@ -240,6 +260,8 @@ static int explain_failed_start(const Launch *launch, const LaunchReply *reply, 
         return FAIL_ERRNO(error, "cannot enter the folder %s", launch->folder);
     case STEP_STDIN:
         return FAIL_ERRNO(error, "--stdin: cannot read %s", launch->stdin_path);
+    case STEP_STDOUT:
+        return FAIL_ERRNO(error, "--stdout: cannot write %s", launch->stdout_path);
     case STEP_CPUS:
         error_set(error, ERROR_USAGE, "--cpu: none of those CPUs is available");
         return FAIL_HINT(error, "`taskset -cp $$` lists the ones that you may use");

@@ -33,9 +33,10 @@ typedef struct {
     const char *program; /* a path: PATH is not searched */
     StringList arguments;
     const char *folder;
-    const View *view;       /* in which the paths are meant; NULL is ours */
-    StringList environment; /* the whole of it */
-    const char *stdin_path; /* NULL: empty */
+    const View *view;        /* in which the paths are meant; NULL is ours */
+    StringList environment;  /* the whole of it */
+    const char *stdin_path;  /* NULL: empty */
+    const char *stdout_path; /* NULL: a pipe that we keep empty */
     double timeout_ns;
     IdList cpus;
     bool has_nice;
@@ -46,7 +47,7 @@ typedef struct {
     bool is_hook;
     bool despite_signal; /* runs even though we were already asked to end */
     bool show_output;    /* on our standard error */
-    OutputSink output;   /* gets the standard output, which is otherwise dropped */
+    OutputSink output;   /* gets the standard output, wherever it would go */
     Ticker ticker;
 } Launch;
 

@@ -22,9 +22,9 @@ const char *plan_folder(Arena *arena, const Definition *definition, const char *
 }
 
 bool plan_uses(const Definition *definition, const char *name) {
-    static const Setting filled[] = {SETTING_COMMAND, SETTING_SETUP,  SETTING_PREPARE,
-                                     SETTING_CLEANUP, SETTING_VERIFY, SETTING_ENV,
-                                     SETTING_STDIN,   SETTING_WORK};
+    static const Setting filled[] = {
+        SETTING_COMMAND, SETTING_SETUP, SETTING_PREPARE, SETTING_CLEANUP, SETTING_VERIFY,
+        SETTING_ENV,     SETTING_STDIN, SETTING_WORK,    SETTING_STDOUT,  SETTING_WRITES};
     SCOPED_ARENA(scratch);
     const char *placeholder = text_printf(&scratch, "{%s}", name);
     for (size_t i = 0; i < COUNT_OF(filled); i++) {
@@ -206,6 +206,8 @@ static const char *work_unit(const Definition *definition) {
 
 void plan_describe(Arena *arena, const Plan *plan, Run *run) {
     run->definition = plan->definition;
+    const char *stdout_to = definition_get(plan->definition, SETTING_STDOUT);
+    run->stdout_to = stdout_to ? stdout_to : "pipe";
     run->inputs = plan->inputs;
     EACH (planned, &plan->cases) {
         Case *item = run_add_case(arena, run, planned->name);

@@ -30,7 +30,7 @@ const char *plan_folder(Arena *arena, const Definition *definition, const char *
  * run, but whatever is malformed is refused here. */
 int plan_make(Arena *arena, const Definition *definition, const char *root, const FileList *set,
               Plan *plan, Error *error);
-/* Whether the command, a hook, --env, --stdin or --work has {name}. */
+/* Whether the command, a hook, --env, a path or --work has {name}. */
 bool plan_uses(const Definition *definition, const char *name);
 /* Fills {NAME} from NAME=VALUE entries, and leaves other braces alone. In shell text each value is
  * quoted to suit its place, so that it stays data. */

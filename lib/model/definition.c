@@ -25,6 +25,9 @@ const SettingInfo settings[SETTING_COUNT] = {
     [SETTING_NICE] = {"nice", SHAPE_SINGLE},
     [SETTING_SHOW_OUTPUT] = {"show-output", SHAPE_FLAG},
     [SETTING_NO_OUTPUT_CHECK] = {"no-output-check", SHAPE_FLAG},
+    [SETTING_STDOUT] = {"stdout", SHAPE_SINGLE},
+    [SETTING_WRITES] = {"writes", SHAPE_LIST},
+    [SETTING_CARRY] = {"carry", SHAPE_LIST},
 };
 
 Setting setting_named(const char *name) {
@@ -50,6 +53,11 @@ void definition_set(Arena *arena, Definition *definition, Setting setting, const
     if (!text_is_empty(value)) {
         LIST_ADD(arena, &definition->values[setting], value);
     }
+}
+
+const char *definition_stdout_file(const Definition *definition) {
+    const char *choice = definition_get(definition, SETTING_STDOUT);
+    return text_equal(choice, "pipe") || text_equal(choice, "null") ? NULL : choice;
 }
 
 StringList definition_changes(Arena *arena, const Definition *before, const Definition *after) {

@@ -29,6 +29,9 @@ typedef enum {
     SETTING_NICE,
     SETTING_SHOW_OUTPUT,
     SETTING_NO_OUTPUT_CHECK,
+    SETTING_STDOUT, /* "pipe", "null" or a path; unset is "pipe" */
+    SETTING_WRITES, /* paths, from the folder or absolute, like the next */
+    SETTING_CARRY,
     SETTING_COUNT,
 } Setting;
 
@@ -57,6 +60,8 @@ const char *setting_opposite(Arena *arena, Setting flag);
 const char *definition_get(const Definition *definition, Setting setting);
 /* Replaces the setting with one value; NULL or "" clears it. */
 void definition_set(Arena *arena, Definition *definition, Setting setting, const char *value);
+/* The file that timed executions write to, or NULL. */
+const char *definition_stdout_file(const Definition *definition);
 /* The names of the settings that differ. */
 StringList definition_changes(Arena *arena, const Definition *before, const Definition *after);
 /* Either may be NULL. */

@@ -12,6 +12,9 @@ const char *code_describe(Arena *arena, const Code *code) {
     if (!code->commit) {
         return code->snapshot ? "uncommitted code" : "unknown code";
     }
+    if (!code->snapshot && code->remark) {
+        return text_printf(arena, "%.7s + unrecorded edits", code->commit);
+    }
     size_t files = (size_t)code->changed_files;
     if (code->dirty && files > 0) {
         return text_printf(arena, "%.7s + edits to %zu file%s", code->commit, files,
@@ -26,4 +29,8 @@ const char *code_describe(Arena *arena, const Code *code) {
 
 bool code_same(const Code *left, const Code *right) {
     return left->tree && text_equal(left->tree, right->tree);
+}
+
+bool code_is_plain_commit(const Code *code) {
+    return code->commit && !code->snapshot && !code->dirty && !code->remark;
 }

@@ -52,5 +52,7 @@ Machine machine_unknown(void);
 const char *code_describe(Arena *arena, const Code *code);
 /* False when either tree is unknown. */
 bool code_same(const Code *left, const Code *right);
+/* Another tool's results name a commit and no snapshot. Not so code that could not be recorded. */
+bool code_is_plain_commit(const Code *code);
 
 #endif

@@ -68,3 +68,25 @@ bool runs_have_same_inputs(const Run *left, const Run *right) {
     }
     return same;
 }
+
+const char *run_stdout(const Run *run) {
+    if (run->definition && definition_get(run->definition, SETTING_SHOW_OUTPUT)) {
+        return "shown";
+    }
+    /* Before there was a choice to record, the output was dropped. */
+    return run->stdout_to || !run->definition ? run->stdout_to : "null";
+}
+
+StringList runs_definition_changes(Arena *arena, const Run *before, const Run *after) {
+    Definition old = *before->definition;
+    Definition new = *after->definition;
+    bool is_shown =
+        text_equal(run_stdout(before), "shown") || text_equal(run_stdout(after), "shown");
+    definition_set(arena, &old, SETTING_STDOUT, is_shown ? NULL : run_stdout(before));
+    definition_set(arena, &new, SETTING_STDOUT, is_shown ? NULL : run_stdout(after));
+    return definition_changes(arena, &old, &new);
+}
+
+bool run_code_changed(const Run *run) {
+    return warnings_have(&run->warnings, "code-changed");
+}

@@ -49,6 +49,7 @@ typedef struct {
     FileRecord executable;
     FileList inputs;
     Machine machine;
+    const char *stdout_to;     /* read it with run_stdout */
     double build_ns;           /* how long its side took to build */
     LIST(Tool) toolchain;      /* the compilers and interpreters that were seen to run */
     StringList files_read;     /* untracked files of the snapshot that were seen to be read */
@@ -83,5 +84,12 @@ Case *run_find_case(const Run *run, const char *name);
 const FileRecord *run_find_input(const Run *run, const char *name);
 /* Whether both read the same contents under the same names, in the same order. */
 bool runs_have_same_inputs(const Run *left, const Run *right);
+
+/* Then its samples are of no one state of the code. */
+bool run_code_changed(const Run *run);
+/* Where its timed executions wrote: "pipe", "null", a path, or "shown". NULL for another tool's. */
+const char *run_stdout(const Run *run);
+/* The names of the settings that differ, between two runs that have definitions. */
+StringList runs_definition_changes(Arena *arena, const Run *before, const Run *after);
 
 #endif

@@ -8,10 +8,14 @@
 
 #include <string.h>
 
-/* Says from `to` what --input or --stdin said from `from`. */
-static void move_paths(Arena *arena, Setting setting, StringList *texts, const char *from,
+/* Says from `to` what a setting that holds paths said from `from`. */
+static void move_paths(Arena *arena, Setting setting, Definition *definition, const char *from,
                        const char *to) {
-    if ((setting != SETTING_INPUT && setting != SETTING_STDIN) || text_equal(from, to)) {
+    bool holds_paths = setting == SETTING_INPUT || setting == SETTING_STDIN ||
+                       setting == SETTING_WRITES || setting == SETTING_CARRY ||
+                       (setting == SETTING_STDOUT && definition_stdout_file(definition));
+    StringList *texts = &definition->values[setting];
+    if (!holds_paths || text_equal(from, to)) {
         return;
     }
     StringList moved = {0};
@@ -30,7 +34,7 @@ static void move_here(Project *project, Definition *definition) {
     Arena *arena = project->arena;
     const char *old = plan_folder(arena, definition, project->root);
     for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
-        move_paths(arena, setting, &definition->values[setting], old, project->folder);
+        move_paths(arena, setting, definition, old, project->folder);
     }
     const char *below =
         text_equal(project->root, "/") ? NULL : path_inside(project->root, project->folder);
@@ -83,7 +87,7 @@ int definition_amend(Project *project, const Amendment *amendment, Definition *d
     for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
         if (amendment->given[setting]) {
             definition->values[setting] = amendment->settings.values[setting];
-            move_paths(arena, setting, &definition->values[setting], project->folder, folder);
+            move_paths(arena, setting, definition, project->folder, folder);
         }
     }
     if (command->count > 0) {

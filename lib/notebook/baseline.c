@@ -19,6 +19,11 @@ static int check_fit(const Project *project, const Run *run, Error *error) {
         error_set(error, ERROR_USAGE, "%s is forgotten, so it cannot be the baseline", id.text);
         return FAIL_HINT(error, "bring it back first: benchbook forget --undo %s", id.text);
     }
+    if (run_code_changed(run)) {
+        error_set(error, ERROR_USAGE, "the code changed during %s, so it cannot be the baseline",
+                  id.text);
+        return FAIL_HINT(error, "measure again: benchbook run");
+    }
     if (run->status != RUN_COMPLETE || run->role == ROLE_VERSUS) {
         error_set(error, ERROR_USAGE, "%s is %s, so it cannot be the baseline", id.text,
                   run->role == ROLE_VERSUS ? "part of a versus" : run_status_names[run->status]);

@@ -46,19 +46,22 @@ static int choose_named(Project *project, const char *text, Before *before, Erro
     TRY(load_run(project, ref.run_id, before, error));
     const Run *run = before->run;
     /* A run with edits on top of the revision, or of another benchmark, cannot stand for it. */
-    if (ref.is_revision &&
-        (!run || run->status != RUN_COMPLETE || !text_equal(run->benchmark, before->benchmark) ||
-         (run->code.tree && !code_same(&run->code, &ref.code)))) {
+    if (ref.is_revision && (!run || run->status != RUN_COMPLETE || run_code_changed(run) ||
+                            (!run->code.tree && !code_is_plain_commit(&run->code)) ||
+                            !text_equal(run->benchmark, before->benchmark) ||
+                            (run->code.tree && !code_same(&run->code, &ref.code)))) {
         *before = (Before){before->benchmark, .is_revision = true, .code = ref.code};
         return 0;
     }
     if (!run) {
         return ref_require_run(&ref, text, error);
     }
-    if (run->forgotten || run->status == RUN_FAILED || run->status == RUN_RUNNING) {
+    if (run->forgotten || run_code_changed(run) || run->status == RUN_FAILED ||
+        run->status == RUN_RUNNING) {
         error_set(error, ERROR_USAGE, "%s cannot be a \"before\": it is %s",
                   format_id('r', run->id).text,
                   run->forgotten              ? "forgotten"
+                  : run_code_changed(run)     ? "a run during which the code changed"
                   : run->status == RUN_FAILED ? "a run that failed"
                                               : "still being measured");
         return FAIL_HINT(error, "choose another from `benchbook log`, or name a git revision");

@@ -149,9 +149,9 @@ static int explain_unknown(Project *project, const KnownList *known, const char 
 
 /* Whether anything that runs, or steers what runs, is left of the stored definition. */
 static bool inherits_commands(const Amendment *amendment, const Definition *stored) {
-    static const Setting potent[] = {SETTING_BUILD,   SETTING_SETUP,  SETTING_PREPARE,
-                                     SETTING_CLEANUP, SETTING_VERIFY, SETTING_ENV,
-                                     SETTING_STDIN,   SETTING_PARAM};
+    static const Setting potent[] = {
+        SETTING_BUILD, SETTING_SETUP, SETTING_PREPARE, SETTING_CLEANUP, SETTING_VERIFY, SETTING_ENV,
+        SETTING_STDIN, SETTING_PARAM, SETTING_STDOUT,  SETTING_WRITES,  SETTING_CARRY};
     bool inherits = amendment->command.count == 0;
     for (size_t i = 0; i < COUNT_OF(potent); i++) {
         inherits |= definition_get(stored, potent[i]) && !amendment->given[potent[i]];

@@ -17,10 +17,8 @@ static int code_state_of_work_tree(Project *project, const Definition *definitio
     return work_tree_capture(project, definition, &state->code, error);
 }
 
-/* Another tool's results name a commit and no snapshot. */
 static const char *id_of(const Code *code) {
-    bool only_commit = !code->snapshot && !code->dirty && !code->remark;
-    return only_commit ? code->commit : code->snapshot;
+    return code_is_plain_commit(code) ? code->commit : code->snapshot;
 }
 
 typedef struct {

@@ -41,11 +41,14 @@ RunFilter runs_last(const char *benchmark) {
 }
 
 RunFilter runs_at_commit(const char *commit, bool with_edits) {
-    return (RunFilter){.commit = commit, .roles = all_but_controls, .without_edits = !with_edits};
+    return (RunFilter){.commit = commit,
+                       .roles = all_but_controls,
+                       .without_edits = !with_edits,
+                       .without_changed_code = !with_edits};
 }
 
 RunFilter runs_with_tree(const char *tree) {
-    return (RunFilter){.tree = tree, .roles = all_but_controls};
+    return (RunFilter){.tree = tree, .roles = all_but_controls, .without_changed_code = true};
 }
 
 RunFilter runs_labelled(const char *label) {
@@ -67,6 +70,7 @@ RunFilter runs_standing(const char *benchmark, unsigned statuses, int64_t older_
                        .statuses = statuses,
                        .without_discarded = true,
                        .without_historic = true,
+                       .without_changed_code = true,
                        .limit = most};
 }
 
@@ -90,7 +94,8 @@ RunFilter runs_fit_for_before(const char *benchmark, bool with_old_code, size_t 
 
 RunFilter runs_of_code(const char *benchmark, const char *tree, bool with_controls) {
     unsigned roles = OWN_ROLES | (with_controls ? BIT(ROLE_CONTROL) : 0);
-    return (RunFilter){benchmark, .tree = tree, .roles = roles, .statuses = BIT(RUN_COMPLETE)};
+    return (RunFilter){benchmark, .tree = tree, .roles = roles, .statuses = BIT(RUN_COMPLETE),
+                       .without_changed_code = true};
 }
 
 RunFilter runs_own(const char *benchmark, bool with_old_code) {
@@ -107,7 +112,7 @@ int run_load_previous(Project *project, const Run *run, Previous purpose, RunDet
     if (purpose == PREVIOUS_OUTPUT) {
         query.roles = BIT(ROLE_MEASURED);
     } else if (purpose != PREVIOUS_TO_JUDGE) {
-        query.without_discarded = query.without_historic = false;
+        query.without_discarded = query.without_historic = query.without_changed_code = false;
         query.statuses |= purpose == PREVIOUS_TO_COMPARE ? BIT(RUN_INTERRUPTED) : 0;
         query.roles = purpose == PREVIOUS_CODE ? all_but_controls : OWN_ROLES;
     }
@@ -137,8 +142,12 @@ RunFilter runs_attempted_like(const Run *run, int64_t older_than) {
 }
 
 RunFilter runs_repeating(const Run *run, bool only_complete, size_t most) {
-    return (RunFilter){run->benchmark, .tree = run->code.tree, .definition = run->definition,
-                       .statuses = only_complete ? BIT(RUN_COMPLETE) : 0, .limit = most};
+    return (RunFilter){run->benchmark,
+                       .tree = run->code.tree,
+                       .definition = run->definition,
+                       .statuses = only_complete ? BIT(RUN_COMPLETE) : 0,
+                       .without_changed_code = true,
+                       .limit = most};
 }
 
 RunFilter runs_controlled_by(const Run *control) {

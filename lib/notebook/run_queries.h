@@ -2,8 +2,9 @@
  * - Runs come newest first, by the time of recording, unless a query says otherwise.
  * - A forgotten run is never chosen, but it still counts as an attempt at its experiment.
  * - A benchmark's own runs are the measured and the imported: no control, no part of a `versus`.
- * - A run "stands" for its benchmark when it is its own, is not of old code (--at), and is not part
- *   of a discarded experiment. Only such a run is the current one.
+ * - A run "stands" for its benchmark when it is its own, is not of old code (--at), is not part of
+ *   a discarded experiment, and kept one state of the code throughout. Only such a run is the
+ * current one.
  * - A verdict that nobody asked for by name rests on a run that stands, wherever there is one.
  * A NULL benchmark means any. */
 #ifndef NOTEBOOK_RUN_QUERIES_H

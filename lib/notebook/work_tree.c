@@ -40,6 +40,19 @@ static void leave_out_inputs(Project *project, const Definition *definition, Str
     }
 }
 
+static void leave_out_results(Project *project, const Definition *definition,
+                              StringList *left_out) {
+    const char *folder = plan_folder(project->arena, definition, project->root);
+    StringList results = definition->values[SETTING_WRITES];
+    results.capacity = 0; /* so that adding copies them */
+    if (definition_stdout_file(definition)) {
+        LIST_ADD(project->arena, &results, definition_stdout_file(definition));
+    }
+    EACH (path, &results) {
+        add_if_below_root(project, left_out, path_join(project->arena, folder, *path));
+    }
+}
+
 int work_tree_rules(Project *project, const Definition *definition, SnapshotRules *rules,
                     Error *error) {
     bool builds = definition && definition_get(definition, SETTING_BUILD);
@@ -53,6 +66,7 @@ int work_tree_rules(Project *project, const Definition *definition, SnapshotRule
     }
     if (definition) {
         leave_out_inputs(project, definition, &rules->left_out);
+        leave_out_results(project, definition, &rules->left_out);
     }
     return 0;
 }

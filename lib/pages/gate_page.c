@@ -28,6 +28,7 @@ static const char *reason_text(Arena *arena, const Gate *gate, const GateEntry *
                                const GateReason *reason) {
     static const char *const plain[] = {
         [REASON_NO_CASE] = "the two runs have no case that can be compared",
+        [REASON_CODE_CHANGED] = "the code changed while it was being measured",
         [REASON_NOT_REBUILT] = "both sides ran one stale executable; give --build",
         [REASON_OUTPUT_CHANGED] = "the output changed",
     };

@@ -136,6 +136,7 @@ void run_provenance_section(Node *page, const Run *run) {
     doc_field(section, "finished_at", NULL, cell_timestamp(run->finished_at));
     add_code(section, &run->code);
     add_definition(section, run->definition);
+    doc_field(section, "stdout", NULL, cell_text(run_stdout(run)));
     if (run->executable.sha256) {
         add_file(section, doc_group(section, "executable", NULL), "executable", &run->executable);
     } else {

@@ -46,6 +46,7 @@ const char *untested_phrase(Untested reason) {
     static const char *const phrases[] = {
         [UNTESTED_FAILED] = "the run failed",
         [UNTESTED_RUNNING] = "the run is still being measured",
+        [UNTESTED_CODE_CHANGED] = "the code changed while it was being measured",
         [UNTESTED_NOT_REBUILT] = "the program was not rebuilt",
         [UNTESTED_UNFAITHFUL] = "the sides are not the programs that they stand for",
         [UNTESTED_NOTHING_CHANGED] = "nothing has changed",

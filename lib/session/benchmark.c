@@ -114,7 +114,7 @@ static int settle_experiment(const Measurement *measurement, const Run *first, E
         return 0;
     }
     experiment->benchmark = measurement->benchmark.name;
-    if (lacks_before && first->status == RUN_COMPLETE) {
+    if (lacks_before && first->status == RUN_COMPLETE && !run_code_changed(first)) {
         experiment->before_id = first->id;
     }
     return db_update_experiment(measurement->project->notebook, experiment, error);

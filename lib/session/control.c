@@ -13,7 +13,7 @@ OldState old_state_of_run(Project *project, const Run *run) {
     OldState state = {run->code, run, run->definition};
     /* Another tool's result may name a commit and nothing more. */
     Error ignored;
-    if (!run->code.snapshot && run->code.commit && !run->code.dirty && project->repo) {
+    if (code_is_plain_commit(&run->code) && project->repo) {
         vcs_resolve(project->repo, project->arena, run->code.commit, &state.code, &ignored);
     }
     return state;
@@ -42,7 +42,8 @@ static Definition *control_definition(Arena *arena, const Definition *old,
                                       const Definition *today) {
     static const Setting todays[] = {SETTING_INPUT,   SETTING_INPUTS,      SETTING_PARAM,
                                      SETTING_WORK,    SETTING_UNIT,        SETTING_WARMUP,
-                                     SETTING_TIMEOUT, SETTING_SHOW_OUTPUT, SETTING_NO_OUTPUT_CHECK};
+                                     SETTING_TIMEOUT, SETTING_SHOW_OUTPUT, SETTING_NO_OUTPUT_CHECK,
+                                     SETTING_STDOUT,  SETTING_WRITES,      SETTING_CARRY};
     Definition *definition = NEW(arena, Definition);
     *definition = old ? *old : *today;
     for (size_t i = 0; i < COUNT_OF(todays); i++) {
@@ -113,6 +114,7 @@ int control_load_repeated(Project *project, const OldState *old, const Side *con
     const Definition *definition = control->plan.definition;
     *repeated = NULL;
     if (!old->run || !old->run->definition || old->run->status != RUN_COMPLETE ||
+        side_carries_other_files(control) || run_code_changed(old->run) ||
         !definition_equal(control_definition(arena, old->run->definition, definition),
                           definition) ||
         machine_changes(arena, &old->run->machine, &control->run->machine).count > 0) {
@@ -126,6 +128,7 @@ int control_load_repeated(Project *project, const OldState *old, const Side *con
 
 void control_check_speed(Project *project, const Run *repeated, const Run *control, Run *run) {
     if (text_equal(repeated->executable.sha256, control->executable.sha256) ||
+        !text_equal(run_stdout(repeated), run_stdout(control)) ||
         !runs_have_same_inputs(repeated, control)) {
         return;
     }

@@ -201,14 +201,7 @@ static int start(Recording *recording, Error *error) {
     last->label = recording->session->sampling.label;
     const char *now = timestamp_now(project->arena);
     EACH (run, &recording->runs) {
-        Code *code = &(*run)->code;
         (*run)->started_at = now;
-        Error trouble;
-        if (code->snapshot && vcs_keep(project->repo, code, &trouble) < 0) {
-            code->remark = text_printf(
-                project->arena, "%s%sthe snapshot may not survive git gc: %s",
-                code->remark ? code->remark : "", code->remark ? "; " : "", trouble.message);
-        }
     }
     recording->saved_at_ns = clock_now_ns();
     recording->record =

@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "session/warmup.h"
 #include "stats/summary.h"
+#include "workspace/edits.h"
 
 #include <math.h>
 
@@ -26,7 +27,11 @@ static int take_sample(Rounds *rounds, Side *side, size_t case_index, Error *err
     TRY(rounds_keep(rounds, side, case_index, &execution, NULL, error));
     /* With no warm-up, only now is there a result to verify. */
     bool first = side->plan.warmups == 0 && side->run->cases.items[case_index].samples.count == 1;
-    return first ? warmup_verify(rounds, side, case_index, error) : 0;
+    if (first) {
+        TRY(warmup_verify(rounds, side, case_index, error));
+        edits_watch(rounds->workspace, side);
+    }
+    return 0;
 }
 
 static bool is_spent(const Pace *pace, size_t done, double started_ns) {
@@ -138,6 +143,9 @@ int rounds_measure(Rounds *rounds, Error *error) {
     }
     int result =
         rounds->sides.count == 1 ? measure_alone(rounds, error) : measure_together(rounds, error);
+    EACH (side, &rounds->sides) {
+        edits_check(rounds->workspace, *side);
+    }
     Error later;
     result |= executor_end_turn(rounds->executor, result < 0 ? &later : error);
     if (result < 0) {

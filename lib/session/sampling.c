@@ -31,3 +31,14 @@ int rounds_keep(Rounds *rounds, Side *side, size_t case_index, const Execution *
     }
     return 0;
 }
+
+int rounds_execute_untimed(Rounds *rounds, Side *side, size_t case_index, OutputSink sink,
+                           Error *error) {
+    Execution execution;
+    if (executor_execute(rounds->executor, &side->turns[case_index], sink, &execution, error) < 0) {
+        return rounds_blame(rounds, side, error);
+    }
+    return execution.reading.sample.failed
+               ? rounds_keep(rounds, side, case_index, &execution, "the warm-up", error)
+               : execution.reading.sample.exit;
+}

@@ -37,6 +37,9 @@ typedef struct {
 /* Keeps an execution as the case's next sample, and explains it if it failed. */
 int rounds_keep(Rounds *rounds, Side *side, size_t case_index, const Execution *execution,
                 const char *what, Error *error);
+/* Gives the exit status, or -1. Only an execution that fails is kept. */
+int rounds_execute_untimed(Rounds *rounds, Side *side, size_t case_index, OutputSink sink,
+                           Error *error);
 /* Returns -1, having put the side's title before the error where there are several sides. */
 int rounds_blame(const Rounds *rounds, const Side *side, Error *error);
 

@@ -3,6 +3,7 @@
 #include "measure/signals.h"
 #include "notebook/input_sets.h"
 #include "notebook/work_tree.h"
+#include "workspace/carrying.h"
 #include "workspace/preparation.h"
 #include "workspace/separation.h"
 
@@ -27,6 +28,13 @@ void session_open(Session *session, Project *project, const Definition *definiti
 
 int session_prepare(Session *session, Side **failed, Error *error) {
     Side *unused = NULL;
+    EACH (side, &session->sides) {
+        if (!(*side)->in_work_tree && session->project->repo &&
+            vcs_has_commit(session->project->repo, (*side)->code.snapshot)) {
+            workspace_keep(&session->workspace, &(*side)->code);
+        }
+    }
+    TRY(sides_carry(&session->workspace, &session->sides, error));
     return sides_prepare(&session->workspace, &session->sides, failed ? failed : &unused, error);
 }
 

@@ -1,65 +1,13 @@
 #include "session/warmup.h"
 
 #include "base/format.h"
-#include "measure/transcript.h"
+#include "session/printout.h"
+#include "workspace/edits.h"
 #include "workspace/inspection.h"
 #include "workspace/separation.h"
 
-#include <string.h>
-
-typedef struct {
-    Transcript transcript;
-    Digest digest;
-} Printout;
-
-static void printout_release(Printout *printout) {
-    transcript_release(&printout->transcript);
-}
-
-static bool same_digest(const Printout *left, const Printout *right) {
-    return text_equal(left->digest.hex, right->digest.hex);
-}
-
 static bool checks_output(const Side *side) {
     return !definition_get(side->plan.definition, SETTING_NO_OUTPUT_CHECK);
-}
-
-/* Gives the exit status, or -1. */
-static int execute(Rounds *rounds, Side *side, size_t case_index, OutputSink sink, Error *error) {
-    Execution execution;
-    if (executor_execute(rounds->executor, &side->turns[case_index], sink, &execution, error) < 0) {
-        return rounds_blame(rounds, side, error);
-    }
-    return execution.reading.sample.failed
-               ? rounds_keep(rounds, side, case_index, &execution, "the warm-up", error)
-               : execution.reading.sample.exit;
-}
-
-/* The output is read as if the command had run in the user's own tree. */
-static int read_output(Rounds *rounds, Side *side, size_t case_index, Window window,
-                       Printout *printout, Error *error) {
-    Arena *arena = rounds->executor->arena;
-    const Placement *placement = &side->placement;
-    const FileRecord *input = side->turns[case_index].item->input;
-    transcript_start(&printout->transcript, window);
-    if (input) {
-        transcript_replace(
-            &printout->transcript, placement_input_path(arena, placement, input),
-            placement_input_path(arena, &(Placement){.plan = placement->plan}, input));
-    }
-    if (placement->copy) {
-        transcript_replace(&printout->transcript, placement->copy, placement->plan->root);
-    }
-    OutputSink sink = transcript_sink(&printout->transcript);
-    int status = execute(rounds, side, case_index, sink, error);
-    TRY(status);
-    /* An ignored failure is part of the answer: a crash must not pass for a gain. */
-    if (status != 0) {
-        const char *ending = text_printf(arena, "[exit status %d]", status);
-        sink.take(sink.context, ending, strlen(ending));
-    }
-    printout->digest = transcript_finish(&printout->transcript);
-    return 0;
 }
 
 int warmup_verify(Rounds *rounds, Side *side, size_t case_index, Error *error) {
@@ -87,9 +35,9 @@ int warmup_verify(Rounds *rounds, Side *side, size_t case_index, Error *error) {
 static int execute_first(Rounds *rounds, Side *side, size_t case_index, Printout *printout,
                          Error *error) {
     if (!checks_output(side)) {
-        return execute(rounds, side, case_index, (OutputSink){0}, error);
+        return rounds_execute_untimed(rounds, side, case_index, (OutputSink){0}, error);
     }
-    TRY(read_output(rounds, side, case_index, (Window){0}, printout, error));
+    TRY(printout_take(rounds, side, case_index, (Window){0}, printout, error));
     side->run->cases.items[case_index].output_sha256 =
         text_copy(rounds->executor->arena, printout->digest.hex);
     return 0;
@@ -118,9 +66,10 @@ static int warm_side(Rounds *rounds, Side *side, size_t case_index, Printout *pr
     executor->tracer = NULL;
     TRY(result);
     for (size_t i = 1; i < side->plan.warmups; i++) {
-        TRY(execute(rounds, side, case_index, (OutputSink){0}, error));
+        TRY(rounds_execute_untimed(rounds, side, case_index, (OutputSink){0}, error));
     }
     TRY(warmup_verify(rounds, side, case_index, error));
+    edits_watch(rounds->workspace, side);
     if (side->copy && end_traced_turn(executor, side->executing, error) < 0) {
         return rounds_blame(rounds, side, error);
     }
@@ -144,30 +93,36 @@ static int compare_sides(Rounds *rounds, Side *side, size_t case_index, const Pr
         item->output = checks_output(side) ? OUTPUT_UNCHECKABLE : OUTPUT_UNCHECKED;
         return 0;
     }
-    item->output = same_digest(first, other) ? OUTPUT_SAME : OUTPUT_UNCHECKABLE;
+    item->output = printouts_equal(first, other) ? OUTPUT_SAME : OUTPUT_UNCHECKABLE;
     if (item->output == OUTPUT_SAME) {
         return 0;
     }
     Window window = transcript_parting_window(&first->transcript, &other->transcript);
     CLEANUP(printout_release) Printout first_again = {0};
     CLEANUP(printout_release) Printout other_again = {0};
-    TRY(read_output(rounds, rounds->sides.items[0], case_index, window, &first_again, error));
-    TRY(read_output(rounds, side, case_index, window, &other_again, error));
-    if (same_digest(first, &first_again) && same_digest(other, &other_again)) {
+    TRY(printout_take(rounds, rounds->sides.items[0], case_index, window, &first_again, error));
+    TRY(printout_take(rounds, side, case_index, window, &other_again, error));
+    if (printouts_equal(first, &first_again) && printouts_equal(other, &other_again)) {
         flag_change(arena, side, item,
                     text_printf(arena, "that of %s: %s", rounds->sides.items[0]->title,
-                                transcript_describe_parting(arena, &first_again.transcript,
-                                                            &other_again.transcript)));
+                                printouts_describe_parting(arena, &first_again, &other_again)));
     }
     return 0;
 }
 
-/* The earlier run's case, where its output should be the same: the input is. */
+/* The earlier run's case, where its output should be the same: the input is, and so is
+ * what counts as output. */
 static const Case *earlier_case(const Rounds *rounds, const Case *item) {
     const Side *side = rounds->sides.items[0];
     const Case *earlier = rounds->earlier ? run_find_case(rounds->earlier, item->name) : NULL;
     if (!earlier || !earlier->output_sha256 || !item->output_sha256 ||
         earlier->output == OUTPUT_UNCHECKABLE) {
+        return NULL;
+    }
+    const Definition *old = rounds->earlier->definition;
+    if (side_carries_other_files(side) ||
+        (old && !strings_equal(&old->values[SETTING_WRITES],
+                               &side->plan.definition->values[SETTING_WRITES]))) {
         return NULL;
     }
     const FileRecord *then = run_find_input(rounds->earlier, item->input);
@@ -193,13 +148,13 @@ static int compare_with_earlier(Rounds *rounds, size_t case_index, const Printou
         return 0;
     }
     CLEANUP(printout_release) Printout again = {0};
-    TRY(read_output(rounds, side, case_index, (Window){0}, &again, error));
+    TRY(printout_take(rounds, side, case_index, (Window){0}, &again, error));
     const char *id = text_copy(arena, format_id('r', rounds->earlier->id).text);
-    if (same_digest(printout, &again) && is_alone) {
+    if (printouts_equal(printout, &again) && is_alone) {
         flag_change(
             arena, side, item,
             text_printf(arena, "that of %s; `benchbook run --against %s` shows where", id, id));
-    } else if (same_digest(printout, &again)) {
+    } else if (printouts_equal(printout, &again)) {
         warnings_add(arena, &(*LIST_LAST(&rounds->sides))->run->warnings, "control-differs",
                      "the old code no longer prints what it did in %s; data, a setting or a tool "
                      "has changed since. Measure the old code anew, or give --no-output-check",

@@ -72,6 +72,7 @@ void vcs_capture(Repo *repo, Arena *arena, const SnapshotRules *rules, Code *cod
     *code = (Code){0};
     if (capture_repo(&capture, repo, arena, code, &error) < 0) {
         code->snapshot = code->tree = NULL;
+        code->dirty = code->commit != NULL;
         code->remark = text_printf(arena, "%s: %s%s%s",
                                    code->commit ? "uncommitted edits are unknown"
                                                 : "the state of the code is unknown",

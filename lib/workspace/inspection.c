@@ -174,6 +174,12 @@ static int inspect_pair(Workspace *workspace, Side *first, Side *side, bool is_g
         warn_of_gap(workspace, side, gap);
     }
     installed_check(workspace->arena, &pair, &side->run->warnings);
+    if (pair.differing.count == 0 && side_carries_other_files(first) && !is_gate &&
+        definition_equal(first->plan.definition, side->plan.definition)) {
+        warnings_add(workspace->arena, &side->run->warnings, "nothing-changed",
+                     "the code differs only in what --carry gives to every side, so both sides ran "
+                     "the same program");
+    }
     bool is_seen = side->plan.warmups > 0 && !side->executing->gap && !first->executing->gap;
     if (!is_seen || pair.differing.count == 0 || touches_difference(&pair)) {
         return 0;

@@ -212,6 +212,11 @@ static Launch command_of(Arena *arena, const Placement *placement, const Planned
     }
     const char *input = definition_get(definition, SETTING_STDIN);
     launch.stdin_path = input ? spell(arena, placement, item, input, false) : NULL;
+    const char *file = definition_stdout_file(definition);
+    bool is_dropped = text_equal(definition_get(definition, SETTING_STDOUT), "null");
+    launch.stdout_path = file         ? spell(arena, placement, item, file, false)
+                         : is_dropped ? "/dev/null"
+                                      : NULL;
     launch.timeout_ns = plan->timeout_ns;
     launch.cpus = plan->cpus;
     launch.has_nice = plan->has_nice;
@@ -233,6 +238,12 @@ Turn placement_turn(Arena *arena, const Placement *placement, const PlannedCase 
                   .setup = placement_hook(arena, placement, SETTING_SETUP, item),
                   .prepare = placement_hook(arena, placement, SETTING_PREPARE, item),
                   .cleanup = placement_hook(arena, placement, SETTING_CLEANUP, item)};
+}
+
+const char *placement_locate(Arena *arena, const Placement *placement, const PlannedCase *item,
+                             const char *path) {
+    Launch place = {.folder = placement_folder(arena, placement), .view = placement->view};
+    return launch_locate(arena, &place, spell(arena, placement, item, path, false));
 }
 
 const char *placement_executable(Arena *arena, const Placement *placement) {

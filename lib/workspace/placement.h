@@ -24,6 +24,9 @@ Launch placement_hook(Arena *arena, const Placement *placement, Setting hook,
                       const PlannedCase *item);
 /* What {input} stands for. */
 const char *placement_input_path(Arena *arena, const Placement *placement, const FileRecord *input);
+/* Where we find a path of the definition, such as a result, for this case. */
+const char *placement_locate(Arena *arena, const Placement *placement, const PlannedCase *item,
+                             const char *path);
 /* The file that the first case executes, looking past a shell; NULL when it is not there. */
 const char *placement_executable(Arena *arena, const Placement *placement);
 /* The files and folders that the command and hooks seem to name; absolute. */

@@ -46,6 +46,9 @@ static int prepare_work_tree(Workspace *workspace, const SideList *sides, Error 
     view->root = workspace->root;
     last->placement.view = view;
     TRY(build_in_work_tree(workspace, last, error));
+    if (last->building) {
+        workspace->built_at = clock_wall_seconds();
+    }
     StringList untracked = untracked_in_snapshot(workspace, &last->code);
     EACH (each, sides) {
         Side *side = *each;
@@ -54,7 +57,7 @@ static int prepare_work_tree(Workspace *workspace, const SideList *sides, Error 
         side->code = last->code;
         side->untracked = untracked;
         side->building = last->building;
-        if (untracked.count > 0 || side->building) {
+        if (workspace->repo || side->building) {
             side->executing = observation_new(arena, &workspace->strace, view);
         }
     }

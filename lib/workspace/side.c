@@ -83,12 +83,22 @@ static void record_stdin(Arena *arena, const Side *side, Run *run) {
     }
 }
 
+bool side_carries_other_files(const Side *side) {
+    return side->own_code.snapshot && !code_same(&side->own_code, &side->code);
+}
+
 Run *side_new_run(Arena *arena, const Side *side, const char *benchmark, RunRole role) {
     Run *run = run_new(arena, benchmark, role);
     plan_describe(arena, &side->plan, run);
     record_stdin(arena, side, run);
     run->status = RUN_RUNNING;
-    run->code = side->code;
+    run->code = side->own_code.snapshot ? side->own_code : side->code;
+    if (!run->code.snapshot && run->code.remark) {
+        warnings_add(
+            arena, &run->warnings, "code-unrecorded",
+            "the code could not be recorded, so it cannot be measured again as a control; %s",
+            run->code.remark);
+    }
     run->build_ns = side->build_ns > 0 ? side->build_ns : NAN;
     run->executable = record_executable(arena, side);
     run->machine = machine_describe(arena);
@@ -178,11 +188,6 @@ void side_release(Side *side) {
     if (side->copy) {
         copy_release(side->copy);
     }
-    *side = (Side){side->title,
-                   side->plan,
-                   side->rules,
-                   side->code,
-                   side->in_work_tree,
-                   side->run,
-                   .placement = {&side->plan}};
+    *side = (Side){side->title,    side->plan,         side->rules, side->code,
+                   side->own_code, side->in_work_tree, side->run,   .placement = {&side->plan}};
 }

@@ -12,6 +12,7 @@ typedef struct {
     Plan plan;
     SnapshotRules rules; /* what is no part of the code, under its definition */
     Code code;
+    Code own_code; /* with --carry: `code` without what was carried into it, as it is recorded */
     bool in_work_tree; /* rather than in a copy */
     Run *run;          /* that gets its samples, once it is ready */
 
@@ -21,8 +22,10 @@ typedef struct {
     double build_ns;        /* 0 when there was nothing to prepare */
     Observation *building;  /* NULL when no build was run */
     Observation *executing; /* of the first warm-ups; NULL when they need no watching */
-    size_t index;           /* among the sides of its session */
-    Turn *turns;            /* one for each case, once measuring has begun */
+    Listing watched;        /* these two are for edits.h */
+    StringList edited;
+    size_t index; /* among the sides of its session */
+    Turn *turns;  /* one for each case, once measuring has begun */
 } Side;
 
 typedef LIST(Side *) SideList;
@@ -32,6 +35,8 @@ int side_hash_inputs(Arena *arena, Side *side, Error *error);
 StringList side_inputs_inside(Arena *arena, const Side *side);
 /* Refuses a program or a --stdin that is not there, unless a hook may yet make it. */
 int side_check(const Side *side, Error *error);
+/* Whether --carry changed it, so that it need not behave as its own code once did. */
+bool side_carries_other_files(const Side *side);
 /* A running run with all that is known before the first sample. */
 Run *side_new_run(Arena *arena, const Side *side, const char *benchmark, RunRole role);
 /* Gives its run what was seen: the toolchain, and the untracked files that were read. */

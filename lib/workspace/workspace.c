@@ -1,5 +1,6 @@
 #include "workspace/workspace.h"
 
+#include "base/clock.h"
 #include "base/path.h"
 #include "measure/signals.h"
 #include "workspace/contents.h"
@@ -31,18 +32,36 @@ static void look_at_untracked(Workspace *workspace) {
     }
 }
 
-void workspace_capture(Workspace *workspace, Side *side) {
-    if (!workspace->repo) {
-        return;
+void workspace_keep(Workspace *workspace, Code *code) {
+    Error trouble;
+    if (code->snapshot && vcs_keep(workspace->repo, code, &trouble) < 0) {
+        code->remark = text_printf(workspace->arena, "%s%sthe snapshot may not survive git gc: %s",
+                                   code->remark ? code->remark : "", code->remark ? "; " : "",
+                                   trouble.message);
     }
+}
+
+SnapshotRules workspace_rules(Workspace *workspace, const Side *side) {
     SnapshotRules rules = side->rules;
     rules.left_out.capacity = 0; /* so that adding copies the side's */
     EACH (product, &workspace->products) {
         LIST_ADD(workspace->arena, &rules.left_out, product->path);
     }
+    return rules;
+}
+
+void workspace_capture(Workspace *workspace, Side *side) {
+    if (!workspace->repo) {
+        return;
+    }
+    SnapshotRules rules = workspace_rules(workspace, side);
+    if (!workspace->is_captured) {
+        workspace->captured_at = workspace->built_at = clock_wall_seconds();
+    }
     side->code = (Code){0};
     workspace->untracked = (StringList){0};
     vcs_capture(workspace->repo, workspace->arena, &rules, &side->code, &workspace->untracked);
+    workspace_keep(workspace, &side->code);
     look_at_untracked(workspace);
     workspace->today = side->code;
     workspace->is_captured = true;

@@ -23,7 +23,9 @@ typedef struct {
     Strace strace;
     ProductList products; /* newly seen, for the notebook */
     bool is_captured;
-    Code today; /* these three are of the work tree, when it was last looked at */
+    double captured_at; /* seconds since 1970: when its code was first taken, */
+    double built_at;    /* and when a build there ended; the same without one */
+    Code today;         /* these three are of the work tree, when it was last looked at */
     StringList untracked;
     Listing untracked_files;
     Checkout todays_files; /* these two once a copy is made */
@@ -35,7 +37,11 @@ void workspace_open(Workspace *workspace, Arena *arena, Repo *repo, const char *
                     Display display);
 void workspace_close(Workspace *workspace);
 void workspace_show(const Workspace *workspace, Position position);
-/* Takes the work tree as the side's code. */
+/* Gives the snapshot a ref, so that it outlasts git gc; a failure is added to its remark. */
+void workspace_keep(Workspace *workspace, Code *code);
+/* The side's, and whatever has newly been seen to be a product. */
+SnapshotRules workspace_rules(Workspace *workspace, const Side *side);
+/* Takes the work tree as the side's code, and keeps it. */
 void workspace_capture(Workspace *workspace, Side *side);
 /* Notes the untracked files that were written in the work tree since it was last looked at. */
 void workspace_note_products(Workspace *workspace, bool by_build);

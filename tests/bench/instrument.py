@@ -13,8 +13,8 @@ def measure(bench):
         return whole, bench.json("show")["cases"][0]["wall_ns"]["median"] / 1e9
 
     def theirs():
-        words = ["-N", "-w", 1, "-r", 2000, "--export-json", result, "/bin/true"]
-        whole = bench.seconds(HYPERFINE, *words)
+        words = ["-N", "-w", 1, "-r", 2000, "--output", "pipe", "--export-json", result]
+        whole = bench.seconds(HYPERFINE, *words, "/bin/true")
         return whole, json.loads(result.read_text())["results"][0]["median"]
 
     results = alternate(41, ours=ours, theirs=theirs)

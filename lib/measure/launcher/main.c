@@ -26,13 +26,14 @@ typedef struct {
     LaunchRequest request;
     int fds[REQUEST_FD_COUNT];
     char *text;
-    char **strings; /* program, folder, stdin, arguments, NULL, environment, NULL */
+    char **strings; /* program, folder, input, output, arguments, NULL, environment, NULL */
 } Job;
 
 enum {
     PROGRAM,
     FOLDER,
     STDIN_PATH,
+    STDOUT_PATH,
     FIRST_ARGUMENT,
     GRACE_US = 500000, /* between asking a child to end and killing it */
 };
@@ -135,9 +136,15 @@ static LaunchStep become_command(const Job *job, volatile int64_t *started_ns) {
     }
     int input = open(job->strings[STDIN_PATH], O_RDONLY | O_CLOEXEC);
     if (input < 0 || dup2(input, STDIN_FILENO) < 0 ||
-        dup2(job->fds[FD_OUTPUT], STDOUT_FILENO) < 0 ||
+
         dup2(job->fds[FD_ERRORS], STDERR_FILENO) < 0) {
         return STEP_STDIN;
+    }
+    const char *path = job->strings[STDOUT_PATH];
+    int output =
+        *path ? open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666) : job->fds[FD_OUTPUT];
+    if (output < 0 || dup2(output, STDOUT_FILENO) < 0) {
+        return STEP_STDOUT;
     }
     if (request->has_cpus && sched_setaffinity(0, sizeof request->cpus, &request->cpus) < 0) {
         return STEP_CPUS;

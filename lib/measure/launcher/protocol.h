@@ -23,7 +23,7 @@ enum {
 };
 
 /* Followed by `text_size` bytes of NUL-terminated strings: the program, the folder, the file for
- * standard input, the arguments, the environment. */
+ * standard input, that for standard output or "", the arguments, the environment. */
 typedef struct {
     uint32_t text_size;
     uint32_t argument_count;
@@ -47,6 +47,7 @@ typedef enum {
     STEP_NAMESPACE,
     STEP_FOLDER,
     STEP_STDIN,
+    STEP_STDOUT,
     STEP_CPUS,
     STEP_NICE,
     STEP_EXECUTE,
