@@ -158,7 +158,8 @@ FIRST = {
     "benchbook hypothesis": "benchbook conclude --discard",
     "benchbook forget --undo r7": "benchbook forget r7",
     "benchbook diff e2 | git apply": "sed -i s/10000/30000/ words.c",
-    "perf script": "perf record -q -o perf.data -e cpu-clock -- sh -c 'seq 3000000 >/dev/null'",
+    # Without -N perf makes a hard link to libc, which then looks changed to other tests' builds.
+    "perf script": "perf record -qN -o perf.data -e cpu-clock -- sh -c 'seq 3000000 >/dev/null'",
 }
 
 
