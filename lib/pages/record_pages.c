@@ -96,8 +96,9 @@ static void add_durations(Node *page, const RunFacts *facts) {
     if (!isnan(built_ns) && run->finished_at) {
         double seconds =
             timestamp_to_seconds(run->finished_at) - timestamp_to_seconds(run->started_at);
-        doc_line(page, TONE_FAINT, "Built in %s, measured in %s.", format_duration(built_ns).text,
-                 format_duration(seconds * 1e9).text);
+        bool builds = run->definition && definition_get(run->definition, SETTING_BUILD);
+        doc_line(page, TONE_FAINT, "%s in %s, measured in %s.", builds ? "Built" : "Copied",
+                 format_duration(built_ns).text, format_duration(seconds * 1e9).text);
     }
 }
 

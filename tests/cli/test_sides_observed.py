@@ -191,6 +191,11 @@ def test_a_command_that_traces_something_itself_still_works(any_lab):
     assert "output-changed" in codes(run)
 
 
+def test_sides_without_a_build_are_not_said_to_be_built(any_lab):
+    any_lab.commit("Start")
+    assert "Copied in" in any_lab.bb("run", "-n", 1, "--against", "HEAD", "--", "true").stdout
+
+
 def test_a_run_knows_its_toolchain_its_build_time_and_the_untracked_files_it_read(lab):
     lab.ignore("p")
     lab.commit("Start")
