@@ -61,6 +61,7 @@ typedef struct {
     Completion operand_completion;
     bool takes_command;       /* the words after "--" are a command, not operands */
     bool opens_notebook_late; /* or never; for any other command it is open from the start */
+    bool is_for_own_eyes;     /* it masks and withholds only as HTML or Markdown */
     bool hidden;              /* from help and completions */
     /* Fills context->page, which is printed on success. */
     int (*run)(Context *context, Error *error);

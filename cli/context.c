@@ -15,6 +15,11 @@ const Option drift_options[] = {
     {0},
 };
 
+const Option outgoing_options[] = {
+    {"with-untracked", .help = "Include the files that would be withheld, whatever they hold"},
+    {0},
+};
+
 static const Option *own_option(const Context *context, const char *name) {
     const Option *option = arguments_option(context->arguments, name);
     if (!option) {
@@ -47,6 +52,11 @@ StringList option_values(const Context *context, const char *name) {
         }
     }
     return values;
+}
+
+bool context_page_leaves(const Context *context) {
+    return !context->arguments->command->is_for_own_eyes || context->format == FORMAT_HTML ||
+           context->format == FORMAT_MARKDOWN;
 }
 
 int context_stream(Context *context, FILE **stream, Error *error) {

@@ -25,6 +25,8 @@ struct Context {
 /* For every command that may ask, and that judges: --yes, and --drift. */
 extern const Option consent_options[];
 extern const Option drift_options[];
+/* For every command that sends code away: --with-untracked. */
+extern const Option outgoing_options[];
 
 /* Asking for an option that the command does not have is a bug, and aborts. */
 bool option_given(const Context *context, const char *name);
@@ -32,6 +34,9 @@ bool option_given(const Context *context, const char *name);
 const char *option_value(const Context *context, const char *name);
 StringList option_values(const Context *context, const char *name);
 bool option_exists(const Context *context, const char *name);
+
+/* False where the page is for the user's own eyes, and so is left whole. */
+bool context_page_leaves(const Context *context);
 
 /* For a command that writes its own output: standard output, or what becomes the -o file if the
  * command succeeds. The page is then not printed, though its warnings are. Do not close the stream.

@@ -118,6 +118,11 @@ static int prepare(Context *context, Error *error) {
                                                    : project_open_notebook(context->project, error);
 }
 
+static const char *mask(void *context, const char *text) {
+    const Project *project = context;
+    return secrets_mask_text(project->arena, &project->secrets, text);
+}
+
 static int print_page(const Context *context, Error *error) {
     Output *output = context->output;
     if (!output->stream) {
@@ -138,6 +143,9 @@ static int run_command(Arena *arena, const Arguments *arguments) {
     }
     bool failed = arguments->command->run(&context, &error) < 0;
     progress_bar_clear(&context.progress);
+    if (project.secrets.forms.count > 0 && context_page_leaves(&context)) {
+        doc_rewrite_texts(context.page, mask, &project);
+    }
     Error unwritten = {0};
     bool lost = (!failed || context.print_page_on_failure) && print_page(&context, &unwritten) < 0;
     Terminal errors = terminal_of(STDERR_FILENO);

@@ -32,8 +32,9 @@ const Option sampling_options[] = {
      "Shell command that checks the result, once for each case and side"},
     {"shell", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING, "Run the command through sh -c"},
     {"no-shell", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING, "Forget --shell"},
-    {"env", 0, OPTION_LIST, "K=V", COMPLETE_NOTHING,
-     "Set a variable for the command, its build and its hooks"},
+    {"env", 0, OPTION_LIST, "K[=V]", COMPLETE_NOTHING,
+     "Set a variable for the command, its build and its hooks; K alone takes your own value, and "
+     "stores none"},
     {"stdin", 0, OPTION_VALUE, "PATH", COMPLETE_FILE,
      "The command's standard input (default: empty)"},
     {"stdout", 0, OPTION_VALUE, "pipe|null|PATH", COMPLETE_FILE,

@@ -38,7 +38,8 @@ static bool answers_yes(Arena *arena) {
 
 static bool agrees(void *own, const Definition *definition) {
     Context *context = own;
-    say(context, "This benchmark came from an import or from another person's notebook:");
+    say(context,
+        "This benchmark, or its input set, came from an import or from another person's notebook:");
     show_definition(context->arena, definition);
     return option_given(context, "yes") ||
            (isatty(STDIN_FILENO) && isatty(STDERR_FILENO) && answers_yes(context->arena));

@@ -60,17 +60,47 @@ int db_use_benchmark(Notebook *notebook, const Benchmark *benchmark, Error *erro
     return db_commit(&transaction, error);
 }
 
+/* One that cannot be read is reported when its run or benchmark is loaded. */
+static int load_definitions(Notebook *notebook, Arena *arena, const char *sql, ValueList values,
+                            DefinitionList *definitions, Error *error) {
+    StringList texts;
+    TRY(sql_texts(notebook, arena, sql, values, &texts, error));
+    *definitions = (DefinitionList){0};
+    EACH (text, &texts) {
+        Definition definition;
+        if (definition_from_words(arena, *text, &definition)) {
+            LIST_ADD(arena, definitions, definition);
+        }
+    }
+    return 0;
+}
+
+int db_list_definitions(Notebook *notebook, Arena *arena, bool only_with_env,
+                        DefinitionList *definitions, Error *error) {
+    /* Every command asks for the first kind, so runs_with_env has this very condition. */
+    const char *condition = only_with_env ? "GLOB '* env=*'" : "IS NOT NULL";
+    const char *sql =
+        text_printf(arena,
+                    "SELECT definition FROM definitions WHERE definition %s UNION "
+                    "SELECT * FROM (SELECT DISTINCT definition FROM runs WHERE definition %s)",
+                    condition, condition);
+    return load_definitions(notebook, arena, sql, NO_VALUES, definitions, error);
+}
+
+int db_list_definitions_of(Notebook *notebook, Arena *arena, const char *benchmark,
+                           DefinitionList *definitions, Error *error) {
+    return load_definitions(notebook, arena,
+                            "SELECT definition FROM definitions WHERE benchmark = ?",
+                            VALUES(value_text(benchmark)), definitions, error);
+}
+
 int db_add_seal(Notebook *notebook, const char *seal, Error *error) {
     return sql_write(notebook, "INSERT OR IGNORE INTO seals (seal) VALUES (?)",
                      VALUES(value_text(seal)), error);
 }
 
-int db_has_seal(Notebook *notebook, const char *seal, bool *found, Error *error) {
-    int64_t count = 0;
-    TRY(sql_integer(notebook, "SELECT 1 FROM seals WHERE seal = ?", VALUES(value_text(seal)),
-                    &count, error));
-    *found = count > 0;
-    return 0;
+int db_list_seals(Notebook *notebook, Arena *arena, StringList *seals, Error *error) {
+    return sql_texts(notebook, arena, "SELECT seal FROM seals", NO_VALUES, seals, error);
 }
 
 int db_list_products(Notebook *notebook, Arena *arena, ProductList *products, Error *error) {
@@ -97,12 +127,17 @@ int db_list_input_sets(Notebook *notebook, Arena *arena, InputSetList *sets, Err
     SCOPED_STATEMENT(rows);
     TRY(sql_query(notebook, &rows,
                   "SELECT DISTINCT name, first_value(id) OVER (PARTITION BY name "
-                  "ORDER BY defined_here * id DESC, defined_at DESC, uid) "
-                  "FROM input_sets WHERE name IS NOT NULL ORDER BY name",
+                  "ORDER BY defined_here * id DESC, defined_at DESC, uid), "
+                  "max(defined_here) OVER named, min(files) OVER named <> max(files) OVER named "
+                  "FROM (SELECT *, (SELECT coalesce(group_concat(quote(name) || quote(path)), '') "
+                  "FROM input_set_files WHERE input_set_id = id) AS files FROM input_sets) "
+                  "WHERE name IS NOT NULL WINDOW named AS (PARTITION BY name) ORDER BY name",
                   NO_VALUES, error));
     int found = 0;
     while ((found = sql_step(&rows, error)) > 0) {
-        InputSet set = {.name = text_copy(arena, column_text(&rows, 0))};
+        InputSet set = {.name = text_copy(arena, column_text(&rows, 0)),
+                        .is_defined_here = column_integer(&rows, 2),
+                        .has_changed = column_integer(&rows, 3)};
         TRY(table_load_list(notebook, arena, &set_files, column_integer(&rows, 1), &set.files,
                             error));
         EACH (file, &set.files) {

@@ -19,16 +19,27 @@ int db_list_benchmarks(Notebook *notebook, Arena *arena, BenchmarkList *benchmar
 /* Makes it the default, creating it if need be. NULL members keep what is stored. */
 int db_use_benchmark(Notebook *notebook, const Benchmark *benchmark, Error *error);
 
-/* A seal says that one user agreed to run one definition; see cli/consent.h. */
+typedef LIST(Definition) DefinitionList;
+
+/* Each that any benchmark or run has had, once; or only those that set a variable. */
+int db_list_definitions(Notebook *notebook, Arena *arena, bool only_with_env,
+                        DefinitionList *definitions, Error *error);
+/* Those that one benchmark has had. */
+int db_list_definitions_of(Notebook *notebook, Arena *arena, const char *benchmark,
+                           DefinitionList *definitions, Error *error);
+
+/* A seal says that one user agreed to run one definition or input set; see notebook/consent.h. */
 int db_add_seal(Notebook *notebook, const char *seal, Error *error);
-int db_has_seal(Notebook *notebook, const char *seal, bool *found, Error *error);
+int db_list_seals(Notebook *notebook, Arena *arena, StringList *seals, Error *error);
 
 int db_list_products(Notebook *notebook, Arena *arena, ProductList *products, Error *error);
 int db_add_products(Notebook *notebook, const ProductList *products, Error *error);
 
 typedef struct {
     const char *name;
-    FileList files; /* names and paths only; paths from the project's root, or absolute */
+    FileList files;       /* names and paths only; paths from the project's root, or absolute */
+    bool is_defined_here; /* it was not merged in */
+    bool has_changed;     /* another version of it has other files */
 } InputSet;
 
 typedef LIST(InputSet) InputSetList;

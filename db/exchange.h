@@ -21,6 +21,12 @@ typedef struct {
     LIST(Entry) entries; /* one that is absent is NULL */
 } Record;
 
+/* VALUE_NULL when it has no such entry. */
+Value record_value(const Record *record, const char *name);
+/* Between a definition and the value of an entry "definition". False when it holds none. */
+bool record_definition(Arena *arena, Value value, Definition *definition);
+Value record_definition_value(Arena *arena, const Definition *definition);
+
 typedef struct {
     /* The record is lent for the call. */
     int (*take)(void *context, const Record *record, Error *error);

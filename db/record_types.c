@@ -1,9 +1,17 @@
 #include "db/record_types.h"
 
+#include "model/provenance.h"
+
 /* Each rule keeps the greater or the lesser of two copies, so the order of merges cannot matter. */
 
 #define KEEP_LATER_USE                                                                             \
     "DO UPDATE SET used_at = excluded.used_at WHERE excluded.used_at > coalesce(used_at, '')"
+
+#define PATCH_RANK(patch)                                                                          \
+    "(" patch " GLOB '" WITHHELD_MARK "*', -length(CAST(" patch " AS BLOB)), " patch ")"
+#define KEEP_FULLER_PATCH                                                                          \
+    "DO UPDATE SET patch = excluded.patch WHERE " PATCH_RANK("excluded.patch") " < " PATCH_RANK(   \
+        "patch")
 
 #define RUN_IS_UNFINISHED                                                                          \
     "id = :id AND finished_at IS NULL AND status IN ('running', 'interrupted') "                   \
@@ -102,6 +110,6 @@ const RecordType record_types[] = {
     {"profile_total", "profile_totals", "position", "profile_id"},
     {"profile_stack", "profile_stacks", "position", "profile_id"},
     {"profile_span", "profile_spans", "position", "profile_id"},
-    {"patch", "patches", "snapshot", .on_conflict = "DO NOTHING"},
+    {"patch", "patches", "snapshot", .on_conflict = KEEP_FULLER_PATCH},
     {0},
 };

@@ -37,6 +37,7 @@ static const StoredField run_fields[] = {
     FIELD_AS(Run, code.dirty, "dirty", FLAG),
     FIELD_AS(Run, code.changed_files, "changed_files", INTEGER),
     FIELD_AS(Run, code.remark, "code_remark", TEXT),
+    FIELD_AS(Run, code.untracked, "files_untracked", TEXT),
     FIELD_AS(Run, executable.name, "executable_name", TEXT),
     FIELD_AS(Run, executable.path, "executable_path", TEXT),
     FIELD_AS(Run, executable.sha256, "executable_sha256", TEXT),

@@ -25,6 +25,7 @@ ALTER TABLE runs ADD author TEXT /* who measured it */;
 ALTER TABLE runs ADD stdout_to TEXT /* 'pipe', 'null' or a path; in version 1 always 'null' */;
 ALTER TABLE runs ADD build_ns NUMERIC /* how long its side took to build */;
 ALTER TABLE runs ADD files_read TEXT /* words: the snapshot's untracked files seen to be read */;
+ALTER TABLE runs ADD files_untracked TEXT /* words: all its untracked files; NULL if not known */;
 
 -- The compilers and interpreters that a run's build and command were seen to use.
 CREATE TABLE tools (
@@ -95,6 +96,7 @@ UPDATE runs SET
             WHERE other.control_id = runs.control_id AND other.id <= runs.id);
 
 CREATE INDEX runs_by_session ON runs (session_id, side) WHERE session_id IS NOT NULL;
+CREATE INDEX runs_with_env ON runs (definition) WHERE definition GLOB '* env=*';
 
 -- So it is still, for people's scripts that add runs with the columns of version 1.
 CREATE TRIGGER runs_join_a_session AFTER INSERT ON runs

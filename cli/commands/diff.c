@@ -4,6 +4,11 @@
 static int run_diff(Context *context, Error *error) {
     CodeChange change;
     TRY(code_change_find(context->project, &context->operands, &change, error));
+    Outgoing outgoing = {context->project};
+    if (context_page_leaves(context)) {
+        TRY(code_change_withhold(&outgoing, context->arena, &change, error));
+        outgoing_warn(&outgoing);
+    }
     if (!change.patch) {
         error_set(error, ERROR_USAGE, "there is no patch to show: %s", change.unknown);
         return FAIL_HINT(error, "%s",
@@ -11,6 +16,13 @@ static int run_diff(Context *context, Error *error) {
                              ? "`benchbook log` shows the code of each run; code from "
                                "another clone needs `git fetch` first"
                              : "code is recorded only in a git repository");
+    }
+    StringList lacking = {0};
+    patch_find_withheld(context->arena, change.patch, &lacking);
+    if (lacking.count > 0 && outgoing.withheld.count == 0) {
+        doc_warn(context->page, "files-withheld",
+                 "this is not the whole change: the clone that the code came from withheld %s",
+                 strings_summarise(context->arena, &lacking, 8));
     }
     doc_field(context->page, "before", NULL, cell_text(change.before.name));
     doc_field(context->page, "after", NULL, cell_text(change.after.name));
@@ -53,5 +65,6 @@ const Command diff_command = {
         },
     .most_operands = 2,
     .operand_completion = COMPLETE_REF,
+    .is_for_own_eyes = true,
     .run = run_diff,
 };

@@ -2,13 +2,17 @@
 #include "cli/context.h"
 #include "notebook/benchmarks.h"
 #include "notebook/export_file.h"
+#include "notebook/outgoing.h"
 
 #include <unistd.h>
 
 static int write_export(Context *context, const char *benchmark, FILE *out, Error *error) {
     ExportWriter writer;
-    RecordSink sink = export_writer_start(&writer, context->project->repo, out);
+    Outgoing outgoing = {context->project, option_given(context, "with-untracked")};
+    RecordSink sink =
+        outgoing_sink(&outgoing, export_writer_start(&writer, context->project->repo, out));
     TRY(db_export(context->project->notebook, benchmark, &sink, error));
+    outgoing_warn(&outgoing);
     if (writer.missing_patches > 0) {
         doc_warn(context->page, "patch-missing",
                  "%zu snapshot%s went without a patch: not in this repository, or "
@@ -61,12 +65,15 @@ static int run_export(Context *context, Error *error) {
 const Command export_command = {
     .name = "export",
     .rank = 190,
-    .usage = "[-b NAME] [-o FILE]",
+    .usage = "[-b NAME] [-o FILE] [--with-untracked]",
     .summary = "Write the notebook as JSON Lines, to keep or to merge elsewhere",
     .description =
         "Writes every run, sample, experiment, note, goal and profile, with the patch of each "
         "uncommitted snapshot. With -b, only that benchmark and the runs that it refers to.\n\n"
+        "An untracked file is withheld unless the benchmark was seen to read it and it does not "
+        "look like a secret. Secret --env values are masked.\n\n"
         "`benchbook import` merges an export into another notebook. Doing so twice adds nothing.",
+    .options = {outgoing_options},
     .examples =
         (const Example[]){
             {"Save the whole notebook", "benchbook export -o notebook.jsonl"},

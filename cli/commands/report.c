@@ -12,7 +12,10 @@ static int run_report(Context *context, Error *error) {
     const char *benchmark = NULL;
     TRY(project_benchmark(context->project, &benchmark, error));
     TRY(report_refuse_only_versus(context->project, benchmark, error));
-    return page_report(context->project, context->page, benchmark, of_all, error);
+    Outgoing outgoing = {context->project, option_given(context, "with-untracked")};
+    TRY(page_report(&outgoing, context->page, benchmark, of_all, error));
+    outgoing_warn(&outgoing);
+    return 0;
 }
 
 static const Option options[] = {
@@ -32,8 +35,9 @@ const Command report_command = {
         "of controlled steps; else it is labelled as measured apart, with the command that would "
         "confirm it.\n\n"
         "The report is on the benchmark last used, with a summary of the others. As HTML it also "
-        "has charts and each experiment's diff.",
-    .options = {options, drift_options},
+        "has charts and each experiment's diff, without the untracked files that `export` would "
+        "withhold.",
+    .options = {options, outgoing_options, drift_options},
     .examples = (const Example[]){{"See where the work stands", "benchbook report"},
                                   {"Make one page to send", "benchbook report -o report.html"},
                                   {0}},

@@ -44,5 +44,6 @@ const Command show_command = {
     .examples = examples,
     .most_operands = 1,
     .operand_completion = COMPLETE_REF,
+    .is_for_own_eyes = true,
     .run = show,
 };

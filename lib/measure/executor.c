@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "measure/regions.h"
+#include "model/secrets.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -33,12 +34,17 @@ static const char *describe_ending(Arena *arena, const Execution *execution, dou
     return text_printf(arena, "exited with status %d", sample->exit);
 }
 
-static int explain(Arena *arena, const Launcher *launcher, const char *subject, const char *ending,
-                   Error *error) {
+/* The message is stored, and a value that came from the environment is known only now. */
+static int explain(Arena *arena, const Plan *plan, const Launcher *launcher, const char *subject,
+                   const char *ending, Error *error) {
     const char *words = launcher_last_words(launcher, arena);
     StringList lines = text_split(arena, words, '\n');
-    return FAIL(error, ERROR_COMMAND, "%s %s%s%s", subject, ending, *words ? ", saying:\n  " : "",
-                strings_join(arena, &lines, "\n  "));
+    const char *message =
+        text_printf(arena, "%s %s%s%s", subject, ending, *words ? COMMAND_SAID "\n  " : "",
+                    strings_join(arena, &lines, "\n  "));
+    Secrets secrets = {0};
+    secrets_add(arena, &secrets, plan->definition);
+    return FAIL(error, ERROR_COMMAND, "%s", secrets_mask_text(arena, &secrets, message));
 }
 
 static const char *of_case(Arena *arena, const Turn *turn) {
@@ -85,7 +91,8 @@ int executor_hook(Executor *executor, const Turn *turn, Setting hook, Launch lau
     const char *subject =
         text_printf(arena, "--%s%s (%s)", settings[hook].name, of_case(arena, turn),
                     definition_get(turn->plan->definition, hook));
-    explain(arena, executor->helper, subject, describe_ending(arena, &execution, 0), error);
+    explain(arena, turn->plan, executor->helper, subject, describe_ending(arena, &execution, 0),
+            error);
     return FAIL_HINT(error, execution.wanted_terminal
                                 ? "give it what it asks for beforehand, as with `sudo -v`"
                                 : "--show-output shows all that it prints");
@@ -259,7 +266,8 @@ int executor_explain(Executor *executor, const Turn *turn, const char *what,
                      const Execution *execution, Error *error) {
     Arena *arena = executor->arena;
     const Sample *sample = &execution->reading.sample;
-    explain(arena, executor->timer, text_printf(arena, "%s%s", what, of_case(arena, turn)),
+    explain(arena, turn->plan, executor->timer,
+            text_printf(arena, "%s%s", what, of_case(arena, turn)),
             describe_ending(arena, execution, turn->command.timeout_ns), error);
     if (execution->wanted_terminal) {
         return FAIL_HINT(error, "give it its answers in a file, with --stdin FILE");

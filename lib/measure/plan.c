@@ -7,6 +7,7 @@
 #include "base/words.h"
 #include "measure/inputs.h"
 #include "measure/ranges.h"
+#include "measure/variables.h"
 
 #include <math.h>
 #include <string.h>
@@ -93,12 +94,7 @@ static int read_surroundings(Arena *arena, Plan *plan, Error *error) {
     }
     plan->warmups = (size_t)warmups;
     plan->nice = (int)nice;
-    EACH (variable, &definition->values[SETTING_ENV]) {
-        if (!strchr(*variable, '=') || **variable == '=') {
-            error_set(error, ERROR_USAGE, "--env: '%s' is not NAME=VALUE", *variable);
-            return FAIL_HINT(error, "write it like --env THREADS=4");
-        }
-    }
+    TRY(variables_supply(arena, definition, &plan->supplied, error));
     return read_ignored_exits(arena, plan, error);
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     const char *folder; /* where the command runs in the user's own tree; absolute */
     FileList inputs;    /* paths as seen from `folder`; the caller has them hashed */
     LIST(PlannedCase) cases;
+    StringList supplied; /* what fills each {env:NAME}, as env:NAME=VALUE */
     size_t warmups;
     double timeout_ns; /* 0 for none */
     bool ignored_exits[256];

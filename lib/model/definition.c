@@ -1,6 +1,9 @@
 #include "model/definition.h"
 
+#include "base/process.h"
 #include "base/words.h"
+
+#include <string.h>
 
 const SettingInfo settings[SETTING_COUNT] = {
     [SETTING_COMMAND] = {"command", SHAPE_LIST},
@@ -84,6 +87,17 @@ Digest definition_fingerprint(const Definition *definition) {
         }
     }
     return hash_digest(&hash);
+}
+
+void definition_supply_env(Arena *arena, Definition *definition, const Definition *other) {
+    StringList variables = {0};
+    EACH (variable, &definition->values[SETTING_ENV]) {
+        const char *value = environment_value(&other->values[SETTING_ENV], *variable);
+        LIST_ADD(arena, &variables,
+                 value && !strchr(*variable, '=') ? text_printf(arena, "%s=%s", *variable, value)
+                                                  : *variable);
+    }
+    definition->values[SETTING_ENV] = variables;
 }
 
 const char *definition_command_line(Arena *arena, const Definition *definition) {

@@ -18,7 +18,7 @@ typedef enum {
     SETTING_INPUT, /* [NAME=]PATH, from the folder or absolute */
     SETTING_INPUTS,
     SETTING_PARAM,
-    SETTING_ENV,
+    SETTING_ENV, /* NAME=VALUE, or NAME to take the value from the environment */
     SETTING_STDIN,
     SETTING_WORK,
     SETTING_UNIT,
@@ -68,6 +68,8 @@ StringList definition_changes(Arena *arena, const Definition *before, const Defi
 bool definition_equal(const Definition *left, const Definition *right);
 /* Equal for equal definitions, in every release. */
 Digest definition_fingerprint(const Definition *definition);
+/* Gives each variable that has only a name the value that `other` has for it, if any. */
+void definition_supply_env(Arena *arena, Definition *definition, const Definition *other);
 /* The command as one would type it. */
 const char *definition_command_line(Arena *arena, const Definition *definition);
 

@@ -17,7 +17,12 @@ typedef struct {
     bool dirty;
     int64_t changed_files; /* between `commit` and the snapshot */
     const char *remark;    /* untracked files taken and left out, or what is unknown and why */
+    const char *untracked; /* as words, all the untracked files taken; NULL where that is unknown */
 } Code;
+
+/* A patch that lacks some of its snapshot's files starts with a line of this and each one's path.
+ */
+#define WITHHELD_MARK "# withheld: "
 
 /* An input, or the executable. */
 typedef struct {

@@ -47,6 +47,8 @@ static int list_known(Project *project, KnownList *known, Error *error) {
         }
         if (!same) {
             LIST_ADD(arena, known, (Known){benchmark, .from_file = true});
+        } else if (project_masks_to(project, same->benchmark.definition, &entry->definition)) {
+            same->benchmark.file_fingerprint = benchmark.file_fingerprint;
         } else if (text_equal(same->benchmark.file_fingerprint, benchmark.file_fingerprint) &&
                    !definition_equal(same->benchmark.definition, benchmark.definition)) {
             same->shadows_file = true;
@@ -147,16 +149,17 @@ static int explain_unknown(Project *project, const KnownList *known, const char 
                : FAIL_HINT(error, "give it one: benchbook run %s -- COMMAND", name);
 }
 
-/* Whether anything that runs, or steers what runs, is left of the stored definition. */
-static bool inherits_commands(const Amendment *amendment, const Definition *stored) {
-    static const Setting potent[] = {
-        SETTING_BUILD, SETTING_SETUP, SETTING_PREPARE, SETTING_CLEANUP, SETTING_VERIFY, SETTING_ENV,
-        SETTING_STDIN, SETTING_PARAM, SETTING_STDOUT,  SETTING_WRITES,  SETTING_CARRY};
-    bool inherits = amendment->command.count == 0;
-    for (size_t i = 0; i < COUNT_OF(potent); i++) {
-        inherits |= definition_get(stored, potent[i]) && !amendment->given[potent[i]];
+/* Whether it has any setting that the user did not type just now. A command sets the folder. */
+static bool inherits(const Amendment *amendment, const Definition *amended) {
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
+        bool is_typed = setting == SETTING_COMMAND || setting == SETTING_FOLDER
+                            ? amendment->command.count > 0
+                            : amendment->given[setting];
+        if (definition_get(amended, setting) && !is_typed) {
+            return true;
+        }
     }
-    return inherits;
+    return false;
 }
 
 int benchmark_choose(Project *project, const char *name, const Amendment *amendment,
@@ -189,8 +192,7 @@ int benchmark_choose(Project *project, const char *name, const Amendment *amendm
                     "writes it there",
                     name);
     }
-    if (start && !start->from_file && inherits_commands(amendment, start->benchmark.definition)) {
-        TRY(consent_require(project, start->benchmark.definition, error));
-    }
-    return 0;
+    bool is_trusted = !start || start->from_file || !inherits(amendment, definition);
+    return consent_require_amended(project, start ? start->benchmark.definition : NULL, definition,
+                                   is_trusted, error);
 }

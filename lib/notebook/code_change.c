@@ -8,7 +8,8 @@
 #include "notebook/work_tree.h"
 
 CodeState code_state_of_run(Arena *arena, const Run *run) {
-    return (CodeState){text_copy(arena, format_id('r', run->id).text), run->code, run->definition};
+    return (CodeState){text_copy(arena, format_id('r', run->id).text), run->code, run->definition,
+                       run->files_read};
 }
 
 static int code_state_of_work_tree(Project *project, const Definition *definition, CodeState *state,
@@ -37,9 +38,13 @@ static int locate(Project *project, Arena *arena, const Code *code, Location *lo
         TRY(db_load_patch(project->notebook, arena, code->snapshot, &location->stored_patch,
                           error));
     }
-    if (project->repo && location->stored_patch &&
-        vcs_apply(project->repo, arena, code->commit, location->stored_patch, &location->id,
-                  IGNORED_ERROR) < 0) {
+    const char *patch = location->stored_patch;
+    if (patch && text_starts_with(patch, WITHHELD_MARK) && !strstr(patch, "\ndiff --git ")) {
+        bool has_commit = project->repo && vcs_has_commit(project->repo, code->commit);
+        location->id = has_commit ? code->commit : NULL;
+    } else if (project->repo && location->stored_patch &&
+               vcs_apply(project->repo, arena, code->commit, location->stored_patch, &location->id,
+                         IGNORED_ERROR) < 0) {
         location->id = NULL;
     }
     return 0;
@@ -68,6 +73,10 @@ int code_change_between(Project *project, Arena *arena, CodeState before, CodeSt
     TRY(locate(project, arena, &after.code, &to, error));
     if (from.id && to.id) {
         SCOPED_BUFFER(patch);
+        StringList lacking = {0};
+        patch_find_withheld(arena, from.stored_patch, &lacking);
+        patch_find_withheld(arena, to.stored_patch, &lacking);
+        patch_name_withheld(&lacking, &patch);
         Error cause;
         if (vcs_diff_to_read(project->repo, from.id, to.id, &patch, &cause) < 0) {
             change->unknown = text_copy(arena, cause.message);
@@ -80,6 +89,45 @@ int code_change_between(Project *project, Arena *arena, CodeState before, CodeSt
     } else {
         change->unknown = why_absent(arena, from.id ? &after : &before);
     }
+    return 0;
+}
+
+/* A file is judged whole, and not by the lines that the change shows of it. */
+static int judge_state(Outgoing *outgoing, Arena *arena, const CodeState *state,
+                       StringList *staying, Error *error) {
+    Project *project = outgoing->project;
+    SnapshotFacts facts = {state->code, state->files_read};
+    Code *code = &facts.code;
+    code->snapshot = id_of(code);
+    if (project->repo && code->commit && text_equal(code->snapshot, code->commit)) {
+        TRY(vcs_see_through(project->repo, arena, code, error));
+    }
+    if (!code->snapshot || text_equal(code->snapshot, code->commit) ||
+        text_equal(code->untracked, "")) {
+        return 0;
+    }
+    SCOPED_BUFFER(own);
+    const char *patch = NULL;
+    if (project->repo && vcs_has_commit(project->repo, code->snapshot)) {
+        TRY(vcs_diff(project->repo, code->commit, code->snapshot, &own, error));
+    } else {
+        TRY(db_load_patch(project->notebook, arena, code->snapshot, &patch, error));
+        buffer_add_text(&own, patch ? patch : "");
+    }
+    outgoing_judge(outgoing, arena, &facts, buffer_text(&own), own.length, staying);
+    return 0;
+}
+
+int code_change_withhold(Outgoing *outgoing, Arena *arena, CodeChange *change, Error *error) {
+    if (text_is_empty(change->patch)) {
+        return 0;
+    }
+    StringList staying = {0};
+    TRY(judge_state(outgoing, arena, &change->before, &staying, error));
+    TRY(judge_state(outgoing, arena, &change->after, &staying, error));
+    SCOPED_BUFFER(kept);
+    outgoing_patch(outgoing, &staying, change->patch, strlen(change->patch), &kept);
+    change->patch = buffer_copy(arena, &kept);
     return 0;
 }
 

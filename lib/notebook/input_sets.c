@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "measure/inputs.h"
+#include "notebook/consent.h"
 
 #include <math.h>
 #include <string.h>
@@ -67,5 +68,9 @@ int input_set_define(Project *project, const char *name, const StringList *texts
             text_equal(project->root, "/") ? NULL : path_inside(project->root, path);
         file->path = inside ? inside : path;
     }
-    return db_save_input_set(project->notebook, set, error);
+    SCOPED_TRANSACTION(transaction);
+    TRY(db_begin(project->notebook, &transaction, error));
+    TRY(db_save_input_set(project->notebook, set, error));
+    TRY(consent_record_inputs(project, set, error));
+    return db_commit(&transaction, error);
 }

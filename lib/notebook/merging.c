@@ -21,8 +21,34 @@ bool merging_recognises(const Source *source) {
     return is_notebook(source) || export_file_recognises(source);
 }
 
-static int merge_record(void *merger, const Record *record, Error *error) {
-    return db_merge_record(merger, record, error);
+typedef struct {
+    Project *project;
+    Merger *merger;
+} Arrival;
+
+/* A definition that left this notebook masked is no new one when it comes back. */
+static int is_own_definition(Project *project, const Record *record, bool *is_own, Error *error) {
+    SCOPED_ARENA(scratch);
+    Definition arriving;
+    DefinitionList stored = {0};
+    if (text_equal(record->type, "definition") &&
+        record_definition(&scratch, record_value(record, "definition"), &arriving)) {
+        TRY(db_list_definitions_of(project->notebook, &scratch,
+                                   record_value(record, "benchmark").text, &stored, error));
+    }
+    EACH (own, &stored) {
+        *is_own = *is_own || project_masks_to(project, own, &arriving);
+    }
+    return 0;
+}
+
+static int merge_record(void *context, const Record *record, Error *error) {
+    const Arrival *arrival = context;
+    bool is_own = false;
+    if (arrival->project->secrets.forms.count > 0) {
+        TRY(is_own_definition(arrival->project, record, &is_own, error));
+    }
+    return is_own ? 0 : db_merge_record(arrival->merger, record, error);
 }
 
 /* SQLite needs a file that it can seek in. */
@@ -76,7 +102,7 @@ int merging_import(Project *project, Source *source, Merge *merge, Error *error)
     }
     CLEANUP(db_merge_close) Merger *merger = NULL;
     TRY(db_merge_start(project->notebook, &merger, error));
-    RecordSink sink = {merge_record, .context = merger};
+    RecordSink sink = {merge_record, .context = &(Arrival){project, merger}};
     if (is_notebook(source)) {
         TRY(read_notebook(project->notebook, source, &sink, error));
     } else {

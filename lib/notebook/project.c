@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "db/benchmarks.h"
 
 static const char notebook_outside_git[] = ".benchbook/notebook.db";
 
@@ -52,7 +53,30 @@ int project_locate(Project *project, const char *folder, const char *named, Erro
 }
 
 int project_open_notebook(Project *project, Error *error) {
-    return project->notebook ? 0 : db_open(project->notebook_path, &project->notebook, error);
+    if (project->notebook) {
+        return 0;
+    }
+    TRY(db_open(project->notebook_path, &project->notebook, error));
+    SCOPED_ARENA(scratch);
+    DefinitionList definitions;
+    TRY(db_list_definitions(project->notebook, &scratch, true, &definitions, error));
+    EACH (definition, &definitions) {
+        secrets_add(project->arena, &project->secrets, definition);
+    }
+    return 0;
+}
+
+bool project_masks_to(const Project *project, const Definition *own, const Definition *masked) {
+    SCOPED_ARENA(scratch);
+    Definition leaving = secrets_mask_definition(&scratch, &project->secrets, own);
+    StringList *variables = &leaving.values[SETTING_ENV];
+    for (size_t i = 0; i < variables->count; i++) {
+        const char *whole = own->values[SETTING_ENV].items[i];
+        if (strings_contain(&masked->values[SETTING_ENV], whole)) {
+            variables->items[i] = whole;
+        }
+    }
+    return definition_equal(&leaving, masked) && !definition_equal(own, masked);
 }
 
 void project_close(Project *project) {

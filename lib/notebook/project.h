@@ -6,6 +6,7 @@
 #include "analysis/drift.h"
 #include "db/notebook.h"
 #include "measure/progress.h"
+#include "model/secrets.h"
 #include "vcs/vcs.h"
 
 /* How the rules reach the person or script that they work for. Any member may be NULL. */
@@ -34,6 +35,7 @@ typedef struct {
     const char *notebook_path; /* absolute; it may not exist */
 
     Notebook *notebook; /* NULL until it is opened */
+    Secrets secrets;    /* of the notebook's definitions, and of those that have been planned */
 } Project;
 
 /* Finds the repository and the notebook's place, which `named` gives unless it is empty. Opens and
@@ -42,6 +44,8 @@ int project_locate(Project *project, const char *folder, const char *named, Erro
 /* Does nothing when it is open already. */
 int project_open_notebook(Project *project, Error *error);
 void project_close(Project *project);
+/* Whether `masked` is `own` with some or all of its secrets masked. */
+bool project_masks_to(const Project *project, const Definition *own, const Definition *masked);
 
 /* Of benchbook.json. NULL outside git with a notebook named by hand, where there is no project. */
 const char *project_file_path(const Project *project);

@@ -39,15 +39,17 @@ static const char *describe_change(Project *project, const Run *before, const Ru
     return parts.count > 0 ? strings_join(project->arena, &parts, " and ") : NULL;
 }
 
-static int add_patch(Project *project, Arena *scratch, const Comparison *comparison, size_t *room,
+static int add_patch(Outgoing *outgoing, Arena *scratch, const Comparison *comparison, size_t *room,
                      LedgerEntry *entry, Error *error) {
     if (*room == 0) {
         entry->patch_is_cut = entry->change != NULL;
         return 0;
     }
+    Project *project = outgoing->project;
     CodeChange change;
     TRY(code_change_between(project, scratch, code_state_of_run(scratch, comparison->before),
                             code_state_of_run(scratch, comparison->after), &change, error));
+    TRY(code_change_withhold(outgoing, scratch, &change, error));
     size_t length = change.patch ? strlen(change.patch) : 0;
     if (length > LONGEST_PATCH) {
         const char *last_end = memrchr(change.patch, '\n', LONGEST_PATCH);
@@ -73,8 +75,9 @@ static int load_entry(Project *project, const Experiment *experiment, ReportDeta
         return 0;
     }
     entry->change = describe_change(project, comparison->before, comparison->after);
-    return detail.patches ? add_patch(project, &scratch, comparison, room_for_patches, entry, error)
-                          : 0;
+    return detail.patches
+               ? add_patch(detail.patches, &scratch, comparison, room_for_patches, entry, error)
+               : 0;
 }
 
 /* Ids do not tell: a merge gives high ones to old runs. */

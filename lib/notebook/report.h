@@ -3,6 +3,7 @@
 #define NOTEBOOK_REPORT_H
 
 #include "analysis/ledger.h"
+#include "notebook/outgoing.h"
 #include "notebook/standing.h"
 
 typedef struct {
@@ -13,7 +14,7 @@ typedef struct {
 /* What to load of each experiment, beside its figures. */
 typedef struct {
     bool notes;
-    bool patches;
+    Outgoing *patches; /* what they leave through; NULL for none */
 } ReportDetail;
 
 /* Holds one experiment's samples at a time. */

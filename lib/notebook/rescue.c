@@ -3,15 +3,19 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "notebook/export_file.h"
+#include "notebook/outgoing.h"
 
 #include <unistd.h>
 
 static int write_runs(Project *project, SessionRecord session, const RunList *runs, FILE *out,
                       Error *error) {
     ExportWriter writer;
-    RecordSink sink = export_writer_start(&writer, project->repo, out);
+    Outgoing outgoing = {project};
+    RecordSink sink = outgoing_sink(&outgoing, export_writer_start(&writer, project->repo, out));
     TRY(db_export_unstored(project->notebook, session, runs, &sink, error));
-    return export_writer_finish(&writer, error);
+    TRY(export_writer_finish(&writer, error));
+    outgoing_warn(&outgoing);
+    return 0;
 }
 
 static int rescue_to(Project *project, SessionRecord session, const RunList *runs, const char *path,

@@ -46,6 +46,29 @@ static void remark_on_local_paths(const Project *project, const FileBenchmark *e
     }
 }
 
+/* A value that the file holds already is meant to be shared. */
+static Definition mask_secrets(Project *project, const FileBenchmark *entry,
+                               const FileBenchmark *saved) {
+    Definition masked =
+        secrets_mask_definition(project->arena, &project->secrets, &entry->definition);
+    StringList names = {0};
+    StringList *variables = &masked.values[SETTING_ENV];
+    for (size_t i = 0; i < variables->count; i++) {
+        const char *own = entry->definition.values[SETTING_ENV].items[i];
+        const char **variable = &variables->items[i];
+        if (saved && strings_contain(&saved->definition.values[SETTING_ENV], own)) {
+            *variable = own;
+        } else if (!text_equal(*variable, own)) {
+            LIST_ADD(project->arena, &names, *variable);
+        }
+    }
+    if (names.count > 0) {
+        project_say(project, "%s: saved no value for %s; other clones take it from the environment",
+                    entry->name, strings_join(project->arena, &names, ", "));
+    }
+    return masked;
+}
+
 /* As in `run`, an entry that changed since the notebook took it up is the newer of the two. */
 static bool file_is_newer(const Benchmark *benchmark, const FileBenchmark *saved) {
     return saved && benchmark->file_fingerprint &&
@@ -57,6 +80,7 @@ static int save_one(Project *project, const Benchmark *benchmark, FileBenchmarkL
     FileBenchmark *saved = project_file_find(file, benchmark->name);
     FileBenchmark entry = {benchmark->name, *benchmark->definition};
     TRY(spell_out_input_set(project, &entry.definition, error));
+    entry.definition = mask_secrets(project, &entry, saved);
     if (file_is_newer(benchmark, saved) &&
         !definition_equal(&saved->definition, &entry.definition)) {
         project_say(project, "%s: kept the file's definition, which has changed since the last run",

@@ -105,11 +105,11 @@ static int write_details(Project *project, Node *page, const Report *report, boo
     return 0;
 }
 
-static int load_report(Project *project, const Node *page, const char *benchmark, Report *report,
+static int load_report(Outgoing *outgoing, const Node *page, const char *benchmark, Report *report,
                        Error *error) {
     ReportDetail detail = {.notes = doc_wants(page, AUDIENCE_PEOPLE),
-                           .patches = doc_wants(page, AUDIENCE_HTML)};
-    return report_load(project, benchmark, detail, report, error);
+                           .patches = doc_wants(page, AUDIENCE_HTML) ? outgoing : NULL};
+    return report_load(outgoing->project, benchmark, detail, report, error);
 }
 
 static int write_overview(Project *project, Node *page, const Standing *first, bool of_all,
@@ -136,11 +136,12 @@ static int write_overview(Project *project, Node *page, const Standing *first, b
     return 0;
 }
 
-static int write_others(Project *project, Node *page, const StringList *names, Error *error) {
+static int write_others(Outgoing *outgoing, Node *page, const StringList *names, Error *error) {
+    Project *project = outgoing->project;
     Node *list = doc_list(page, "others");
     EACH (name, names) {
         Report report;
-        TRY(load_report(project, page, *name, &report, error));
+        TRY(load_report(outgoing, page, *name, &report, error));
         Node *section = doc_group(list, NULL, progress_headline(project->arena, &report.standing));
         progress_section(section, &report.standing);
         TRY(write_details(project, section, &report, true, error));
@@ -149,9 +150,10 @@ static int write_others(Project *project, Node *page, const StringList *names, E
     return 0;
 }
 
-int page_report(Project *project, Node *page, const char *benchmark, bool of_all, Error *error) {
+int page_report(Outgoing *outgoing, Node *page, const char *benchmark, bool of_all, Error *error) {
+    Project *project = outgoing->project;
     Report report;
-    TRY(load_report(project, page, benchmark, &report, error));
+    TRY(load_report(outgoing, page, benchmark, &report, error));
     const char *headline = progress_headline(project->arena, &report.standing);
     doc_set_title(page, headline);
     doc_line(doc_group_for(page, AUDIENCE_TEXT), TONE_STRONG, "%s\n", headline);
@@ -165,5 +167,5 @@ int page_report(Project *project, Node *page, const char *benchmark, bool of_all
         return 0;
     }
     doc_keep_csv(page, "benchmark", benchmark);
-    return write_others(project, page, &others, error);
+    return write_others(outgoing, page, &others, error);
 }

@@ -160,3 +160,50 @@ void doc_keep_csv(Node *node, const char *key, const char *name) {
         document->csv_choice = NULL;
     }
 }
+
+/* Series and points are borrowed, and may be constants. */
+static const Chart *rewrite_chart(Arena *arena, const Chart *old, TextRewriter rewrite,
+                                  void *context) {
+    Chart *chart = copy_items(arena, old, 1, sizeof *old);
+    chart->title = rewrite(context, chart->title);
+    chart->series.count = chart->series.capacity = 0;
+    EACH (item, &old->series) {
+        ChartSeries series = *item;
+        series.name = rewrite(context, series.name);
+        series.points.count = series.points.capacity = 0;
+        EACH (point, &item->points) {
+            LIST_ADD(arena, &series.points, *point);
+            LIST_LAST(&series.points)->label = rewrite(context, point->label);
+        }
+        LIST_ADD(arena, &chart->series, series);
+    }
+    return chart;
+}
+
+static void rewrite_node(Node *node, size_t cell_count, TextRewriter rewrite, void *context) {
+    node->label = rewrite(context, node->label);
+    node->caption = rewrite(context, node->caption);
+    node->cell.text = rewrite(context, node->cell.text);
+    for (size_t i = 0; node->cells && i < cell_count; i++) {
+        node->cells[i].text = rewrite(context, node->cells[i].text);
+    }
+    if (node->chart) {
+        node->chart = rewrite_chart(doc_arena(node), node->chart, rewrite, context);
+    }
+    size_t column_count = node->table ? node->table->column_count : 0;
+    for (size_t i = 0; i < column_count; i++) {
+        node->table->columns[i].label = rewrite(context, node->table->columns[i].label);
+    }
+    EACH (child, &node->children) {
+        rewrite_node(*child, column_count, rewrite, context);
+    }
+}
+
+void doc_rewrite_texts(Node *page, TextRewriter rewrite, void *context) {
+    Document *document = page->document;
+    document->title = rewrite(context, document->title);
+    EACH (warning, &document->warnings) {
+        warning->message = rewrite(context, warning->message);
+    }
+    rewrite_node(document->root, 0, rewrite, context);
+}

@@ -65,4 +65,9 @@ void doc_choose_csv(Node *node);
  * first column called `key` gives each table's `name`. */
 void doc_keep_csv(Node *node, const char *key, const char *name);
 
+/* Gives `text` itself, or what replaces it. It may be NULL. */
+typedef const char *(*TextRewriter)(void *context, const char *text);
+/* Passes every text of a finished document through `rewrite`, but for keys and doc_rows_from. */
+void doc_rewrite_texts(Node *page, TextRewriter rewrite, void *context);
+
 #endif

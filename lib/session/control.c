@@ -49,6 +49,7 @@ static Definition *control_definition(Arena *arena, const Definition *old,
     for (size_t i = 0; i < COUNT_OF(todays); i++) {
         definition->values[todays[i]] = today->values[todays[i]];
     }
+    definition_supply_env(arena, definition, today);
     return definition;
 }
 

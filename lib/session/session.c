@@ -13,6 +13,7 @@
 int session_plan_side(Project *project, const Definition *definition, Side **side, Error *error) {
     Side *made = *side = NEW(project->arena, Side);
     *made = (Side){.in_work_tree = true, .placement = {&made->plan}};
+    secrets_add(project->arena, &project->secrets, definition);
     FileList set;
     TRY(input_set_of(project, definition, &set, error));
     TRY(plan_make(project->arena, definition, project->root, &set, &made->plan, error));

@@ -1,5 +1,6 @@
 #include "session/versus.h"
 
+#include "notebook/consent.h"
 #include "session/recording.h"
 
 int versus_measure(Project *project, const Request *request, const StringList *commands,
@@ -13,6 +14,7 @@ int versus_measure(Project *project, const Request *request, const StringList *c
         amendment.command = (StringList){.items = command, .count = 1};
         Side *side = NULL;
         TRY(definition_amend(project, &amendment, definition, error));
+        TRY(consent_require_amended(project, NULL, definition, true, error));
         TRY(session_plan_side(project, definition, &side, error));
         side->title = text_printf(arena, "'%s'", *command);
         LIST_ADD(arena, &sides, side);

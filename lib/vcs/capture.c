@@ -2,6 +2,7 @@
  * names that snapshot. */
 #include "base/path.h"
 #include "base/text.h"
+#include "base/words.h"
 #include "vcs/selection.h"
 
 typedef struct {
@@ -79,6 +80,8 @@ void vcs_capture(Repo *repo, Arena *arena, const SnapshotRules *rules, Code *cod
                                    error.message, error.hint[0] ? "; " : "", error.hint);
     } else {
         code->remark = text_copy(arena, selection_remark(&capture.selection, &scratch));
+        code->untracked =
+            code->dirty ? words_join(arena, &capture.selection.untracked[FATE_TAKEN]) : NULL;
     }
     if (untracked) {
         *untracked = (StringList){0};

@@ -80,6 +80,20 @@ int vcs_resolve(Repo *repo, Arena *arena, const char *revision, Code *code, Erro
     return fail_unknown(arena, revision, error);
 }
 
+int vcs_see_through(Repo *repo, Arena *arena, Code *code, Error *error) {
+    TRY(check_ids(code->commit, NULL, error));
+    Code found = *code;
+    if (!code->subject) {
+        TRY(BACKEND(read_commit, repo, arena, code->commit, &found, error));
+    }
+    if (text_equal(found.subject, SNAPSHOT_SUBJECT)) {
+        const char *parent = text_printf(arena, "%s^", code->commit);
+        TRY(BACKEND(read_commit, repo, arena, parent, &found, error));
+        code->commit = found.commit;
+    }
+    return 0;
+}
+
 int vcs_diff(Repo *repo, const char *from, const char *to, Buffer *patch, Error *error) {
     TRY(check_ids(from, to, error));
     return BACKEND(diff, repo, from, to, PATCH_TO_APPLY, patch, error);

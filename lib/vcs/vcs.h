@@ -31,6 +31,9 @@ int vcs_keep(Repo *repo, const Code *code, Error *error);
 /* A git revision as clean code. A missing branch falls back to origin/NAME; an unknown revision is
  * ERROR_USAGE, with the command that would fetch it as the hint. */
 int vcs_resolve(Repo *repo, Arena *arena, const char *revision, Code *code, Error *error);
+/* Where clean code is itself a snapshot, as when its id was typed as a revision, makes `commit` the
+ * one that it was taken on. */
+int vcs_see_through(Repo *repo, Arena *arena, Code *code, Error *error);
 /* Whether this repository holds the commit; a run from another clone may name one that it lacks. */
 bool vcs_has_commit(Repo *repo, const char *id);
 
@@ -45,6 +48,8 @@ int vcs_apply(Repo *repo, Arena *arena, const char *commit, const char *patch, c
               Error *error);
 /* Untracked files that are not ignored. */
 int vcs_list_untracked(Repo *repo, Arena *arena, StringList *paths, Error *error);
+/* What the index holds, and those of submodules: each is an object's id, a blank and the path. */
+int vcs_list_tracked(Repo *repo, Arena *arena, StringList *entries, Error *error);
 
 /* By its first bytes: an executable, object, library or bytecode file. */
 bool vcs_file_is_compiled(const char *path);

@@ -122,7 +122,8 @@ const char *placement_input_path(Arena *arena, const Placement *placement,
 
 static const char *spell(Arena *arena, const Placement *placement, const PlannedCase *item,
                          const char *text, bool shell) {
-    StringList values = {0};
+    StringList values = placement->plan->supplied;
+    values.capacity = 0; /* so that adding copies them */
     if (item) {
         EACH (parameter, &item->parameters) {
             LIST_ADD(arena, &values, turn_paths(arena, placement, *parameter, false));
@@ -150,7 +151,8 @@ static bool is_search_path(Arena *arena, const char *variable) {
 
 static bool has_placeholder(Arena *arena, const Plan *plan, const char *text) {
     Placement home = {.plan = plan};
-    return !text_equal(spell(arena, &home, &plan->cases.items[0], text, false), text);
+    return !text_equal(spell(arena, &home, &plan->cases.items[0], text, false),
+                       spell(arena, &home, NULL, text, false));
 }
 
 static Launch surroundings(Arena *arena, const Placement *placement, const PlannedCase *item) {
@@ -168,7 +170,8 @@ static Launch surroundings(Arena *arena, const Placement *placement, const Plann
     }
     LIST_ADD(arena, &changes, text_printf(arena, "PWD=%s", launch.folder));
     EACH (variable, &definition->values[SETTING_ENV]) {
-        if (item || !has_placeholder(arena, placement->plan, *variable)) {
+        bool is_inherited = !strchr(*variable, '=');
+        if (!is_inherited && (item || !has_placeholder(arena, placement->plan, *variable))) {
             LIST_ADD(arena, &changes, spell(arena, placement, item, *variable, false));
         }
     }

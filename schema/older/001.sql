@@ -11,8 +11,8 @@ FROM main.runs WHERE control_id IS NULL AND role <> 'imported';
 CREATE TEMP VIEW runs AS
 SELECT iif(role = 'imported', NULL, coalesce(control_id, id)) AS session_id,
        (SELECT count(*) FROM main.runs WHERE control_id = run.control_id AND id <= run.id) AS side,
-       NULL AS side_name, NULL AS author, NULL AS stdout_to, NULL AS build_ns,
-       NULL AS files_read, *
+       NULL AS side_name, NULL AS author, NULL AS stdout_to, NULL AS build_ns, NULL AS files_read,
+       NULL AS files_untracked, *
 FROM main.runs AS run;
 
 CREATE TEMP VIEW cases AS SELECT NULL AS qualifier, * FROM main.cases;
