@@ -87,11 +87,49 @@ static int create_file(Notebook *notebook, Error *error) {
     const char *folder = path_parent(&notebook->arena, notebook->path);
     if (!file_is_folder(folder)) {
         TRY(folder_create(folder, error));
+        file_share_as_folder(folder);
         notebook->made_folder = true;
     }
     notebook->fd = open(notebook->path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     notebook->made_file = notebook->fd >= 0;
-    return notebook->made_file ? 0 : FAIL_ERRNO(error, "cannot create %s", notebook->path);
+    if (!notebook->made_file) {
+        return FAIL_ERRNO(error, "cannot create %s", notebook->path);
+    }
+    file_share_as_folder(notebook->path);
+    return 0;
+}
+
+static void take_back_empty_file(Notebook *notebook) {
+    struct stat status;
+    if (notebook->made_file && fstat(notebook->fd, &status) == 0 && status.st_size == 0) {
+        unlink(notebook->path);
+        if (notebook->made_folder) {
+            rmdir(path_parent(&notebook->arena, notebook->path));
+        }
+    }
+}
+
+/* SQLite would take the want of locks for another program's lock, and wait. */
+static int show_presence(Notebook *notebook, Error *error) {
+    if (set_lock(notebook, F_OFD_SETLKW, PRESENCE, F_RDLCK) == 0 ||
+        (errno != ENOLCK && errno != ENOSYS && errno != EOPNOTSUPP)) {
+        return 0;
+    }
+    error_set_errno(error, "the file system of the notebook %s gives no locks", notebook->path);
+    take_back_empty_file(notebook);
+    fd_close(&notebook->fd);
+    return FAIL_HINT(error,
+                     "keep it on a local disk with --notebook FILE or BENCHBOOK_NOTEBOOK, or "
+                     "mount with locking (NFS: lockd; Lustre: -o flock)");
+}
+
+bool notebook_file_has_moved(const Notebook *notebook) {
+    struct stat ours;
+    struct stat there;
+    if (fstat(notebook->fd, &ours) < 0) {
+        return false;
+    }
+    return stat(notebook->path, &there) < 0 ? errno == ENOENT : ours.st_ino != there.st_ino;
 }
 
 int notebook_file_open(Notebook *notebook, bool create, Error *error) {
@@ -112,7 +150,7 @@ int notebook_file_open(Notebook *notebook, bool create, Error *error) {
             fd_close(&notebook->fd);
             return notebook_refuse_foreign(notebook, error);
         }
-        set_lock(notebook, F_OFD_SETLKW, PRESENCE, F_RDLCK);
+        TRY(show_presence(notebook, error));
         if (!file_exists(notebook->path)) {
             fd_close(&notebook->fd); /* its maker has just taken it back */
         }
@@ -121,13 +159,8 @@ int notebook_file_open(Notebook *notebook, bool create, Error *error) {
 }
 
 void notebook_file_close(Notebook *notebook) {
-    struct stat status;
-    if (notebook->made_file && set_lock(notebook, F_OFD_SETLK, PRESENCE, F_WRLCK) == 0 &&
-        fstat(notebook->fd, &status) == 0 && status.st_size == 0) {
-        unlink(notebook->path);
-        if (notebook->made_folder) {
-            rmdir(path_parent(&notebook->arena, notebook->path));
-        }
+    if (notebook->made_file && set_lock(notebook, F_OFD_SETLK, PRESENCE, F_WRLCK) == 0) {
+        take_back_empty_file(notebook);
     }
     fd_close(&notebook->fd);
 }

@@ -39,6 +39,8 @@ enum {
 int notebook_file_open(Notebook *notebook, bool create, Error *error);
 /* Also removes a file that this process made and nothing was ever committed to. */
 void notebook_file_close(Notebook *notebook);
+/* Whether its path no longer leads to the file that was opened. */
+bool notebook_file_has_moved(const Notebook *notebook);
 bool has_sqlite_header(const void *bytes, size_t length);
 int notebook_refuse_foreign(const Notebook *notebook, Error *error);
 void notebook_hold_run(Notebook *notebook, int64_t id);

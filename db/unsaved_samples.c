@@ -33,8 +33,10 @@ void unsaved_remove(const Notebook *notebook, int64_t run_id) {
 int unsaved_create(const Notebook *notebook, const Run *run) {
     SCOPED_ARENA(scratch);
     unsaved_remove(notebook, run->id);
-    return open(unsaved_path(&scratch, notebook, run->id),
-                O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0666);
+    const char *path = unsaved_path(&scratch, notebook, run->id);
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0666);
+    file_share_as_folder(path);
+    return fd;
 }
 
 void unsaved_add(int fd, const Run *run, size_t case_index) {

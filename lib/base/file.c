@@ -50,6 +50,17 @@ void fd_close(int *fd) {
     }
 }
 
+/* After a failed write stdio keeps the fact but not the cause, so that is asked for again. */
+int stream_flush(FILE *stream) {
+    if (fflush(stream) == 0 && !ferror(stream)) {
+        return 0;
+    }
+    if (write(fileno(stream), "\n", 1) >= 0) {
+        errno = EIO;
+    }
+    return -1;
+}
+
 void stream_close(FILE **stream) {
     if (*stream) {
         fclose(*stream);
@@ -104,6 +115,7 @@ int file_write(const char *path, const void *bytes, size_t length, mode_t mode, 
     if (fd < 0) {
         return FAIL_ERRNO(error, "cannot write %s", path);
     }
+    file_give_to_folder_owner(draft);
     bool written = fd_write_all(fd, bytes, length) == 0;
     if (close(fd) < 0 || !written || rename(draft, path) < 0) {
         error_set_errno(error, "cannot write %s", path);
@@ -132,14 +144,46 @@ int file_open_temporary(Error *error) {
     return fd;
 }
 
+static bool stat_with_folder(const char *path, struct stat *status, struct stat *folder) {
+    SCOPED_ARENA(scratch);
+    const char *above = text_printf(&scratch, "%.*s.", (int)(path_name(path) - path), path);
+    return lstat(path, status) == 0 && stat(above, folder) == 0;
+}
+
+/* A folder that all can write in is nobody's, and a file with two names may be anybody's. */
+void file_give_to_folder_owner(const char *path) {
+    struct stat status;
+    struct stat folder;
+    if (geteuid() == 0 && stat_with_folder(path, &status, &folder) && status.st_uid == 0 &&
+        folder.st_uid != 0 && !(folder.st_mode & S_IWOTH) &&
+        (S_ISDIR(status.st_mode) || status.st_nlink == 1)) {
+        (void)!lchown(path, folder.st_uid, folder.st_gid);
+    }
+}
+
+void file_share_as_folder(const char *path) {
+    struct stat status;
+    struct stat folder;
+    if (stat_with_folder(path, &status, &folder) && (folder.st_mode & S_ISGID) &&
+        (folder.st_mode & S_IWGRP)) {
+        mode_t mode = status.st_mode | (status.st_mode & S_IRWXU) >> 3;
+        fchmodat(AT_FDCWD, path, mode & ALLPERMS, AT_SYMLINK_NOFOLLOW);
+    }
+    file_give_to_folder_owner(path);
+}
+
 int folder_create(const char *path, Error *error) {
-    if (mkdir(path, 0777) < 0 && errno == ENOENT) {
+    int made = mkdir(path, 0777);
+    if (made < 0 && errno == ENOENT) {
         SCOPED_ARENA(scratch);
         const char *parent = path_parent(&scratch, path);
         if (strlen(parent) < strlen(path)) {
             TRY(folder_create(parent, error));
-            mkdir(path, 0777);
+            made = mkdir(path, 0777);
         }
+    }
+    if (made == 0) {
+        file_give_to_folder_owner(path);
     }
     int cause = errno;
     if (file_is_folder(path)) {

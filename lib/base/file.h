@@ -16,6 +16,8 @@ int fd_write_all(int fd, const void *bytes, size_t length);
 /* From the present place of `from` to its end. */
 int fd_copy(int from, int to);
 void fd_close(int *fd);
+/* Fails if any write to the stream has, with the cause in errno. */
+int stream_flush(FILE *stream);
 void stream_close(FILE **stream);
 #define SCOPED_FD CLEANUP(fd_close)
 #define SCOPED_STREAM CLEANUP(stream_close)
@@ -28,12 +30,19 @@ double file_modified_at(const char *path);
 int file_read(const char *path, size_t limit, Buffer *contents, Error *error);
 /* A small file such as those under /proc, trimmed; NULL when it cannot be read. */
 char *file_read_text(Arena *arena, const char *path);
-/* Replaces the file in one step, so a reader never sees a part of it. */
+/* Replaces a file of our own in one step, so a reader never sees a part of it. For the user's
+ * files there is base/replacement.h. */
 int file_write(const char *path, const void *bytes, size_t length, mode_t mode, Error *error);
 /* `to` must not exist yet. */
 int file_copy(const char *from, const char *to, mode_t mode, Error *error);
 /* An open file with no name, which vanishes with its descriptor; -1 on failure. */
 int file_open_temporary(Error *error);
+
+/* What root has made in another user's folder, as under sudo, must stay theirs to change.
+ * file_write and folder_create do this themselves. */
+void file_give_to_folder_owner(const char *path);
+/* That, and in a folder that a group shares (setgid and writable) it lets the group write too. */
+void file_share_as_folder(const char *path);
 
 /* Makes the folder and any missing parent. */
 int folder_create(const char *path, Error *error);

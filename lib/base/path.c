@@ -102,8 +102,26 @@ static char *user_folder(Arena *arena, const char *variable, const char *below_h
     return home ? path_join(arena, path_join(arena, home, below_home), "benchbook") : NULL;
 }
 
+static bool belongs_to_sudo_caller(Arena *arena, const char *path) {
+    const char *caller = getenv("SUDO_UID");
+    if (!caller || geteuid() != 0) {
+        return false;
+    }
+    struct stat status = {0};
+    while (stat(path, &status) < 0 && path[1]) {
+        path = path_parent(arena, path);
+    }
+    return status.st_uid != 0 && status.st_uid == strtoul(caller, NULL, 10);
+}
+
+/* `sudo -E` keeps the caller's home, where root's builds could never be removed again. */
 char *path_cache_folder(Arena *arena) {
-    return user_folder(arena, "XDG_CACHE_HOME", ".cache");
+    char *folder = user_folder(arena, "XDG_CACHE_HOME", ".cache");
+    if (folder && belongs_to_sudo_caller(arena, folder)) {
+        const struct passwd *root = getpwuid(0);
+        return root ? path_join(arena, root->pw_dir, ".cache/benchbook") : NULL;
+    }
+    return folder;
 }
 
 char *path_state_folder(Arena *arena) {

@@ -1,6 +1,7 @@
 #include "base/process.h"
 
 #include "base/file.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -148,4 +149,52 @@ int process_run(const Process *process, int *status, Error *error) {
     }
     *status = WIFEXITED(ending) ? WEXITSTATUS(ending) : 128 + WTERMSIG(ending);
     return 0;
+}
+
+static int conversation_start(Conversation *conversation, const Process *process) {
+    CLEANUP(streams_close) Streams streams = {{-1, -1, -1}, {-1, -1, -1}};
+    pid_t pid = 0;
+    TRY(streams_open(&streams));
+    fd_close(&streams.theirs[STDERR_FILENO]);
+    TRY(streams.theirs[STDERR_FILENO] = open("/dev/null", O_WRONLY | O_CLOEXEC));
+    TRY(spawn(process, &streams, &pid));
+    *conversation = (Conversation){pid, streams.ours[STDIN_FILENO], streams.ours[STDOUT_FILENO]};
+    streams.ours[STDIN_FILENO] = streams.ours[STDOUT_FILENO] = -1;
+    return 0;
+}
+
+static bool ends_in_line(const Buffer *text, size_t start, const char *line) {
+    size_t at = text->length - strlen(line);
+    return text->length - start >= strlen(line) && (at == start || text->data[at - 1] == '\n') &&
+           text_equal(text->data + at, line);
+}
+
+int conversation_ask(Conversation *conversation, const Process *process, const char *last_line,
+                     Error *error) {
+    if (!conversation->pid && conversation_start(conversation, process) < 0) {
+        return FAIL_ERRNO(error, "cannot run %s", process->argv[0]);
+    }
+    Buffer *answer = process->output;
+    size_t start = answer->length;
+    send(conversation->questions, process->input->data, process->input->length, MSG_NOSIGNAL);
+    while (!ends_in_line(answer, start, last_line)) {
+        collect(&conversation->answers, answer);
+        if (conversation->answers < 0) {
+            conversation_end(conversation);
+            return FAIL(error, ERROR_SYSTEM, "%s ended without an answer", process->argv[0]);
+        }
+    }
+    buffer_truncate(answer, answer->length - strlen(last_line));
+    return 0;
+}
+
+void conversation_end(Conversation *conversation) {
+    if (conversation->pid) {
+        /* Unlike close, this reaches the program even when a fork holds a copy of the socket. */
+        shutdown(conversation->questions, SHUT_WR);
+        fd_close(&conversation->questions);
+        fd_close(&conversation->answers);
+        waitpid(conversation->pid, NULL, 0);
+        conversation->pid = 0;
+    }
 }

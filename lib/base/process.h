@@ -5,6 +5,8 @@
 #include "base/buffer.h"
 #include "base/list.h"
 
+#include <sys/types.h>
+
 typedef struct {
     const char *const *argv; /* ends in NULL; argv[0] is looked up in PATH */
     const char *folder;      /* NULL: ours */
@@ -16,6 +18,19 @@ typedef struct {
 
 /* Fails only when the program cannot be run. `*status` is its exit status, or 128 + a signal. */
 int process_run(const Process *process, int *status, Error *error);
+
+/* A program that stays, and answers one question after another. Starts zeroed. */
+typedef struct {
+    pid_t pid;
+    int questions;
+    int answers;
+} Conversation;
+
+/* Starts the program unless it is running, and appends what it prints before `last_line`. Of
+ * `process`, `input` is the question and `output` the answer. After a failure it starts afresh. */
+int conversation_ask(Conversation *conversation, const Process *process, const char *last_line,
+                     Error *error);
+void conversation_end(Conversation *conversation);
 
 /* Our environment with `changes` applied in order: "K=V" sets and "K" removes. */
 StringList process_environment(Arena *arena, const StringList *changes);

@@ -25,6 +25,7 @@ static int rescue_to(Project *project, SessionRecord session, const RunList *run
     if (!out) {
         return FAIL_ERRNO(error, "cannot write %s", path);
     }
+    file_give_to_folder_owner(path);
     if (write_runs(project, session, runs, out, error) < 0) {
         unlink(path);
         return FAIL_CONTEXT(error, "%s", path);

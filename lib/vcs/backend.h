@@ -15,7 +15,6 @@ typedef struct {
     StringList concealed; /* those of them that the user told git not to look at */
     StringList untracked; /* a nested repository is one entry, ending in a slash */
     GitlinkList submodules;
-    bool by_program; /* libgit2 would misread this index */
 } TreeSurvey;
 
 /* What turns the index into a snapshot. */
@@ -64,6 +63,9 @@ int program_read_index(Repo *repo, Arena *arena, TreeSurvey *survey, Error *erro
 
 /* Opens repo->library. */
 int library_open(Repo *repo, Error *error);
+/* The same, for work that the user's settings decide: how a file is stored, and who may
+ * change it. Fails where a setting is in force that libgit2 does not follow. */
+int library_open_for_work(Repo *repo, Error *error);
 /* Whether the repository is so large that git, which is at hand, does the work sooner. */
 bool library_is_slower(const Repo *repo);
 /* Turns a libgit2 result into ours. */

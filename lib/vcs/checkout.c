@@ -81,7 +81,8 @@ static int write_git_folder(const CheckoutPart *part, const char *borrowed, cons
 
 static GitCall call_in(Arena *arena, const CheckoutPart *part, const char *top) {
     const char *folder = path_join(arena, top, part->prefix);
-    return (GitCall){.index = path_join(arena, folder, ".git/index"), .work_tree = folder};
+    return (GitCall){
+        .index = path_join(arena, folder, ".git/index"), .work_tree = folder, .writes = true};
 }
 
 static StringList paths_of_part(Arena *arena, const Checkout *checkout, size_t place,

@@ -31,6 +31,9 @@ static const char *const fixed_variables[] = {
 
 static const char *const fixed_settings[] = {
     "core.hooksPath=/dev/null",
+    "hook.post-index-change.enabled=false", /* hooks that are defined in config have no path */
+    "hook.reference-transaction.enabled=false",
+    "core.filesRefLockTimeout=5000", /* runs that start together keep the same snapshot */
     "core.fsmonitor=",
     "core.splitIndex=false", /* or writing our own index would expire the user's shared one */
     "core.safecrlf=false",
@@ -90,6 +93,24 @@ static const char *complaint(Arena *arena, const Buffer *errors) {
     return cause ? cause : *lines.items[0] ? lines.items[0] : "failed without a message";
 }
 
+static Process call_process(Arena *arena, const Repo *repo, const GitCall *call) {
+    return (Process){.argv = call_argv(arena, call).items,
+                     .folder = repo->work_tree ? repo->work_tree : repo->git_dir,
+                     .environment = call_environment(arena, repo, call),
+                     .output = call->output};
+}
+
+int repo_git_ask(const Repo *repo, Conversation *conversation, GitCall call, const char *question,
+                 Error *error) {
+    static const char last_line[] = "no more for now\n";
+    SCOPED_ARENA(scratch);
+    SCOPED_BUFFER(input);
+    buffer_printf(&input, "%s\n%s", question, last_line);
+    Process git = call_process(&scratch, repo, &call);
+    git.input = &input;
+    return conversation_ask(conversation, &git, last_line, error);
+}
+
 int repo_git(const Repo *repo, GitCall call, Error *error) {
     SCOPED_ARENA(scratch);
     SCOPED_BUFFER(input);
@@ -97,15 +118,15 @@ int repo_git(const Repo *repo, GitCall call, Error *error) {
     for (size_t i = 0; call.input && i < call.input->count; i++) {
         buffer_add_record(&input, call.input->items[i]);
     }
-    Process git = {.argv = call_argv(&scratch, &call).items,
-                   .folder = repo->work_tree ? repo->work_tree : repo->git_dir,
-                   .environment = call_environment(&scratch, repo, &call),
-                   .input = &input,
-                   .output = call.output,
-                   .errors = &errors};
+    Process git = call_process(&scratch, repo, &call);
+    git.input = &input;
+    git.errors = &errors;
     int status = 0;
     if (process_run(&git, &status, error) < 0) {
         return FAIL_HINT(error, "this needs the git program; install it");
+    }
+    if (call.writes) {
+        repo_give_back(repo);
     }
     if (call.status) {
         *call.status = status;

@@ -10,11 +10,15 @@ typedef struct {
     const char *work_tree;    /* NULL: the user's */
     const StringList *input;  /* each item is sent with a NUL after it */
     Buffer *output;
+    bool writes; /* it may add objects or refs */
     int *status; /* when given, 1 is an answer; any other status but 0 is a failure */
 } GitCall;
 
 /* Runs no hook, takes no optional lock and never uses the network. */
 int repo_git(const Repo *repo, GitCall call, Error *error);
+/* For a command that reads questions line by line, and repeats a line that it does not know. */
+int repo_git_ask(const Repo *repo, Conversation *conversation, GitCall call, const char *question,
+                 Error *error);
 /* The output without its line end. */
 int repo_git_line(const Repo *repo, Arena *arena, GitCall call, const char **line, Error *error);
 /* The output as NUL-terminated records. */

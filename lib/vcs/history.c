@@ -29,6 +29,9 @@ static int check_ids(const char *from, const char *to, Error *error) {
 static int keep_commit(Repo *repo, const char *commit, Error *error) {
     SCOPED_ARENA(scratch);
     const char *name = text_printf(&scratch, "refs/benchbook/snapshots/%s", commit);
+    if (file_exists(path_join(&scratch, repo->common_dir, name))) {
+        return 0;
+    }
     return BACKEND(set_ref, repo, name, commit, error);
 }
 
@@ -118,9 +121,10 @@ int vcs_apply(Repo *repo, Arena *arena, const char *commit, const char *patch, c
     const char *file = path_join(arena, index.folder, "patch");
     TRY(file_write(file, patch, strlen(patch), 0600, error));
     GitCall read = {WORDS("read-tree", commit ? commit : "--empty"), .index = index.path};
-    GitCall apply = {WORDS("apply", "--cached", "--whitespace=nowarn", file), .index = index.path};
+    GitCall apply = {WORDS("apply", "--cached", "--whitespace=nowarn", file), .index = index.path,
+                     .writes = true};
     TRY(repo_git(repo, read, error));
     TRY(repo_git(repo, apply, error));
-    return repo_git_line(repo, arena, (GitCall){WORDS("write-tree"), .index = index.path}, tree,
-                         error);
+    GitCall write = {WORDS("write-tree"), .index = index.path, .writes = true};
+    return repo_git_line(repo, arena, write, tree, error);
 }

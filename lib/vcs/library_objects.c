@@ -10,8 +10,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* From about 2,500 files on, git makes up for starting it: it has threads and caches for the work
- * tree, and in a diff it passes over equal folders, whose every file libgit2 visits. */
+/* From about 2,500 files on, git makes up for starting it: in a diff it passes over equal folders,
+ * whose every file libgit2 visits. */
 enum {
     LARGE_INDEX_BYTES = 256 << 10
 };
@@ -66,6 +66,30 @@ int library_open(Repo *repo, Error *error) {
         }
     }
     return repo->library ? 0 : FAIL(error, ERROR_SYSTEM, "libgit2 cannot open %s", repo->git_dir);
+}
+
+static int stop_at_first(const git_config_entry *entry, void *context) {
+    (void)entry;
+    (void)context;
+    return 1;
+}
+
+static bool has_settings_in_environment(void) {
+    return getenv("GIT_CONFIG_GLOBAL") || getenv("GIT_CONFIG_SYSTEM") ||
+           getenv("GIT_CONFIG_COUNT") || getenv("GIT_CONFIG_PARAMETERS");
+}
+
+int library_open_for_work(Repo *repo, Error *error) {
+    if (has_settings_in_environment() && repo_has_git_program()) {
+        return FAIL(error, ERROR_SYSTEM, "libgit2 does not read settings from the environment");
+    }
+    TRY(library_open(repo, error));
+    git_config *config = NULL;
+    TRY(library_check(git_repository_config(&config, repo->library), error));
+    int found = git_config_foreach_match(
+        config, "^(core\\.sharedrepository$|includeif\\.hasconfig:)", stop_at_first, NULL);
+    git_config_free(config);
+    return found ? FAIL(error, ERROR_SYSTEM, "libgit2 does not follow these settings") : 0;
 }
 
 static void free_object(git_object **object) {
@@ -124,7 +148,7 @@ int library_branch(Repo *repo, Arena *arena, const char *name, const char **bran
 }
 
 int library_commit(Repo *repo, Arena *arena, Code *code, Error *error) {
-    TRY(library_open(repo, error));
+    TRY(library_open_for_work(repo, error));
     CLEANUP(free_object) git_object *tree = NULL;
     CLEANUP(free_object) git_object *parent = NULL;
     TRY(library_check(look_up(repo, code->tree, GIT_OBJECT_TREE, &tree), error));
@@ -137,16 +161,18 @@ int library_commit(Repo *repo, Arena *arena, Code *code, Error *error) {
                                           SNAPSHOT_SUBJECT "\n", (git_tree *)tree, parent != NULL,
                                           (git_commit *)parent),
                       error));
+    repo_give_back(repo);
     code->snapshot = text_copy(arena, git_oid_tostr_s(&id));
     return 0;
 }
 
 int library_set_ref(Repo *repo, const char *name, const char *commit, Error *error) {
-    TRY(library_open(repo, error));
+    TRY(library_open_for_work(repo, error));
     git_oid id;
     TRY(library_check(git_oid_fromstr(&id, commit), error));
     CLEANUP(free_reference) git_reference *reference = NULL;
     int result = git_reference_create(&reference, repo->library, name, &id, false, NULL);
+    repo_give_back(repo);
     return result == GIT_EEXISTS ? 0 : library_check(result, error);
 }
 

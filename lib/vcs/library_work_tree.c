@@ -6,8 +6,6 @@
 
 #include <git2.h>
 #include <git2/sys/repository.h>
-#include <stdlib.h>
-#include <string.h>
 
 static void free_index(git_index **index) {
     git_index_free(*index);
@@ -23,22 +21,6 @@ static void free_status(git_status_list **list) {
 
 static int decline(Error *error, const char *what) {
     return FAIL(error, ERROR_SYSTEM, "libgit2 is not used for %s", what);
-}
-
-static bool has_unseen_settings(void) {
-    return (getenv("GIT_CONFIG_GLOBAL") || getenv("GIT_CONFIG_SYSTEM") ||
-            getenv("GIT_CONFIG_COUNT") || getenv("GIT_CONFIG_PARAMETERS")) &&
-           repo_has_git_program();
-}
-
-/* libgit2 drops a "!name" rule that undoes a rule of another file. */
-static bool has_negated_rule(const Repo *repo, const char *path) {
-    if (!text_equal(path_name(path), ".gitignore")) {
-        return false;
-    }
-    SCOPED_ARENA(scratch);
-    const char *rules = file_read_text(&scratch, path_join(&scratch, repo->work_tree, path));
-    return rules && (rules[0] == '!' || strstr(rules, "\n!")) && repo_has_git_program();
 }
 
 static bool is_filtered(Repo *repo, const char *path) {
@@ -62,17 +44,18 @@ static int check_index_is_plain(Repo *repo, Error *error) {
         const git_index_entry *entry = git_index_get_byindex(index, i);
         if ((entry->flags & (GIT_INDEX_ENTRY_VALID | GIT_INDEX_ENTRY_STAGEMASK)) ||
             (entry->flags_extended & GIT_INDEX_ENTRY_EXTENDED_FLAGS) ||
-            entry->mode == GIT_FILEMODE_COMMIT || has_negated_rule(repo, entry->path)) {
-            return decline(error, "sparse checkouts, conflicts, submodules and negated rules");
+            entry->mode == GIT_FILEMODE_COMMIT) {
+            return decline(error, "sparse checkouts, conflicts and submodules");
         }
     }
     return 0;
 }
 
 int library_survey(Repo *repo, Arena *arena, TreeSurvey *survey, Error *error) {
-    if (library_is_slower(repo) || has_unseen_settings()) {
-        return decline(error, "a large work tree, or settings from the environment");
+    if (repo_has_git_program()) {
+        return decline(error, "what is ignored, where git can decide it");
     }
+    TRY(library_open_for_work(repo, error));
     TRY(check_index_is_plain(repo, error));
     git_status_options options = {.version = GIT_STATUS_OPTIONS_VERSION,
                                   .flags = GIT_STATUS_OPT_INCLUDE_UNTRACKED |
@@ -85,9 +68,6 @@ int library_survey(Repo *repo, Arena *arena, TreeSurvey *survey, Error *error) {
         survey->staged |= entry->head_to_index != NULL;
         if (entry->index_to_workdir) {
             const char *path = text_copy(arena, entry->index_to_workdir->new_file.path);
-            if (has_negated_rule(repo, path)) {
-                return decline(error, "negated rules");
-            }
             StringList *kind =
                 entry->status & GIT_STATUS_WT_NEW ? &survey->untracked : &survey->edited;
             LIST_ADD(arena, kind, path);
@@ -188,24 +168,23 @@ static int graft(Repo *repo, Arena *arena, const StringList *paths, git_oid *id,
 /* A sparse checkout may have its attributes only in the index. */
 static bool may_graft(const Repo *repo, const TreeSurvey *survey) {
     SCOPED_ARENA(scratch);
-    return !survey->staged && survey->submodules.count == 0 && library_is_slower(repo) &&
-           !has_unseen_settings() &&
+    return !survey->staged && survey->submodules.count == 0 &&
            !file_exists(path_join(&scratch, repo->git_dir, "info/sparse-checkout"));
 }
 
 int library_write_tree(Repo *repo, Arena *arena, const TreeEdits *edits, const char **tree,
                        Error *error) {
-    const TreeSurvey *survey = edits->survey;
-    if (survey->by_program && !may_graft(repo, survey)) {
-        return decline(error, "this index");
-    }
-    TRY(library_open(repo, error));
+    TRY(library_open_for_work(repo, error));
     git_oid id;
-    if (survey->by_program) {
+    if (!library_is_slower(repo)) {
+        TRY(check_index_is_plain(repo, error));
+        TRY(write_index(repo, &edits->paths, &id, error));
+    } else if (may_graft(repo, edits->survey)) {
         TRY(graft(repo, arena, &edits->paths, &id, error));
     } else {
-        TRY(write_index(repo, &edits->paths, &id, error));
+        return decline(error, "a large index");
     }
+    repo_give_back(repo);
     *tree = text_copy(arena, git_oid_tostr_s(&id));
     return 0;
 }

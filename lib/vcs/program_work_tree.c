@@ -62,7 +62,7 @@ static void *read_status(void *context) {
 
 /* Much of `git status` keeps only one core busy, so the index is listed meanwhile. */
 int program_survey(Repo *repo, Arena *arena, TreeSurvey *survey, Error *error) {
-    *survey = (TreeSurvey){.by_program = true};
+    *survey = (TreeSurvey){0};
     StatusCall status = {repo};
     pthread_t thread;
     errno = pthread_create(&thread, NULL, read_status, &status);
@@ -108,7 +108,7 @@ static int copy_index(const Repo *repo, const char *copy, Error *error) {
 
 static int update_index(const Repo *repo, const char *index, const char *const *words,
                         const StringList *input, Error *error) {
-    GitCall call = {words, .index = index, .input = input};
+    GitCall call = {words, .index = index, .input = input, .writes = true};
     return input->count > 0 ? repo_git(repo, call, error) : 0;
 }
 
@@ -140,6 +140,6 @@ int program_write_tree(Repo *repo, Arena *arena, const TreeEdits *edits, const c
                      WORDS("update-index", "--add", "--remove", "--replace", "-z", "--stdin"),
                      &present, error));
     TRY(update_index(repo, index, WORDS("update-index", "-z", "--index-info"), &links, error));
-    GitCall write = {WORDS("write-tree", "--missing-ok"), .index = index};
+    GitCall write = {WORDS("write-tree", "--missing-ok"), .index = index, .writes = true};
     return repo_git_line(repo, arena, write, tree, error);
 }

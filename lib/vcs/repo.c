@@ -9,6 +9,7 @@
 
 #include <git2.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* The folder that a file such as .git or commondir points to. */
 static const char *follow(Arena *arena, const char *folder, const char *name, const char *prefix) {
@@ -104,9 +105,36 @@ void vcs_close(Repo **repo) {
             git_repository_free((*repo)->library);
             git_libgit2_shutdown();
         }
+        conversation_end(&(*repo)->differ);
         arena_release(&(*repo)->arena);
         free(*repo);
         *repo = NULL;
+    }
+}
+
+static WalkStep give_back(void *context, const WalkEntry *entry, Error *error) {
+    (void)context;
+    (void)error;
+    if (entry->status.st_uid == 0) {
+        file_give_to_folder_owner(entry->path);
+    }
+    return WALK_ON;
+}
+
+void repo_give_back(const Repo *repo) {
+    struct stat status;
+    if (geteuid() != 0 || stat(repo->common_dir, &status) < 0 || status.st_uid == 0) {
+        return;
+    }
+    SCOPED_ARENA(scratch);
+    for (const char *const *name = WORDS("objects", "refs", "reftable", "logs", "lfs"); *name;
+         name++) {
+        const char *folder = path_join(&scratch, repo->common_dir, *name);
+        Error ignored;
+        if (lstat(folder, &status) == 0 && S_ISDIR(status.st_mode)) {
+            file_give_to_folder_owner(folder);
+            folder_walk(folder, give_back, NULL, &ignored);
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 #ifndef VCS_REPO_H
 #define VCS_REPO_H
 
+#include "base/process.h"
 #include "vcs/vcs.h"
 
 #include <sys/stat.h>
@@ -23,6 +24,7 @@ struct Repo {
 
     struct git_repository *library; /* NULL until first needed */
     bool library_refused;
+    Conversation differ; /* one git for all the patches of an export */
 
     GitlinkList unkept; /* states of submodules that captures named, by absolute path */
 };
@@ -32,6 +34,9 @@ Repo *repo_open_at(const char *folder);
 /* A repository known only by its git directory, or NULL. */
 Repo *repo_open_storage(const char *git_dir);
 #define SCOPED_REPO CLEANUP(vcs_close)
+
+/* After writing objects or refs: those that root made go to the repository's owner. */
+void repo_give_back(const Repo *repo);
 
 /* Whether the work tree has this path. What lies beyond a link to a folder is not in it. */
 bool repo_holds_path(const Repo *repo, const char *path, struct stat *status);

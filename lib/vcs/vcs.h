@@ -43,7 +43,8 @@ int vcs_diff(Repo *repo, const char *from, const char *to, Buffer *patch, Error 
 int vcs_diff_to_read(Repo *repo, const char *from, const char *to, Buffer *patch, Error *error);
 int vcs_changed_paths(Repo *repo, Arena *arena, const char *from, const char *to, StringList *paths,
                       Error *error);
-/* The tree that a patch from vcs_diff makes of a commit. The two functions above accept it. */
+/* The tree that a patch from vcs_diff makes of a commit. The two functions above accept it;
+ * vcs_diff does not. */
 int vcs_apply(Repo *repo, Arena *arena, const char *commit, const char *patch, const char **tree,
               Error *error);
 /* Untracked files that are not ignored. */
