@@ -42,6 +42,7 @@ const Term help_environment[] = {
      "outside git, .benchbook/notebook.db in the nearest folder above that has one, else here"},
     {"BENCHBOOK_LOCK_WAIT", "How long to wait for another writer of the notebook (default 30s)"},
     {"BENCHBOOK_CACHE_LIMIT", "How much room the checkouts of older code may take (default 5GiB)"},
+    {"BENCHBOOK_COUNTERS", "With the value off, hardware counters are never asked for"},
     {"NO_COLOR", "Switches colour off"},
     {"COLUMNS", "The width that text is fitted to, in place of the terminal's"},
     {"XDG_CACHE_HOME", "Holds benchbook/, where older code is checked out and built"},

@@ -3,16 +3,15 @@
 #ifndef CLI_OUTPUT_H
 #define CLI_OUTPUT_H
 
+#include "base/replacement.h"
 #include "base/text.h"
 #include <stdio.h>
 
 typedef struct {
     Arena *arena;
-    const char *path;  /* NULL for standard output */
-    FILE *stream;      /* NULL until opened */
-    const char *draft; /* the file that is being written, to be renamed to `target` */
-    const char *target;
-    bool spooled; /* the stream is a nameless file, to be copied into `path` */
+    const char *path;     /* NULL for standard output */
+    FILE *stream;         /* NULL until opened */
+    FileReplacement file; /* of a regular file, which then owns the stream */
 } Output;
 
 /* Refuses a path that cannot be written, or that is the notebook. NULL and "-" are standard output.

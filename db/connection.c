@@ -41,6 +41,12 @@ void notebook_set_error(Notebook *notebook, Error *error) {
     int code = sqlite3_errcode(notebook->sqlite) & 0xff;
     const char *cause = sqlite3_errmsg(notebook->sqlite);
     notebook->was_busy = code == SQLITE_BUSY;
+    if (notebook_file_has_moved(notebook)) {
+        error_set(error, ERROR_SYSTEM, "the notebook %s was moved or deleted while in use",
+                  notebook->path);
+        error_set_hint(error, "if you renamed its folder, go on from the new one");
+        return;
+    }
     switch (code) {
     case SQLITE_BUSY:
         error_set(error, ERROR_SYSTEM, "the notebook %s stayed locked by another program for %s",

@@ -39,7 +39,8 @@ bool db_looks_like_database(const void *bytes, size_t length) {
 
 int db_check_integrity(Notebook *notebook, Arena *arena, StringList *problems, Error *error) {
     return sql_texts(notebook, arena,
-                     "SELECT * FROM pragma_integrity_check(20) WHERE integrity_check <> 'ok' "
+                     "SELECT * FROM (SELECT * FROM pragma_integrity_check "
+                     "WHERE integrity_check <> 'ok' LIMIT 20) "
                      "UNION ALL SELECT count(*) || ' row(s) of ' || \"table\" || "
                      "' refer to missing ' || parent FROM pragma_foreign_key_check "
                      "GROUP BY \"table\", parent",

@@ -121,7 +121,7 @@ static void compose(const Launch *launch, Buffer *message) {
     }
     request.has_nice = launch->has_nice;
     request.nice = launch->nice;
-    if (launch->counters) {
+    if (launch->counters && !text_equal(getenv("BENCHBOOK_COUNTERS"), "off")) {
         request.has_counters = true;
         request.counter_type = launch->counters->type;
         memcpy(request.counter_configs, launch->counters->configs, sizeof request.counter_configs);

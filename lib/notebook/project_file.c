@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/replacement.h"
 #include "import/benchmarks_file.h"
 
 int project_file_load(Project *project, FileBenchmarkList *benchmarks, Error *error) {
@@ -42,10 +43,10 @@ int project_file_store(Project *project, const FileBenchmarkList *benchmarks, Er
     SCOPED_BUFFER(text);
     benchmarks_file_write(benchmarks, &text);
     TRY(check_reads_back(&text, benchmarks, error));
-    const char *target = path_real(project->arena, path);
-    struct stat status;
-    mode_t mode = stat(path, &status) == 0 ? status.st_mode & ACCESSPERMS : 0666;
-    return file_write(target ? target : path, text.data, text.length, mode, error);
+    SCOPED_REPLACEMENT(file);
+    TRY(replacement_open(&file, path, error));
+    fputs(text.data, file.stream);
+    return replacement_commit(&file, error);
 }
 
 FileBenchmark *project_file_find(const FileBenchmarkList *benchmarks, const char *name) {

@@ -1,5 +1,6 @@
 #include "notebook/saving.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "measure/plan.h"
 #include "notebook/benchmarks.h"
@@ -8,7 +9,9 @@
 #include "notebook/input_sets.h"
 #include "notebook/project_file.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <sys/file.h>
 
 /* A named set lives in the notebook, so the file gets its members. */
 static int spell_out_input_set(Project *project, Definition *definition, Error *error) {
@@ -131,6 +134,9 @@ int benchmarks_save(Project *project, bool all, StringList *names, Error *error)
     FileBenchmarkList file;
     TRY(db_list_benchmarks(project->notebook, project->arena, &benchmarks, error));
     TRY(choose_names(project, &benchmarks, all, names, error));
+    /* Saves take turns. The lock is on the folder, since the file is replaced. */
+    SCOPED_FD int folder = open(project->root, O_RDONLY | O_CLOEXEC);
+    flock(folder, LOCK_EX);
     TRY(project_file_load(project, &file, error));
     EACH (name, names) {
         EACH (benchmark, &benchmarks) {

@@ -113,8 +113,8 @@ static void add_problems(Node *page, const Checkup *checkup, const Diagnosis *di
          "compare with a control (a hypothesis, or --against), not with an earlier run"},
         {!checkup->has_counters, "counters",
          "there are no hardware counters, so runs record no cycles or instructions",
-         "they need kernel.perf_event_paranoid at 2 or less, and in a virtual machine a virtual "
-         "PMU; "
+         "they need kernel.perf_event_paranoid at 2 or less, no filter against perf_event_open, no "
+         "BENCHBOOK_COUNTERS=off, and in a virtual machine a virtual PMU; "
          "`benchbook profile --with callgrind` counts instructions without them"},
         {checkup->namespaces.problem != NULL, "namespace",
          text_printf(arena, "%s, so code that names the work tree by its full path gets no control",

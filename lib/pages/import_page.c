@@ -25,8 +25,14 @@ static void write_merge(Node *page, const char *name, const Merge *merge) {
     add_count(page, &news, "added.others", "other record", summary->others);
     doc_field(page, "known", NULL, cell_count((double)summary->known));
     doc_field(page, "updated", NULL, cell_count((double)summary->updated));
-    doc_line(page, TONE_STRONG, "%s: %s%s", name, news.count ? "added " : "nothing new",
-             strings_join(arena, &news, ", "));
+    if (news.count > 0) {
+        doc_line(page, TONE_STRONG, "%s: added %s", name, strings_join(arena, &news, ", "));
+    } else if (summary->updated > 0) {
+        doc_line(page, TONE_STRONG, "%s: updated %zu record%s", name, summary->updated,
+                 text_plural(summary->updated));
+    } else {
+        doc_line(page, TONE_STRONG, "%s: nothing new", name);
+    }
     int64_t last_run = summary->first_run + (int64_t)summary->runs - 1;
     if (summary->runs > 1) {
         doc_line(page, TONE_PLAIN, "The new runs are %s to %s.",

@@ -109,6 +109,21 @@ static int open_counter(const LaunchRequest *request, int index) {
     return (int)syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
 }
 
+/* A filter on system calls may kill whoever asks for a counter, so a child asks first. */
+static bool may_ask_for_counters(const LaunchRequest *request) {
+    static int status = -1;
+    pid_t child = status < 0 ? fork() : -1;
+    if (child == 0) {
+        prctl(PR_SET_DUMPABLE, 0);
+        open_counter(request, 0);
+        _exit(EXIT_SUCCESS);
+    }
+    if (child > 0) {
+        waitpid(child, &status, 0);
+    }
+    return status == 0;
+}
+
 /* A counter that had to share the hardware saw only a part, and gives no figure. */
 static int64_t close_counter(int fd) {
     struct {
@@ -237,6 +252,7 @@ static LaunchReply run(const Job *job) {
     const LaunchRequest *request = &job->request;
     LaunchReply reply = {0};
     int counters[COUNTER_COUNT];
+    counters_missing |= request->has_counters && !may_ask_for_counters(request);
     for (int i = 0; i < COUNTER_COUNT; i++) {
         counters[i] = request->has_counters && !counters_missing ? open_counter(request, i) : -1;
     }
