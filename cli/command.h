@@ -44,7 +44,7 @@ typedef struct Context Context;
 
 enum {
     ANY_NUMBER = -1,
-    MOST_OPTION_TABLES = 5,
+    MOST_OPTION_TABLES = 7,
 };
 
 typedef struct {

@@ -55,11 +55,23 @@ const Option sampling_options[] = {
     {"work", 0, OPTION_VALUE, "AMOUNT", COMPLETE_NOTHING,
      "Work in one execution, for throughput (default: the input's bytes)"},
     {"unit", 0, OPTION_VALUE, "NAME", COMPLETE_NOTHING, "What --work counts (default: items)"},
+    {"metric", 0, OPTION_LIST, "NAME[:higher]=REGEX", COMPLETE_NOTHING,
+     "A figure in the output: the first group of an extended expression. Lower is better unless "
+     ":higher"},
     {"no-output-check", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING,
      "Do not compare the output before and after"},
     {"output-check", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING, "Forget --no-output-check"},
     {"label", 0, OPTION_VALUE, "TEXT", COMPLETE_NOTHING, "A name for the run, usable as a REF"},
     {"seed", 0, OPTION_VALUE, "N", COMPLETE_NOTHING, "Fix the order of the rounds"},
+    {0},
+};
+
+const Option criteria_options[] = {
+    {"judge", 0, OPTION_VALUE, "METRIC", COMPLETE_NOTHING,
+     "What the verdict is about: wall (the default), cpu, rss, instructions, size, size:PATH, "
+     "region:NAME, or a --metric"},
+    {"limit", 0, OPTION_LIST, "METRIC=PERCENT", COMPLETE_NOTHING,
+     "Another metric, which may get worse by no more than this in any case"},
     {0},
 };
 

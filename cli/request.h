@@ -6,9 +6,10 @@
 #include "session/request.h"
 
 extern const Option sampling_options[]; /* how often, on what, in which surroundings */
+extern const Option criteria_options[]; /* --judge and --limit */
 extern const Option control_options[];  /* --against, --at and --no-control */
 
-/* A command that has the second table names its benchmark with an operand. */
+/* A command that has the last table names its benchmark with an operand. */
 int request_read(Context *context, Request *request, Error *error);
 
 #endif

@@ -8,6 +8,8 @@ static const StoredField experiment_fields[] = {
     FIELD(Experiment, benchmark, TEXT),
     FIELD(Experiment, text, NAME),
     FIELD(Experiment, expect, NUMBER),
+    FIELD_AS(Experiment, criteria.judged, "metric", TEXT),
+    FIELD_AS(Experiment, criteria.limits, "limits", WORDS),
     FIELD(Experiment, before_id, ID),
     FIELD(Experiment, before_commit, TEXT),
     FIELD(Experiment, opened_at, NAME),

@@ -9,6 +9,7 @@ static const StoredField goal_fields[] = {
     FIELD(Goal, benchmark, NAME),
     FIELD(Goal, case_name, TEXT),
     CHOICE(Goal, kind, goal_kind_names),
+    FIELD(Goal, metric, TEXT),
     FIELD(Goal, target, NUMBER),
     FIELD(Goal, quantile, NUMBER),
     FIELD(Goal, unit, TEXT),

@@ -62,6 +62,9 @@ static const StoredField run_fields[] = {
     FIELD(Run, control_id, ID),
     FIELD(Run, repeats_id, ID),
     FIELD(Run, alpha, NUMBER),
+    FIELD_AS(Run, criteria.judged, "metric", TEXT),
+    FIELD_AS(Run, criteria.limits, "limits", WORDS),
+    FIELD(Run, simulator, TEXT),
     FIELD(Run, seed, NUMBER),
     {0},
 };
@@ -223,7 +226,9 @@ int run_rows_load(Notebook *notebook, Arena *arena, int64_t id, bool with_sample
     TRY(table_load_list(notebook, arena, &inputs, id, &loaded->inputs, error));
     TRY(table_load_list(notebook, arena, &warnings, id, &loaded->warnings, error));
     TRY(table_load_list(notebook, arena, &tools, id, &loaded->toolchain, error));
+    only = criteria_are_default(&loaded->criteria) ? only : NULL;
     TRY(load_cases(notebook, arena, with_samples, only, loaded, error));
+    run_share_executable_size(loaded);
     *run = loaded;
     return 0;
 }

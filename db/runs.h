@@ -36,7 +36,7 @@ typedef struct {
 
 typedef struct {
     bool with_samples;
-    const char *only_metric; /* NULL for every series */
+    const char *only_metric; /* NULL for every series, which a run with criteria always gets */
 } RunDetail;
 
 #define RUN_WITHOUT_SAMPLES ((RunDetail){0})

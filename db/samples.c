@@ -281,7 +281,8 @@ static int load_counters(Notebook *notebook, Arena *arena, CaseKey key, const ch
             Metric *metric = NEW(arena, Metric);
             *metric = *metric_of_counter(arena, name, unit);
             int better = enum_named(better_names, COUNT_OF(better_names), column_text(&row, 2));
-            metric->better = better < 0 ? BETTER_UNKNOWN : (Better)better;
+            metric->better =
+                better < 0 || better == BETTER_UNKNOWN ? metric->better : (Better)better;
             series = case_series_for(arena, item, metric);
         }
         series_add(arena, series, (int32_t)column_integer(&row, 3), column_number(&row, 4));

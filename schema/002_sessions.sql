@@ -9,7 +9,6 @@ CREATE TABLE sessions (
     uid           TEXT NOT NULL UNIQUE, -- random; from version 1, that of the reference side's run
     kind          TEXT NOT NULL -- what asked for it; version 1 did not tell a check from a run
                   CHECK (kind IN ('run', 'check', 'versus')),
-    metric        TEXT,    -- the one that is judged; NULL is 'wall'
     threshold     NUMERIC CHECK (threshold > 0), -- the least change that matters, as a fraction
     time_sliced   INTEGER, -- 1 when the sides of a round took turns
     layouts       INTEGER CHECK (layouts > 0), -- of each side's code; NULL if only as built
@@ -26,6 +25,9 @@ ALTER TABLE runs ADD stdout_to TEXT /* 'pipe', 'null' or a path; in version 1 al
 ALTER TABLE runs ADD build_ns NUMERIC /* how long its side took to build */;
 ALTER TABLE runs ADD files_read TEXT /* words: the snapshot's untracked files seen to be read */;
 ALTER TABLE runs ADD files_untracked TEXT /* words: all its untracked files; NULL if not known */;
+ALTER TABLE runs ADD metric TEXT /* the one that is judged; NULL is 'wall' */;
+ALTER TABLE runs ADD limits TEXT /* words, each METRIC=PERCENT */;
+ALTER TABLE runs ADD simulator TEXT /* that counted `instructions`; NULL for the hardware */;
 
 -- The compilers and interpreters that a run's build and command were seen to use.
 CREATE TABLE tools (

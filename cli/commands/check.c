@@ -59,7 +59,7 @@ static int run_check(Context *context, Error *error) {
 static const Option options[] = {
     {"all", .help = "Check every benchmark of the notebook and of benchbook.json"},
     {"max-slowdown", .kind = OPTION_VALUE, .value_name = "PERCENT",
-     .help = "How much more time a case may take (default 5%)"},
+     .help = "How much worse a case may get in the judged metric (default 5%)"},
     {"goals", .help = "Also fail when a goal is missed"},
     {0},
 };
@@ -71,14 +71,16 @@ const Command check_command = {
     .summary = "Fail when the code got slower: a gate for CI",
     .description =
         "Exits with 1 when a case is slower than the limit with its whole interval, when the "
-        "output changed, or with --goals when a goal is missed. Exits with 2 when there is nothing "
+        "output changed, when a --limit is exceeded, or with --goals when a goal is missed. Exits "
+        "with 2 when there is nothing "
         "to "
         "judge, so that is never a pass.\n\n"
         "With --against it first measures the work tree beside that code, until each case is "
         "clearly within or beyond the limit or the budget ends, and takes the options of run. "
         "Without, it judges the latest run against its control, else its experiment's \"before\", "
         "else the last run before it that was not discarded.",
-    .options = {options, drift_options, control_options, sampling_options, consent_options},
+    .options = {options, criteria_options, drift_options, control_options, sampling_options,
+                consent_options},
     .examples =
         (const Example[]){
             {"Is this branch slower than main?", "benchbook check --against main"},

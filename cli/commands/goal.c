@@ -79,7 +79,8 @@ const Command goal_command = {
     .summary = "Show, set or remove goals",
     .description =
         "TARGET is a speedup over the baseline (3x), a time (200ms), a rate (50MB/s, 1000items/s) "
-        "or a memory ceiling (64MiB). A new goal replaces one of the same kind, case and "
+        "or a memory ceiling (64MiB), or a value for any metric to reach (size=200KiB, rps=5000). "
+        "A speedup is of the judged metric. A new goal replaces one of the same kind, case and "
         "statistic; others stand beside it.\n\n"
         "A goal is met or not met only when the whole interval lies on one side of it. Otherwise "
         "it is too close to call.",

@@ -13,6 +13,9 @@ static int run_hypothesis(Context *context, Error *error) {
     if (expect) {
         TRY(quantity_parse_speedup("--expect", expect, &opening.experiment.expect, error));
     }
+    const char *judged = option_value(context, "judge");
+    opening.experiment.criteria =
+        (Criteria){text_is_empty(judged) ? NULL : judged, option_values(context, "limit")};
     TRY(experiment_open(context->project, option_value(context, "before"), &opening, error));
     return page_opening(context->project, context->page, &opening, error);
 }
@@ -22,6 +25,10 @@ static const Option options[] = {
     {"part", 0, OPTION_LIST, "WHAT:SPEEDUP",
      .help = "Predict by Amdahl's law: a fraction of the time, a function or a region, and what it "
              "gains. --expect overrides the result"},
+    {"judge", 0, OPTION_VALUE, "METRIC",
+     .help = "What this experiment is about, in place of the benchmark's metric"},
+    {"limit", 0, OPTION_LIST, "METRIC=PERCENT",
+     .help = "The hypothesis is refuted if this metric gets worse by more than this in any case"},
     {"before", 0, OPTION_VALUE, "REF", COMPLETE_REF,
      "The run to measure against, or a git revision that was never measured"},
     {0},
@@ -30,7 +37,7 @@ static const Option options[] = {
 const Command hypothesis_command = {
     .name = "hypothesis",
     .rank = 10,
-    .usage = "TEXT [--expect SPEEDUP] [--part WHAT:SPEEDUP]... [--before REF]",
+    .usage = "TEXT [--expect SPEEDUP] [OPTIONS]",
     .summary = "Write down what you think will be faster, and why",
     .description =
         "Opens an experiment, which the benchmark's next runs test. Its text and prediction cannot "
@@ -45,6 +52,8 @@ const Command hypothesis_command = {
              "benchbook hypothesis \"A hash table removes the linear search\" --expect 2x"},
             {"Predict from one part of the time",
              "benchbook hypothesis \"Parse in place\" --part 0.6:3x"},
+            {"Less memory, and hardly slower", "benchbook hypothesis \"Intern the names\" --judge "
+                                               "rss --expect 1.25x --limit wall=3%"},
             {"Test a change that is already committed",
              "benchbook hypothesis \"Fewer copies\" --before HEAD~1"},
             {0},

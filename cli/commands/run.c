@@ -103,7 +103,7 @@ const Command run_command = {
         "remembered.\n\n"
         "Under an open hypothesis, or with --against, the old code is built in a private copy "
         "and measured in the same shuffled rounds as the new, until the verdict is clear.",
-    .options = {sampling_options, control_options, options, consent_options},
+    .options = {sampling_options, criteria_options, control_options, options, consent_options},
     .examples = examples,
     .most_operands = ANY_NUMBER,
     .operand_completion = COMPLETE_BENCHMARK,

@@ -41,6 +41,11 @@ Summary case_wall_summary(const Case *item) {
     return case_summary(item, &built_in_metrics[METRIC_WALL]);
 }
 
+bool summary_is_exact(const Summary *summary, const Metric *metric) {
+    return metric_is_counted(metric) && summary->min == summary->max &&
+           summary->n >= (metric_is(metric, METRIC_SIZE) ? 1 : FEWEST_TO_BE_EXACT);
+}
+
 bool run_has_series(const Run *run, MetricOrigin origin) {
     size_t count = 0;
     EACH (item, &run->cases) {

@@ -6,11 +6,12 @@
 #include "model/series.h"
 #include "stats/summary.h"
 
-/* What runs are shown and judged by: wall time. */
+/* What a run is shown and judged by, unless its criteria say otherwise: wall time. */
 extern const Metric *const default_metric;
 
 enum {
-    PERCENTILE_COUNT = 5
+    PERCENTILE_COUNT = 5,
+    FEWEST_TO_BE_EXACT = 3, /* equal values */
 };
 
 extern const int percentiles[PERCENTILE_COUNT];
@@ -33,6 +34,8 @@ Summary series_summarise(Series *series);
 Distribution case_distribution(const Case *item, const Metric *metric);
 Summary case_summary(const Case *item, const Metric *metric);
 Summary case_wall_summary(const Case *item);
+/* Whether the values repeat exactly, so that they need no interval. */
+bool summary_is_exact(const Summary *summary, const Metric *metric);
 bool run_has_series(const Run *run, MetricOrigin origin);
 
 /* Records the case if it is noisy, unless `noise` has one already. */

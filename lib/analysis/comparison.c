@@ -1,5 +1,9 @@
 #include "analysis/comparison.h"
 
+enum {
+    MOST_OTHER_METRICS = 32 /* an imported file can have thousands of counters */
+};
+
 bool runs_are_paired(const Run *left, const Run *right) {
     return left->session_id != 0 && left->session_id == right->session_id &&
            left->side != right->side;
@@ -98,6 +102,25 @@ static void match_by_name(Arena *arena, Arena *scratch, Comparison *comparison) 
     }
 }
 
+/* A simulator's counts and a processor's are not of the same thing. */
+static bool can_compare(const Comparison *comparison, const Metric *metric) {
+    return !metric_is(metric, METRIC_INSTRUCTIONS) ||
+           text_equal(comparison->before->simulator, comparison->after->simulator);
+}
+
+static void judge_limits(Arena *arena, Comparison *comparison) {
+    LimitList limits = criteria_limits(arena, &comparison->after->criteria);
+    EACH (limit, &limits) {
+        Method method = {comparison->controlled, comparison->alpha / (double)limits.count,
+                         comparison->drift.factor};
+        const Metric *metric = run_metric(arena, comparison->after, limit->metric);
+        CaseComparisonList cases =
+            can_compare(comparison, metric) ? comparison->cases : (CaseComparisonList){0};
+        LIST_ADD(arena, &comparison->limits,
+                 metric_change_of(arena, &cases, metric, method, limit->fraction));
+    }
+}
+
 static Comparison *match_and_judge(Arena *arena, const Run *before, const Run *after,
                                    const Metric *metric, bool controlled, Drift drift) {
     SCOPED_ARENA(scratch);
@@ -112,7 +135,14 @@ static Comparison *match_and_judge(Arena *arena, const Run *before, const Run *a
         match_by_name(arena, &scratch, comparison);
     }
     leave_out_changed_inputs(&scratch, comparison);
-    Overall overall = series_compare(&comparison->cases, (Method){controlled, alpha, drift.factor});
+    judge_limits(arena, comparison);
+    EACH (item, &comparison->cases) {
+        item->left_out = can_compare(comparison, metric) ? item->left_out : LEFT_OUT_SIMULATED;
+    }
+    Overall overall = series_compare(
+        &comparison->cases, (Method){controlled, alpha, comparison_drift_factor(comparison)});
+    comparison->gain = overall.gain;
+    comparison->exact = overall.exact;
     comparison->counted = overall.counted;
     comparison->speedup = overall.speedup;
     comparison->verdict = overall.verdict;
@@ -184,7 +214,8 @@ Comparison *comparison_new(Arena *arena, const Run *before, const Run *after, co
     check_what_changed(arena, comparison);
     /* A control cancels noise, so there it matters only when it kept the result from being clear.
      */
-    bool noise_matters = !controlled || !verdict_is_decided(comparison->verdict);
+    bool noise_matters =
+        metric_is_time(metric) && (!controlled || !verdict_is_decided(comparison->verdict));
     EACH (item, &comparison->cases) {
         comparison->before_failures += case_failures(item->before);
         comparison->after_failures += case_failures(item->after);
@@ -196,8 +227,14 @@ Comparison *comparison_new(Arena *arena, const Run *before, const Run *after, co
     return comparison;
 }
 
+double comparison_drift_factor(const Comparison *comparison) {
+    bool is_steady =
+        comparison->controlled || comparison->exact || !metric_drifts(comparison->metric);
+    return is_steady ? 1 : comparison->drift.factor;
+}
+
 Estimate comparison_allowing_drift(const Comparison *comparison, Estimate speedup) {
-    return comparison->controlled ? speedup : estimate_widen(speedup, comparison->drift.factor);
+    return estimate_widen(speedup, comparison_drift_factor(comparison));
 }
 
 const Run *comparison_tail_side(const Comparison *comparison) {
@@ -216,4 +253,70 @@ Overall comparison_in_metric(const Comparison *comparison, const Metric *metric)
     Method method = {comparison->controlled, comparison->alpha, .drift = 1, .overall_only = true};
     Overall overall = series_compare(&cases, method);
     return overall.counted == cases.count ? overall : (Overall){.speedup = {NAN, NAN, NAN}};
+}
+
+static bool is_worth_telling(const Metric *metric) {
+    if (metric->origin != ORIGIN_BUILT_IN) {
+        return metric->origin == ORIGIN_COUNTER && metric->better != BETTER_UNKNOWN;
+    }
+    return metric_is(metric, METRIC_WALL) || metric_is(metric, METRIC_CPU) ||
+           metric_is(metric, METRIC_MAX_RSS) || metric_is(metric, METRIC_INSTRUCTIONS) ||
+           metric_is(metric, METRIC_SIZE);
+}
+
+MetricChangeList comparison_other_metrics(Arena *arena, const Comparison *comparison) {
+    SCOPED_ARENA(scratch);
+    MetricChangeList changes = {0};
+    StringList asked = criteria_metrics(&scratch, &comparison->after->criteria);
+    StringList names = run_metric_names(&scratch, comparison->after);
+    /* They decide nothing, so they do not pay for the run's looks and attempts. */
+    Method method = {comparison->controlled, STATS_ALPHA, comparison->drift.factor};
+    size_t tried = 0;
+    for (size_t i = 0; i < names.count && tried < MOST_OTHER_METRICS; i++) {
+        if (strings_contain(&asked, names.items[i])) {
+            continue;
+        }
+        const Metric *metric = run_metric(arena, comparison->after, names.items[i]);
+        if (!is_worth_telling(metric) || !can_compare(comparison, metric)) {
+            continue;
+        }
+        tried++;
+        MetricChange change = metric_change_of(arena, &comparison->cases, metric, method, NAN);
+        if (change.overall.counted > 0) {
+            LIST_ADD(arena, &changes, change);
+        }
+    }
+    return changes;
+}
+
+static void add_cost(Arena *arena, MetricChangeList *costs, const MetricChange *change) {
+    MetricChange cost = *change;
+    cost.metric = metric_copy(arena, change->metric);
+    cost.cases = (CaseComparisonList){0};
+    if (change->worst) {
+        CaseComparison worst = *change->worst;
+        worst.name = text_copy(arena, worst.name);
+        worst.metric = cost.metric;
+        worst.before = worst.after = NULL;
+        LIST_ADD(arena, &cost.cases, worst);
+        cost.worst = cost.cases.items;
+    }
+    LIST_ADD(arena, costs, cost);
+}
+
+MetricChangeList comparison_costs(Arena *arena, const Comparison *comparison) {
+    SCOPED_ARENA(scratch);
+    MetricChangeList costs = {0};
+    MetricChangeList others = comparison_other_metrics(&scratch, comparison);
+    EACH (limit, &comparison->limits) {
+        if (limit->state != LIMIT_KEPT) {
+            add_cost(arena, &costs, limit);
+        }
+    }
+    EACH (other, &others) {
+        if (other->worst) {
+            add_cost(arena, &costs, other);
+        }
+    }
+    return costs;
 }

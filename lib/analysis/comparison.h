@@ -3,7 +3,7 @@
 #define ANALYSIS_COMPARISON_H
 
 #include "analysis/drift.h"
-#include "analysis/series_comparison.h"
+#include "analysis/metric_change.h"
 
 /* Another measurement of the same pair of code and definition, in the same experiment. */
 typedef struct {
@@ -17,6 +17,7 @@ typedef enum {
     WITHHELD_OUTPUT_CHANGED,
     WITHHELD_TAIL,         /* a typical round gains, but the total does not */
     WITHHELD_CONTRADICTED, /* by another attempt */
+    WITHHELD_LIMIT_UNJUDGED,
 } WithheldReason;
 
 /* Why an outcome is not what the interval alone gives. */
@@ -41,10 +42,13 @@ typedef struct {
     StringList only_after;
 
     Estimate speedup;   /* overall: geometric over the counted cases, not widened by drift */
+    Estimate gain;      /* as in CaseComparison */
     size_t rounds;      /* in which every counted case has a pair; with none, any case */
     double total_ratio; /* geometric over the cases' */
     Verdict verdict;
-    bool tail; /* the total disagrees with the interval */
+    bool tail;               /* the total disagrees with the interval */
+    bool exact;              /* in every counted case */
+    MetricChangeList limits; /* one for each in the criteria of `after` */
 
     /* What a reader should know before trusting it. */
     size_t before_failures;
@@ -84,6 +88,8 @@ Comparison *comparison_in_progress(Arena *arena, const Run *control, const Run *
                                    const Metric *metric);
 /* Sets nothing_changed if `after` is identical to this run, which must then outlive it. */
 void comparison_check_unchanged(Comparison *comparison, const Run *original);
+/* The factor that the judged metric must allow for: 1 with a control, or if it cannot drift. */
+double comparison_drift_factor(const Comparison *comparison);
 /* The interval that a verdict must hold for: for runs measured apart, widened by the drift. */
 Estimate comparison_allowing_drift(const Comparison *comparison, Estimate speedup);
 /* With a tail, the side on which a few bad executions weigh. */
@@ -91,5 +97,11 @@ const Run *comparison_tail_side(const Comparison *comparison);
 /* The counted cases in another metric: an overall speedup, unknown unless they all have it, and a
  * verdict that allows for no drift. */
 Overall comparison_in_metric(const Comparison *comparison, const Metric *metric);
+/* The metrics that are neither judged nor limited, where both sides have them and it is known which
+ * way is better. Regions are not among them. */
+MetricChangeList comparison_other_metrics(Arena *arena, const Comparison *comparison);
+/* The limits that are not kept, then the other metrics that clearly got worse in some case. Each
+ * has only its worst case, and points to neither run. */
+MetricChangeList comparison_costs(Arena *arena, const Comparison *comparison);
 
 #endif

@@ -34,7 +34,11 @@ void comparison_test_hypothesis(Comparison *comparison, double expect) {
         return;
     }
     comparison->outcome =
-        outcome_of(comparison_allowing_drift(comparison, comparison->speedup), expect);
+        outcome_of(comparison_allowing_drift(comparison, comparison->gain), expect);
+    LimitState limits = limits_state(&comparison->limits);
+    if (limits == LIMIT_EXCEEDED) {
+        comparison->outcome = OUTCOME_REFUTED;
+    }
     if (comparison->outcome != OUTCOME_CONFIRMED && comparison->outcome != OUTCOME_PARTIAL) {
         return;
     }
@@ -42,6 +46,8 @@ void comparison_test_hypothesis(Comparison *comparison, double expect) {
         withhold(comparison, WITHHELD_OUTPUT_CHANGED);
     } else if (comparison->tail && comparison->total_ratio <= SAME_WITHIN) {
         withhold(comparison, WITHHELD_TAIL);
+    } else if (limits == LIMIT_UNJUDGED) {
+        withhold(comparison, WITHHELD_LIMIT_UNJUDGED);
     }
 }
 
@@ -80,13 +86,13 @@ double comparison_rounds_needed(const Comparison *comparison) {
     bool open = comparison->outcome == OUTCOME_NONE
                     ? comparison->verdict == VERDICT_INCONCLUSIVE
                     : comparison->outcome == OUTCOME_INCONCLUSIVE && !comparison->withheld.reason;
-    if (!comparison->controlled || !open || comparison->counted == 0) {
+    if (!comparison->controlled || !open || comparison->counted == 0 || comparison->exact) {
         return NAN;
     }
     double alpha = next_alpha(comparison);
     double fewest = (double)stopping_fewest_rounds(alpha, comparison->counted);
     if (isnan(comparison->speedup.low)) {
-        return fewest;
+        return isnan(comparison->gain.low) ? fewest : NAN;
     }
     /* An interval narrows with the square root of the rounds. */
     double reach = log(comparison->speedup.high / comparison->speedup.low) / 2;

@@ -1,13 +1,13 @@
 #include "analysis/gate.h"
 
+static const GateResult results[] = {[LIMIT_KEPT] = GATE_PASSED,
+                                     [LIMIT_UNDECIDED] = GATE_UNDECIDED,
+                                     [LIMIT_UNJUDGED] = GATE_UNJUDGED,
+                                     [LIMIT_EXCEEDED] = GATE_FAILED};
+
 GateResult gate_judge_case(const Gate *gate, const Comparison *comparison,
                            const CaseComparison *item) {
-    Estimate speedup = comparison_allowing_drift(comparison, item->speedup);
-    double limit = 1 / (1 + gate->max_slowdown);
-    if (item->left_out || isnan(speedup.low) || isnan(speedup.high)) {
-        return GATE_UNJUDGED;
-    }
-    return speedup.high < limit ? GATE_FAILED : speedup.low >= limit ? GATE_PASSED : GATE_UNDECIDED;
+    return results[limit_state_of(item, comparison_drift_factor(comparison), gate->max_slowdown)];
 }
 
 static void note(Arena *arena, GateEntry *entry, GateReason reason) {
@@ -29,6 +29,11 @@ static void judge_cases(Arena *arena, const Gate *gate, GateEntry *entry) {
     for (GateResult result = GATE_FAILED; result > GATE_PASSED; result--) {
         if (names[result].count > 0) {
             note(arena, entry, (GateReason){REASON_CASES, result, names[result]});
+        }
+    }
+    EACH (limit, &comparison->limits) {
+        if (limit->state != LIMIT_KEPT) {
+            note(arena, entry, (GateReason){REASON_LIMIT, results[limit->state], .limit = limit});
         }
     }
     if (broken.count > 0) {

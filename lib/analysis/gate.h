@@ -24,6 +24,7 @@ typedef enum {
     REASON_UNFAITHFUL,
     REASON_OUTPUT_CHANGED,
     REASON_GOAL,
+    REASON_LIMIT,
 } GateReasonKind;
 
 /* Why an entry does not simply pass. */
@@ -32,6 +33,7 @@ typedef struct {
     GateResult result;
     StringList cases;
     const Goal *goal;
+    const MetricChange *limit;
 } GateReason;
 
 typedef struct {

@@ -20,9 +20,8 @@ static GoalStatus unjudged_for(const Goal *goal, GoalRemark remark, const Case *
     return status;
 }
 
-static GoalStatus status_of(const Goal *goal, Estimate figure) {
+static GoalStatus status_against(const Goal *goal, bool ceiling, Estimate figure) {
     double target = goal->target;
-    bool ceiling = is_ceiling(goal);
     bool met = ceiling ? figure.high <= target : figure.low >= target;
     bool missed = ceiling ? figure.low > target : figure.high < target;
     GoalStatus status = {*goal, GOAL_TOO_CLOSE, figure.value, figure.low, figure.high};
@@ -33,6 +32,10 @@ static GoalStatus status_of(const Goal *goal, Estimate figure) {
         status.remark = REMARK_MORE_SAMPLES;
     }
     return status;
+}
+
+static GoalStatus status_of(const Goal *goal, Estimate figure) {
+    return status_against(goal, is_ceiling(goal), figure);
 }
 
 static GoalStatus judge_speedup(const Goal *goal, const Progress *progress) {
@@ -64,6 +67,9 @@ static Estimate quantile_of(const Case *item, const Metric *metric, double quant
     SCOPED_ARENA(scratch);
     Series series = case_values(&scratch, item, metric->name);
     Summary summary = series_summarise(&series);
+    if (summary_is_exact(&summary, metric)) {
+        return (Estimate){summary.median, summary.median, summary.median};
+    }
     if (quantile != 0.5) {
         return series.values.count > 0 ? stats_quantile_interval(&series.values, quantile)
                                        : estimate_without_interval(NAN);
@@ -78,12 +84,21 @@ static Estimate quantile_of(const Case *item, const Metric *metric, double quant
     return range_known ? range : estimate_widen(range, drift_default().factor);
 }
 
-static GoalStatus judge_quantile(const Goal *goal, const Case *item) {
-    Estimate figure = quantile_of(item, metric_of(goal), goal->quantile);
-    if (!(figure.value > 0)) {
+bool goal_fits_metric(const Goal *goal, const Metric *metric) {
+    if (metric_is_time(metric)) {
+        return goal->kind == GOAL_TIME;
+    }
+    return goal->kind == GOAL_RATE ||
+           (goal->kind == GOAL_MEMORY && text_equal(metric->unit, UNIT_BYTES));
+}
+
+static GoalStatus judge_quantile(const Goal *goal, const Metric *metric, const Case *item) {
+    Estimate figure = quantile_of(item, metric, goal->quantile);
+    if (!goal_fits_metric(goal, metric) || isnan(figure.value) ||
+        (figure.value <= 0 && !metric_is_counted(metric))) {
         return unjudged_for(goal, REMARK_NO_VALUES, item);
     }
-    GoalStatus status = status_of(goal, figure);
+    GoalStatus status = status_against(goal, metric->better != BETTER_HIGHER, figure);
     if (status.state == GOAL_TOO_CLOSE && isnan(figure.low + figure.high)) {
         status.remark = REMARK_UNBOUNDED;
         status.figure = ceil(log(STATS_ALPHA / 2) / log(fmax(goal->quantile, 1 - goal->quantile)));
@@ -114,16 +129,19 @@ static bool is_worse(const GoalStatus *left, const GoalStatus *right) {
                                        : ranks[left->state] > ranks[right->state];
 }
 
-/* A ceiling on the whole benchmark is one on each of its cases. */
-static GoalStatus judge_ceiling(const Goal *goal, const Run *run) {
+/* A bound on the whole benchmark is one on each of its cases. */
+static GoalStatus judge_bound(const Goal *goal, const Run *run) {
+    SCOPED_ARENA(scratch);
+    const Metric *metric = goal->metric ? run_metric(&scratch, run, goal->metric) : metric_of(goal);
     GoalStatus worst = goal_unjudged(goal, REMARK_NO_CASE_TIMED);
     size_t judged = 0;
     EACH (item, &run->cases) {
         if (!applies_to(goal, item)) {
             continue;
         }
-        GoalStatus status =
-            goal->kind == GOAL_TIME ? judge_quantile(goal, item) : judge_highest(goal, item);
+        GoalStatus status = goal->metric || goal->kind == GOAL_TIME
+                                ? judge_quantile(goal, metric, item)
+                                : judge_highest(goal, item);
         status.case_name = item->name;
         worst = judged++ == 0 || is_worse(&status, &worst) ? status : worst;
     }
@@ -188,13 +206,18 @@ GoalStatus goal_judge(const Goal *goal, const Progress *progress) {
         return status;
     }
     if (goal->kind == GOAL_SPEEDUP) {
-        return judge_speedup(goal, progress);
+        GoalStatus status = judge_speedup(goal, progress);
+        status.needs_speed = metric_is(progress->metric, METRIC_WALL);
+        return status;
     }
-    return is_ceiling(goal) ? judge_ceiling(goal, run) : judge_rate(goal, run);
+    GoalStatus status =
+        goal->metric || is_ceiling(goal) ? judge_bound(goal, run) : judge_rate(goal, run);
+    status.needs_speed = !goal->metric && goal->kind != GOAL_MEMORY;
+    return status;
 }
 
 double goal_speedup_needed(const GoalStatus *status) {
-    return status->goal.kind != GOAL_MEMORY && status->remaining > 1 ? status->remaining : NAN;
+    return status->needs_speed && status->remaining > 1 ? status->remaining : NAN;
 }
 
 double goals_speedup_needed(const GoalStatusList *goals) {

@@ -42,6 +42,7 @@ typedef struct {
     double remaining;      /* the factor still to gain; 1 or less once the value is there */
     const char *case_name; /* of several cases, the one furthest from the goal */
     int64_t run_id;        /* that lacks the case, with REMARK_NO_SUCH_CASE */
+    bool needs_speed;      /* `remaining` is a factor of wall time */
     GoalRemark remark;
     const char *about;
     double figure;
@@ -57,6 +58,8 @@ GoalStatus goal_unjudged(const Goal *goal, GoalRemark remark);
 double goal_speedup_needed(const GoalStatus *status);
 /* The largest of those, or NaN. */
 double goals_speedup_needed(const GoalStatusList *goals);
+/* Whether the target of a goal that names its metric is in that metric's unit. */
+bool goal_fits_metric(const Goal *goal, const Metric *metric);
 /* Whether the case counts its work in the unit of this rate goal. */
 bool goal_fits_work(const Goal *goal, const Case *item);
 

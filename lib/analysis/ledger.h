@@ -19,7 +19,8 @@ typedef struct {
     const char *patch;  /* only for a page that shows it */
     bool patch_is_cut;  /* short, or left out, to keep the page small */
     NoteList notes;
-    bool before_baseline; /* its run is the baseline, or was recorded before it */
+    MetricChangeList costs; /* limits not kept, and what else got worse: each with its worst case */
+    bool before_baseline;   /* its run is the baseline, or was recorded before it */
 } LedgerEntry;
 
 typedef LIST(LedgerEntry) Ledger;
@@ -27,7 +28,7 @@ typedef LIST(LedgerEntry) Ledger;
 /* `comparison` is the experiment's, or NULL. Nothing in the entry points into it. */
 LedgerEntry ledger_entry(Arena *arena, const Experiment *experiment, const Comparison *comparison);
 
-/* The kept experiments since the baseline that have a speedup. */
+/* The kept experiments since the baseline that have a speedup in the benchmark's metric. */
 typedef struct {
     size_t count;
     size_t apart;    /* those measured without a control */
@@ -37,7 +38,7 @@ typedef struct {
     double geometric_mean;
 } KeptSteps;
 
-KeptSteps ledger_kept(const Ledger *ledger, const Run *baseline);
+KeptSteps ledger_kept(const Ledger *ledger, const Progress *progress);
 /* How many more average steps would give this speedup; NaN unless they clearly gain. */
 double kept_steps_needed(const KeptSteps *kept, double speedup);
 
@@ -60,8 +61,8 @@ typedef struct {
 
 typedef LIST(Level) LevelList;
 
-/* Of the experiments since the baseline that have a speedup. */
-LevelList ledger_levels(Arena *arena, const Ledger *ledger, const Run *baseline);
+/* Of the experiments since the baseline that have a speedup in the benchmark's metric. */
+LevelList ledger_levels(Arena *arena, const Ledger *ledger, const Progress *progress);
 /* The level at which a goal for the whole benchmark is met; NaN for any other. */
 double goal_level(const GoalStatus *status, const Progress *progress);
 

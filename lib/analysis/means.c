@@ -16,7 +16,9 @@ Means comparison_means(const Comparison *comparison) {
     }
     return (Means){mean_geometric(speedups.items, speedups.count),
                    mean_harmonic(speedups.items, speedups.count),
-                   total_before > 0 && total_after > 0 ? total_before / total_after : NAN};
+                   metric_is_time(comparison->metric) && total_before > 0 && total_after > 0
+                       ? total_before / total_after
+                       : NAN};
 }
 
 double throughput_rate(const Throughput *item) {

@@ -12,6 +12,7 @@ Step step_of(Arena *arena, const Comparison *comparison) {
                  comparison->output_changed,
                  comparison->total_ratio,
                  comparison->tail ? comparison_tail_side(comparison)->id : 0};
+    step.metric = metric_copy(arena, comparison->metric);
     step.cases.items = NEW_ARRAY(arena, CaseGain, comparison->counted);
     EACH (item, &comparison->cases) {
         if (!item->left_out) {
@@ -27,9 +28,10 @@ static bool is_at_baseline(const Progress *progress) {
            progress->baseline->id == progress->current->id;
 }
 
-Progress progress_start(const Run *baseline, const Run *current) {
-    Progress progress = {baseline, current, .speedup = estimate_without_interval(NAN),
-                         .drift.factor = 1};
+Progress progress_start(Arena *arena, const Run *baseline, const Run *current) {
+    Progress progress = {baseline, current,
+                         current ? run_judged_metric(arena, current) : default_metric,
+                         .speedup = estimate_without_interval(NAN), .drift.factor = 1};
     if (is_at_baseline(&progress)) {
         progress.unchanged = true;
         progress.speedup = estimate_without_interval(1);
@@ -52,6 +54,7 @@ void progress_compare(Arena *arena, Progress *progress, const Comparison *compar
         LIST_ADD(arena, &progress->steps, step);
     } else {
         progress->drift = comparison->drift;
+        progress->drift.factor = comparison_drift_factor(comparison);
     }
     /* A program can change outside the snapshot, so a clear difference overrules the record. */
     progress->unchanged = runs_are_identical(progress->baseline, progress->current) &&
@@ -92,6 +95,11 @@ static StringList chain_cases(Arena *arena, const StepList *steps, CaseGainList 
 }
 
 void progress_chain(Arena *arena, Progress *progress, const StepList *steps) {
+    EACH (step, steps) {
+        if (isnan(step->speedup.value)) {
+            return;
+        }
+    }
     StringList others = chain_cases(arena, steps, &progress->cases);
     if (progress->cases.count == 0) {
         return;
@@ -113,7 +121,19 @@ void progress_chain(Arena *arena, Progress *progress, const StepList *steps) {
     progress->verdict = verdict_of(progress->speedup);
 }
 
+static Estimate gain_in(const Comparison *comparison, const char *case_name) {
+    EACH (item, &comparison->cases) {
+        if (text_equal(item->name, case_name)) {
+            return item->gain;
+        }
+    }
+    return case_name ? estimate_without_interval(NAN) : comparison->gain;
+}
+
 Estimate progress_speedup(const Progress *progress, const char *case_name) {
+    if (progress->comparison) {
+        return gain_in(progress->comparison, case_name);
+    }
     if (!case_name || (is_at_baseline(progress) && run_find_case(progress->current, case_name))) {
         return progress->speedup;
     }
@@ -127,7 +147,8 @@ Estimate progress_speedup(const Progress *progress, const char *case_name) {
 
 bool progress_can_be_confirmed(const Progress *progress) {
     return (progress->basis == BASIS_CHAINED || progress->basis == BASIS_APART) &&
-           !progress->unchanged && progress->baseline->code.tree && progress->current->definition;
+           !(progress->comparison && progress->comparison->exact) && !progress->unchanged &&
+           progress->baseline->code.tree && progress->current->definition;
 }
 
 const Run *progress_side(const Progress *progress, bool is_baseline) {
@@ -138,15 +159,15 @@ const Run *progress_side(const Progress *progress, bool is_baseline) {
     return is_baseline ? progress->baseline : progress->current;
 }
 
-double progress_total_time(const Progress *progress, const Run *run, size_t *cases) {
+double progress_total(const Progress *progress, const Run *run, size_t *cases) {
     SCOPED_ARENA(scratch);
     double total = 0;
     *cases = 0;
     if (progress->comparison) {
         EACH (item, &progress->comparison->cases) {
-            const Summary *wall =
+            const Summary *side =
                 run == progress->comparison->before ? &item->before_summary : &item->after_summary;
-            total += item->left_out ? 0 : wall->median;
+            total += item->left_out ? 0 : side->median;
             *cases += !item->left_out;
         }
         return total;
@@ -156,8 +177,9 @@ double progress_total_time(const Progress *progress, const Run *run, size_t *cas
         map_put(&scratch, &counted, gain->name, 0);
     }
     EACH (item, &run->cases) {
-        double median = case_wall_summary(item).median;
-        if (median > 0 && (counted.count == 0 || map_find(&counted, item->name, NULL))) {
+        double median = case_summary(item, progress->metric).median;
+        bool is_known = metric_is_counted(progress->metric) ? !isnan(median) : median > 0;
+        if (is_known && (counted.count == 0 || map_find(&counted, item->name, NULL))) {
             total += median;
             ++*cases;
         }
@@ -165,21 +187,24 @@ double progress_total_time(const Progress *progress, const Run *run, size_t *cas
     return *cases > 0 ? total : NAN;
 }
 
-CaseTimesList progress_case_times(Arena *arena, const Progress *progress) {
+CaseMediansList progress_case_medians(Arena *arena, const Progress *progress) {
     SCOPED_ARENA(scratch);
-    CaseTimesList rows = {0};
+    CaseMediansList rows = {0};
     Map places = {0};
     const Run *baseline = progress_side(progress, true);
     const Run *current = progress_side(progress, false);
     EACH (item, &current->cases) {
         map_put(&scratch, &places, item->name, rows.count);
-        LIST_ADD(arena, &rows,
-                 (CaseTimes){item->name, NAN, case_wall_summary(item).median, {NAN, NAN, NAN}});
+        LIST_ADD(
+            arena, &rows,
+            (CaseMedians){
+                item->name, NAN, case_summary(item, progress->metric).median, {NAN, NAN, NAN}});
     }
     size_t place = 0;
     for (size_t i = 0; baseline && baseline != current && i < baseline->cases.count; i++) {
         if (rows.count > 0 && map_find(&places, baseline->cases.items[i].name, &place)) {
-            rows.items[place].baseline_ns = case_wall_summary(&baseline->cases.items[i]).median;
+            rows.items[place].baseline =
+                case_summary(&baseline->cases.items[i], progress->metric).median;
         }
     }
     EACH (gain, &progress->cases) {

@@ -21,6 +21,7 @@ typedef struct {
     double total_ratio;
     int64_t tail_id;    /* the run on which a tail weighs, or 0 */
     CaseGainList cases; /* those that count */
+    const Metric *metric;
 } Step;
 
 typedef LIST(Step) StepList;
@@ -37,6 +38,7 @@ extern const char *const basis_names[4]; /* the first is NULL */
 typedef struct {
     const Run *baseline; /* both have their samples; NULL when there is none */
     const Run *current;
+    const Metric *metric; /* that the current run is judged by */
     Basis basis;
     Estimate speedup; /* not widened by drift */
     Verdict verdict;
@@ -52,33 +54,33 @@ typedef struct {
 Step step_of(Arena *arena, const Comparison *comparison);
 
 /* With nothing compared yet. Either run may be NULL. */
-Progress progress_start(const Run *baseline, const Run *current);
+Progress progress_start(Arena *arena, const Run *baseline, const Run *current);
 /* From a run of the current code against a control of the baseline's, or from the two runs. */
 void progress_compare(Arena *arena, Progress *progress, const Comparison *comparison);
 /* From controlled steps that lead from the baseline to the current code. */
 void progress_chain(Arena *arena, Progress *progress, const StepList *steps);
 
-/* The speedup of one case, or with NULL of all; NaN when the case has none. */
+/* The speedup of one case, or with NULL of all, or else its gain; NaN when it has neither. */
 Estimate progress_speedup(const Progress *progress, const char *case_name);
 /* Whether a run against the baseline could replace a speedup measured apart or chained. */
 bool progress_can_be_confirmed(const Progress *progress);
 
-/* The run whose times stand for a side. Under a control, both are of the same rounds. */
+/* The run whose values stand for a side. Under a control, both are of the same rounds. */
 const Run *progress_side(const Progress *progress, bool is_baseline);
 /* Of one execution of each case that counts. `run` is one of the two sides. */
-double progress_total_time(const Progress *progress, const Run *run, size_t *cases);
+double progress_total(const Progress *progress, const Run *run, size_t *cases);
 
 typedef struct {
     const char *name;
-    double baseline_ns;
-    double current_ns;
+    double baseline;
+    double current;
     Estimate speedup;
-} CaseTimes;
+} CaseMedians;
 
-typedef LIST(CaseTimes) CaseTimesList;
+typedef LIST(CaseMedians) CaseMediansList;
 
 /* Each case of the current run, which must exist. */
-CaseTimesList progress_case_times(Arena *arena, const Progress *progress);
+CaseMediansList progress_case_medians(Arena *arena, const Progress *progress);
 
 #define INSTANT_NS 1e8
 

@@ -19,9 +19,14 @@ typedef struct {
 } Ratio;
 
 CaseComparison case_comparison_new(const Case *before, const Case *after, const Metric *metric) {
-    return (CaseComparison){
-        after->name,       before, after, metric, .speedup = {NAN, NAN, NAN}, .p = NAN,
-        .total_ratio = NAN};
+    return (CaseComparison){after->name,
+                            before,
+                            after,
+                            metric,
+                            .speedup = {NAN, NAN, NAN},
+                            .gain = {NAN, NAN, NAN},
+                            .p = NAN,
+                            .total_ratio = NAN};
 }
 
 static Ratio ratio_of(Arena *arena, const CaseComparison *item) {
@@ -43,7 +48,7 @@ static double summarise(CaseComparison *item, Ratio *ratio) {
         item->left_out = LEFT_OUT_SKIPPED;
     } else if (isnan(over.median) || isnan(under.median)) {
         item->left_out = LEFT_OUT_NO_SAMPLE;
-    } else if (over.median <= 0 || under.median <= 0) {
+    } else if ((over.median <= 0 || under.median <= 0) && !metric_is_counted(item->metric)) {
         item->left_out = LEFT_OUT_ZERO;
     }
     return over.median / under.median;
@@ -121,11 +126,13 @@ static Pairs pair_case(Arena *arena, CaseComparison *item, Method method) {
     Pairs pairs = pairs_with_room(arena, ratio.under.values.count);
     double over_total = 0;
     double under_total = 0;
+    size_t with_values = 0;
     for (size_t i = 0; i < ratio.under.values.count; i++) {
         int32_t round = series_round(&ratio.under, i);
         double over = series_value(&ratio.over, round);
         double under = ratio.under.values.items[i];
         double difference = log(over / under);
+        with_values += isnan(over) ? 0U : 1U;
         if (isfinite(difference)) {
             pairs_add(&pairs, round, difference);
             over_total += over;
@@ -136,7 +143,7 @@ static Pairs pair_case(Arena *arena, CaseComparison *item, Method method) {
     if (!method.overall_only) {
         summarise(item, &ratio);
     }
-    item->pairs = pairs.differences.count;
+    item->pairs = metric_is_counted(item->metric) ? with_values : pairs.differences.count;
     if (!item->left_out && item->pairs == 0) {
         item->left_out = LEFT_OUT_NO_PAIR;
     }
@@ -212,6 +219,123 @@ static void judge_paired(CaseComparisonList *cases, Method method, Overall *over
     overall->tail = overall->total_ratio < usual.low || overall->total_ratio > usual.high;
 }
 
+static bool has_no_ratio(const CaseComparison *item) {
+    return metric_is_counted(item->metric) &&
+           (item->before_summary.min <= 0 || item->after_summary.min <= 0);
+}
+
+/* `improvement` is in the metric's unit, and above zero for the better. */
+static double gain_of(const CaseComparison *item, double improvement) {
+    double share = improvement == 0 ? 0 : improvement / fabs(item->before_summary.median);
+    if (item->metric->better == BETTER_HIGHER) {
+        return share < -1 ? 0 : 1 + share;
+    }
+    return share >= 1 ? INFINITY : 1 / (1 - share);
+}
+
+static void judge_exact(CaseComparison *item) {
+    bool is_higher = item->metric->better == BETTER_HIGHER;
+    double over = is_higher ? item->after_summary.median : item->before_summary.median;
+    double under = is_higher ? item->before_summary.median : item->after_summary.median;
+    double gain = has_no_ratio(item) ? gain_of(item, over - under) : over / under;
+    item->gain = (Estimate){gain, gain, gain};
+    item->speedup =
+        has_no_ratio(item) && over != under ? estimate_without_interval(NAN) : item->gain;
+    item->verdict = verdict_of(item->gain);
+    item->p = NAN;
+}
+
+static Estimate improvement_of(const CaseComparison *item, Method method) {
+    SCOPED_ARENA(scratch);
+    Ratio ratio = ratio_of(&scratch, item);
+    if (!method.controlled) {
+        stats_sort(&ratio.over.values);
+        stats_sort(&ratio.under.values);
+        return unpaired_difference(&ratio.over.values, &ratio.under.values);
+    }
+    NumberList differences = {0};
+    for (size_t i = 0; i < ratio.under.values.count; i++) {
+        double over = series_value(&ratio.over, series_round(&ratio.under, i));
+        if (isfinite(over - ratio.under.values.items[i])) {
+            LIST_ADD(&scratch, &differences, over - ratio.under.values.items[i]);
+        }
+    }
+    return paired_estimate(&differences, method.alpha);
+}
+
+/* `method` has the case's own level. */
+static void judge_by_difference(CaseComparison *item, Method method) {
+    Estimate improvement = improvement_of(item, method);
+    item->gain = (Estimate){gain_of(item, improvement.value), gain_of(item, improvement.low),
+                            gain_of(item, improvement.high)};
+    item->speedup = estimate_without_interval(NAN);
+    item->verdict = method.controlled
+                        ? verdict_of(item->gain)
+                        : verdict_apart(item->gain, method.drift, item->p < STATS_ALPHA);
+}
+
+/* From the ends of the cases' own intervals. No factor weighs a case that has none against one that
+ * went the other way. */
+static void combine_cases(const CaseComparisonList *cases, Method method, Overall *overall) {
+    Estimate mean = {1, 1, 1};
+    Estimate allowing_drift = mean;
+    bool has_factor = true;
+    bool gains = false;
+    bool loses = false;
+    overall->rounds = 0;
+    EACH (item, cases) {
+        if (item->left_out) {
+            continue;
+        }
+        double drift = method.controlled || item->exact ? 1 : method.drift;
+        mean = estimate_times_root(mean, item->gain, overall->counted);
+        allowing_drift = estimate_times_root(allowing_drift, estimate_widen(item->gain, drift),
+                                             overall->counted);
+        has_factor &= !isnan(item->speedup.value);
+        gains |= item->verdict == VERDICT_FASTER;
+        loses |= item->verdict == VERDICT_SLOWER;
+        if (overall->rounds == 0 || item->pairs < overall->rounds) {
+            overall->rounds = item->pairs;
+        }
+    }
+    if (!has_factor && gains && loses) {
+        mean = allowing_drift = (Estimate){NAN, 0, INFINITY};
+    }
+    overall->gain = mean;
+    overall->speedup = has_factor ? mean : estimate_without_interval(NAN);
+    overall->total_ratio = NAN;
+    overall->verdict = verdict_of(allowing_drift);
+}
+
+/* Judges anew the cases for which an interval of ratios is needless, or impossible. */
+static void judge_counted(CaseComparisonList *cases, Method method, Overall *overall) {
+    Method of_case = method;
+    of_case.alpha /= (double)overall->counted;
+    size_t exact = 0;
+    size_t without_ratio = 0;
+    overall->gain = overall->speedup;
+    EACH (item, cases) {
+        item->gain = item->speedup;
+        if (item->left_out || method.overall_only) {
+            continue;
+        }
+        item->exact = summary_is_exact(&item->before_summary, item->metric) &&
+                      summary_is_exact(&item->after_summary, item->metric);
+        exact += item->exact;
+        without_ratio += has_no_ratio(item);
+        overall->tail &= metric_is_time(item->metric);
+        if (item->exact) {
+            judge_exact(item);
+        } else if (has_no_ratio(item)) {
+            judge_by_difference(item, of_case);
+        }
+    }
+    overall->exact = exact > 0 && exact == overall->counted;
+    if (overall->exact || without_ratio > 0 || (exact > 0 && !method.controlled)) {
+        combine_cases(cases, method, overall);
+    }
+}
+
 Overall series_compare(CaseComparisonList *cases, Method method) {
     Overall overall = {.speedup = estimate_without_interval(NAN), .total_ratio = NAN};
     if (method.controlled) {
@@ -219,5 +343,6 @@ Overall series_compare(CaseComparisonList *cases, Method method) {
     } else {
         judge_apart(cases, method, &overall);
     }
+    judge_counted(cases, method, &overall);
     return overall;
 }

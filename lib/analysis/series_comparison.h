@@ -13,8 +13,9 @@ typedef enum {
     LEFT_OUT_INPUT_CHANGED,
     LEFT_OUT_SKIPPED,
     LEFT_OUT_NO_SAMPLE, /* on one side */
-    LEFT_OUT_ZERO,      /* one side's median has no ratio */
+    LEFT_OUT_ZERO,      /* one side's median has no ratio, and the metric is not counted */
     LEFT_OUT_NO_PAIR,   /* no round succeeded on both sides */
+    LEFT_OUT_SIMULATED, /* on one side only */
 } LeftOut;
 
 /* One metric of a case that both sides have. Unknown figures are NaN. */
@@ -26,7 +27,11 @@ typedef struct {
     Summary before_summary;
     Summary after_summary;
     LeftOut left_out;
-    Estimate speedup;
+    Estimate speedup; /* unknown where a value is zero or negative */
+    /* What decides. It is the speedup, or else what the difference amounts to as a share of the
+     * median before: from 0 to infinity, both included. */
+    Estimate gain;
+    bool exact;         /* each side repeats one value */
     double p;           /* only for sides measured apart */
     Verdict verdict;    /* VERDICT_NONE when left out */
     size_t pairs;       /* only for controlled sides, like the next */
@@ -46,6 +51,8 @@ typedef struct {
 typedef struct {
     size_t counted;
     Estimate speedup;
+    Estimate gain;
+    bool exact;
     Verdict verdict;
     size_t rounds;
     double total_ratio;

@@ -16,6 +16,7 @@ Overview overview_of(Arena *arena, const Standing *standing) {
     return (Overview){text_copy(arena, standing->benchmark),
                       progress->baseline ? progress->baseline->id : 0,
                       progress->current ? progress->current->id : 0,
+                      metric_copy(arena, progress->metric),
                       progress->unchanged ? estimate_without_interval(1) : progress->speedup,
                       progress->unchanged ? BASIS_NONE : progress->basis,
                       progress->verdict,

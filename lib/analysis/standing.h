@@ -16,6 +16,7 @@ typedef struct {
     const char *benchmark;
     int64_t baseline_id;
     int64_t current_id;
+    const Metric *metric;
     Estimate speedup;
     Basis basis;
     Verdict verdict;

@@ -33,10 +33,23 @@ size_t stopping_last_look(void) {
 
 static bool case_is_settled(const CaseComparison *item, const StoppingAim *aim) {
     if (isnan(aim->max_slowdown)) {
-        return !isnan(item->speedup.low);
+        return !isnan(item->gain.low);
     }
-    double limit = 1 / (1 + aim->max_slowdown);
-    return item->speedup.high < limit || item->speedup.low >= limit;
+    LimitState state = limit_state_of(item, 1, aim->max_slowdown);
+    return state == LIMIT_KEPT || state == LIMIT_EXCEEDED;
+}
+
+/* A limit that has no interval could never be exceeded. Only a gate waits for more than that. */
+static bool limits_are_settled(const Comparison *comparison, const StoppingAim *aim) {
+    EACH (limit, &comparison->limits) {
+        StoppingAim own = {NAN, isnan(aim->max_slowdown) ? NAN : limit->limit};
+        EACH (item, &limit->cases) {
+            if (!item->left_out && !case_is_settled(item, &own)) {
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 static bool is_settled(const Comparison *comparison, const StoppingAim *aim) {
@@ -45,11 +58,27 @@ static bool is_settled(const Comparison *comparison, const StoppingAim *aim) {
             return false;
         }
     }
-    if (!isnan(aim->max_slowdown)) {
+    if (!limits_are_settled(comparison, aim)) {
+        return false;
+    }
+    if (!isnan(aim->max_slowdown) || comparison->exact) {
         return comparison->counted > 0;
     }
     return verdict_is_decided(comparison->verdict) &&
-           outcome_is_decided(outcome_of(comparison->speedup, aim->expect));
+           outcome_is_decided(outcome_of(comparison->gain, aim->expect));
+}
+
+bool stopping_is_exact(const Run *run, const Case *item) {
+    SCOPED_ARENA(scratch);
+    StringList names = criteria_metrics(&scratch, &run->criteria);
+    EACH (name, &names) {
+        const Metric *metric = run_metric(&scratch, run, *name);
+        Summary summary = case_summary(item, metric);
+        if (!summary_is_exact(&summary, metric)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 Look stopping_look(const Run *control, const Run *after, const Metric *metric,
@@ -57,5 +86,9 @@ Look stopping_look(const Run *control, const Run *after, const Metric *metric,
     SCOPED_ARENA(scratch);
     const Comparison *comparison = comparison_in_progress(&scratch, control, after, metric);
     Estimate speedup = comparison->speedup;
-    return (Look){speedup.value, speedup.low, speedup.high, is_settled(comparison, aim)};
+    bool exact = comparison->exact;
+    EACH (limit, &comparison->limits) {
+        exact &= limit->overall.exact;
+    }
+    return (Look){speedup.value, speedup.low, speedup.high, is_settled(comparison, aim), exact};
 }

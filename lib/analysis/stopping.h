@@ -24,8 +24,11 @@ typedef struct {
     double low;
     double high;
     bool settled; /* a run may stop here, if this is a look */
+    bool exact;   /* in the judged metric and every limit, so no round can add anything */
 } Look;
 
+/* Whether a lone case has one value in each metric of its run's criteria. */
+bool stopping_is_exact(const Run *run, const Case *item);
 /* Judges the rounds so far at after->alpha. */
 Look stopping_look(const Run *control, const Run *after, const Metric *metric,
                    const StoppingAim *aim);

@@ -67,6 +67,11 @@ Formatted format_count(double count) {
     return result;
 }
 
+Formatted format_figure(double figure) {
+    return fabs(figure) >= 1000 || figure == floor(figure) ? format_count(figure)
+                                                           : format_number(figure);
+}
+
 typedef struct {
     const char *name;
     double ns;
@@ -145,12 +150,20 @@ Formatted format_factor(double factor) {
     return isfinite(factor) ? formatted("%s×", factor_digits(factor, 2).text) : unknown;
 }
 
-Formatted format_speedup(double speedup) {
+static Formatted factor_or_loss(double speedup, const char *loss) {
     if (!isfinite(speedup) || speedup <= 0) {
         return unknown;
     }
     return 1 / speedup < 1.005 ? format_factor(speedup)
-                               : formatted("%s slower", format_factor(1 / speedup).text);
+                               : formatted("%s %s", format_factor(1 / speedup).text, loss);
+}
+
+Formatted format_speedup(double speedup) {
+    return factor_or_loss(speedup, "slower");
+}
+
+Formatted format_gain(double speedup) {
+    return factor_or_loss(speedup, "worse");
 }
 
 Formatted format_time_saved(double speedup) {

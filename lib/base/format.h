@@ -11,6 +11,8 @@ typedef struct {
 
 /* At least three significant digits: "1.46", "10.6", "142", "12345". */
 Formatted format_number(double number);
+/* Of no known kind: a count if it is whole or large, else a number. */
+Formatted format_figure(double figure);
 /* The shortest text that reads back as the same double. */
 Formatted format_exact(double number);
 Formatted format_count(double count);                       /* "1,234,567" */
@@ -21,6 +23,7 @@ Formatted format_rate(double per_second, const char *unit); /* "50.0 MB/s"; NULL
 Formatted format_percent(double fraction);                  /* "58%", "2.4%" */
 Formatted format_factor(double factor);                     /* "2.08×", "0.80×" */
 Formatted format_speedup(double speedup);                   /* "2.08×", "1.25× slower" */
+Formatted format_gain(double speedup);                      /* "2.08×", "1.25× worse" */
 Formatted format_time_saved(double speedup);                /* "23% less time", "25% more time" */
 /* The ends as factors, with a third decimal where two would hide which side of 1 an end is on. */
 Formatted format_interval(double low, double high); /* "1.98-2.17" */

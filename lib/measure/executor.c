@@ -248,8 +248,9 @@ int executor_execute(Executor *executor, Turn *turn, OutputSink output, Executio
         if (sample->exit > 0 && !sample->timed_out && turn->plan->ignored_exits[sample->exit]) {
             sample->failed = false;
         }
-        /* An execution that is traced, or whose output is wanted, is not a time anyway. */
-        if (result != TRACER_REPEAT && (!execution->suspended || output.take || tracer)) {
+        /* An execution that is traced, or run for its output, is not a time anyway. */
+        if (result != TRACER_REPEAT &&
+            (!execution->suspended || (output.take && !output.is_timed) || tracer)) {
             return 0;
         }
         tracer = NULL;

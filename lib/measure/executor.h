@@ -52,7 +52,8 @@ typedef struct {
     Launcher *helper; /* for hooks, so that their servers are not taken for a command's leftovers */
     bool hooks_left_running;
     Turn *turn;
-    bool could_not_start; /* the latest command never ran: its program, say, is not there */
+    bool could_not_start;   /* the latest command never ran: its program, say, is not there */
+    bool figure_is_missing; /* from its output, or unreadable */
     LIST(RegionsFile) regions_files;
     Buffer regions; /* what the latest execution reported */
 } Executor;

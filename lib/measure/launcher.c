@@ -19,9 +19,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-const Counters hardware_counters = {PERF_TYPE_HARDWARE,
-                                    {PERF_COUNT_HW_CPU_CYCLES, PERF_COUNT_HW_INSTRUCTIONS}};
-
 enum {
     LAST_WORDS_SIZE = 2000,
     LAST_WORDS_LINES = 12,
@@ -123,6 +120,7 @@ static void compose(const Launch *launch, Buffer *message) {
     request.nice = launch->nice;
     if (launch->counters && !text_equal(getenv("BENCHBOOK_COUNTERS"), "off")) {
         request.has_counters = true;
+        request.core_kinds = launch->counters->core_kinds;
         request.counter_type = launch->counters->type;
         memcpy(request.counter_configs, launch->counters->configs, sizeof request.counter_configs);
     }
@@ -351,10 +349,37 @@ const char *launcher_last_words(const Launcher *launcher, Arena *arena) {
     return strings_join(arena, &last, "\n");
 }
 
+Counters counters_found_in(const char *sources) {
+    static const char *const kinds[MOST_CORE_KINDS] = {"cpu_core", "cpu_atom", "cpu_lowpower"};
+    SCOPED_ARENA(scratch);
+    Counters counters = {
+        PERF_TYPE_HARDWARE, 0, {{PERF_COUNT_HW_CPU_CYCLES, PERF_COUNT_HW_INSTRUCTIONS}}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        const char *type =
+            file_read_text(&scratch, text_printf(&scratch, "%s/%s/type", sources, kinds[i]));
+        if (type) {
+            /* The upper half of a hardware event's number names the source that counts it. */
+            uint64_t source = (uint64_t)strtoul(type, NULL, 10) << 32U;
+            counters.configs[counters.core_kinds][0] = source | PERF_COUNT_HW_CPU_CYCLES;
+            counters.configs[counters.core_kinds++][1] = source | PERF_COUNT_HW_INSTRUCTIONS;
+        }
+    }
+    counters.core_kinds += counters.core_kinds == 0;
+    return counters;
+}
+
+const Counters *hardware_counters(void) {
+    static Counters counters;
+    if (counters.core_kinds == 0) {
+        counters = counters_found_in("/sys/bus/event_source/devices");
+    }
+    return &counters;
+}
+
 Launch launcher_idle_launch(Arena *arena) {
     Launch launch = {.program = path_find_program(arena, "true", NULL, "/"),
                      .folder = "/",
-                     .counters = &hardware_counters};
+                     .counters = hardware_counters()};
     LIST_ADD(arena, &launch.arguments, "true");
     return launch;
 }

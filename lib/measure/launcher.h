@@ -12,6 +12,7 @@ typedef struct {
     void (*take)(void *context, const char *bytes, size_t length);
     void *context;
     void (*restart)(void *context); /* forgets what it has taken; may be NULL */
+    bool is_timed;                  /* the execution is a sample all the same */
 } OutputSink;
 
 /* Called a few times a second while a command runs. */
@@ -20,13 +21,17 @@ typedef struct {
     void *context;
 } Ticker;
 
-/* Two events by perf_event_open's numbers, stored as a sample's cycles and instructions. */
+/* Two events by perf_event_open's numbers, stored as a sample's cycles and instructions. A hybrid
+ * CPU has them once for each kind of core, and they are added up. */
 typedef struct {
     uint32_t type;
-    uint64_t configs[2];
+    uint32_t core_kinds;
+    uint64_t configs[3][2];
 } Counters;
 
-extern const Counters hardware_counters;
+/* `sources` is the kernel's folder of event sources. */
+Counters counters_found_in(const char *sources);
+const Counters *hardware_counters(void);
 
 /* All but the first three members may be left zeroed. */
 typedef struct {

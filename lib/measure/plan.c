@@ -201,7 +201,9 @@ static const char *work_unit(const Definition *definition) {
 }
 
 void plan_describe(Arena *arena, const Plan *plan, Run *run) {
-    run->definition = plan->definition;
+    Definition *definition = NEW(arena, Definition);
+    *definition = definition_without_criteria(plan->definition);
+    run->definition = definition;
     const char *stdout_to = definition_get(plan->definition, SETTING_STDOUT);
     run->stdout_to = stdout_to ? stdout_to : "pipe";
     run->inputs = plan->inputs;

@@ -144,6 +144,12 @@ Series case_values(Arena *arena, const Case *item, const char *name) {
         if (user && system) {
             add_sums(arena, item, user, system, &values);
         }
+    } else if (metric_is(values.metric, METRIC_SIZE) && item->program_bytes > 0) {
+        EACH (sample, &item->samples) {
+            if (!sample->failed) {
+                series_add(arena, &values, sample->round, item->program_bytes);
+            }
+        }
     }
     return values;
 }

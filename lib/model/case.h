@@ -41,6 +41,7 @@ typedef struct {
     double work;           /* per execution */
     const char *work_unit; /* NULL is bytes */
     double tick_ns;        /* the clock's resolution where it is coarse, else NaN */
+    double program_bytes;  /* the size of its run's executable; not above 0 where unknown */
     const char *skipped;   /* why the source has no times for it */
     const char *output_sha256;
     OutputState output;

@@ -31,6 +31,9 @@ const SettingInfo settings[SETTING_COUNT] = {
     [SETTING_STDOUT] = {"stdout", SHAPE_SINGLE},
     [SETTING_WRITES] = {"writes", SHAPE_LIST},
     [SETTING_CARRY] = {"carry", SHAPE_LIST},
+    [SETTING_METRIC] = {"metric", SHAPE_LIST},
+    [SETTING_JUDGE] = {"judge", SHAPE_SINGLE},
+    [SETTING_LIMIT] = {"limit", SHAPE_LIST},
 };
 
 Setting setting_named(const char *name) {
@@ -63,10 +66,18 @@ const char *definition_stdout_file(const Definition *definition) {
     return text_equal(choice, "pipe") || text_equal(choice, "null") ? NULL : choice;
 }
 
+Definition definition_without_criteria(const Definition *definition) {
+    Definition rest = *definition;
+    rest.values[SETTING_JUDGE] = rest.values[SETTING_LIMIT] = (StringList){0};
+    return rest;
+}
+
 StringList definition_changes(Arena *arena, const Definition *before, const Definition *after) {
+    Definition old = definition_without_criteria(before);
+    Definition new = definition_without_criteria(after);
     StringList names = {0};
     for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
-        if (!strings_equal(&before->values[setting], &after->values[setting])) {
+        if (!strings_equal(&old.values[setting], &new.values[setting])) {
             LIST_ADD(arena, &names, settings[setting].name);
         }
     }
@@ -76,6 +87,10 @@ StringList definition_changes(Arena *arena, const Definition *before, const Defi
 bool definition_equal(const Definition *left, const Definition *right) {
     SCOPED_ARENA(scratch);
     return left && right ? definition_changes(&scratch, left, right).count == 0 : left == right;
+}
+
+bool definition_identical(const Definition *left, const Definition *right) {
+    return text_equal(definition_fingerprint(left).hex, definition_fingerprint(right).hex);
 }
 
 Digest definition_fingerprint(const Definition *definition) {

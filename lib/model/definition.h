@@ -32,6 +32,9 @@ typedef enum {
     SETTING_STDOUT, /* "pipe", "null" or a path; unset is "pipe" */
     SETTING_WRITES, /* paths, from the folder or absolute, like the next */
     SETTING_CARRY,
+    SETTING_METRIC, /* NAME[:higher]=REGEX */
+    SETTING_JUDGE,  /* this and the next are its criteria, which change nothing that runs */
+    SETTING_LIMIT,
     SETTING_COUNT,
 } Setting;
 
@@ -62,11 +65,15 @@ const char *definition_get(const Definition *definition, Setting setting);
 void definition_set(Arena *arena, Definition *definition, Setting setting, const char *value);
 /* The file that timed executions write to, or NULL. */
 const char *definition_stdout_file(const Definition *definition);
-/* The names of the settings that differ. */
+/* What is left of it in a run, which keeps its criteria apart. */
+Definition definition_without_criteria(const Definition *definition);
+/* The names of the settings that differ, criteria aside. */
 StringList definition_changes(Arena *arena, const Definition *before, const Definition *after);
-/* Either may be NULL. */
+/* Whether none does. Either may be NULL. */
 bool definition_equal(const Definition *left, const Definition *right);
-/* Equal for equal definitions, in every release. */
+/* Equal, and in their criteria too. */
+bool definition_identical(const Definition *left, const Definition *right);
+/* Equal for identical definitions, in every release. */
 Digest definition_fingerprint(const Definition *definition);
 /* Gives each variable that has only a name the value that `other` has for it, if any. */
 void definition_supply_env(Arena *arena, Definition *definition, const Definition *other);

@@ -2,6 +2,7 @@
 #ifndef MODEL_EXPERIMENT_H
 #define MODEL_EXPERIMENT_H
 
+#include "model/criteria.h"
 #include "model/provenance.h"
 
 /* One `--part` of a prediction by Amdahl's law. */
@@ -29,6 +30,7 @@ typedef struct {
     const char *text;
     double expect; /* NaN without a prediction */
     PartList parts;
+    Criteria criteria;         /* what it has in place of the benchmark's */
     int64_t before_id;         /* 0 until the first run follows, or when before_commit is set */
     const char *before_commit; /* a revision that was never measured */
     const char *opened_at;

@@ -66,6 +66,14 @@ static int parse_target(Arena *arena, const char *target, Goal *goal, Error *err
     }
     unit += strspn(unit, " ");
     Error other_kind;
+    if (goal->metric && !*unit) {
+        goal->kind = GOAL_RATE;
+        goal->target = number;
+        return 0;
+    }
+    if (goal->metric && quantity_size_unit(unit) == 0 && quantity_time_unit(unit) == 0) {
+        return refuse(target, "is not a time, a size or a bare number", error);
+    }
     if (strchr(unit, '/')) {
         return parse_rate(arena, target, number, unit, goal, error);
     }
@@ -101,7 +109,11 @@ int goal_parse_stat(const char *stat, double *quantile, Error *error) {
 int goal_parse(Arena *arena, const char *target, const char *stat, Goal *goal, Error *error) {
     goal->unit = NULL;
     goal->quantile = 0.5;
-    TRY(parse_target(arena, text_trim(arena, target), goal, error));
+    const char *sign = strrchr(target, '=');
+    bool is_named = sign && sign > target;
+    goal->metric =
+        is_named ? text_trim(arena, text_copy_part(arena, target, (size_t)(sign - target))) : NULL;
+    TRY(parse_target(arena, text_trim(arena, is_named ? sign + 1 : target), goal, error));
     if (!isnormal(goal->target)) {
         return refuse(target, "is out of range", error);
     }
@@ -130,7 +142,10 @@ static const char *in_best_unit(Arena *arena, double amount, const char *const *
     return best;
 }
 
-const char *goal_target_text(Arena *arena, const Goal *goal) {
+static const char *amount_text(Arena *arena, const Goal *goal) {
+    if (goal->kind == GOAL_RATE && goal->metric) {
+        return text_copy(arena, format_exact(goal->target).text);
+    }
     if (goal->kind == GOAL_SPEEDUP) {
         return text_printf(arena, "%sx", format_exact(goal->target).text);
     }
@@ -144,6 +159,11 @@ const char *goal_target_text(Arena *arena, const Goal *goal) {
     return goal->kind == GOAL_RATE ? text_printf(arena, "%s/s", size) : size;
 }
 
+const char *goal_target_text(Arena *arena, const Goal *goal) {
+    const char *amount = amount_text(arena, goal);
+    return goal->metric ? text_printf(arena, "%s=%s", goal->metric, amount) : amount;
+}
+
 const char *goal_stat_text(Arena *arena, const Goal *goal) {
     return goal->kind != GOAL_TIME || goal->quantile == 0.5
                ? NULL
@@ -151,7 +171,8 @@ const char *goal_stat_text(Arena *arena, const Goal *goal) {
 }
 
 bool goals_ask_the_same(const Goal *left, const Goal *right) {
-    return left->kind == right->kind && text_equal(left->case_name, right->case_name) &&
+    return left->kind == right->kind && text_equal(left->metric, right->metric) &&
+           text_equal(left->case_name, right->case_name) &&
            fabs(left->quantile - right->quantile) < 1e-12;
 }
 
@@ -162,8 +183,10 @@ const char *goal_target_shown(Arena *arena, const Goal *goal) {
 
 const char *goal_describe(Arena *arena, const Goal *goal) {
     const char *text = goal_target_shown(arena, goal);
-    if (goal->kind == GOAL_TIME) {
-        const char *stat = goal_stat_text(arena, goal);
+    const char *stat = goal_stat_text(arena, goal);
+    if (goal->metric) {
+        text = stat ? text_printf(arena, "%s at %s", text, stat) : text;
+    } else if (goal->kind == GOAL_TIME) {
         text = text_printf(arena, "%s under %s", stat ? stat : "median", text);
     } else if (goal->kind == GOAL_MEMORY) {
         text = text_printf(arena, "memory under %s", text);

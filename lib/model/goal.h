@@ -22,6 +22,8 @@ typedef struct {
     const char *benchmark;
     const char *case_name; /* NULL: the whole benchmark */
     GoalKind kind;
+    /* Named by the user. Then `kind` gives only the target's unit, and a rate is a bare number. */
+    const char *metric;
     double target;
     double quantile;  /* of the times that a time goal judges; 0.5 is the median */
     const char *unit; /* of a rate's work; NULL is bytes */
@@ -41,8 +43,8 @@ typedef struct {
 
 typedef LIST(BaselineMove) BaselineMoveList;
 
-/* Fills kind, target, quantile and unit from "3x", "200ms", "50MB/s", "1000items/s" or "64MiB",
- * and a `stat` such as "p95" (NULL is the median). */
+/* Fills kind, target, quantile and unit from "3x", "200ms", "50MB/s", "1000items/s", "64MiB" or
+ * "METRIC=VALUE", and a `stat` such as "p95" (NULL is the median). */
 int goal_parse(Arena *arena, const char *target, const char *stat, Goal *goal, Error *error);
 int goal_parse_stat(const char *stat, double *quantile, Error *error);
 /* Texts that goal_parse reads back exactly. The second is NULL for the median. */
@@ -52,7 +54,7 @@ const char *goal_stat_text(Arena *arena, const Goal *goal);
 const char *goal_target_shown(Arena *arena, const Goal *goal);
 /* "3×", "p95 under 200ms on big.txt". */
 const char *goal_describe(Arena *arena, const Goal *goal);
-/* Whether the one replaces the other: they have the same kind, case and statistic. */
+/* Whether the one replaces the other: they have the same kind, metric, case and statistic. */
 bool goals_ask_the_same(const Goal *left, const Goal *right);
 
 #endif

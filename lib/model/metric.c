@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-#define REGION_PREFIX "region:"
 #define COUNTER_PREFIX "counter:"
+#define RESULT_PREFIX "size:"
 
 const Metric built_in_metrics[BUILT_IN_COUNT] = {
     [METRIC_WALL] = {"wall", UNIT_NS, "wall_ns"},
@@ -19,6 +19,7 @@ const Metric built_in_metrics[BUILT_IN_COUNT] = {
     [METRIC_CYCLES] = {"cycles", NULL, "cycles"},
     [METRIC_INSTRUCTIONS] = {"instructions", NULL, "instructions"},
     [METRIC_CPU] = {"cpu", UNIT_NS, "cpu_ns"},
+    [METRIC_SIZE] = {"size", UNIT_BYTES, "size_bytes"},
 };
 
 const Metric *metric_built_in(const char *name) {
@@ -49,11 +50,69 @@ const Metric *metric_of_region(Arena *arena, const char *path) {
     return metric;
 }
 
-const Metric *metric_of_counter(Arena *arena, const char *key, const char *unit) {
+const Metric *metric_of_figure(Arena *arena, const char *key, const char *unit, Better better) {
     bool is_taken = metric_built_in(key) || text_starts_with(key, REGION_PREFIX) ||
                     text_starts_with(key, COUNTER_PREFIX);
     Metric *metric = metric_new(arena, ORIGIN_COUNTER, is_taken ? COUNTER_PREFIX : "", key);
     metric->unit = text_copy(arena, unit);
-    metric->better = BETTER_UNKNOWN;
+    metric->better = better;
     return metric;
+}
+
+/* Harnesses name a cost for each operation, or a rate, by its unit. */
+static Better direction_in_name(const char *name) {
+    if (text_ends_with(name, "/op")) {
+        return BETTER_LOWER;
+    }
+    bool is_rate = text_ends_with(name, "/s") || text_ends_with(name, "/sec") ||
+                   text_ends_with(name, "_per_second");
+    return is_rate ? BETTER_HIGHER : BETTER_UNKNOWN;
+}
+
+const Metric *metric_of_counter(Arena *arena, const char *key, const char *unit) {
+    return metric_of_figure(arena, key, unit, direction_in_name(key));
+}
+
+const Metric *metric_of_result(Arena *arena, const char *path) {
+    return metric_of_figure(arena, text_printf(arena, RESULT_PREFIX "%s", path), UNIT_BYTES,
+                            BETTER_LOWER);
+}
+
+const Metric *metric_copy(Arena *arena, const Metric *metric) {
+    if (metric->origin == ORIGIN_BUILT_IN) {
+        return metric;
+    }
+    Metric *copy = NEW(arena, Metric);
+    *copy = (Metric){text_copy(arena, metric->name),
+                     text_copy(arena, metric->unit),
+                     text_copy(arena, metric->key),
+                     text_copy(arena, metric->parent),
+                     metric->better,
+                     metric->origin};
+    return copy;
+}
+
+bool metric_is(const Metric *metric, BuiltIn built_in) {
+    return metric == &built_in_metrics[built_in];
+}
+
+bool metric_is_time(const Metric *metric) {
+    return text_equal(metric->unit, UNIT_NS);
+}
+
+bool metric_is_result_size(const Metric *metric) {
+    return text_starts_with(metric->name, RESULT_PREFIX);
+}
+
+bool metric_is_counted(const Metric *metric) {
+    return !metric_is_time(metric) && !metric_is(metric, METRIC_MAX_RSS);
+}
+
+bool metric_drifts(const Metric *metric) {
+    return !metric_is(metric, METRIC_MAX_RSS) && !metric_is(metric, METRIC_INSTRUCTIONS) &&
+           !metric_is(metric, METRIC_SIZE) && !metric_is_result_size(metric);
+}
+
+double metric_speedup_at_loss(const Metric *metric, double fraction) {
+    return metric->better == BETTER_HIGHER ? 1 - fraction : 1 / (1 + fraction);
 }

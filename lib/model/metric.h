@@ -4,8 +4,11 @@
 
 #include "base/arena.h"
 
+#include <stdbool.h>
+
 #define UNIT_NS "ns" /* of every time */
 #define UNIT_BYTES "bytes"
+#define REGION_PREFIX "region:"
 
 /* A region's key is its path from the outermost region: "solve;lookup". */
 enum {
@@ -47,6 +50,7 @@ typedef enum {
     METRIC_INSTRUCTIONS,
     METRIC_COUNT,              /* of those above, which are read off each execution */
     METRIC_CPU = METRIC_COUNT, /* derived: user + system */
+    METRIC_SIZE,               /* of the executable */
     BUILT_IN_COUNT,
 } BuiltIn;
 
@@ -63,5 +67,22 @@ const Metric *metric_built_in(const char *name);
 const Metric *metric_of_region(Arena *arena, const char *path);
 /* It goes by the tool's name for it, with "counter:" in front where that names something else. */
 const Metric *metric_of_counter(Arena *arena, const char *key, const char *unit);
+/* The same, for one whose direction is known. */
+const Metric *metric_of_figure(Arena *arena, const char *key, const char *unit, Better better);
+/* "size:PATH", of a file or folder that the command writes. */
+const Metric *metric_of_result(Arena *arena, const char *path);
+/* One that lasts as long as `arena`. */
+const Metric *metric_copy(Arena *arena, const Metric *metric);
+
+bool metric_is(const Metric *metric, BuiltIn built_in);
+bool metric_is_time(const Metric *metric);
+bool metric_is_result_size(const Metric *metric);
+/* Whether its values are counted, so that zero is a value and equal values are no coincidence. Not
+ * so a time or peak memory, which only a coarse clock or the size of a page makes equal. */
+bool metric_is_counted(const Metric *metric);
+/* Whether it moves with the machine's speed. A figure of unknown kind may. */
+bool metric_drifts(const Metric *metric);
+/* The speedup at which it has got worse by this fraction. */
+double metric_speedup_at_loss(const Metric *metric, double fraction);
 
 #endif

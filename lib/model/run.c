@@ -90,3 +90,57 @@ StringList runs_definition_changes(Arena *arena, const Run *before, const Run *a
 bool run_code_changed(const Run *run) {
     return warnings_have(&run->warnings, "code-changed");
 }
+
+void run_share_executable_size(Run *run) {
+    EACH (item, &run->cases) {
+        item->program_bytes = run->executable.bytes;
+    }
+}
+
+const Metric *run_metric(Arena *arena, const Run *run, const char *name) {
+    if (metric_built_in(name)) {
+        return metric_built_in(name);
+    }
+    EACH (item, &run->cases) {
+        const Series *series = case_series(item, name);
+        if (series) {
+            return series->metric;
+        }
+    }
+    return metric_copy(arena, &(Metric){name, .key = name, .origin = ORIGIN_COUNTER});
+}
+
+const Metric *run_judged_metric(Arena *arena, const Run *run) {
+    return run_metric(arena, run, criteria_judged(&run->criteria));
+}
+
+static void add_name(Arena *arena, Map *seen, StringList *names, const char *name) {
+    if (!map_find(seen, name, NULL)) {
+        map_put(arena, seen, name, 0);
+        LIST_ADD(arena, names, name);
+    }
+}
+
+StringList run_metric_names(Arena *arena, const Run *run) {
+    StringList names = {0};
+    Map seen = {0};
+    EACH (item, &run->cases) {
+        EACH (series, &item->series) {
+            add_name(arena, &seen, &names, series->metric->name);
+            if (metric_is(series->metric, METRIC_SYSTEM)) {
+                add_name(arena, &seen, &names, metric_name(METRIC_CPU));
+            }
+        }
+        if (item->program_bytes > 0) {
+            add_name(arena, &seen, &names, metric_name(METRIC_SIZE));
+        }
+    }
+    return names;
+}
+
+const Run *run_judged_by(Arena *arena, const Run *run, Criteria criteria) {
+    Run *copy = NEW(arena, Run);
+    *copy = *run;
+    copy->criteria = criteria;
+    return copy;
+}

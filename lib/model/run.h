@@ -4,7 +4,7 @@
 #define MODEL_RUN_H
 
 #include "model/case.h"
-#include "model/definition.h"
+#include "model/criteria.h"
 #include "model/provenance.h"
 #include "model/warning.h"
 
@@ -64,6 +64,8 @@ typedef struct {
     int64_t control_id;    /* the run of the reference side; 0 in that run itself */
     int64_t repeats_id;    /* for a control or --at: the run whose code was rebuilt */
     double alpha;          /* the level at which the pairing is judged, after all sharing */
+    Criteria criteria;     /* the same for all the sides of a session */
+    const char *simulator; /* that counted its instructions; NULL for the hardware */
     double seed;           /* of the order of rounds; a whole number below 2^53 */
 
     WarningList warnings; /* those found while measuring or importing */
@@ -91,5 +93,14 @@ bool run_code_changed(const Run *run);
 const char *run_stdout(const Run *run);
 /* The names of the settings that differ, between two runs that have definitions. */
 StringList runs_definition_changes(Arena *arena, const Run *before, const Run *after);
+/* Gives each case the size of the executable, once both are known. */
+void run_share_executable_size(Run *run);
+/* The metric of this name, as the run has it. One that it lacks has nothing but the name. */
+const Metric *run_metric(Arena *arena, const Run *run, const char *name);
+const Metric *run_judged_metric(Arena *arena, const Run *run);
+/* The names of the metrics that some case has values of. */
+StringList run_metric_names(Arena *arena, const Run *run);
+/* The same run and samples, under other criteria. */
+const Run *run_judged_by(Arena *arena, const Run *run, Criteria criteria);
 
 #endif

@@ -50,12 +50,21 @@ static int list_known(Project *project, KnownList *known, Error *error) {
         } else if (project_masks_to(project, same->benchmark.definition, &entry->definition)) {
             same->benchmark.file_fingerprint = benchmark.file_fingerprint;
         } else if (text_equal(same->benchmark.file_fingerprint, benchmark.file_fingerprint) &&
-                   !definition_equal(same->benchmark.definition, benchmark.definition)) {
+                   !definition_identical(same->benchmark.definition, benchmark.definition)) {
             same->shadows_file = true;
         } else {
             *same = (Known){benchmark, .from_file = true};
         }
     }
+    return 0;
+}
+
+int benchmark_find_definition(Project *project, const char *name, const Definition **definition,
+                              Error *error) {
+    KnownList known = {0};
+    TRY(list_known(project, &known, error));
+    const Known *found = find_known(&known, name);
+    *definition = found ? found->benchmark.definition : NULL;
     return 0;
 }
 

@@ -11,5 +11,8 @@ int benchmark_choose(Project *project, const char *name, const Amendment *amendm
                      const Run *repeated, Benchmark *chosen, Error *error);
 /* Every benchmark that can be run, from the notebook and from benchbook.json, sorted. */
 int benchmark_choose_all(Project *project, StringList *names, Error *error);
+/* What `run` would start from, or NULL. Nothing is asked or said. */
+int benchmark_find_definition(Project *project, const char *name, const Definition **definition,
+                              Error *error);
 
 #endif

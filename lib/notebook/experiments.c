@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "db/experiments.h"
 #include "notebook/benchmarks.h"
+#include "notebook/criteria_choice.h"
 #include "notebook/parts.h"
 #include "notebook/refs.h"
 #include "notebook/run_queries.h"
@@ -57,6 +58,31 @@ static int predict(Project *project, Experiment *experiment, Error *error) {
     return 0;
 }
 
+/* They cannot change afterwards, so a slip is caught now. Instructions can always be simulated. */
+static int check_criteria(Project *project, const Experiment *experiment, Error *error) {
+    const Criteria *criteria = &experiment->criteria;
+    TRY(criteria_check(criteria, error));
+    if (experiment->parts.count > 0 && criteria->judged &&
+        !criteria_are_default(&(Criteria){criteria->judged})) {
+        error_set(error, ERROR_USAGE, "--part predicts wall time, but --judge is %s",
+                  criteria->judged);
+        return FAIL_HINT(error, "give the prediction with --expect");
+    }
+    Run *before = NULL;
+    if (!criteria_are_default(criteria)) {
+        TRY(db_load_run(project->notebook, project->arena, experiment->before_id, RUN_WITH_SAMPLES,
+                        &before, error));
+    }
+    StringList names = criteria_metrics(project->arena, criteria);
+    for (size_t i = 0; before && i < names.count; i++) {
+        if (!text_equal(names.items[i], metric_name(METRIC_INSTRUCTIONS))) {
+            TRY(criteria_require_metric(project->arena, before, i == 0 ? "--judge" : "--limit",
+                                        names.items[i], error));
+        }
+    }
+    return 0;
+}
+
 static int store(Project *project, Experiment *experiment, Experiment **closed, Error *error) {
     Notebook *notebook = project->notebook;
     SCOPED_TRANSACTION(transaction);
@@ -78,6 +104,7 @@ int experiment_open(Project *project, const char *before_ref, Opening *opening, 
     TRY(before_choose(project, before_ref, &opening->before, error));
     experiment->benchmark = before->benchmark;
     experiment->before_id = before->run ? before->run->id : 0;
+    TRY(check_criteria(project, experiment, error));
     TRY(predict(project, experiment, error));
     if (before->is_revision) {
         experiment->before_commit = before->code.commit;

@@ -5,7 +5,7 @@
 #include "notebook/before.h"
 
 typedef struct {
-    Experiment experiment; /* the caller gives its text, its parts, and `expect` or NaN */
+    Experiment experiment; /* the caller gives its text, parts, criteria, and `expect` or NaN */
     Before before;
     Experiment *closed; /* the one that was open until now, or NULL */
 } Opening;

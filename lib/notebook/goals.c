@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "base/random.h"
 #include "db/goals.h"
+#include "notebook/criteria_choice.h"
 #include "notebook/current.h"
 #include "notebook/project_file.h"
 
@@ -34,7 +35,7 @@ int goals_in_force(Project *project, const char *benchmark, GoalList *goals, Err
 }
 
 static int check_work(const Goal *goal, const Case *item, Error *error) {
-    if (goal->kind != GOAL_RATE || item->skipped || goal_fits_work(goal, item)) {
+    if (goal->kind != GOAL_RATE || goal->metric || item->skipped || goal_fits_work(goal, item)) {
         return 0;
     }
     const char *unit = goal->unit ? goal->unit : "bytes";
@@ -46,6 +47,18 @@ static int check_work(const Goal *goal, const Case *item, Error *error) {
     }
     return FAIL_HINT(
         error, "say how much one execution does: benchbook run --work AMOUNT --unit %s", unit);
+}
+
+static int check_metric(Project *project, const Goal *goal, const Run *run, Error *error) {
+    TRY(criteria_require_metric(project->arena, run, "the goal", goal->metric, error));
+    const Metric *metric = run_metric(project->arena, run, goal->metric);
+    if (goal_fits_metric(goal, metric)) {
+        return 0;
+    }
+    error_set(error, ERROR_USAGE, "the goal %s is not in the unit of %s",
+              goal_describe(project->arena, goal), goal->metric);
+    return FAIL_HINT(error,
+                     metric_is_time(metric) ? "give a time, such as 200ms" : "give a bare number");
 }
 
 /* Catches a slip while the user is there to mend it. Before the first run, anything goes. */
@@ -60,6 +73,9 @@ static int check_fit(Project *project, const Goal *goal, Error *error) {
     TRY(current_run_load(project, project->arena, goal->benchmark, &run, error));
     if (!run) {
         return 0;
+    }
+    if (goal->metric) {
+        TRY(check_metric(project, goal, run, error));
     }
     if (goal->case_name) {
         const Case *item = NULL;
@@ -104,7 +120,8 @@ static int choose_goals(Project *project, const GoalList *goals, const GoalChoic
     }
     EACH (goal, goals) {
         if ((kind < 0 || (int)goal->kind == kind) &&
-            (!by_target || (goal->kind == wanted.kind && goal->target == wanted.target)) &&
+            (!by_target || (goal->kind == wanted.kind && text_equal(goal->metric, wanted.metric) &&
+                            goal->target == wanted.target)) &&
             (!stat || (goal->kind == GOAL_TIME && goal->quantile == wanted.quantile)) &&
             (!choice->case_name || text_equal(goal->case_name, choice->case_name))) {
             LIST_ADD(project->arena, chosen, *goal);

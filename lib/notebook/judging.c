@@ -49,8 +49,9 @@ static int find_drift(const Judge *judge, const Run *before, const Run *after, D
     }
     *drift = drift_default();
     /* Repeats on one machine say nothing of the way to another, or to a file from who knows where.
-     */
+     * Nor do their wall times say how another metric drifts. */
     if (runs_are_paired(before, after) || before->id == 0 || after->id == 0 ||
+        !criteria_are_default(&after->criteria) ||
         machine_changes(judge->arena, &before->machine, &after->machine).count > 0) {
         return 0;
     }
@@ -85,7 +86,8 @@ static int compare(const Judge *judge, const Run *before, const Run *after, Comp
                    Error *error) {
     Drift drift;
     TRY(find_drift(judge, before, after, &drift, error));
-    *comparison = comparison_new(judge->arena, before, after, default_metric, drift);
+    *comparison =
+        comparison_new(judge->arena, before, after, run_judged_metric(judge->arena, after), drift);
     return note_recorded_parameters(judge, *comparison, error);
 }
 
@@ -120,8 +122,8 @@ static int judge_alone(const Judge *judge, const Experiment *experiment, const R
     Run *before = NULL;
     int64_t before_id = reference_of(run, experiment);
     if (before_id != 0) {
-        TRY(db_load_run(judge->project->notebook, judge->arena, before_id, judge->detail, &before,
-                        error));
+        RunDetail detail = criteria_are_default(&run->criteria) ? judge->detail : RUN_WITH_SAMPLES;
+        TRY(db_load_run(judge->project->notebook, judge->arena, before_id, detail, &before, error));
     }
     if (!before) {
         return 0;
@@ -141,7 +143,8 @@ static int add_attempt(const Judge *judge, const Experiment *experiment, int64_t
     if (run && runs_are_attempts_at_one_change(run, comparison->after)) {
         TRY(judge_alone(&passing, experiment, run, &other, error));
     }
-    if (other && other->outcome != OUTCOME_NONE) {
+    if (other && other->outcome != OUTCOME_NONE &&
+        text_equal(other->metric->name, comparison->metric->name)) {
         comparison_add_attempt(judge->arena, comparison,
                                (Attempt){id, run->forgotten, other->outcome});
     }

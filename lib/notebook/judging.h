@@ -1,5 +1,5 @@
-/* Comparisons and outcomes, loaded from the notebook. All that is loaded goes into `arena`, so a
- * caller that judges many experiments can pass a scratch one.  */
+/* Comparisons and outcomes, loaded from the notebook, by the criteria of the later run. All that is
+ * loaded goes into `arena`, so a caller that judges many experiments can pass a scratch one.  */
 #ifndef NOTEBOOK_JUDGING_H
 #define NOTEBOOK_JUDGING_H
 
@@ -18,8 +18,8 @@ int judge_run(Project *project, Arena *arena, const Run *run, Comparison **compa
 /* The same, else against the previous run; else NULL. */
 int judge_latest(Project *project, const Run *run, Previous purpose, Comparison **comparison,
                  Error *error);
-/* As judge_run, for a row of a list: from wall times alone, and with the outcome that the run has
- * by itself, whatever other attempts gave. */
+/* As judge_run, for a row of a list: from no more than its criteria need, and with the outcome that
+ * the run has by itself, whatever other attempts gave. */
 int judge_run_alone(Project *project, Arena *arena, const Run *run, Comparison **comparison,
                     Error *error);
 /* The comparison of the experiment's latest run, whose outcome is the experiment's; NULL while

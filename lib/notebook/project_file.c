@@ -25,7 +25,7 @@ static int check_reads_back(const Buffer *text, const FileBenchmarkList *benchma
     TRY(benchmarks_file_read(&scratch, source, &read, error));
     EACH (benchmark, benchmarks) {
         const FileBenchmark *twin = project_file_find(&read, benchmark->name);
-        if (!twin || !definition_equal(&twin->definition, &benchmark->definition)) {
+        if (!twin || !definition_identical(&twin->definition, &benchmark->definition)) {
             error_set(error, ERROR_USAGE, "%s cannot be saved: it holds text that is not UTF-8",
                       benchmark->name);
             return FAIL_HINT(error, "rename the file that it names, or move the text to a script");

@@ -14,6 +14,9 @@ enum {
     ROOM_FOR_PATCHES = 512 * 1024,
 };
 
+/* Older experiments are judged from no more than their criteria need, which is much quicker. */
+static const size_t most_in_every_metric = 50;
+
 /* "words.c and the build". */
 static const char *describe_change(Project *project, const Run *before, const Run *after) {
     SCOPED_ARENA(scratch);
@@ -62,10 +65,11 @@ static int add_patch(Outgoing *outgoing, Arena *scratch, const Comparison *compa
 }
 
 static int load_entry(Project *project, const Experiment *experiment, ReportDetail detail,
-                      size_t *room_for_patches, LedgerEntry *entry, Error *error) {
+                      RunDetail samples, size_t *room_for_patches, LedgerEntry *entry,
+                      Error *error) {
     SCOPED_ARENA(scratch);
     Comparison *comparison = NULL;
-    TRY(judge_experiment(project, &scratch, experiment, RUN_WITH_TIMES, &comparison, error));
+    TRY(judge_experiment(project, &scratch, experiment, samples, &comparison, error));
     *entry = ledger_entry(project->arena, experiment, comparison);
     if (detail.notes) {
         TRY(db_list_notes(project->notebook, project->arena, 0, experiment->id, &entry->notes,
@@ -109,7 +113,10 @@ int report_load(Project *project, const char *benchmark, ReportDetail detail, Re
     /* Newest first, so that it is the oldest patches that find no room. */
     for (size_t i = experiments.count; i-- > 0;) {
         LedgerEntry *entry = &report->ledger.items[i];
-        TRY(load_entry(project, experiments.items[i], detail, &room_for_patches, entry, error));
+        RunDetail samples =
+            experiments.count - i <= most_in_every_metric ? RUN_WITH_SAMPLES : RUN_WITH_TIMES;
+        TRY(load_entry(project, experiments.items[i], detail, samples, &room_for_patches, entry,
+                       error));
         if (entry->step.controlled) {
             LIST_ADD(arena, &controlled, entry->step);
         }

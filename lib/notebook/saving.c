@@ -85,11 +85,11 @@ static int save_one(Project *project, const Benchmark *benchmark, FileBenchmarkL
     TRY(spell_out_input_set(project, &entry.definition, error));
     entry.definition = mask_secrets(project, &entry, saved);
     if (file_is_newer(benchmark, saved) &&
-        !definition_equal(&saved->definition, &entry.definition)) {
+        !definition_identical(&saved->definition, &entry.definition)) {
         project_say(project, "%s: kept the file's definition, which has changed since the last run",
                     entry.name);
         entry.definition = saved->definition;
-    } else if (!saved || !definition_equal(&saved->definition, &entry.definition)) {
+    } else if (!saved || !definition_identical(&saved->definition, &entry.definition)) {
         TRY(consent_require(project, benchmark->definition, error));
     }
     TRY(goals_in_force(project, entry.name, &entry.goals, error));

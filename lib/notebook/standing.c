@@ -4,16 +4,22 @@
 #include "analysis/stopping.h"
 #include "base/format.h"
 #include "db/pairings.h"
+#include "notebook/criteria_choice.h"
 #include "notebook/current.h"
 #include "notebook/goals.h"
 #include "notebook/judging.h"
 
-static int judge_step(Project *project, Arena *arena, int64_t id, Comparison **comparison,
-                      Error *error) {
+/* In the metric of the progress, whatever the run itself was judged by. */
+static int judge_step(Project *project, Arena *arena, const Progress *progress, int64_t id,
+                      Comparison **comparison, Error *error) {
     Run *run = NULL;
     *comparison = NULL;
     TRY(db_load_run(project->notebook, arena, id, RUN_WITH_SAMPLES, &run, error));
-    return run ? judge_run(project, arena, run, comparison, error) : 0;
+    if (!run) {
+        return 0;
+    }
+    run->criteria = progress->current->criteria;
+    return judge_run(project, arena, run, comparison, error);
 }
 
 static int follow_chain(Project *project, Arena *arena, const IdList *path, const StepList *known,
@@ -21,7 +27,9 @@ static int follow_chain(Project *project, Arena *arena, const IdList *path, cons
     SCOPED_ARENA(index_arena);
     Map index = {0};
     for (size_t i = 0; known && i < known->count; i++) {
-        map_put(&index_arena, &index, format_id('r', known->items[i].after_id).text, i);
+        if (text_equal(known->items[i].metric->name, progress->metric->name)) {
+            map_put(&index_arena, &index, format_id('r', known->items[i].after_id).text, i);
+        }
     }
     StepList steps = {0};
     EACH (id, path) {
@@ -32,7 +40,7 @@ static int follow_chain(Project *project, Arena *arena, const IdList *path, cons
             continue;
         }
         Comparison *comparison = NULL;
-        TRY(judge_step(project, &scratch, *id, &comparison, error));
+        TRY(judge_step(project, &scratch, progress, *id, &comparison, error));
         if (!comparison) {
             return 0;
         }
@@ -69,7 +77,7 @@ static int use_controlled_runs(Project *project, Arena *arena, const StepList *k
     }
     Comparison *comparison = NULL;
     if (path.count == 1) {
-        TRY(judge_step(project, arena, path.items[0], &comparison, error));
+        TRY(judge_step(project, arena, progress, path.items[0], &comparison, error));
     }
     if (comparison && comparison->counted > 0) {
         progress_compare(arena, progress, comparison);
@@ -87,7 +95,7 @@ static int load_progress(Project *project, Arena *arena, const char *benchmark, 
         TRY(db_load_run(project->notebook, arena, baseline_id, RUN_WITH_SAMPLES, &loaded, error));
         baseline = loaded;
     }
-    *progress = progress_start(baseline, current);
+    *progress = progress_start(arena, baseline, current);
     if (!baseline || !current || baseline == current) {
         return 0;
     }
@@ -168,6 +176,14 @@ static int warn_of_other_code(Project *project, const Run *current, Error *error
     return 0;
 }
 
+/* An experiment's own criteria are for that experiment only. */
+static int judge_as_benchmark(Project *project, Arena *arena, const Run **run, Error *error) {
+    Criteria criteria;
+    TRY(criteria_of_benchmark(project, (*run)->benchmark, &criteria, error));
+    *run = run_judged_by(arena, *run, criteria);
+    return 0;
+}
+
 int standing_load(Project *project, Arena *arena, const char *benchmark, const StepList *known,
                   Standing *standing, Error *error) {
     const Run *current = NULL;
@@ -175,6 +191,7 @@ int standing_load(Project *project, Arena *arena, const char *benchmark, const S
     standing->benchmark = benchmark;
     TRY(current_run_load(project, arena, benchmark, &current, error));
     if (current) {
+        TRY(judge_as_benchmark(project, arena, &current, error));
         TRY(warn_of_later_failure(project, current, error));
         TRY(warn_of_other_code(project, current, error));
     }
@@ -187,11 +204,14 @@ int standing_judge_goals(Project *project, const Run *run, GoalStatusList *statu
     const char *benchmark = run->benchmark;
     GoalList goals = {0};
     TRY(goals_in_force(project, benchmark, &goals, error));
+    if (goals.count > 0) {
+        TRY(judge_as_benchmark(project, project->arena, &run, error));
+    }
     bool needs_baseline = false;
     EACH (goal, &goals) {
         needs_baseline = needs_baseline || goal->kind == GOAL_SPEEDUP;
     }
-    Progress progress = progress_start(NULL, run);
+    Progress progress = progress_start(project->arena, NULL, run);
     if (needs_baseline) {
         TRY(load_progress(project, project->arena, benchmark, run, NULL, &progress, error));
     }

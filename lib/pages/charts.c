@@ -13,6 +13,12 @@ static Axis axis_of(const Metric *metric) {
     return (Axis){metric_label(metric), metric_cell_kind(metric)};
 }
 
+Axis gain_axis(Arena *arena, const Metric *metric) {
+    bool is_wall = metric_is(metric, METRIC_WALL);
+    return (Axis){is_wall ? "speedup" : text_printf(arena, "gain in %s", metric_label(metric)),
+                  CELL_FACTOR};
+}
+
 static ChartSeries values_of(Arena *arena, const char *name, const Case *item,
                              const Metric *metric) {
     return (ChartSeries){name, .values = case_values(arena, item, metric->name).values};
@@ -67,12 +73,15 @@ static void add_interval(Arena *arena, ChartSeries *series, const char *label, E
 
 static void add_speedups(Node *parent, const Comparison *comparison) {
     Arena *arena = doc_arena(parent);
-    Chart chart = {
-        CHART_INTERVALS, "Speedups with their intervals", {"speedup", CELL_FACTOR, true}};
+    Chart chart = {CHART_INTERVALS,
+                   metric_is_time(comparison->metric) ? "Speedups with their intervals"
+                                                      : "Gains with their intervals",
+                   gain_axis(arena, comparison->metric)};
+    chart.x.logarithmic = true;
     ChartSeries cases = {.name = "case"};
     ChartSeries overall = {.name = "overall", .tone = TONE_STRONG};
     EACH (item, &comparison->cases) {
-        if (!item->left_out && cases.points.count < MOST_INTERVAL_ROWS) {
+        if (item->speedup.value > 0 && cases.points.count < MOST_INTERVAL_ROWS) {
             add_interval(arena, &cases, item->name, item->speedup);
         }
     }
@@ -81,7 +90,11 @@ static void add_speedups(Node *parent, const Comparison *comparison) {
     if (!isnan(comparison->expect)) {
         LIST_ADD(arena, &chart.rules, (ChartRule){"predicted", comparison->expect, TONE_DOUBTFUL});
     }
-    add_chart(parent, chart, (ChartSeries[]){cases, overall}, comparison->counted > 1 ? 2 : 1);
+    if (cases.points.count == 0) {
+        return;
+    }
+    bool has_overall = comparison->counted > 1 && comparison->speedup.value > 0;
+    add_chart(parent, chart, (ChartSeries[]){cases, overall}, has_overall ? 2 : 1);
     say_how_many_charted(parent, comparison->counted, MOST_INTERVAL_ROWS);
 }
 

@@ -19,5 +19,7 @@ void comparison_case_charts(Node *page, const Comparison *comparison, size_t mos
 void run_charts(Node *page, const Run *run, const Metric *metric, size_t most_cases);
 /* For text and Markdown: each case's distribution. */
 void run_histograms(Node *page, const Run *run, const Metric *metric, size_t most_cases);
+/* For speedups in this metric. */
+Axis gain_axis(Arena *arena, const Metric *metric);
 
 #endif

@@ -4,6 +4,7 @@
 #include "pages/charts.h"
 #include "pages/comparison_sentences.h"
 #include "pages/means.h"
+#include "pages/metric_sections.h"
 #include "pages/part_sections.h"
 #include "pages/series_sections.h"
 #include "pages/wording.h"
@@ -73,9 +74,10 @@ static void add_keys(Node *page, const Comparison *comparison) {
     doc_field(page, "after_file", NULL, cell_text(after->source_name));
     doc_field(page, "controlled", NULL, cell_boolean(comparison->controlled));
     estimate_fields(page, "speedup", comparison->speedup);
-    doc_field(page, "verdict", NULL, cell_verdict(comparison->verdict));
+    doc_field(page, "verdict", NULL, cell_verdict(comparison->metric, comparison->verdict));
     doc_field(page, "outcome", NULL, cell_outcome(comparison->outcome));
-    doc_field(page, "withheld", NULL, cell_text(withheld_phrase(arena, &comparison->withheld)));
+    doc_field(page, "withheld", NULL,
+              cell_text(withheld_phrase(arena, comparison->metric, &comparison->withheld)));
     doc_field(page, "expect", NULL, cell_speedup(comparison->expect));
     doc_field(page, "attempt", NULL, cell_count((double)after->attempt));
     doc_field(page, "alpha", NULL, cell_number(comparison->alpha));
@@ -101,16 +103,19 @@ static void fill_program_row(const void *context, size_t row, Cell *cells) {
     *cells++ = cell_factor(item->speedup.low);
     *cells++ = cell_factor(item->speedup.high);
     *cells++ = cell_number(item->p);
-    *cells++ = cell_verdict(item->verdict);
+    *cells++ = cell_verdict(item->metric, item->verdict);
     *cells++ = cell_count(item->before_summary.n);
     *cells++ = cell_count(item->after_summary.n);
     *cells = cell_text(left_out_phrase(item->left_out));
 }
 
 static Node *add_program_table(Node *page, const Comparison *comparison) {
-    static const Column columns[] = {
-        {"name"}, {"before_ns"}, {"after_ns"}, {"speedup"}, {"low"},      {"high"},
-        {"p"},    {"verdict"},   {"before_n"}, {"after_n"}, {"left_out"},
+    Arena *arena = doc_arena(page);
+    const char *before = metric_key(arena, comparison->metric, "before");
+    const char *after = metric_key(arena, comparison->metric, "after");
+    const Column columns[] = {
+        {"name"}, {before},    {after},      {"speedup"}, {"low"},      {"high"},
+        {"p"},    {"verdict"}, {"before_n"}, {"after_n"}, {"left_out"},
     };
     Node *table = doc_table(page, "cases", columns, COUNT_OF(columns));
     doc_rows_from(table, comparison->cases.count, fill_program_row, comparison);
@@ -128,26 +133,26 @@ static void add_people_row(Node *table, Cell name, const CaseComparison *item) {
     Arena *arena = doc_arena(table);
     Cell blank = cell_text("");
     Cell verdict = item->left_out ? cell_toned(cell_text("left out"), TONE_FAINT)
-                                  : cell_verdict(item->verdict);
+                                  : cell_verdict(item->metric, item->verdict);
     doc_row(table,
             (Cell[]){
                 name,
                 item->before ? cell_of_metric(item->metric, item->before_summary.median) : blank,
                 item->after ? cell_of_metric(item->metric, item->after_summary.median) : blank,
-                cell_toned(cell_speedup(item->speedup.value), name.tone),
-                cell_speedup_interval(arena, item->speedup),
+                cell_toned(cell_speedup_in(item->metric, item->speedup.value), name.tone),
+                cell_speedup_interval(arena, item->metric, item->speedup),
                 verdict,
-                cell_formatted(arena, format_time_saved(item->speedup.value)),
+                cell_text(change_phrase(arena, item->metric, item->speedup.value)),
                 p_cell(arena, item->p),
             });
 }
 
 static void add_people_table(Node *page, const Comparison *comparison) {
-    static const Column columns[] = {
+    const Column columns[] = {
         {NULL, "case"},
         {NULL, "before", true},
         {NULL, "after", true},
-        {NULL, "speedup", true},
+        {NULL, metric_is_time(comparison->metric) ? "speedup" : "gain", true},
         {NULL, "interval", true, true},
         {NULL, "verdict"},
         {NULL, "change", true, true},
@@ -156,27 +161,25 @@ static void add_people_table(Node *page, const Comparison *comparison) {
     if (!doc_wants(page, AUDIENCE_PEOPLE) || comparison->cases.count == 0) {
         return;
     }
+    judged_metric_line(page, comparison->after, comparison->metric);
     Node *table = doc_table(page, NULL, columns, COUNT_OF(columns));
     EACH (item, &comparison->cases) {
         add_people_row(table, cell_text(item->name), item);
     }
     if (comparison->counted > 1) {
-        CaseComparison overall = {
-            .speedup = comparison->speedup, .verdict = comparison->verdict, .p = NAN};
+        CaseComparison overall = {.metric = comparison->metric,
+                                  .speedup = comparison->speedup,
+                                  .verdict = comparison->verdict,
+                                  .p = NAN};
         add_people_row(table, cell_toned(cell_text("overall (geometric)"), TONE_STRONG), &overall);
     }
 }
 
-static const char *resource_phrase(Arena *arena, const Overall *change) {
+static const char *resource_phrase(Arena *arena, const Metric *metric, const Overall *change) {
     if (!verdict_is_change(change->verdict)) {
         return change->verdict == VERDICT_SAME ? "the same" : "no clear change";
     }
-    double share = 1 / change->speedup.value;
-    if (share >= 2) {
-        return text_printf(arena, "%s as much", format_factor(share).text);
-    }
-    return text_printf(arena, "%s %s", format_percent(fabs(1 - share)).text,
-                       share < 1 ? "less" : "more");
+    return amount_phrase(arena, metric, change->speedup.value);
 }
 
 /* A speedup that was bought with memory or with more cores should show. */
@@ -185,18 +188,28 @@ static void add_resources(Node *page, const Comparison *comparison) {
         const char *key;
         const Metric *metric;
     } resources[] = {
+        {NULL, &built_in_metrics[METRIC_WALL]},
         {"cpu_time", &built_in_metrics[METRIC_CPU]},
         {"max_rss", &built_in_metrics[METRIC_MAX_RSS]},
     };
     Arena *arena = doc_arena(page);
     StringList sentences = {0};
     for (size_t i = 0; i < COUNT_OF(resources); i++) {
-        Overall change = comparison_in_metric(comparison, resources[i].metric);
-        estimate_fields(doc_group(page, resources[i].key, NULL), "ratio", change.speedup);
-        if (!isnan(change.speedup.low)) {
+        const Metric *metric = resources[i].metric;
+        bool is_judged = metric == comparison->metric;
+        if (is_judged && !resources[i].key) {
+            continue;
+        }
+        Overall change = comparison_in_metric(comparison, metric);
+        if (resources[i].key) {
+            estimate_fields(doc_group(page, resources[i].key, NULL), "ratio", change.speedup);
+        }
+        /* Wall time that was measured apart says nothing without its allowance for drift. */
+        if (!isnan(change.speedup.low) && !is_judged &&
+            (resources[i].key || comparison->controlled)) {
             LIST_ADD(arena, &sentences,
-                     text_printf(arena, "%s: %s.", metric_label(resources[i].metric),
-                                 resource_phrase(arena, &change)));
+                     text_printf(arena, "%s: %s.", metric_label_first(arena, metric),
+                                 resource_phrase(arena, metric, &change)));
         }
     }
     if (sentences.count > 0) {
@@ -224,15 +237,19 @@ Node *comparison_section(Node *page, const Comparison *comparison, PageDetail de
     comparison_outcome_lines(page, comparison);
     comparison_advice_lines(page, comparison);
     add_resources(page, comparison);
-    if (detail == PAGE_BRIEF) {
+    metrics_section(page, comparison, LIMIT_EXCEEDED);
+    bool is_of_wall = metric_is(comparison->metric, METRIC_WALL);
+    if (detail == PAGE_BRIEF && is_of_wall) {
         causes_line(doc_group_for(page, AUDIENCE_TEXT | AUDIENCE_MARKDOWN), comparison);
     }
     comparison_charts(page, comparison, MOST_CHARTED_CASES);
     Node *details = page_details(page, detail);
     if (details) {
         means_section(details, comparison);
-        throughput_section(details, comparison);
-        causes_section(details, comparison);
+        if (is_of_wall) {
+            throughput_section(details, comparison);
+            causes_section(details, comparison);
+        }
         counters_comparison_section(details, comparison);
     }
     regions_comparison_section(page, comparison, detail == PAGE_BRIEF ? least_brief_share : 0);
@@ -240,7 +257,7 @@ Node *comparison_section(Node *page, const Comparison *comparison, PageDetail de
 }
 
 void comparison_parts_section(Node *page, const Comparison *comparison, const PartList *parts) {
-    if (comparison->outcome != OUTCOME_NONE) {
+    if (comparison->outcome != OUTCOME_NONE && metric_is(comparison->metric, METRIC_WALL)) {
         parts_implied_section(page, parts,
                               comparison_allowing_drift(comparison, comparison->speedup));
     }

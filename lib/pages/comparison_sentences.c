@@ -50,6 +50,28 @@ static void add_attempts_line(Node *page, const Comparison *comparison) {
     }
 }
 
+static const char *limits_remark(const Comparison *comparison) {
+    LimitState state = limits_state(&comparison->limits);
+    if (state == LIMIT_EXCEEDED) {
+        return comparison->verdict == VERDICT_FASTER ? ", but a limit is exceeded"
+                                                     : ", and a limit is exceeded";
+    }
+    return state == LIMIT_UNDECIDED ? ", though a limit is undecided" : "";
+}
+
+/* One who judges or limits the size of a result expects its bytes to change. */
+static void advise_on_changed_result(Node *page, const Comparison *comparison) {
+    bool has_size = metric_is_result_size(comparison->metric);
+    EACH (limit, &comparison->limits) {
+        has_size |= metric_is_result_size(limit->metric);
+    }
+    if (has_size && comparison->output_changed) {
+        doc_line(page, TONE_PLAIN,
+                 "If the result is meant to change, check it with --verify, and add "
+                 "--no-output-check.");
+    }
+}
+
 void comparison_outcome_lines(Node *page, const Comparison *comparison) {
     Arena *arena = doc_arena(page);
     Formatted experiment = format_id('e', comparison->after->experiment_id);
@@ -68,10 +90,11 @@ void comparison_outcome_lines(Node *page, const Comparison *comparison) {
         isnan(comparison->expect)
             ? ""
             : text_printf(arena, "predicted %s, ", format_speedup(comparison->expect).text);
+    const char *result =
+        result_phrase(arena, comparison->metric, comparison->speedup, comparison->verdict);
     const char *measured =
-        isnan(comparison->speedup.value)
-            ? "no case to judge"
-            : text_printf(arena, "measured %s", speedup_phrase(arena, comparison->speedup));
+        result ? text_printf(arena, "measured %s%s", result, limits_remark(comparison))
+               : "no case to judge";
     bool rounding_hides_gap = comparison->outcome == OUTCOME_PARTIAL &&
                               text_equal(format_factor(comparison->speedup.high).text,
                                          format_factor(comparison->expect).text);
@@ -80,7 +103,7 @@ void comparison_outcome_lines(Node *page, const Comparison *comparison) {
              rounding_hides_gap ? ", just short" : "", *output ? " " : "", output);
     if (comparison->withheld.reason) {
         doc_line(page, TONE_DOUBTFUL, "That settles nothing: %s.",
-                 withheld_phrase(arena, &comparison->withheld));
+                 withheld_phrase(arena, comparison->metric, &comparison->withheld));
     }
     add_attempts_line(page, comparison);
 }
@@ -113,15 +136,15 @@ static void advise_apart(Node *page, const Comparison *comparison) {
                 (comparison->outcome == OUTCOME_INCONCLUSIVE && !comparison->withheld.reason);
     bool any_interval = false;
     EACH (item, &comparison->cases) {
-        any_interval |= !isnan(item->speedup.low);
+        any_interval |= !isnan(item->gain.low);
         open |= !item->left_out && !verdict_is_decided(item->verdict);
     }
-    if (any_interval) {
+    if (any_interval && metric_drifts(comparison->metric) && !comparison->exact) {
         doc_line(page, TONE_FAINT,
                  "Measured apart, so a verdict must hold even if the machine drifted by %s.",
                  allowance_phrase(arena, &comparison->drift));
     }
-    if (isnan(comparison->speedup.low)) {
+    if (isnan(comparison->gain.low)) {
         doc_line(page, TONE_FAINT, "An interval needs %d samples above zero on each side.",
                  UNPAIRED_FEWEST);
     }
@@ -150,6 +173,7 @@ void comparison_advice_lines(Node *page, const Comparison *comparison) {
             "them in the command, or use `benchbook versus`.",
             format_id('r', comparison->before->repeats_id).text, comparison->recorded_parameters);
     }
+    advise_on_changed_result(page, comparison);
     if (comparison->counted == 0) {
         return;
     }
@@ -268,6 +292,12 @@ WarningList comparison_warnings(Arena *arena, const Comparison *comparison) {
         warnings_add(arena, &warnings, "tail", "%s",
                      tail_message(arena, comparison->speedup.value, comparison->total_ratio,
                                   run_display_name(arena, comparison_tail_side(comparison))));
+    }
+    EACH (limit, &comparison->limits) {
+        if (limit->state == LIMIT_EXCEEDED) {
+            warnings_add(arena, &warnings, "limit-exceeded", "%s exceeds --limit %s=%g%%", after,
+                         limit->metric->name, limit->limit * 100);
+        }
     }
     noise_warn(arena, &warnings, &comparison->noise);
     return warnings;

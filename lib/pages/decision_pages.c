@@ -1,9 +1,12 @@
 #include "pages/decision_pages.h"
 
 #include "base/words.h"
+#include "notebook/criteria_choice.h"
 #include "notebook/judging.h"
+#include "pages/metric_sections.h"
 #include "pages/part_sections.h"
 #include "pages/record_pages.h"
+#include "pages/wording.h"
 
 #include <math.h>
 
@@ -43,6 +46,34 @@ static void describe_definition(Arena *arena, Node *page, const Before *before) 
     }
 }
 
+static int describe_prediction(Project *project, Node *page, const Experiment *experiment,
+                               Error *error) {
+    Arena *arena = project->arena;
+    Criteria criteria;
+    TRY(criteria_of_benchmark(project, experiment->benchmark, &criteria, error));
+    criteria = criteria_overridden(arena, &criteria, &experiment->criteria);
+    const char *judged = criteria_judged(&criteria);
+    if (!criteria_are_default(&criteria)) {
+        StringList parts = {0};
+        LimitList limits = criteria_limits(arena, &criteria);
+        LIST_ADD(arena, &parts, judged);
+        EACH (limit, &limits) {
+            LIST_ADD(
+                arena, &parts,
+                text_printf(arena, "%s may get %g%% worse", limit->metric, limit->fraction * 100));
+        }
+        doc_line(page, TONE_FAINT, "Judged by %s.", strings_join(arena, &parts, "; "));
+    }
+    if (!isnan(experiment->expect)) {
+        const Metric *metric = metric_built_in(judged);
+        doc_line(page, TONE_FAINT, "Predicted: %s%s%s.", format_speedup(experiment->expect).text,
+                 metric ? ", " : " better",
+                 metric ? change_phrase(arena, metric, experiment->expect) : "");
+    }
+    parts_section(doc_group_for(page, AUDIENCE_PEOPLE), &experiment->parts);
+    return 0;
+}
+
 static void describe_opening(Project *project, Node *page, const Experiment *experiment,
                              const Before *before) {
     Arena *arena = project->arena;
@@ -66,17 +97,13 @@ static void describe_opening(Project *project, Node *page, const Experiment *exp
         describe_code(project, page, before);
         describe_definition(arena, page, before);
     }
-    if (!isnan(experiment->expect)) {
-        doc_line(page, TONE_FAINT, "Predicted: %s, %s.", format_speedup(experiment->expect).text,
-                 format_time_saved(experiment->expect).text);
-    }
-    parts_section(doc_group_for(page, AUDIENCE_PEOPLE), &experiment->parts);
 }
 
 int page_opening(Project *project, Node *page, const Opening *opening, Error *error) {
     Node *record = doc_group_for(page, AUDIENCE_JSON);
     TRY(page_experiment(project, record, &opening->experiment, error));
     describe_opening(project, page, &opening->experiment, &opening->before);
+    TRY(describe_prediction(project, page, &opening->experiment, error));
     if (opening->closed) {
         Formatted id = format_id('e', opening->closed->id);
         doc_line(page, TONE_FAINT,
@@ -107,15 +134,20 @@ static int describe_way_back(Project *project, Node *page, const Experiment *exp
 
 int page_conclusion(Project *project, Node *page, const Experiment *experiment, Error *error) {
     Comparison *comparison = NULL;
-    TRY(judge_experiment(project, project->arena, experiment, RUN_WITH_TIMES, &comparison, error));
+    TRY(judge_experiment(project, project->arena, experiment, RUN_WITH_SAMPLES, &comparison,
+                         error));
     const char *outcome = comparison ? outcome_names[comparison->outcome] : NULL;
     bool is_kept = experiment->decision == DECISION_KEEP;
     doc_line(page, TONE_STRONG, "%s  %s: %s", format_id('e', experiment->id).text,
              is_kept ? "kept" : "discarded", experiment->text);
     if (outcome) {
         doc_line(page, TONE_PLAIN, "Outcome: %s, %s in %s.", outcome,
-                 format_speedup(comparison->speedup.value).text,
+                 isnan(comparison->speedup.value) && comparison->counted > 0
+                     ? verdict_word(comparison->metric, comparison->verdict)
+                     : format_speedup_in(comparison->metric, comparison->speedup.value).text,
                  format_id('r', comparison->after->id).text);
+        MetricChangeList costs = comparison_costs(project->arena, comparison);
+        costs_lines(page, &costs);
     } else {
         doc_line(page, TONE_DOUBTFUL, "No run has tested it.");
     }

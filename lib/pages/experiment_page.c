@@ -14,6 +14,7 @@ typedef struct {
     int64_t attempt;
     RunStatus status;
     bool forgotten;
+    const Metric *metric;
     Estimate speedup;
     Outcome outcome;
 } ExperimentTrial;
@@ -54,6 +55,10 @@ static void add_hypothesis(Node *page, const ExperimentFacts *facts) {
     doc_field(page, "text", "hypothesis", cell_text(experiment->text));
     doc_field(page, "expect", isnan(experiment->expect) ? NULL : "predicted",
               cell_speedup(experiment->expect));
+    const Criteria *own = &experiment->criteria;
+    doc_field(page, NULL, own->judged ? "judged by" : NULL, cell_text(own->judged));
+    doc_field(page, NULL, own->limits.count > 0 ? "limits" : NULL,
+              cell_text(strings_join(arena, &own->limits, " ")));
     doc_field(page, "before", NULL, cell_id(arena, 'r', before_id(facts)));
     doc_field(page, "before_commit", NULL, cell_text(experiment->before_commit));
     doc_field(page, NULL, "before", cell_text(before_phrase(arena, facts)));
@@ -103,9 +108,9 @@ static void add_trials(Node *page, const ExperimentFacts *facts) {
         Cell id = cell_id(arena, 'r', trial->run_id);
         doc_field(ids, "id", NULL, id);
         doc_row(table, (Cell[]){id, cell_text(trial->code), cell_count((double)trial->attempt),
-                                cell_speedup(trial->speedup.value), cell_factor(trial->speedup.low),
-                                cell_factor(trial->speedup.high),
-                                cell_speedup_interval(arena, trial->speedup),
+                                cell_speedup_in(trial->metric, trial->speedup.value),
+                                cell_factor(trial->speedup.low), cell_factor(trial->speedup.high),
+                                cell_speedup_interval(arena, trial->metric, trial->speedup),
                                 cell_outcome(trial->outcome), cell_text(trial_remark(trial))});
     }
 }
@@ -135,14 +140,15 @@ static int add_trial(Project *project, int64_t id, ExperimentFacts *facts, Error
     }
     TRY(judge_run_alone(project, &scratch, run, &comparison, error));
     LIST_ADD(project->arena, &facts->trials,
-             (ExperimentTrial){.run_id = id,
-                               .code = code_describe(project->arena, &run->code),
-                               .attempt = run->attempt,
-                               .status = run->status,
-                               .forgotten = run->forgotten,
-                               .speedup = comparison ? comparison->speedup
-                                                     : estimate_without_interval(NAN),
-                               .outcome = comparison ? comparison->outcome : OUTCOME_NONE});
+             (ExperimentTrial){
+                 .run_id = id,
+                 .code = code_describe(project->arena, &run->code),
+                 .attempt = run->attempt,
+                 .status = run->status,
+                 .forgotten = run->forgotten,
+                 .metric = metric_copy(project->arena, run_judged_metric(&scratch, run)),
+                 .speedup = comparison ? comparison->speedup : estimate_without_interval(NAN),
+                 .outcome = comparison ? comparison->outcome : OUTCOME_NONE});
     return 0;
 }
 
@@ -166,6 +172,8 @@ int page_experiment(Project *project, Node *page, const Experiment *experiment, 
     Node *hypothesis = doc_group(page, NULL, NULL);
     add_hypothesis(hypothesis, &facts);
     doc_choose_csv(hypothesis);
+    doc_field(page, "metric", NULL, cell_text(experiment->criteria.judged));
+    doc_texts(page, "limits", &experiment->criteria.limits);
     parts_section(page, &experiment->parts);
     add_trials(page, &facts);
     add_result(page, &facts);

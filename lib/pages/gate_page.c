@@ -2,16 +2,21 @@
 
 #include "pages/comparison_sentences.h"
 #include "pages/goal_section.h"
+#include "pages/metric_sections.h"
 #include "pages/wording.h"
 
 static const char *const result_names[] = {"passed", "undecided", "unjudged", "failed"};
-static const char *const case_results[] = {"within", "undecided", "unjudged", "slower"};
+static const char *const case_results[] = {"within", "undecided", "unjudged"};
 static const Tone result_tones[] = {TONE_GOOD, TONE_DOUBTFUL, TONE_DOUBTFUL, TONE_BAD};
 
 static const char *finding(Arena *arena, const Gate *gate, const Comparison *comparison,
                            GateResult result) {
     if (result == GATE_FAILED) {
-        return text_printf(arena, "more than %g%% slower", gate->max_slowdown * 100);
+        const Metric *metric = comparison->metric;
+        bool is_wall = metric_is(metric, METRIC_WALL);
+        return text_printf(arena, "more than %g%% %s%s%s", gate->max_slowdown * 100,
+                           verdict_word(metric, VERDICT_SLOWER), is_wall ? "" : " in ",
+                           is_wall ? "" : metric_label(metric));
     }
     if (result == GATE_UNJUDGED) {
         return "too few samples for an interval; measure with a larger -n, or without";
@@ -49,6 +54,8 @@ static const char *reason_text(Arena *arena, const Gate *gate, const GateEntry *
     case REASON_UNFAITHFUL:
         return text_printf(arena, "the sides are not the programs that they stand for (%s)",
                            entry->comparison->unfaithful);
+    case REASON_LIMIT:
+        return limit_phrase(arena, reason->limit, false);
     case REASON_GOAL:
         return text_printf(arena, "the goal %s %s", goal_describe(arena, reason->goal),
                            of_goals[reason->result]);
@@ -63,6 +70,14 @@ StringList gate_reasons(Arena *arena, const Gate *gate, const GateEntry *entry) 
         LIST_ADD(arena, &texts, reason_text(arena, gate, entry, reason));
     }
     return texts;
+}
+
+static bool is_all_of_time(const Gate *gate) {
+    bool is_time = true;
+    EACH (entry, &gate->entries) {
+        is_time &= !entry->comparison || metric_is_time(entry->comparison->metric);
+    }
+    return is_time;
 }
 
 static void write_verdict(Node *page, const Gate *gate) {
@@ -83,7 +98,8 @@ static void write_verdict(Node *page, const Gate *gate) {
         }
     }
     if (gate->result == GATE_PASSED && compared) {
-        doc_line(page, TONE_GOOD, "No case is more than %g%% slower.", gate->max_slowdown * 100);
+        doc_line(page, TONE_GOOD, "No case is more than %g%% %s.", gate->max_slowdown * 100,
+                 is_all_of_time(gate) ? "slower" : "worse");
     }
     doc_field(page, "passed", NULL, cell_boolean(gate->result < GATE_UNJUDGED));
     doc_field(page, "result", NULL, cell_text(result_names[gate->result]));
@@ -94,23 +110,27 @@ static void write_case(Node *table, const Gate *gate, const GateEntry *entry,
                        const CaseComparison *item) {
     GateResult result = gate_judge_case(gate, entry->comparison, item);
     Estimate speedup = item->speedup;
-    doc_row(table,
-            (Cell[]){cell_text(entry->name), cell_text(item->name),
-                     cell_of_metric(item->metric, item->before_summary.median),
-                     cell_of_metric(item->metric, item->after_summary.median),
-                     cell_speedup(speedup.value), cell_speedup_interval(doc_arena(table), speedup),
-                     cell_factor(speedup.low), cell_factor(speedup.high),
-                     cell_text(verdict_names[item->verdict]),
-                     cell_toned(cell_text(case_results[result]), result_tones[result])});
+    const Metric *metric = item->metric;
+    const char *word =
+        result == GATE_FAILED ? verdict_word(metric, VERDICT_SLOWER) : case_results[result];
+    doc_row(table, (Cell[]){cell_text(entry->name), cell_text(item->name),
+                            cell_of_metric(item->metric, item->before_summary.median),
+                            cell_of_metric(item->metric, item->after_summary.median),
+                            cell_speedup_in(metric, speedup.value),
+                            cell_speedup_interval(doc_arena(table), metric, speedup),
+                            cell_factor(speedup.low), cell_factor(speedup.high),
+                            cell_text(verdict_word(metric, item->verdict)),
+                            cell_toned(cell_text(word), result_tones[result])});
 }
 
 static void write_cases(Node *page, const Gate *gate) {
-    static const Column columns[] = {
+    bool is_time = is_all_of_time(gate);
+    const Column columns[] = {
         {"benchmark", "benchmark"},
         {"name", "case"},
-        {"before_ns", "before"},
-        {"after_ns", "after"},
-        {"speedup", "speedup"},
+        {is_time ? "before_ns" : "before", "before"},
+        {is_time ? "after_ns" : "after", "after"},
+        {"speedup", is_time ? "speedup" : "gain"},
         {NULL, "interval", .right_aligned = true},
         {"low"},
         {"high"},
@@ -172,6 +192,10 @@ static void write_entry(Node *group, const Gate *gate, const GateEntry *entry) {
               comparison ? cell_boolean(comparison->output_changed) : cell_missing());
     if (entry->run) {
         describe_runs(group, entry);
+    }
+    if (comparison) {
+        judged_metric_line(group, comparison->after, comparison->metric);
+        metrics_section(group, comparison, LIMIT_KEPT);
     }
     goals_section(group, &entry->goals);
 }

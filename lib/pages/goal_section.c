@@ -13,13 +13,16 @@ static Formatted figure_of(const Goal *goal, double value) {
     case GOAL_TIME:
         return format_duration(value);
     case GOAL_RATE:
-        return format_rate(value, goal->unit);
+        return goal->metric ? format_figure(value) : format_rate(value, goal->unit);
     default:
         return format_size(value);
     }
 }
 
 static const char *to_go(Arena *arena, double remaining) {
+    if (!(remaining > 0 && isfinite(remaining))) {
+        return "some way to go";
+    }
     return remaining < 1.005 ? "under 1% to go"
                              : text_printf(arena, "%s to go", format_factor(remaining).text);
 }
@@ -73,6 +76,9 @@ static const char *remark_text(Arena *arena, const GoalStatus *status) {
         return text_printf(arena, "%s has no case %s", format_id('r', status->run_id).text,
                            goal->case_name);
     case REMARK_NO_VALUES:
+        if (goal->metric) {
+            return text_printf(arena, "%s has no %s in that unit", status->about, goal->metric);
+        }
         return text_printf(arena, "%s has no %s", status->about,
                            goal->kind == GOAL_MEMORY ? "record of its memory" : "timed samples");
     case REMARK_OTHER_WORK:
@@ -94,7 +100,7 @@ static void write_line(Node *page, const GoalStatus *status) {
     const Goal *goal = &status->goal;
     SCOPED_BUFFER(line);
     buffer_printf(&line, "Goal %s: %s", goal_describe(arena, goal), state_text(arena, status));
-    if (!isnan(status->value)) {
+    if (!isnan(status->value) && !text_equal(figure_of(goal, status->value).text, "-")) {
         buffer_printf(&line, " (now %s", figure_of(goal, status->value).text);
         if (status->case_name) {
             buffer_printf(&line, " on %s", status->case_name);
@@ -113,8 +119,9 @@ static void write_line(Node *page, const GoalStatus *status) {
 
 void goals_section(Node *page, const GoalStatusList *statuses) {
     static const Column columns[] = {
-        {"kind"},  {"target"}, {"unit"}, {"quantile"},  {"case"},       {"met"},    {"state"},
-        {"value"}, {"low"},    {"high"}, {"remaining"}, {"worst_case"}, {"remark"}, {"confirm"},
+        {"kind"},      {"target"},     {"unit"},   {"quantile"}, {"case"},
+        {"met"},       {"state"},      {"value"},  {"low"},      {"high"},
+        {"remaining"}, {"worst_case"}, {"remark"}, {"confirm"},  {"metric"},
     };
     static const char *const units[] = {NULL, "ns", "bytes", "bytes"};
     Arena *arena = doc_arena(page);
@@ -126,14 +133,17 @@ void goals_section(Node *page, const GoalStatusList *statuses) {
             status->to_confirm ? against_baseline_command(arena, status->to_confirm) : NULL;
         bool decided = status->state == GOAL_MET || status->state == GOAL_NOT_MET;
         doc_row(table, (Cell[]){cell_text(goal_kind_names[goal->kind]), cell_number(goal->target),
-                                cell_text(goal->unit ? goal->unit : units[goal->kind]),
+                                cell_text(goal->unit || (goal->metric && goal->kind == GOAL_RATE)
+                                              ? goal->unit
+                                              : units[goal->kind]),
                                 cell_number(goal->kind == GOAL_TIME ? goal->quantile : NAN),
                                 cell_text(goal->case_name),
                                 decided ? cell_boolean(status->state == GOAL_MET) : cell_missing(),
                                 cell_text(state_names[status->state]), cell_number(status->value),
                                 cell_number(status->low), cell_number(status->high),
                                 cell_factor(status->remaining), cell_text(status->case_name),
-                                cell_text(remark_text(arena, status)), cell_text(confirm)});
+                                cell_text(remark_text(arena, status)), cell_text(confirm),
+                                cell_text(goal->metric)});
         write_line(page, status);
         command = confirm ? confirm : command;
     }

@@ -1,6 +1,8 @@
 #include "pages/ledger_pages.h"
 
 #include "base/buffer.h"
+#include "pages/charts.h"
+#include "pages/metric_sections.h"
 #include "pages/part_sections.h"
 #include "pages/wording.h"
 
@@ -23,6 +25,7 @@ static const Column columns[] = {
     {"change", "change", .optional = true},
     {"expect", "predicted"},
     {"speedup", "measured"},
+    {NULL, "in", .optional = true},
     {NULL, "interval", true},
     {"low"},
     {"high"},
@@ -39,13 +42,13 @@ static const Column columns[] = {
 };
 
 static Cell interval_of(Arena *arena, const Step *step) {
-    Cell cell = cell_speedup_interval(arena, step->speedup);
+    Cell cell = cell_speedup_interval(arena, step->metric, step->speedup);
     return step->controlled || !cell.text ? cell
                                           : cell_text(text_printf(arena, "%s (apart)", cell.text));
 }
 
 static void write_implied(Node *page, const LedgerEntry *entry) {
-    if (entry->outcome != OUTCOME_NONE) {
+    if (entry->outcome != OUTCOME_NONE && metric_is(entry->step.metric, METRIC_WALL)) {
         parts_implied_section(page, &entry->experiment->parts, entry->allowing_drift);
     }
 }
@@ -58,14 +61,17 @@ static void add_row(Node *table, const LedgerEntry *entry) {
         table,
         (Cell[]){cell_id(arena, 'e', experiment->id), cell_text(experiment->text),
                  cell_text(entry->change), cell_speedup(experiment->expect),
-                 cell_speedup(step->speedup.value), interval_of(arena, step),
-                 cell_factor(step->speedup.low), cell_factor(step->speedup.high),
+                 cell_speedup_in(step->metric, step->speedup.value),
+                 cell_text(metric_is(step->metric, METRIC_WALL) ? NULL : step->metric->name),
+                 interval_of(arena, step), cell_factor(step->speedup.low),
+                 cell_factor(step->speedup.high),
                  step->after_id ? cell_boolean(step->controlled) : cell_missing(),
-                 cell_text(verdict_names[step->verdict]), cell_outcome(entry->outcome),
+                 cell_text(verdict_word(step->metric, step->verdict)), cell_outcome(entry->outcome),
                  cell_text(decision_names[experiment->decision]),
                  cell_text(decision_word(experiment)), cell_text(experiment->conclusion),
                  cell_id(arena, 'r', experiment->before_id), cell_id(arena, 'r', step->after_id),
                  cell_timestamp(experiment->opened_at), cell_timestamp(experiment->closed_at)});
+    doc_field(row, "metric", NULL, cell_text(step->after_id ? step->metric->name : NULL));
     write_implied(doc_group_for(row, AUDIENCE_JSON), entry);
 }
 
@@ -76,15 +82,15 @@ static void write_result(Node *card, const LedgerEntry *entry) {
     if (!isnan(expect)) {
         buffer_printf(&line, "Predicted %s, ", format_speedup(expect).text);
     }
-    if (isnan(step->speedup.value)) {
+    const char *result = result_phrase(doc_arena(card), step->metric, step->speedup, step->verdict);
+    if (!result) {
         buffer_add_text(&line, line.length > 0 ? "not measured" : "Not measured");
     } else {
-        buffer_printf(&line, "%s %s", line.length > 0 ? "measured" : "Measured",
-                      speedup_phrase(doc_arena(card), step->speedup));
+        buffer_printf(&line, "%s %s", line.length > 0 ? "measured" : "Measured", result);
         buffer_printf(&line, "%s: %s", step->controlled ? "" : " without a control",
                       entry->untested ? "not tested" : outcome_names[entry->outcome]);
     }
-    const char *withheld = withheld_phrase(doc_arena(card), &entry->withheld);
+    const char *withheld = withheld_phrase(doc_arena(card), step->metric, &entry->withheld);
     if (withheld || entry->untested) {
         buffer_printf(&line, " (%s)", withheld ? withheld : untested_phrase(entry->untested));
     }
@@ -99,7 +105,7 @@ static void draw_prediction(Node *card, const LedgerEntry *entry) {
              (ChartPoint){speedup.value, 0, speedup.low, speedup.high,
                           entry->step.controlled ? "measured" : "with drift"});
     Chart chart = {CHART_INTERVALS, "Prediction against measurement",
-                   .x = {"speedup", CELL_FACTOR}};
+                   .x = gain_axis(arena, entry->step.metric)};
     LIST_ADD(arena, &chart.series, series);
     LIST_ADD(arena, &chart.rules, (ChartRule){"no change", 1, TONE_FAINT});
     if (!isnan(entry->experiment->expect)) {
@@ -123,6 +129,7 @@ static void write_page(Node *parent, const LedgerEntry *entry, bool with_chart) 
         doc_line(card, TONE_PLAIN, "Changed %s.", entry->change);
     }
     write_result(card, entry);
+    costs_lines(card, &entry->costs);
     write_implied(card, entry);
     if (with_chart && entry->step.speedup.value > 0) {
         draw_prediction(card, entry);

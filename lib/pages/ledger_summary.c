@@ -1,6 +1,7 @@
 #include "pages/ledger_pages.h"
 
-#include "render/chart.h"
+#include "pages/charts.h"
+#include "pages/wording.h"
 
 static void write_decisions(Node *page, const Ledger *ledger) {
     static const char *const words[] = {"kept", "discarded", "closed without a decision", "open"};
@@ -25,7 +26,7 @@ static void write_decisions(Node *page, const Ledger *ledger) {
     }
 }
 
-static void write_kept(Node *page, const KeptSteps *kept, double needed) {
+static void write_kept(Node *page, const Metric *metric, const KeptSteps *kept, double needed) {
     doc_field(page, "kept.count", NULL, cell_count((double)kept->count));
     doc_field(page, "kept.product", NULL, cell_speedup(kept->product.value));
     doc_field(page, "kept.low", NULL, cell_factor(kept->product.low));
@@ -37,8 +38,8 @@ static void write_kept(Node *page, const KeptSteps *kept, double needed) {
     }
     doc_line(page, TONE_PLAIN,
              "The %zu kept steps multiply to %s; the average step gave %s (geometric mean).",
-             kept->count, format_speedup(kept->product.value).text,
-             format_speedup(kept->geometric_mean).text);
+             kept->count, format_speedup_in(metric, kept->product.value).text,
+             format_speedup_in(metric, kept->geometric_mean).text);
     double steps = kept_steps_needed(kept, needed);
     if (!isnan(steps)) {
         doc_line(page, TONE_PLAIN, "The %s that remains would take %s more such step%s.",
@@ -90,9 +91,10 @@ static void write_predictions(Node *page, const Ledger *ledger) {
 
 void ledger_summary_section(Node *page, const Ledger *ledger, const Progress *progress,
                             double needed) {
-    KeptSteps kept = ledger_kept(ledger, progress->baseline);
+    KeptSteps kept = ledger_kept(ledger, progress);
     write_decisions(page, ledger);
-    write_kept(page, &kept, needed);
+    write_kept(page, progress->metric, &kept,
+               metric_is(progress->metric, METRIC_WALL) ? needed : NAN);
     write_predictions(page, ledger);
 }
 
@@ -106,7 +108,7 @@ void ledger_chart(Node *page, const Ledger *ledger, const Progress *progress,
     ChartSeries by_decision[] = {[DECISION_NONE] = {"undecided", SERIES_POINTS, TONE_DOUBTFUL},
                                  [DECISION_KEEP] = {"kept", SERIES_POINTS, TONE_GOOD},
                                  [DECISION_DISCARD] = {"discarded", SERIES_POINTS, TONE_BAD}};
-    LevelList levels = ledger_levels(arena, ledger, progress->baseline);
+    LevelList levels = ledger_levels(arena, ledger, progress);
     if (levels.count == 0) {
         return;
     }
@@ -120,9 +122,11 @@ void ledger_chart(Node *page, const Ledger *ledger, const Progress *progress,
                  (ChartPoint){x, at.value, at.low, at.high, label});
         LIST_ADD(arena, &line.points, (ChartPoint){x, level->kept, NAN, NAN});
     }
-    Chart chart = {CHART_PLOT, "Progress from experiment to experiment",
-                   .x = {"experiments tried", CELL_COUNT},
-                   .y = {"speedup over the baseline", CELL_FACTOR}};
+    Chart chart = {
+        CHART_PLOT, "Progress from experiment to experiment",
+        .x = {"experiments tried", CELL_COUNT},
+        .y = {text_printf(arena, "%s over the baseline", gain_axis(arena, progress->metric).title),
+              CELL_FACTOR}};
     LIST_ADD(arena, &chart.series, line);
     static const Decision order[] = {DECISION_KEEP, DECISION_DISCARD, DECISION_NONE};
     for (size_t i = 0; i < COUNT_OF(order); i++) {

@@ -2,6 +2,7 @@
 
 #include "db/experiments.h"
 #include "notebook/judging.h"
+#include "pages/wording.h"
 
 enum {
     ID,
@@ -61,7 +62,8 @@ static Cell kept(const LogRow *row, const char *text) {
 }
 
 static Tone tone_of(const Comparison *comparison) {
-    if (comparison->output_changed || comparison->verdict == VERDICT_SLOWER) {
+    if (comparison->output_changed || comparison->verdict == VERDICT_SLOWER ||
+        limits_state(&comparison->limits) == LIMIT_EXCEEDED) {
         return TONE_BAD;
     }
     return comparison->verdict == VERDICT_FASTER ? TONE_GOOD : TONE_PLAIN;
@@ -95,14 +97,22 @@ static const char *describe_run(Arena *arena, const Run *run) {
 /* "2.08× faster", "1.25× looks-slower", "1.02× slower, inconclusive". */
 static const char *judged(Arena *arena, const Comparison *comparison) {
     double speedup = comparison->speedup.value;
-    const char *verdict =
-        comparison->output_changed ? "but output changed" : verdict_names[comparison->verdict];
-    if (text_ends_with(verdict, "slower")) {
+    const char *loss = verdict_word(comparison->metric, VERDICT_SLOWER);
+    const char *verdict = verdict_word(comparison->metric, comparison->verdict);
+    if (comparison->output_changed) {
+        verdict = "but output changed";
+    } else if (limits_state(&comparison->limits) == LIMIT_EXCEEDED) {
+        verdict = "but beyond a limit";
+    }
+    if (isnan(speedup)) {
+        return verdict;
+    }
+    if (text_ends_with(verdict, loss)) {
         return text_printf(arena, "%s %s", format_factor(1 / speedup).text, verdict);
     }
-    Formatted figure = format_speedup(speedup);
-    return text_printf(arena, "%s%s %s", figure.text,
-                       text_ends_with(figure.text, "slower") ? "," : "", verdict);
+    Formatted figure = format_speedup_in(comparison->metric, speedup);
+    return text_printf(arena, "%s%s %s", figure.text, text_ends_with(figure.text, loss) ? "," : "",
+                       verdict);
 }
 
 static Cell run_result(LogRow *row, const Run *run, const Comparison *comparison) {
@@ -111,15 +121,19 @@ static Cell run_result(LogRow *row, const Run *run, const Comparison *comparison
         return cell_toned(cell_text(run_status_names[run->status]), TONE_DOUBTFUL);
     }
     const char *times = text_printf(arena, "%zu cases", run->cases.count);
+    const Metric *metric = run_judged_metric(row->scratch, run);
     if (run->cases.count == 1) {
         row->cells[MEDIAN] = cell_duration(case_wall_summary(run->cases.items).median);
-        times = text_copy(arena, format_duration(row->cells[MEDIAN].number).text);
+        times = value_phrase(arena, metric, case_summary(run->cases.items, metric).median);
+    }
+    if (!metric_is(metric, METRIC_WALL)) {
+        times = text_printf(arena, "%s: %s", metric->name, times);
     }
     if (!comparison || comparison->verdict == VERDICT_NONE) {
         return cell_text(times);
     }
     row->cells[SPEEDUP] = cell_speedup(comparison->speedup.value);
-    row->cells[VERDICT] = cell_text(verdict_names[comparison->verdict]);
+    row->cells[VERDICT] = cell_text(verdict_word(metric, comparison->verdict));
     return cell_toned(cell_text(text_printf(arena, "%s, %s", times, judged(arena, comparison))),
                       tone_of(comparison));
 }

@@ -11,7 +11,7 @@ void means_section(Node *page, const Comparison *comparison) {
     doc_field(page, "means.geometric", NULL, cell_speedup(means.geometric));
     doc_field(page, "means.harmonic", NULL, cell_speedup(means.harmonic));
     doc_field(page, "means.total_time", NULL, cell_speedup(means.total_time));
-    if (comparison->counted < 2) {
+    if (comparison->counted < 2 || !metric_is_time(comparison->metric)) {
         return;
     }
     static const Column columns[] = {{NULL, "mean"}, {NULL, "speedup"}, {NULL, "answers"}};

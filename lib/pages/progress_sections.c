@@ -1,10 +1,39 @@
 #include "pages/progress_sections.h"
 
 #include "base/buffer.h"
+#include "pages/charts.h"
 #include "pages/comparison_sentences.h"
 #include "pages/goal_section.h"
+#include "pages/metric_sections.h"
 #include "pages/run_cases.h"
 #include "pages/wording.h"
+
+static const char *headline_in_other_metric(Arena *arena, const Standing *standing) {
+    const Progress *progress = &standing->progress;
+    const Metric *metric = progress->metric;
+    double speedup = progress->speedup.value;
+    const char *subject = text_printf(arena, "%s: %s", standing->benchmark, metric_label(metric));
+    bool is_gain = progress->verdict == VERDICT_FASTER || progress->verdict == VERDICT_LOOKS_FASTER;
+    const char *how = verdict_word(metric, is_gain ? VERDICT_FASTER : VERDICT_SLOWER);
+    if (!isnan(speedup)) {
+        how = text_printf(arena, "%s %s", format_factor(fmax(speedup, 1 / speedup)).text, how);
+    }
+    switch (progress->verdict) {
+    case VERDICT_FASTER:
+    case VERDICT_SLOWER:
+        return text_printf(arena, "%s is %s than at its baseline", subject, how);
+    case VERDICT_LOOKS_FASTER:
+    case VERDICT_LOOKS_SLOWER:
+        return text_printf(arena, "%s looks %s than at its baseline, but that is unconfirmed",
+                           subject, how);
+    case VERDICT_SAME:
+        return text_printf(arena, "%s is as at its baseline, to within 2%%", subject);
+    case VERDICT_INCONCLUSIVE:
+        return text_printf(arena, "%s shows no clear change from its baseline", subject);
+    default:
+        return text_printf(arena, "%s cannot be compared with its baseline", subject);
+    }
+}
 
 const char *progress_headline(Arena *arena, const Standing *standing) {
     const Progress *progress = &standing->progress;
@@ -17,6 +46,9 @@ const char *progress_headline(Arena *arena, const Standing *standing) {
     }
     if (progress->unchanged) {
         return text_printf(arena, "%s is still at its baseline", name);
+    }
+    if (!metric_is(progress->metric, METRIC_WALL)) {
+        return headline_in_other_metric(arena, standing);
     }
     switch (progress->verdict) {
     case VERDICT_FASTER:
@@ -52,10 +84,12 @@ static void write_side(Node *page, const Progress *progress, bool is_baseline) {
     }
     size_t cases = 0;
     const Run *timed = progress_side(progress, is_baseline);
-    double time = progress_total_time(progress, timed, &cases);
+    double total = progress_total(progress, timed, &cases);
     SCOPED_BUFFER(caption);
     if (cases > 1) {
-        buffer_printf(&caption, "for %zu cases; ", cases);
+        buffer_printf(
+            &caption,
+            metric_is_time(progress->metric) ? "for %zu cases; " : "the sum of %zu cases; ", cases);
     }
     buffer_add_text(&caption, format_id('r', timed->id).text);
     if (timed->id != run->id) {
@@ -69,7 +103,7 @@ static void write_side(Node *page, const Progress *progress, bool is_baseline) {
     if (timed->started_at && !doc_wants(page, AUDIENCE_HTML)) {
         buffer_printf(&caption, ", %.10s", timed->started_at);
     }
-    doc_tile(page, NULL, is_baseline ? "Baseline" : "Now", cell_duration(time),
+    doc_tile(page, NULL, is_baseline ? "Baseline" : "Now", cell_of_metric(progress->metric, total),
              buffer_copy(arena, &caption));
 }
 
@@ -78,25 +112,32 @@ static void write_speedup(Node *page, const Progress *progress) {
     Estimate speedup = progress->speedup;
     estimate_fields(page, "speedup", speedup);
     doc_field(page, "basis", NULL, cell_text(basis_names[progress->basis]));
-    doc_field(page, "verdict", NULL, cell_text(verdict_names[progress->verdict]));
+    doc_field(page, "verdict", NULL, cell_text(verdict_word(progress->metric, progress->verdict)));
     doc_field(page, "drift", NULL,
               cell_factor(progress->basis == BASIS_APART ? progress->drift.factor : NAN));
     Node *steps = doc_list(page, "steps");
     EACH (step, &progress->steps) {
         doc_field(steps, NULL, NULL, cell_id(arena, 'r', step->after_id));
     }
-    if (progress->basis == BASIS_NONE || progress->unchanged) {
+    if (progress->basis == BASIS_NONE || progress->unchanged || isnan(speedup.value)) {
         return;
     }
     const char *interval =
         isnan(speedup.low)
             ? "no interval"
-            : text_printf(arena, "interval %s", cell_speedup_interval(arena, speedup).text);
+            : text_printf(arena,
+                          speedup.low == speedup.high && metric_is_counted(progress->metric)
+                              ? "%s"
+                              : "interval %s",
+                          cell_speedup_interval(arena, progress->metric, speedup).text);
     const char *caption = text_printf(
-        arena, "%s; %s; %s", format_time_saved(speedup.value).text, interval,
+        arena, "%s; %s; %s", change_phrase(arena, progress->metric, speedup.value), interval,
         progress->basis == BASIS_APART ? "measured apart" : basis_names[progress->basis]);
-    doc_tile(page, NULL, progress->cases.count > 1 ? "Typical speedup" : "Speedup",
-             cell_toned(cell_speedup(speedup.value), tone_of(progress)), caption);
+    static const char *const titles[2][2] = {{"Gain", "Typical gain"},
+                                             {"Speedup", "Typical speedup"}};
+    doc_tile(page, NULL, titles[metric_is_time(progress->metric)][progress->cases.count > 1],
+             cell_toned(cell_speedup_in(progress->metric, speedup.value), tone_of(progress)),
+             caption);
 }
 
 static void explain_basis(Node *page, const Standing *standing) {
@@ -119,6 +160,9 @@ static void explain_basis(Node *page, const Standing *standing) {
         doc_line(page, TONE_FAINT,
                  "Chained: the product of %zu steps, each timed in turn with the code before it.",
                  progress->steps.count);
+    } else if (progress->comparison->exact || !metric_drifts(progress->metric)) {
+        doc_line(page, TONE_FAINT,
+                 "Measured apart, but the machine's speed does not move this figure.");
     } else {
         doc_line(page, TONE_DOUBTFUL,
                  "Measured apart: the machine alone may account for a factor of %s either way.%s",
@@ -177,10 +221,26 @@ static void write_toolchain(Node *page, const Progress *progress) {
     }
 }
 
+/* A chain has no samples of its own, so its two ends are compared. */
+static void write_costs(Node *page, const Progress *progress) {
+    SCOPED_ARENA(scratch);
+    const Comparison *comparison = progress->comparison;
+    if (progress->unchanged || progress->basis == BASIS_NONE || !doc_wants(page, AUDIENCE_PEOPLE)) {
+        return;
+    }
+    if (!comparison) {
+        comparison = comparison_new(&scratch, progress->baseline, progress->current,
+                                    progress->metric, drift_default());
+    }
+    MetricChangeList costs = comparison_costs(&scratch, comparison);
+    costs_lines(page, &costs);
+}
+
 void progress_section(Node *page, const Standing *standing) {
     const Progress *progress = &standing->progress;
     const GoalStatusList *goals = &standing->goals;
     doc_field(page, "benchmark", NULL, cell_text(standing->benchmark));
+    doc_field(page, "metric", NULL, cell_text(progress->metric->name));
     write_side(page, progress, true);
     write_side(page, progress, false);
     write_speedup(page, progress);
@@ -188,6 +248,10 @@ void progress_section(Node *page, const Standing *standing) {
         write_goal_tile(page, goals);
     }
     doc_line(page, TONE_PLAIN, "%s", "");
+    if (progress->current) {
+        judged_metric_line(page, progress->current, progress->metric);
+    }
+    write_costs(page, progress);
     goals_section(page, goals);
     explain_basis(page, standing);
     write_toolchain(page, progress);
@@ -224,48 +288,53 @@ void progress_chained_chart(Node *page, const Progress *progress) {
                  (ChartPoint){speedup.value, 0, speedup.low, speedup.high, gain->name});
     }
     Chart chart = {CHART_INTERVALS, "Chained speedup over the baseline",
-                   .x = {"speedup", CELL_FACTOR}};
+                   .x = gain_axis(arena, progress->metric)};
     LIST_ADD(arena, &chart.series, series);
     LIST_ADD(arena, &chart.rules, (ChartRule){"no change", 1, TONE_FAINT});
     doc_chart(page, &chart);
 }
 
 Node *progress_cases_section(Node *page, const Progress *progress) {
-    static const Column columns[] = {
+    Arena *arena = doc_arena(page);
+    const Metric *metric = progress->metric;
+    bool is_time = metric_is_time(metric);
+    bool is_wall = metric_is(metric, METRIC_WALL);
+    const Column columns[] = {
         {"name", "case"},
-        {"baseline_ns", "baseline", .optional = true},
-        {"current_ns", "now"},
-        {"speedup", "speedup", .optional = true},
+        {metric_key(arena, metric, "baseline"), "baseline", .optional = true},
+        {metric_key(arena, metric, "current"), "now"},
+        {"speedup", is_time ? "speedup" : "gain", .optional = true},
         {NULL, "interval", true, true},
         {"low"},
         {"high"},
         {"baseline_response"},
         {"response"},
-        {NULL, "feels"},
+        {NULL, is_wall ? "feels" : NULL},
     };
-    Arena *arena = doc_arena(page);
-    Node *section = doc_group(page, NULL, progress->current ? "Times" : NULL);
+    const char *title = is_wall ? "Times" : metric_label_first(arena, metric);
+    Node *section = doc_group(page, NULL, progress->current ? title : NULL);
     Node *table = doc_table(section, "cases", columns, COUNT_OF(columns));
-    CaseTimesList rows =
-        progress->current ? progress_case_times(arena, progress) : (CaseTimesList){0};
+    CaseMediansList rows =
+        progress->current ? progress_case_medians(arena, progress) : (CaseMediansList){0};
     double longest = NAN;
     EACH (row, &rows) {
-        Response was = response_of(row->baseline_ns);
-        Response is = response_of(row->current_ns);
-        doc_row(table,
-                (Cell[]){cell_text(row->name), cell_duration(row->baseline_ns),
-                         cell_duration(row->current_ns), cell_speedup(row->speedup.value),
-                         cell_speedup_interval(arena, row->speedup), cell_factor(row->speedup.low),
-                         cell_factor(row->speedup.high), cell_text(responses[was]),
-                         cell_text(responses[is]), how_it_feels(arena, was, is)});
-        longest = fmax(longest, row->current_ns);
+        Response was = response_of(is_wall ? row->baseline : NAN);
+        Response is = response_of(is_wall ? row->current : NAN);
+        doc_row(table, (Cell[]){cell_text(row->name), cell_of_metric(metric, row->baseline),
+                                cell_of_metric(metric, row->current),
+                                cell_speedup_in(metric, row->speedup.value),
+                                cell_speedup_interval(arena, metric, row->speedup),
+                                cell_factor(row->speedup.low), cell_factor(row->speedup.high),
+                                cell_text(responses[was]), cell_text(responses[is]),
+                                how_it_feels(arena, was, is)});
+        longest = fmax(longest, row->current);
     }
-    if (progress->basis == BASIS_CHAINED) {
+    if (progress->basis == BASIS_CHAINED && is_time) {
         doc_line(section, TONE_FAINT,
                  "The two times date from different moments, so their ratio may differ from the "
                  "speedup.");
     }
-    if (longest < INSTANT_NS) {
+    if (is_wall && longest < INSTANT_NS) {
         doc_line(section, TONE_FAINT,
                  "Someone who waits for one execution will not feel more speed.");
     }

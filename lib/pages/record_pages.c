@@ -39,6 +39,8 @@ static void add_keys(Node *page, const RunFacts *facts) {
     doc_field(page, "repeats", NULL, cell_id(arena, 'r', run->repeats_id));
     doc_field(page, "baseline", NULL, cell_boolean(facts->is_baseline));
     doc_field(page, "forgotten", NULL, cell_boolean(run->forgotten));
+    doc_field(page, "metric", NULL, cell_text(criteria_judged(&run->criteria)));
+    doc_field(page, "simulated", NULL, cell_boolean(run->simulator != NULL));
 }
 
 static const char *origin_phrase(Arena *arena, const Run *run) {
@@ -123,7 +125,7 @@ static void add_details(Node *page, const RunFacts *facts) {
     const Run *run = facts->run;
     run_distribution_section(page, run, !leads_with_cases(facts));
     if (!facts->comparison) {
-        run_charts(page, run, default_metric, MOST_CHARTED_CASES);
+        run_charts(page, run, run_judged_metric(doc_arena(page), run), MOST_CHARTED_CASES);
     }
     /* People have these beside the other side's already. */
     Node *own = doc_group(page, NULL, NULL);
@@ -136,6 +138,14 @@ static void add_details(Node *page, const RunFacts *facts) {
     hot_spots_section(page, &facts->profiles, NAN);
     run_provenance_section(page, run);
     notes_section(page, &facts->notes);
+}
+
+static bool has_unjudged_figures(const Run *run) {
+    if (!run->definition || !definition_get(run->definition, SETTING_METRIC)) {
+        return false;
+    }
+    const StringList *figures = &run->definition->values[SETTING_METRIC];
+    return figures->count > 1 || metric_built_in(criteria_judged(&run->criteria));
 }
 
 static void run_page(Node *page, const RunFacts *facts, PageDetail detail) {
@@ -151,6 +161,9 @@ static void run_page(Node *page, const RunFacts *facts, PageDetail detail) {
     add_status(page, run, detail);
     if (!facts->comparison) {
         regions_section(page, run);
+    }
+    if (!facts->comparison && detail == PAGE_BRIEF && has_unjudged_figures(run)) {
+        counters_section(doc_group_for(page, AUDIENCE_TEXT | AUDIENCE_MARKDOWN), run);
     }
     if (detail == PAGE_BRIEF) {
         add_durations(page, facts);

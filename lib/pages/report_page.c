@@ -11,6 +11,7 @@
 #include "pages/ledger_pages.h"
 #include "pages/progress_sections.h"
 #include "pages/reach.h"
+#include "pages/wording.h"
 
 enum {
     MOST_CASES_DRAWN = 8 /* keeps a page small enough to send */
@@ -24,6 +25,7 @@ static void overview_section(Node *page, const OverviewList *benchmarks, const c
         {"baseline", "baseline"},
         {"current", "now"},
         {"speedup", "speedup"},
+        {NULL, "in", .optional = true},
         {"low"},
         {"high"},
         {"basis", "basis"},
@@ -34,13 +36,17 @@ static void overview_section(Node *page, const OverviewList *benchmarks, const c
     Node *section = doc_group(page, NULL, "All benchmarks");
     Node *table = doc_table(section, "benchmarks", columns, COUNT_OF(columns));
     EACH (item, benchmarks) {
-        doc_row(table,
-                (Cell[]){cell_text(item->benchmark), cell_id(arena, 'r', item->baseline_id),
-                         cell_id(arena, 'r', item->current_id), cell_speedup(item->speedup.value),
-                         cell_factor(item->speedup.low), cell_factor(item->speedup.high),
-                         cell_text(basis_names[item->basis]),
-                         cell_text(item->unchanged ? "unchanged" : verdict_names[item->verdict]),
-                         goals_cell(arena, &item->goals)});
+        doc_row(
+            table,
+            (Cell[]){cell_text(item->benchmark), cell_id(arena, 'r', item->baseline_id),
+                     cell_id(arena, 'r', item->current_id),
+                     cell_speedup_in(item->metric, item->speedup.value),
+                     cell_text(metric_is(item->metric, METRIC_WALL) ? NULL : item->metric->name),
+                     cell_factor(item->speedup.low), cell_factor(item->speedup.high),
+                     cell_text(basis_names[item->basis]),
+                     cell_text(item->unchanged ? "unchanged"
+                                               : verdict_word(item->metric, item->verdict)),
+                     goals_cell(arena, &item->goals)});
     }
     size_t count = 0;
     size_t apart = 0;
@@ -69,10 +75,10 @@ static void draw_cases(Node *page, const Progress *progress) {
         progress_chained_chart(section, progress);
         comparison_case_charts(section,
                                comparison_new(&scratch, progress->baseline, progress->current,
-                                              default_metric, drift_default()),
+                                              progress->metric, drift_default()),
                                MOST_CASES_DRAWN);
     } else {
-        run_charts(section, progress->current, default_metric, MOST_CASES_DRAWN);
+        run_charts(section, progress->current, progress->metric, MOST_CASES_DRAWN);
     }
 }
 

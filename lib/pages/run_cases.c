@@ -2,6 +2,7 @@
 
 #include "pages/charts.h"
 #include "pages/comparison_sentences.h"
+#include "pages/metric_sections.h"
 #include "pages/wording.h"
 
 enum {
@@ -133,7 +134,8 @@ static void add_case_keys(Node *object, const Case *item) {
 
 void run_cases_keys(Node *page, const Run *run) {
     WarningList warnings = {0};
-    Noise noise = run_noise(run, default_metric);
+    const Metric *metric = run_judged_metric(doc_arena(page), run);
+    Noise noise = metric_is_time(metric) ? run_noise(run, metric) : (Noise){0};
     noise_warn(doc_arena(page), &warnings, &noise);
     warnings_section(page, &warnings);
     if (!doc_wants(page, AUDIENCE_JSON)) {
@@ -163,6 +165,7 @@ void run_cases_table(Node *page, const Run *run) {
         {NULL, "range", true, true},
         {NULL, "n"},
         {NULL, "failed", true, true},
+        {NULL, "wall time", true, true},
         {NULL, "peak RSS", true, true},
         {NULL, "remark", false, true},
     };
@@ -170,23 +173,27 @@ void run_cases_table(Node *page, const Run *run) {
         return;
     }
     Arena *arena = doc_arena(page);
+    const Metric *metric = run_judged_metric(arena, run);
+    judged_metric_line(page, run, metric);
     Node *table = doc_table(page, NULL, columns, COUNT_OF(columns));
     EACH (item, &run->cases) {
-        Summary summary = case_summary(item, default_metric);
+        Summary summary = case_summary(item, metric);
         size_t failures = case_failures(item);
-        doc_row(table, (Cell[]){
-                           cell_text(item->name),
-                           cell_of_metric(default_metric, summary.median),
-                           cell_formatted(arena, format_duration_range(summary.min, summary.max)),
-                           cell_count(summary.n),
-                           cell_toned(cell_count(failures > 0 ? (double)failures : NAN), TONE_BAD),
-                           median_cell(item, peak_rss),
-                           cell_text(case_remark(arena, item)),
-                       });
+        doc_row(table,
+                (Cell[]){
+                    cell_text(item->name),
+                    cell_of_metric(metric, summary.median),
+                    cell_range(arena, metric, &summary),
+                    cell_count(summary.n),
+                    cell_toned(cell_count(failures > 0 ? (double)failures : NAN), TONE_BAD),
+                    metric == default_metric ? cell_missing() : median_cell(item, default_metric),
+                    metric == peak_rss ? cell_missing() : median_cell(item, peak_rss),
+                    cell_text(case_remark(arena, item)),
+                });
     }
 }
 
-static void add_percentiles(Node *section, const Run *run) {
+static void add_percentiles(Node *section, const Run *run, const Metric *metric) {
     Column columns[3 + PERCENTILE_COUNT] = {
         {NULL, "case"}, {NULL, "mean"}, {NULL, "stddev", true, true}};
     for (size_t i = 0; i < PERCENTILE_COUNT; i++) {
@@ -194,12 +201,12 @@ static void add_percentiles(Node *section, const Run *run) {
     }
     Node *table = doc_table(section, NULL, columns, COUNT_OF(columns));
     EACH (item, &run->cases) {
-        Distribution figures = case_distribution(item, default_metric);
+        Distribution figures = case_distribution(item, metric);
         Cell cells[COUNT_OF(columns)] = {cell_text(item->name),
-                                         cell_of_metric(default_metric, figures.summary.mean),
-                                         cell_of_metric(default_metric, figures.summary.stddev)};
+                                         cell_of_metric(metric, figures.summary.mean),
+                                         cell_of_metric(metric, figures.summary.stddev)};
         for (size_t i = 0; i < PERCENTILE_COUNT; i++) {
-            cells[3 + i] = cell_of_metric(default_metric, figures.percentiles[i]);
+            cells[3 + i] = cell_of_metric(metric, figures.percentiles[i]);
         }
         doc_row(table, cells);
     }
@@ -245,11 +252,13 @@ void run_distribution_section(Node *page, const Run *run, bool with_cases) {
     if (!doc_wants(page, AUDIENCE_PEOPLE)) {
         return;
     }
-    Node *section = doc_group(page, NULL, "Distribution of times");
+    const Metric *metric = run_judged_metric(doc_arena(page), run);
+    Node *section = doc_group(
+        page, NULL, metric_is_time(metric) ? "Distribution of times" : "Distribution of values");
     if (with_cases) {
         run_cases_table(section, run);
     }
-    add_percentiles(section, run);
-    run_histograms(section, run, default_metric, MOST_HISTOGRAMS);
+    add_percentiles(section, run, metric);
+    run_histograms(section, run, metric, MOST_HISTOGRAMS);
     add_counters(page, run);
 }

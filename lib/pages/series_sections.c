@@ -88,7 +88,7 @@ void regions_comparison_section(Node *page, const Comparison *comparison, double
         RegionTimes before = change->before_times;
         RegionTimes after = change->after_times;
         Estimate speedup = change->speedup;
-        Cell verdict = cell_verdict(change->verdict);
+        Cell verdict = cell_verdict(region->metric, change->verdict);
         doc_row(for_programs,
                 (Cell[]){cell_text(change->case_name), cell_text(region->metric->key),
                          cell_boolean(series_is_loop(region)), cell_fraction(before.share),
@@ -102,26 +102,23 @@ void regions_comparison_section(Node *page, const Comparison *comparison, double
             verdict = cell_text(change->before ? "gone" : "new");
         }
         for_people = for_people ? for_people : people_table(page, comparison->after);
-        doc_row(for_people, (Cell[]){cell_text(change->case_name), name_cell(arena, region),
-                                     cell_fraction(before.share), cell_duration(before.ns),
-                                     cell_duration(after.ns), cell_fraction(after.share),
-                                     cell_speedup(speedup.value),
-                                     cell_speedup_interval(arena, speedup), verdict});
+        doc_row(for_people,
+                (Cell[]){cell_text(change->case_name), name_cell(arena, region),
+                         cell_fraction(before.share), cell_duration(before.ns),
+                         cell_duration(after.ns), cell_fraction(after.share),
+                         cell_speedup(speedup.value),
+                         cell_speedup_interval(arena, region->metric, speedup), verdict});
     }
 }
 
-static bool is_time(const Metric *counter) {
-    return text_equal(counter->unit, UNIT_NS);
-}
-
 static Cell label_cell(Arena *arena, const Metric *counter) {
-    return cell_text(counter->unit && !is_time(counter)
+    return cell_text(counter->unit && !metric_is_time(counter)
                          ? text_printf(arena, "%s (%s)", counter->key, counter->unit)
                          : counter->key);
 }
 
 static Cell value_cell(const Metric *counter, double value) {
-    if (is_time(counter)) {
+    if (metric_is_time(counter)) {
         return cell_duration(value);
     }
     return value >= 1000 || (value >= 0 && value == floor(value)) ? cell_count(value)

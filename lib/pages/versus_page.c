@@ -30,8 +30,8 @@ static void add_row(Node *table, const Run *run, const Case *item, const Metric 
                        cell_speedup(speedup.value),
                        cell_factor(speedup.low),
                        cell_factor(speedup.high),
-                       cell_speedup_interval(arena, speedup),
-                       judged ? cell_verdict(judged->verdict) : cell_missing(),
+                       cell_speedup_interval(arena, metric, speedup),
+                       judged ? cell_verdict(metric, judged->verdict) : cell_missing(),
                        cell_size(case_summary(item, &built_in_metrics[METRIC_MAX_RSS]).median),
                    });
 }
@@ -83,7 +83,7 @@ static void add_summary(Node *page, const Comparison *comparison) {
              run_display_name(arena, comparison->after), relations[comparison->verdict],
              run_display_name(arena, comparison->before),
              comparison->counted > 1 ? " in the geometric mean" : "",
-             speedup_phrase(arena, comparison->speedup), differs ? ", " : "",
+             speedup_phrase(arena, comparison->metric, comparison->speedup), differs ? ", " : "",
              differs ? format_time_saved(comparison->speedup.value).text : "", *output ? " " : "",
              output);
     comparison_advice_lines(page, comparison);

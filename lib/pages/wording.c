@@ -2,6 +2,8 @@
 
 #include "base/words.h"
 
+#include <ctype.h>
+
 const char *run_display_name(Arena *arena, const Run *run) {
     if (run->id == 0) {
         return run->source_name ? run->source_name : "the file";
@@ -10,25 +12,56 @@ const char *run_display_name(Arena *arena, const Run *run) {
 }
 
 const char *metric_label(const Metric *metric) {
-    static const char *const labels[BUILT_IN_COUNT] = {
-        [METRIC_WALL] = "wall time", [METRIC_CPU] = "CPU time", [METRIC_MAX_RSS] = "Peak RSS"};
+    static const char *const labels[BUILT_IN_COUNT] = {[METRIC_WALL] = "wall time",
+                                                       [METRIC_CPU] = "CPU time",
+                                                       [METRIC_MAX_RSS] = "peak RSS",
+                                                       [METRIC_SIZE] = "the executable's size"};
     const char *label =
         metric->origin == ORIGIN_BUILT_IN ? labels[metric - built_in_metrics] : NULL;
     return label ? label : metric->name;
 }
 
+const char *metric_label_first(Arena *arena, const Metric *metric) {
+    char *label = text_copy(arena, metric_label(metric));
+    if (metric->origin == ORIGIN_BUILT_IN) {
+        *label = (char)toupper(*label);
+    }
+    return label;
+}
+
+const char *metric_key(Arena *arena, const Metric *metric, const char *name) {
+    return metric_is_time(metric) ? text_printf(arena, "%s_ns", name) : name;
+}
+
 CellKind metric_cell_kind(const Metric *metric) {
     if (!metric->unit) {
-        return CELL_COUNT;
+        return metric->origin == ORIGIN_BUILT_IN ? CELL_COUNT : CELL_FIGURE;
     }
     if (text_equal(metric->unit, UNIT_NS)) {
         return CELL_DURATION;
     }
-    return text_equal(metric->unit, UNIT_BYTES) ? CELL_SIZE : CELL_NUMBER;
+    return text_equal(metric->unit, UNIT_BYTES) ? CELL_SIZE : CELL_FIGURE;
 }
 
 Cell cell_of_metric(const Metric *metric, double value) {
     return isfinite(value) ? (Cell){metric_cell_kind(metric), .number = value} : cell_missing();
+}
+
+const char *value_phrase(Arena *arena, const Metric *metric, double value) {
+    Formatted room;
+    Cell cell = cell_of_metric(metric, value);
+    return text_copy(arena, cell_for_people(&cell, &room));
+}
+
+Cell cell_range(Arena *arena, const Metric *metric, const Summary *summary) {
+    if (metric_is_time(metric)) {
+        return cell_formatted(arena, format_duration_range(summary->min, summary->max));
+    }
+    if (!(summary->min < summary->max)) {
+        return summary_is_exact(summary, metric) ? cell_text("exact") : cell_missing();
+    }
+    return cell_text(text_printf(arena, "%s to %s", value_phrase(arena, metric, summary->min),
+                                 value_phrase(arena, metric, summary->max)));
 }
 
 const char *left_out_phrase(LeftOut reason) {
@@ -37,6 +70,7 @@ const char *left_out_phrase(LeftOut reason) {
         [LEFT_OUT_SKIPPED] = "it was skipped",
         [LEFT_OUT_NO_SAMPLE] = "one side has no successful sample",
         [LEFT_OUT_ZERO] = "its time is zero",
+        [LEFT_OUT_SIMULATED] = "only one side's count is simulated",
         [LEFT_OUT_NO_PAIR] = "no round succeeded on both sides",
     };
     return phrases[reason];
@@ -54,10 +88,13 @@ const char *untested_phrase(Untested reason) {
     return phrases[reason];
 }
 
-const char *withheld_phrase(Arena *arena, const Withheld *withheld) {
+const char *withheld_phrase(Arena *arena, const Metric *metric, const Withheld *withheld) {
     switch (withheld->reason) {
     case WITHHELD_OUTPUT_CHANGED:
-        return "it is faster, but its output changed";
+        return text_printf(arena, "it is %s, but its output changed",
+                           verdict_word(metric, VERDICT_FASTER));
+    case WITHHELD_LIMIT_UNJUDGED:
+        return "a limit could not be judged";
     case WITHHELD_TAIL:
         return text_printf(arena, "a typical round is faster, but the total time is not (%s)",
                            format_speedup(withheld->total_ratio).text);
@@ -85,8 +122,19 @@ Tone outcome_tone(Outcome outcome) {
     return outcome == OUTCOME_NONE ? TONE_PLAIN : TONE_DOUBTFUL;
 }
 
-Cell cell_verdict(Verdict verdict) {
-    return cell_toned(cell_text(verdict_names[verdict]), verdict_tone(verdict));
+const char *verdict_word(const Metric *metric, Verdict verdict) {
+    static const char *const timeless[COUNT_OF(verdict_names)] = {
+        [VERDICT_FASTER] = "better",
+        [VERDICT_SLOWER] = "worse",
+        [VERDICT_LOOKS_FASTER] = "looks-better",
+        [VERDICT_LOOKS_SLOWER] = "looks-worse",
+    };
+    return !metric_is_time(metric) && timeless[verdict] ? timeless[verdict]
+                                                        : verdict_names[verdict];
+}
+
+Cell cell_verdict(const Metric *metric, Verdict verdict) {
+    return cell_toned(cell_text(verdict_word(metric, verdict)), verdict_tone(verdict));
 }
 
 Cell cell_outcome(Outcome outcome) {
@@ -98,18 +146,60 @@ Cell cell_formatted(Arena *arena, Formatted formatted) {
                                            : cell_text(text_copy(arena, formatted.text));
 }
 
-Cell cell_speedup_interval(Arena *arena, Estimate speedup) {
+Formatted format_speedup_in(const Metric *metric, double speedup) {
+    return metric_is_time(metric) ? format_speedup(speedup) : format_gain(speedup);
+}
+
+Cell cell_speedup_in(const Metric *metric, double speedup) {
+    Cell cell = cell_speedup(speedup);
+    cell.kind = cell.kind == CELL_MISSING || metric_is_time(metric) ? cell.kind : CELL_GAIN;
+    return cell;
+}
+
+Cell cell_speedup_interval(Arena *arena, const Metric *metric, Estimate speedup) {
+    if (metric_is_counted(metric) && speedup.low == speedup.high) {
+        return cell_text("exact");
+    }
     if (isnan(speedup.low) || !text_ends_with(format_speedup(speedup.value).text, "slower")) {
         return cell_formatted(arena, format_interval(speedup.low, speedup.high));
     }
-    return cell_text(
-        text_printf(arena, "%s slower", format_interval(1 / speedup.high, 1 / speedup.low).text));
+    return cell_text(text_printf(arena, "%s %s",
+                                 format_interval(1 / speedup.high, 1 / speedup.low).text,
+                                 verdict_word(metric, VERDICT_SLOWER)));
 }
 
-const char *speedup_phrase(Arena *arena, Estimate speedup) {
-    const char *interval = cell_speedup_interval(arena, speedup).text;
-    return interval ? text_printf(arena, "%s (%s)", format_speedup(speedup.value).text, interval)
-                    : text_copy(arena, format_speedup(speedup.value).text);
+const char *speedup_phrase(Arena *arena, const Metric *metric, Estimate speedup) {
+    const char *interval = cell_speedup_interval(arena, metric, speedup).text;
+    Formatted factor = format_speedup_in(metric, speedup.value);
+    return interval ? text_printf(arena, "%s (%s)", factor.text, interval)
+                    : text_copy(arena, factor.text);
+}
+
+const char *result_phrase(Arena *arena, const Metric *metric, Estimate speedup, Verdict verdict) {
+    const char *result = isnan(speedup.value) ? verdict_word(metric, verdict)
+                                              : speedup_phrase(arena, metric, speedup);
+    return metric_is(metric, METRIC_WALL) || !result
+               ? result
+               : text_printf(arena, "%s in %s", result, metric_label(metric));
+}
+
+const char *change_phrase(Arena *arena, const Metric *metric, double speedup) {
+    if (!(isfinite(speedup) && speedup > 0)) {
+        return NULL;
+    }
+    if (metric_is_time(metric) && metric->better != BETTER_HIGHER) {
+        return text_copy(arena, format_time_saved(speedup).text);
+    }
+    return speedup == 1 ? "none" : amount_phrase(arena, metric, speedup);
+}
+
+const char *amount_phrase(Arena *arena, const Metric *metric, double speedup) {
+    double share = metric->better == BETTER_HIGHER ? speedup : 1 / speedup;
+    if (share >= 2) {
+        return text_printf(arena, "%s as much", format_factor(share).text);
+    }
+    return text_printf(arena, "%s %s", format_percent(fabs(1 - share)).text,
+                       share < 1 ? "less" : "more");
 }
 
 const char *against_baseline_command(Arena *arena, const char *benchmark) {

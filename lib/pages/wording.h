@@ -11,24 +11,40 @@
 const char *run_display_name(Arena *arena, const Run *run);
 /* "wall time", "CPU time", or the name that users give it. */
 const char *metric_label(const Metric *metric);
+/* The same, to begin a sentence. */
+const char *metric_label_first(Arena *arena, const Metric *metric);
+/* The key of a value: "before_ns" for a time, else "before". */
+const char *metric_key(Arena *arena, const Metric *metric, const char *name);
 CellKind metric_cell_kind(const Metric *metric);
 Cell cell_of_metric(const Metric *metric, double value);
+const char *value_phrase(Arena *arena, const Metric *metric, double value);
+Cell cell_range(Arena *arena, const Metric *metric, const Summary *summary);
 
 /* These three give NULL where there is no such reason. */
 const char *left_out_phrase(LeftOut reason);
 const char *untested_phrase(Untested reason);
-const char *withheld_phrase(Arena *arena, const Withheld *withheld);
+const char *withheld_phrase(Arena *arena, const Metric *metric, const Withheld *withheld);
 
 Tone verdict_tone(Verdict verdict);
 Tone outcome_tone(Outcome outcome);
-Cell cell_verdict(Verdict verdict);
+/* A time is faster or slower, and anything else better or worse. */
+const char *verdict_word(const Metric *metric, Verdict verdict);
+Cell cell_verdict(const Metric *metric, Verdict verdict);
+Formatted format_speedup_in(const Metric *metric, double speedup);
+Cell cell_speedup_in(const Metric *metric, double speedup);
 Cell cell_outcome(Outcome outcome);
 /* Missing where the figure is unknown. */
 Cell cell_formatted(Arena *arena, Formatted formatted);
 /* The interval that goes beside cell_speedup: for "1.25× slower", "1.22-1.28 slower". */
-Cell cell_speedup_interval(Arena *arena, Estimate speedup);
+Cell cell_speedup_interval(Arena *arena, const Metric *metric, Estimate speedup);
 /* "2.40× (2.33-2.47)", "1.25× slower (1.22-1.28 slower)", or without an interval "2.40×". */
-const char *speedup_phrase(Arena *arena, Estimate speedup);
+const char *speedup_phrase(Arena *arena, const Metric *metric, Estimate speedup);
+/* The same, or without a factor the verdict; then "in peak RSS", unless it is wall time. */
+const char *result_phrase(Arena *arena, const Metric *metric, Estimate speedup, Verdict verdict);
+/* What became of the value itself: "20% less", "3.00× as much". */
+const char *amount_phrase(Arena *arena, const Metric *metric, double speedup);
+/* The same, but "20% less time" for a time, and NULL without a factor. */
+const char *change_phrase(Arena *arena, const Metric *metric, double speedup);
 const char *against_baseline_command(Arena *arena, const char *benchmark);
 
 /* For programs: the value under `value_key`, then "low" and "high". */

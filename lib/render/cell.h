@@ -22,10 +22,12 @@ typedef enum {
     CELL_BOOLEAN,
     CELL_COUNT,
     CELL_NUMBER,
+    CELL_FIGURE,   /* a count or a number, by its value */
     CELL_DURATION, /* nanoseconds */
     CELL_SIZE,     /* bytes */
     CELL_FRACTION, /* 0 to 1, shown as a percentage */
     CELL_FACTOR,
+    CELL_GAIN,    /* like the next, but "1.25× worse" */
     CELL_SPEEDUP, /* like a factor, but below 1 it reads "1.25× slower" */
     CELL_TIMESTAMP,
 } CellKind;

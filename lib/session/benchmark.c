@@ -5,6 +5,7 @@
 #include "measure/signals.h"
 #include "notebook/benchmark_choice.h"
 #include "notebook/consent.h"
+#include "notebook/criteria_choice.h"
 #include "notebook/run_queries.h"
 #include "session/control.h"
 #include "session/recording.h"
@@ -86,7 +87,8 @@ static int count_attempt(const Measurement *measurement, Run *run, Error *error)
         TRY(db_load_run(project->notebook, &scratch, *id, RUN_WITH_TIMES, &earlier, error));
         /* One that was too short for any interval could not have confirmed anything. */
         bool too_short =
-            earlier->side > 0 && earlier->cases.count > 0 &&
+            metric_is_time(run_judged_metric(&scratch, earlier)) && earlier->side > 0 &&
+            earlier->cases.count > 0 &&
             earlier->cases.items[0].samples.count < stopping_fewest_rounds(earlier->alpha, 1);
         run->attempt += !too_short && earlier->status != RUN_FAILED &&
                         runs_are_attempts_at_one_change(earlier, run);
@@ -194,10 +196,29 @@ static int measure(Measurement *measurement, Error *error) {
         return 0;
     }
     if (measurement->request->against || session->stored.count > 0 || session->rescued ||
-        signals_caught()) {
+        session->refused || signals_caught()) {
         return -1;
     }
     return measure_alone(measurement, explain_no_control(measurement, error), error);
+}
+
+static int choose_criteria(Measurement *measurement, Criteria *criteria, Error *error) {
+    const Request *request = measurement->request;
+    const Experiment *experiment = measurement->experiment;
+    *criteria = criteria_of(measurement->benchmark.definition);
+    if (measurement->at.definition) {
+        *criteria = criteria_amended(measurement->at.run->criteria, &request->amendment);
+    }
+    if (experiment && (experiment->criteria.judged || experiment->criteria.limits.count > 0)) {
+        if (request->is_gate) {
+            /* A gate keeps to the benchmark's criteria, so it cannot test this one. */
+            measurement->experiment = NULL;
+        } else {
+            *criteria =
+                criteria_overridden(measurement->project->arena, criteria, &experiment->criteria);
+        }
+    }
+    return criteria_check(criteria, error);
 }
 
 static int prepare(Measurement *measurement, Error *error) {
@@ -228,6 +249,7 @@ int benchmark_measure(Project *project, const Request *request, Run **run, Error
     session_open(&session, project, measurement.benchmark.definition);
     session.kind = request->is_gate ? SESSION_CHECK : SESSION_RUN;
     session.sampling = request->sampling;
+    TRY(choose_criteria(&measurement, &session.criteria, error));
     session.aim.expect = measurement.experiment ? measurement.experiment->expect : NAN;
     session.aim.max_slowdown = request->is_gate ? request->max_slowdown : NAN;
     /* An old definition that --at repeats is not the benchmark's new one. */

@@ -2,6 +2,7 @@
 
 #include "measure/signals.h"
 #include "notebook/benchmarks.h"
+#include "notebook/criteria_choice.h"
 #include "notebook/goals.h"
 #include "notebook/judging.h"
 #include "notebook/project_file.h"
@@ -83,6 +84,14 @@ static int gather(Project *project, const CheckRequest *check, GateEntry *entry,
                                            run_status_names[run->status])
                              : "the notebook has no run of it; --against REF measures one";
         return 0;
+    }
+    if (!request.against) {
+        TRY(criteria_of_benchmark(project, entry->name, &run->criteria, error));
+        run->criteria = criteria_amended(run->criteria, &request.amendment);
+        TRY(criteria_check(&run->criteria, error));
+        if (!criteria_are_default(&run->criteria)) {
+            TRY(criteria_require_metrics(arena, run, error));
+        }
     }
     Comparison *comparison = NULL;
     TRY(judge_latest(project, run, PREVIOUS_TO_JUDGE, &comparison, error));

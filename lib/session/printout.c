@@ -4,8 +4,9 @@
 #include "base/file.h"
 #include "base/map.h"
 #include "base/path.h"
+#include "measure/figures.h"
+#include "session/readings.h"
 
-#include <fcntl.h>
 #include <string.h>
 
 typedef struct {
@@ -31,16 +32,6 @@ static void start_transcript(const ResultSearch *search, Window window, Transcri
     }
 }
 
-static int pour(const char *path, OutputSink sink, Error *error) {
-    SCOPED_FD int fd = open(path, O_RDONLY | O_CLOEXEC);
-    char chunk[1 << 16];
-    ssize_t length = fd;
-    while (length >= 0 && (length = fd_read(fd, chunk, sizeof chunk)) > 0) {
-        sink.take(sink.context, chunk, (size_t)length);
-    }
-    return length < 0 ? FAIL_ERRNO(error, "cannot read the result %s", path) : 0;
-}
-
 /* A file that an earlier execution left is no result of this one. */
 static WalkStep visit_result(void *context, const WalkEntry *entry, Error *error) {
     ResultSearch *search = context;
@@ -53,7 +44,7 @@ static WalkStep visit_result(void *context, const WalkEntry *entry, Error *error
     } else if (S_ISREG(status->st_mode) && !map_find(&search->stamps, stamp, NULL)) {
         CLEANUP(transcript_release) Transcript contents = {0};
         start_transcript(search, (Window){0}, &contents);
-        TRY(pour(entry->path, transcript_sink(&contents), error));
+        TRY(readings_pour(entry->path, transcript_sink(&contents), error));
         LIST_ADD(
             search->arena, search->results,
             (FileRecord){.name = *entry->relative ? text_printf(search->arena, "%s/%s",
@@ -99,19 +90,12 @@ static int require_results(const Side *side, const FileList *results, Error *err
 /* Where --stdout names a file, the execution writes it, since --verify may read it. */
 static int take_output(Rounds *rounds, Side *side, size_t case_index, OutputSink sink,
                        Error *error) {
-    const Definition *definition = side->plan.definition;
-    const char *file =
-        definition_get(definition, SETTING_SHOW_OUTPUT) ? NULL : definition_stdout_file(definition);
-    const char *path = file ? placement_locate(rounds->executor->arena, &side->placement,
-                                               side->turns[case_index].item, file)
-                            : NULL;
-    struct stat status;
-    bool is_kept = path && (stat(path, &status) < 0 || S_ISREG(status.st_mode));
+    const char *path = readings_stdout_file(rounds->executor->arena, side, case_index);
     int exit =
-        rounds_execute_untimed(rounds, side, case_index, is_kept ? (OutputSink){0} : sink, error);
+        rounds_execute_untimed(rounds, side, case_index, path ? (OutputSink){0} : sink, error);
     TRY(exit);
-    if (is_kept) {
-        TRY(pour(path, sink, error));
+    if (path) {
+        TRY(readings_pour(path, sink, error));
     }
     /* An ignored failure is part of the answer: a crash must not pass for a gain. */
     if (exit != 0) {
@@ -129,7 +113,11 @@ int printout_take(Rounds *rounds, Side *side, size_t case_index, Window window, 
         clock_await_file_tick();
     }
     start_transcript(&search, window, &printout->transcript);
-    TRY(take_output(rounds, side, case_index, transcript_sink(&printout->transcript), error));
+    CLEANUP(figures_close) FigureReader figures = {0};
+    TRY(figures_open(&figures, side->plan.definition, error));
+    OutputSink sink = figures_masking_sink(&figures, transcript_sink(&printout->transcript));
+    TRY(take_output(rounds, side, case_index, sink, error));
+    figures_end_mask(&figures);
     printout->digest = printout->printed = transcript_finish(&printout->transcript);
     printout->results = (FileList){0};
     search.results = &printout->results;

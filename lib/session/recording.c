@@ -5,9 +5,11 @@
 #include "base/format.h"
 #include "base/random.h"
 #include "db/recorder.h"
+#include "measure/cachegrind.h"
 #include "measure/inputs.h"
 #include "measure/signals.h"
 #include "notebook/consent.h"
+#include "notebook/criteria_choice.h"
 #include "notebook/rescue.h"
 #include "notebook/work_tree.h"
 #include "session/control.h"
@@ -37,7 +39,8 @@ typedef struct {
     size_t samples_taken;
     double saved_at_ns;
     bool remembered;
-    Look look; /* the latest */
+    bool has_metrics; /* all that the criteria name */
+    Look look;        /* the latest */
     double looked_at_ns;
 } Recording;
 
@@ -67,7 +70,8 @@ static Pace choose_pace(Recording *recording) {
     }
     size_t fewest = recording->fewest_rounds = stopping_fewest_rounds(alpha, after->cases.count);
     pace.fewest = sampling->budget_ns > 0 || fewest > pace.fewest ? fewest : pace.fewest;
-    if (pace.count > 0 && pace.count < fewest) {
+    bool may_be_exact = metric_is_counted(run_judged_metric(recording->project->arena, after));
+    if (pace.count > 0 && pace.count < fewest && !may_be_exact) {
         project_say(
             recording->project,
             "-n %zu is too few to give each case an interval and a verdict; -n %zu is the smallest "
@@ -84,6 +88,10 @@ static int remember(Recording *recording, Error *error) {
     const Session *session = recording->session;
     if (session->benchmark && !recording->remembered) {
         TRY(db_use_benchmark(project->notebook, session->benchmark, error));
+    }
+    /* Unlike those of its runs, the benchmark's own definition has the criteria in it. */
+    if (session->benchmark && session->benchmark->definition && !recording->remembered) {
+        TRY(consent_record(project, session->benchmark->definition, error));
     }
     for (size_t i = 0; !recording->remembered && i < recording->runs.count; i++) {
         TRY(consent_record(project, recording->runs.items[i]->definition, error));
@@ -105,7 +113,8 @@ static void on_sampled(void *context, size_t side, size_t case_index) {
     Recording *recording = context;
     db_recorder_keep_sample(recording->recorder, side, case_index);
     recording->samples_taken++;
-    bool may_be_withdrawn = recording->session->is_tentative && recording->rounds_done == 0;
+    bool may_be_withdrawn = !recording->has_metrics ||
+                            (recording->session->is_tentative && recording->rounds_done == 0);
     if (may_be_withdrawn || clock_now_ns() - recording->saved_at_ns < save_every_ns) {
         return;
     }
@@ -131,12 +140,51 @@ static int on_warmed_up(void *context, Error *error) {
                          error);
 }
 
+/* A later case may yet enter a region. */
+static int on_first_sampled(void *context, bool has_all_cases, Error *error) {
+    Recording *recording = context;
+    SCOPED_ARENA(scratch);
+    for (size_t i = recording->runs.count; !recording->has_metrics && i-- > 0;) {
+        const Run *run = recording->runs.items[i];
+        if (criteria_require_metrics(&scratch, run, error) == 0) {
+            continue;
+        }
+        if (!has_all_cases && criteria_name_a_region(&run->criteria)) {
+            return 0;
+        }
+        recording->session->refused = true;
+        return i + 1 < recording->runs.count
+                   ? FAIL_CONTEXT(error, "%s", recording->session->sides.items[i]->title)
+                   : -1;
+    }
+    recording->has_metrics = true;
+    return 0;
+}
+
+static Look look_at(const Recording *recording, size_t side) {
+    SCOPED_ARENA(scratch);
+    const Run *run = recording->runs.items[side];
+    return stopping_look(recording->runs.items[0], run, run_judged_metric(&scratch, run),
+                         &recording->session->aim);
+}
+
+static bool is_exact(const Recording *recording) {
+    bool exact = true;
+    for (size_t i = 1; exact && i < recording->runs.count; i++) {
+        exact = look_at(recording, i).exact;
+    }
+    return exact;
+}
+
 static bool is_enough(void *context, size_t rounds) {
     Recording *recording = context;
     Session *session = recording->session;
     const RunList *runs = &recording->runs;
 
     recording->rounds_done = rounds;
+    if (session->sampling.count == 0 && rounds == FEWEST_TO_BE_EXACT && is_exact(recording)) {
+        return true;
+    }
     bool may_stop = session->sampling.count == 0 && stopping_is_look(rounds) &&
                     rounds >= recording->fewest_rounds;
     bool settled = may_stop;
@@ -146,8 +194,7 @@ static bool is_enough(void *context, size_t rounds) {
                          rounds <= 10 * stopping_last_look();
     for (size_t i = 1; i < runs->count && (may_stop || worth_showing); i++) {
         recording->looked_at_ns = clock_now_ns();
-        recording->look =
-            stopping_look(runs->items[0], runs->items[i], default_metric, &session->aim);
+        recording->look = look_at(recording, i);
         settled = settled && recording->look.settled;
     }
     return settled || (may_stop && rounds >= stopping_last_look());
@@ -182,6 +229,18 @@ static int check_afterwards(const Recording *recording, int result, Error *error
         warnings_add(recording->project->arena, &run->warnings, "input-changed", "%s",
                      error->message);
         return -1;
+    }
+    return 0;
+}
+
+static int choose_counting(Recording *recording, const char **valgrind, Error *error) {
+    Arena *arena = recording->project->arena;
+    StringList names = criteria_metrics(arena, &recording->session->criteria);
+    if (strings_contain(&names, metric_name(METRIC_INSTRUCTIONS))) {
+        TRY(cachegrind_find_if_needed(arena, valgrind, error));
+    }
+    EACH (run, &recording->runs) {
+        (*run)->simulator = *valgrind ? "cachegrind" : NULL;
     }
     return 0;
 }
@@ -268,16 +327,22 @@ static void recording_close(Recording *recording) {
 int session_record(Session *session, Error *error) {
     Executor *executor = &session->workspace.executor;
     CLEANUP(recording_close) Recording recording = {session, session->project};
+    recording.has_metrics = criteria_are_default(&session->criteria);
     EACH (side, &session->sides) {
+        (*side)->run->criteria = session->criteria;
+        run_share_executable_size((*side)->run);
         LIST_ADD(session->project->arena, &recording.runs, (*side)->run);
     }
     if (recording.runs.count == 0 || signals_caught()) {
         return FAIL(error, ERROR_COMMAND, "nothing was measured");
     }
-    Rounds rounds = {
-        &session->workspace,     executor,
-        session->sides,          session->sides.count > 1 ? session->repeated : session->earlier,
-        choose_pace(&recording), {&recording, on_moved, on_warmed_up, on_sampled, is_enough}};
+    Rounds rounds = {&session->workspace,
+                     executor,
+                     session->sides,
+                     session->sides.count > 1 ? session->repeated : session->earlier,
+                     choose_pace(&recording),
+                     {&recording, on_moved, on_warmed_up, on_sampled, on_first_sampled, is_enough}};
+    TRY(choose_counting(&recording, &rounds.valgrind, error));
     TRY(start(&recording, error));
     if (check_afterwards(&recording, rounds_measure(&rounds, error), error) == 0) {
         return finish(&recording, NULL, error);
@@ -286,12 +351,14 @@ int session_record(Session *session, Error *error) {
     bool never_ran = executor->could_not_start && recording.samples_taken == 0;
     bool withdrawn = session->is_tentative && recording.rounds_done == 0 && !rounds.verify_failed &&
                      !signals_caught();
+    /* A --metric that never matched is not worth remembering. */
+    session->refused |= executor->figure_is_missing && recording.samples_taken == 0;
     Error failure = *error;
     if (session->workspace.place == COPIES_UNFIT &&
         (recording.samples_taken > 0 || signals_caught())) {
         session->workspace.place = COPIES_MOUNTED;
     }
-    if (never_ran || withdrawn || session->workspace.place == COPIES_UNFIT) {
+    if (never_ran || withdrawn || session->refused || session->workspace.place == COPIES_UNFIT) {
         TRY(db_recorder_abandon(recording.recorder, error));
     } else {
         TRY(finish(&recording, &failure, error));

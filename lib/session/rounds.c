@@ -1,8 +1,11 @@
 #include "session/rounds.h"
 
+#include "analysis/case_summary.h"
+#include "analysis/stopping.h"
 #include "base/clock.h"
 #include "base/format.h"
 #include "base/random.h"
+#include "session/readings.h"
 #include "session/warmup.h"
 #include "stats/summary.h"
 #include "workspace/edits.h"
@@ -20,8 +23,8 @@ static const double never_short_ns = 20e6;
 
 static int take_sample(Rounds *rounds, Side *side, size_t case_index, Error *error) {
     Execution execution;
-    if (executor_execute(rounds->executor, &side->turns[case_index], (OutputSink){0}, &execution,
-                         error) < 0) {
+    if (readings_take(rounds->executor, rounds->valgrind, side, case_index, &execution, error) <
+        0) {
         return rounds_blame(rounds, side, error);
     }
     TRY(rounds_keep(rounds, side, case_index, &execution, NULL, error));
@@ -74,6 +77,14 @@ static int measure_alone(Rounds *rounds, Error *error) {
             position.fraction = ((double)index + position.fraction) / (double)cases;
             report(rounds, position);
             TRY(take_sample(rounds, side, index, error));
+            if (done == 0) {
+                TRY(rounds->observer.first_sampled(rounds->observer.context, index + 1 == cases,
+                                                   error));
+            }
+            if (rounds->pace.count == 0 && done + 1 == FEWEST_TO_BE_EXACT &&
+                stopping_is_exact(side->run, &side->run->cases.items[index])) {
+                break;
+            }
         }
     }
     return 0;
@@ -101,6 +112,9 @@ static int measure_together(Rounds *rounds, Error *error) {
                 TRY(take_sample(rounds, rounds->sides.items[order[i]], index, error));
             }
         }
+        if (done == 0) {
+            TRY(observer->first_sampled(observer->context, true, error));
+        }
         if (observer->is_enough(observer->context, ++done)) {
             break;
         }
@@ -110,6 +124,9 @@ static int measure_together(Rounds *rounds, Error *error) {
 
 static void warn_if_too_short(Executor *executor, Run *run, double *floor_ns) {
     SCOPED_ARENA(scratch);
+    if (!metric_is_time(run_judged_metric(&scratch, run))) {
+        return;
+    }
     StringList names = {0};
     EACH (item, &run->cases) {
         NumberList times = case_values(&scratch, item, metric_name(METRIC_WALL)).values;

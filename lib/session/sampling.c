@@ -1,6 +1,7 @@
 #include "session/sampling.h"
 
 #include "measure/regions.h"
+#include "session/readings.h"
 
 int rounds_blame(const Rounds *rounds, const Side *side, Error *error) {
     return rounds->sides.count > 1 ? FAIL_CONTEXT(error, "%s", side->title) : -1;
@@ -35,7 +36,7 @@ int rounds_keep(Rounds *rounds, Side *side, size_t case_index, const Execution *
 int rounds_execute_untimed(Rounds *rounds, Side *side, size_t case_index, OutputSink sink,
                            Error *error) {
     Execution execution;
-    if (executor_execute(rounds->executor, &side->turns[case_index], sink, &execution, error) < 0) {
+    if (readings_try(rounds->executor, side, case_index, sink, &execution, error) < 0) {
         return rounds_blame(rounds, side, error);
     }
     return execution.reading.sample.failed

@@ -20,6 +20,8 @@ typedef struct {
     int (*warmed_up)(void *context, Error *error);
     /* After each sample that succeeded. */
     void (*sampled)(void *context, size_t side, size_t case_index);
+    /* Once every side has a sample of each case, or a lone side of one more case. */
+    int (*first_sampled)(void *context, bool has_all_cases, Error *error);
     /* After each whole round of several sides. */
     bool (*is_enough)(void *context, size_t rounds);
 } Observer;
@@ -31,6 +33,7 @@ typedef struct {
     const Run *earlier; /* a stored run whose output the first side should match, or NULL */
     Pace pace;
     Observer observer;
+    const char *valgrind; /* NULL unless instructions are simulated */
     bool verify_failed;
 } Rounds;
 

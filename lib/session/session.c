@@ -1,5 +1,6 @@
 #include "session/session.h"
 
+#include "measure/figures.h"
 #include "measure/signals.h"
 #include "notebook/input_sets.h"
 #include "notebook/work_tree.h"
@@ -14,6 +15,8 @@ int session_plan_side(Project *project, const Definition *definition, Side **sid
     Side *made = *side = NEW(project->arena, Side);
     *made = (Side){.in_work_tree = true, .placement = {&made->plan}};
     secrets_add(project->arena, &project->secrets, definition);
+    CLEANUP(figures_close) FigureReader figures = {0};
+    TRY(figures_open(&figures, definition, error));
     FileList set;
     TRY(input_set_of(project, definition, &set, error));
     TRY(plan_make(project->arena, definition, project->root, &set, &made->plan, error));

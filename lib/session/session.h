@@ -14,6 +14,7 @@ typedef struct {
     SessionKind kind;
     Sampling sampling;
     StoppingAim aim;
+    Criteria criteria;
     SideList sides;      /* with several, the first is the others' reference */
     const Run *earlier;  /* see Rounds */
     const Run *repeated; /* with its samples: the stored run that the first side repeats, or NULL */
@@ -23,6 +24,7 @@ typedef struct {
     bool is_tentative;
 
     RunList stored; /* the result: the runs that are in the notebook, complete or not */
+    bool refused;   /* the criteria name what the command does not give, so nothing is kept */
     bool rescued;   /* samples went to a file, because the notebook failed */
 } Session;
 

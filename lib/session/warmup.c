@@ -120,9 +120,10 @@ static const Case *earlier_case(const Rounds *rounds, const Case *item) {
         return NULL;
     }
     const Definition *old = rounds->earlier->definition;
+    const StringList *today = side->plan.definition->values;
     if (side_carries_other_files(side) ||
-        (old && !strings_equal(&old->values[SETTING_WRITES],
-                               &side->plan.definition->values[SETTING_WRITES]))) {
+        (old && !(strings_equal(&old->values[SETTING_WRITES], &today[SETTING_WRITES]) &&
+                  strings_equal(&old->values[SETTING_METRIC], &today[SETTING_METRIC])))) {
         return NULL;
     }
     const FileRecord *then = run_find_input(rounds->earlier, item->input);

@@ -13,6 +13,15 @@ static bool too_few(const NumberList *before, const NumberList *after) {
     return before->count < UNPAIRED_FEWEST || after->count < UNPAIRED_FEWEST;
 }
 
+Estimate unpaired_difference(const NumberList *before, const NumberList *after) {
+    Estimate first = stats_median_interval(before);
+    Estimate second = stats_median_interval(after);
+    if (too_few(before, after)) {
+        return estimate_without_interval(first.value - second.value);
+    }
+    return (Estimate){first.value - second.value, first.low - second.high, first.high - second.low};
+}
+
 Estimate unpaired_ratio(const NumberList *before, const NumberList *after) {
     Estimate top = stats_median_interval(before);
     Estimate bottom = stats_median_interval(after);

@@ -224,7 +224,7 @@ static Launch command_of(Arena *arena, const Placement *placement, const Planned
     launch.cpus = plan->cpus;
     launch.has_nice = plan->has_nice;
     launch.nice = plan->nice;
-    launch.counters = &hardware_counters;
+    launch.counters = hardware_counters();
     return launch;
 }
 

@@ -4,7 +4,7 @@
 -- Added columns come first: if another process migrates the file meanwhile, they still hold.
 
 CREATE TEMP VIEW sessions AS
-SELECT id, uid, iif(role = 'versus', 'versus', 'run') AS kind, NULL AS metric, NULL AS threshold,
+SELECT id, uid, iif(role = 'versus', 'versus', 'run') AS kind, NULL AS threshold,
        NULL AS time_sliced, NULL AS layouts, NULL AS shard, NULL AS shards, NULL AS replicates_id
 FROM main.runs WHERE control_id IS NULL AND role <> 'imported';
 
@@ -12,7 +12,8 @@ CREATE TEMP VIEW runs AS
 SELECT iif(role = 'imported', NULL, coalesce(control_id, id)) AS session_id,
        (SELECT count(*) FROM main.runs WHERE control_id = run.control_id AND id <= run.id) AS side,
        NULL AS side_name, NULL AS author, NULL AS stdout_to, NULL AS build_ns, NULL AS files_read,
-       NULL AS files_untracked, *
+       NULL AS files_untracked,
+       NULL AS metric, NULL AS limits, NULL AS simulator, *
 FROM main.runs AS run;
 
 CREATE TEMP VIEW cases AS SELECT NULL AS qualifier, * FROM main.cases;

@@ -250,9 +250,10 @@ static void more_of_a_metric_where_higher_is_better_is_a_gain(void) {
     EXPECT_CLOSE(paired->cases.items[0].before_summary.median, 10, 0);
     EXPECT_CLOSE(paired->cases.items[0].after_summary.median, 40, 0);
     CU_ASSERT_EQUAL(paired->verdict, VERDICT_FASTER);
-    /* As a loss it lies beyond a limit of 150% and straddles one of 300%. */
-    CU_ASSERT_TRUE(stopping_look(pair.after, pair.before, &rate, &(StoppingAim){NAN, 1.5}).settled);
-    CU_ASSERT_FALSE(stopping_look(pair.after, pair.before, &rate, &(StoppingAim){NAN, 3}).settled);
+    /* As a loss of 67% to 83% it lies beyond a limit of 60% and straddles one of 75%. */
+    CU_ASSERT_TRUE(stopping_look(pair.after, pair.before, &rate, &(StoppingAim){NAN, 0.6}).settled);
+    CU_ASSERT_FALSE(
+        stopping_look(pair.after, pair.before, &rate, &(StoppingAim){NAN, 0.75}).settled);
 
     pair.after->session_id = 2;
     Comparison *apart = comparison_new(test_arena, pair.after, pair.before, &rate, drift_default());

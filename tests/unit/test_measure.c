@@ -91,7 +91,7 @@ static bool may_count_events(void) {
 
 /* Few test machines have hardware counters, but software events take the same path. */
 static void counters_cover_each_execution_and_its_children_alone(void) {
-    const Counters faults = {PERF_TYPE_SOFTWARE, {PERF_COUNT_SW_PAGE_FAULTS_MIN, UINT32_MAX}};
+    const Counters faults = {PERF_TYPE_SOFTWARE, 1, {{PERF_COUNT_SW_PAGE_FAULTS_MIN, UINT32_MAX}}};
     Launch launch = {.program = "/bin/sh",
                      .folder = "/",
                      .counters = &faults,
@@ -109,7 +109,34 @@ static void counters_cover_each_execution_and_its_children_alone(void) {
     }
 }
 
-SUITE(test_measure, TEST(parameters_expand_exactly),
+/* The first event is on both "kinds of core", so it counts double. The second is on one only. */
+static void the_kinds_of_core_are_added_up_or_give_no_figure(void) {
+    const uint64_t event = PERF_COUNT_SW_PAGE_FAULTS_MIN;
+    const Counters twice = {PERF_TYPE_SOFTWARE, 2, {{event, event}, {event, UINT32_MAX}}};
+    Launch launch = launcher_idle_launch(test_arena);
+    launch.counters = &twice;
+    CLEANUP(launcher_stop) Launcher *launcher = NULL;
+    Execution execution;
+    REQUIRE(launcher_start(&launcher, &error) == 0);
+    REQUIRE(launcher_run(launcher, &launch, &execution, &error) == 0);
+    const double *metrics = execution.reading.metrics;
+    EXPECT_CLOSE(metrics[METRIC_CYCLES],
+                 may_count_events() ? 2 * metrics[METRIC_MINOR_FAULTS] : NAN, 0.3);
+    EXPECT_CLOSE(metrics[METRIC_INSTRUCTIONS], NAN, 0);
+}
+
+/* The layout of the number is that of linux/perf_event.h: 0xEEEEEEEE000000AA. */
+static void a_hybrid_cpu_gets_an_event_for_each_kind_of_core(void) {
+    Counters hybrid = counters_found_in(FIXTURES "/event_sources");
+    CU_ASSERT(hybrid.core_kinds == 2);
+    CU_ASSERT(hybrid.configs[0][0] == 0x400000000 && hybrid.configs[0][1] == 0x400000001);
+    CU_ASSERT(hybrid.configs[1][0] == 0xa00000000 && hybrid.configs[1][1] == 0xa00000001);
+    Counters plain = counters_found_in(FIXTURES);
+    CU_ASSERT(plain.core_kinds == 1 && plain.configs[0][1] == PERF_COUNT_HW_INSTRUCTIONS);
+}
+
+SUITE(test_measure, TEST(the_kinds_of_core_are_added_up_or_give_no_figure),
+      TEST(a_hybrid_cpu_gets_an_event_for_each_kind_of_core), TEST(parameters_expand_exactly),
       TEST(only_declared_names_are_filled_and_only_once),
       TEST(a_path_is_replaced_wherever_the_output_is_cut),
       TEST(the_parting_line_is_found_after_the_checkpoints_ran_out),

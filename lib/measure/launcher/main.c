@@ -94,11 +94,11 @@ static int64_t now_ns(void) {
 }
 
 /* Counts on the next child from its exec onwards. User code only, which needs no privilege. */
-static int open_counter(const LaunchRequest *request, int index) {
+static int open_counter(const LaunchRequest *request, uint64_t config) {
     struct perf_event_attr event = {
         .size = sizeof event,
         .type = request->counter_type,
-        .config = request->counter_configs[index],
+        .config = config,
         .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
         .disabled = 1,
         .inherit = 1,
@@ -115,7 +115,7 @@ static bool may_ask_for_counters(const LaunchRequest *request) {
     pid_t child = status < 0 ? fork() : -1;
     if (child == 0) {
         prctl(PR_SET_DUMPABLE, 0);
-        open_counter(request, 0);
+        open_counter(request, request->counter_configs[0][0]);
         _exit(EXIT_SUCCESS);
     }
     if (child > 0) {
@@ -124,18 +124,43 @@ static bool may_ask_for_counters(const LaunchRequest *request) {
     return status == 0;
 }
 
-/* A counter that had to share the hardware saw only a part, and gives no figure. */
-static int64_t close_counter(int fd) {
+/* One event, on each kind of core. */
+typedef struct {
+    int fds[MOST_CORE_KINDS];
+    uint32_t count; /* 0 unless every kind has it */
+} CounterSet;
+
+static CounterSet open_counters(const LaunchRequest *request, int index) {
+    CounterSet set = {0};
+    for (; set.count < request->core_kinds; set.count++) {
+        set.fds[set.count] = open_counter(request, request->counter_configs[set.count][index]);
+        if (set.fds[set.count] < 0) {
+            while (set.count > 0) {
+                close(set.fds[--set.count]);
+            }
+            break;
+        }
+    }
+    return set;
+}
+
+/* Each runs only while the command is on its kind of core. If together they ran for less than the
+ * whole time, they had to share the hardware, and give no figure. */
+static int64_t close_counters(const CounterSet *set) {
     struct {
         uint64_t count, enabled, running;
-    } reading = {0};
-    if (fd < 0) {
-        return -1;
+    } total = {0}, reading = {0};
+    bool whole = true;
+    for (uint32_t i = 0; i < set->count; i++) {
+        whole &= read(set->fds[i], &reading, sizeof reading) == sizeof reading;
+        close(set->fds[i]);
+        total.count += reading.count;
+        total.running += reading.running;
+        total.enabled = reading.enabled > total.enabled ? reading.enabled : total.enabled;
     }
-    bool whole = read(fd, &reading, sizeof reading) == sizeof reading && reading.running > 0 &&
-                 reading.running >= reading.enabled;
-    close(fd);
-    return whole ? (int64_t)reading.count : -1;
+    uint64_t lost_in_moving = set->count > 1 ? total.enabled / 1000 : 0;
+    whole &= total.running > 0 && total.running + lost_in_moving >= total.enabled;
+    return whole ? (int64_t)total.count : -1;
 }
 
 /* Runs in the launcher's memory, between vfork and exec. Returns only the step that failed. */
@@ -251,12 +276,13 @@ static LaunchReply run(const Job *job) {
     static bool counters_missing;
     const LaunchRequest *request = &job->request;
     LaunchReply reply = {0};
-    int counters[COUNTER_COUNT];
+    CounterSet counters[COUNTER_COUNT];
     counters_missing |= request->has_counters && !may_ask_for_counters(request);
     for (int i = 0; i < COUNTER_COUNT; i++) {
-        counters[i] = request->has_counters && !counters_missing ? open_counter(request, i) : -1;
+        counters[i] = request->has_counters && !counters_missing ? open_counters(request, i)
+                                                                 : (CounterSet){0};
     }
-    counters_missing |= request->has_counters && counters[0] < 0 && counters[1] < 0;
+    counters_missing |= request->has_counters && counters[0].count == 0 && counters[1].count == 0;
     asked_to_end = timed_out = interrupted = suspended = false;
     volatile int64_t started_ns = 0;
     if (request->timeout_ns > 0) {
@@ -275,7 +301,7 @@ static LaunchReply run(const Job *job) {
     }
     block_signals(true);
     for (int i = 0; i < COUNTER_COUNT; i++) {
-        reply.counters[i] = close_counter(counters[i]);
+        reply.counters[i] = close_counters(&counters[i]);
     }
     reply.timed_out = timed_out;
     reply.interrupted = interrupted;

@@ -11,6 +11,7 @@
 
 enum {
     COUNTER_COUNT = 2,
+    MOST_CORE_KINDS = 3,
 };
 
 /* The descriptors that travel with a request. Those that it does not need are placeholders. */
@@ -38,7 +39,8 @@ typedef struct {
     int nice;
     bool has_counters;
     uint32_t counter_type; /* as for perf_event_open */
-    uint64_t counter_configs[COUNTER_COUNT];
+    uint32_t core_kinds;
+    uint64_t counter_configs[MOST_CORE_KINDS][COUNTER_COUNT];
 } LaunchRequest;
 
 typedef enum {

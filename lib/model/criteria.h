@@ -1,0 +1,36 @@
+/* What a run is judged by: one metric, and limits on how much worse others may get. */
+#ifndef MODEL_CRITERIA_H
+#define MODEL_CRITERIA_H
+
+#include "model/definition.h"
+
+/* Zeroed, it is wall time without limits. */
+typedef struct {
+    const char *judged; /* the name of a metric, or NULL */
+    StringList limits;  /* METRIC=PERCENT */
+} Criteria;
+
+typedef struct {
+    const char *metric;
+    double fraction;
+} Limit;
+
+typedef LIST(Limit) LimitList;
+
+/* `definition` may be NULL. */
+Criteria criteria_of(const Definition *definition);
+/* `base`, but for what `own` says itself: the judged metric, and the limit of each that it names.
+ */
+Criteria criteria_overridden(Arena *arena, const Criteria *base, const Criteria *own);
+/* Refuses a malformed limit. */
+int criteria_check(const Criteria *criteria, Error *error);
+
+const char *criteria_judged(const Criteria *criteria);
+/* One for each metric: the last that was given. */
+LimitList criteria_limits(Arena *arena, const Criteria *criteria);
+/* The judged metric, then those under a limit. */
+StringList criteria_metrics(Arena *arena, const Criteria *criteria);
+bool criteria_are_default(const Criteria *criteria);
+bool criteria_name_a_region(const Criteria *criteria);
+
+#endif
