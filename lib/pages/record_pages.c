@@ -95,7 +95,7 @@ static void add_durations(Node *page, const RunFacts *facts) {
     if (comparison && comparison->controlled && !isnan(comparison->before->build_ns)) {
         built_ns += comparison->before->build_ns;
     }
-    if (!isnan(built_ns) && run->finished_at) {
+    if (!isnan(built_ns) && run->status == RUN_COMPLETE && run->finished_at) {
         double seconds =
             timestamp_to_seconds(run->finished_at) - timestamp_to_seconds(run->started_at);
         bool builds = run->definition && definition_get(run->definition, SETTING_BUILD);

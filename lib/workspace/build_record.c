@@ -14,7 +14,9 @@ enum {
 
 KeptFile *build_record_find(const BuildRecord *record, const char *path) {
     size_t index = 0;
-    return map_find(&record->index, path, &index) ? record->files.items[index] : NULL;
+    return record->files.items && map_find(&record->index, path, &index)
+               ? record->files.items[index]
+               : NULL;
 }
 
 bool kept_is_product(const KeptFile *kept) {

@@ -75,7 +75,7 @@ bool contents_are_source(const char *path) {
     bool is_text = is_regular(path, &status) && !contents_are_binary(path);
     const char *text = is_text ? file_read_text(&scratch, path) : NULL;
     /* JSON, scripts, and prose that quotes code. */
-    if (text_is_empty(text) || strchr("{[", text[0]) || text_starts_with(text, "#!/") ||
+    if (!text || !*text || strchr("{[", text[0]) || text_starts_with(text, "#!/") ||
         has_line_starting(text, WORDS("```"))) {
         return false;
     }

@@ -19,6 +19,12 @@ static int largest_first(const void *left, const void *right) {
     return a->bytes != b->bytes ? (a->bytes < b->bytes ? 1 : -1) : strcmp(a->path, b->path);
 }
 
+static void sort_by_size(ListedFiles *files) {
+    if (files->count > 0) {
+        qsort(files->items, files->count, sizeof *files->items, largest_first);
+    }
+}
+
 bool extras_is_installed(const Extras *extras, const char *path) {
     EACH (folder, &extras->environments) {
         if (path_inside(*folder, path)) {
@@ -106,7 +112,7 @@ static void make_fit(Arena *arena, ExtrasChoice *choice, const ExtrasRules *rule
             drop(choice, file);
         }
     }
-    qsort(files.items, files.count, sizeof *files.items, largest_first);
+    sort_by_size(&files);
     for (size_t i = 0; i < files.count && i < MOST_SHARED_FILES && choice->bytes > rules->room;
          i++) {
         const ListedFile *file = &files.items[i];
@@ -122,9 +128,7 @@ static void make_fit(Arena *arena, ExtrasChoice *choice, const ExtrasRules *rule
             LIST_ADD(&scratch, &folders, *file);
         }
     }
-    if (folders.count > 0) {
-        qsort(folders.items, folders.count, sizeof *folders.items, largest_first);
-    }
+    sort_by_size(&folders);
     for (size_t i = 0; i < folders.count && choice->bytes > rules->room; i++) {
         share(arena, choice, &folders.items[i]);
     }

@@ -164,7 +164,8 @@ static Launch surroundings(Arena *arena, const Placement *placement, const Plann
     changes.capacity = 0;
     StringList ours = process_environment(arena, &changes);
     EACH (variable, &ours) {
-        if (placement->copy && is_search_path(arena, *variable)) {
+        if (placement->copy &&
+            (is_search_path(arena, *variable) || strstr(*variable, placement->plan->root))) {
             LIST_ADD(arena, &changes, turn_paths(arena, placement, *variable, false));
         }
     }

@@ -214,7 +214,7 @@ static int prepare_copies(Workspace *workspace, const SideList *sides, Side **fa
     last->build_ns += scout.build_ns;
     order.todays = todays ? todays->copy : NULL;
     EACH (side, sides) {
-        if (*side != todays) {
+        if ((*side)->copy != order.todays) {
             TRY(build_side(workspace, *failed = *side, &order, error));
         }
         (*side)->executing = observation_new(arena, &workspace->strace, &(*side)->copy->view);

@@ -165,7 +165,8 @@ static int refuse_sharing(Workspace *workspace, const SideList *sides, const Sid
               "%s writes %s outside the repository%s%s, so every side would run whichever was made "
               "last",
               who, path, variable ? ", by $" : "", variable ? variable : "");
-    return FAIL_HINT(error, "build inside the repository, and run the program from there");
+    return FAIL_HINT(error, "build inside the repository, and run the program from there. That "
+                            "file may now hold old code, until you build again");
 }
 
 int separation_check_executions(Workspace *workspace, const SideList *sides, Error *error) {

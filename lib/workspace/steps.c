@@ -47,11 +47,13 @@ static bool holds_all(const StepList *set, const StepList *wanted) {
     return true;
 }
 
-/* NULL for a reading that no step depends on. git reads whatever has a new date. */
+/* NULL for a reading that no step depends on. git reads whatever has a new date, and CMake
+ * tells make one build late which headers were included. */
 static const KeptFile *file_of(const BuildRecord *record, const Trace *trace,
                                const TracedRead *read) {
     const KeptFile *kept = build_record_find(record, trace->files.items[read->file].path);
     if (!kept || (kept->is.marks & KEPT_FOLDER) || (kept->is.uses & USE_APPENDED) ||
+        text_ends_with(kept->path, "/compiler_depend.make") ||
         text_equal(trace->processes.items[read->process].program, "git")) {
         return NULL;
     }
@@ -108,17 +110,30 @@ static StepList *find_steps(Arena *arena, const BuildRecord *record, const Trace
     return steps;
 }
 
+static size_t reads_before_first_edit(const BuildRecord *record, const Trace *trace) {
+    for (size_t i = 0; i < trace->reads.count; i++) {
+        const KeptFile *kept = file_of(record, trace, &trace->reads.items[i]);
+        if (kept && (kept->is.marks & KEPT_TRACKED) && (kept->is.marks & KEPT_UNBUILT)) {
+            return i;
+        }
+    }
+    return trace->reads.count;
+}
+
 const char *steps_learn(BuildRecord *record, const Trace *trace) {
     SCOPED_ARENA(scratch);
     StepList *found = find_steps(&scratch, record, trace);
     const char *neglected = NULL;
+    size_t first_edit = reads_before_first_edit(record, trace);
     EACH (each, &record->files) {
         KeptFile *kept = *each;
         size_t index = trace->files.count;
         map_find(&trace->index, kept->path, &index);
         StepList *steps = &found[index];
         make_set(steps);
-        if (kept->is.marks & KEPT_UNBUILT) {
+        /* What a configure step finished before any edit was read holds none of them. */
+        size_t finished = index < trace->files.count ? trace->files.items[index].finished_after : 0;
+        if ((kept->is.marks & KEPT_UNBUILT) && (finished == 0 || finished > first_edit)) {
             neglected = holds_all(steps, &kept->steps) ? neglected : kept->path;
             kept->steps = (StepList){0};
         }

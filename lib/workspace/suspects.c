@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "workspace/contents.h"
 #include "workspace/trace.h"
 
 static unsigned uses_of(const Copy *copy, const char *path) {
@@ -52,7 +53,8 @@ static bool is_suspect(const Copy *copy, const SuspectSearch *search, const List
         return (is_probed || lies_in_probed_folder(copy, file->path)) &&
                !(S_ISDIR(file->mode) && holds_read_file(copy, file->path));
     }
-    return is_probed && vcs_file_is_compiled(path_join(&scratch, copy->slot.tree, file->path));
+    const char *place = path_join(&scratch, copy->slot.tree, file->path);
+    return is_probed && (vcs_file_is_compiled(place) || contents_are_source(place));
 }
 
 StringList suspects_find(const Copy *copy, const SuspectSearch *search) {

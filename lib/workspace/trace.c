@@ -116,6 +116,9 @@ static void use(TraceReader *reader, size_t process, const char *path, unsigned 
                  (TracedRead){index, process, (file->uses & USE_WRITTEN) != 0});
     }
     file->uses |= uses;
+    if (uses & USE_WRITTEN) {
+        file->finished_after = uses & USE_RENAMED ? trace->reads.count : 0;
+    }
     trace->processes.items[process].wrote |= (uses & USE_WRITTEN) != 0;
     const char *source = uses & USE_READ ? source_of_bytecode(reader->arena, resolved) : NULL;
     if (source) {
@@ -238,7 +241,8 @@ static void read_call(TraceReader *reader, size_t process, char *line) {
         reader->trace->connected |= !call.failure || text_starts_with(call.failure, "EINPROGRESS");
     }
     if (call.kind == CALL_RENAME || call.kind == CALL_LINK || call.kind == CALL_SYMLINK) {
-        attempt(reader, process, &call, 1, USE_WRITTEN);
+        attempt(reader, process, &call, 1,
+                USE_WRITTEN | (call.kind == CALL_RENAME ? USE_RENAMED : 0));
     }
 }
 

@@ -17,11 +17,13 @@ typedef enum {
     USE_REPLACED = 1 << 7,     /* opened to be written from its start */
     USE_DENIED = 1 << 8,       /* a write failed, because it is mounted read-only */
     USE_PREREQUISITE = 1 << 9, /* make or Ninja asked for its date */
+    USE_RENAMED = 1 << 10,     /* into place */
 } FileUse;
 
 typedef struct {
     const char *path;
     unsigned uses;
+    size_t finished_after; /* how many reads, if it was last written by a rename; else 0 */
 } TracedFile;
 
 /* With all its threads. A process comes after its parent; the first is its own. */

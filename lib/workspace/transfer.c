@@ -154,7 +154,8 @@ int transfer_turn_link(const View *view, const char *path, Error *error) {
     const char *place = text_printf(&scratch, "%s/%s", view->copy, path);
     const char *target = view_is_moved(view) ? read_link(&scratch, place) : NULL;
     const char *turned = target ? turn_target(&scratch, view, path, target) : NULL;
-    if (!text_equal(target, turned) && (unlink(place) < 0 || symlink(turned, place) < 0)) {
+    if (turned && !text_equal(target, turned) &&
+        (unlink(place) < 0 || symlink(turned, place) < 0)) {
         return FAIL_ERRNO(error, "cannot link %s", place);
     }
     return 0;

@@ -93,3 +93,20 @@ def test_a_program_that_the_makefile_calls_is_part_of_what_a_kept_build_depends_
         lab.script(lab.top / folder / "generate", f"echo {word}")
         assert lab.sides("cat out", "make") == (word, word)
     assert lab.sides("cat out", "make") == ("3", "3") and lab.builds == 0
+
+
+@pytest.mark.once
+def test_a_cmake_project_that_was_never_built_by_hand_is_built_on_too(any_lab):
+    lab = any_lab
+    start = "cmake_minimum_required(VERSION 3.18)\nproject(p C)\n"
+    lab.write("CMakeLists.txt", start + "add_library(l a.c b.c)\nadd_executable(p p.c)\n")
+    lab.files(a_c="int a;", b_c="int b;", p_c="int main(void) { return 0; }")
+    lab.commit("Start")
+    build = "cmake -B build && cmake --build build | grep Building >> $HOME/made"
+    for value in (1, 2):
+        lab.files(a_c=f"int a = {value};")
+        (lab.home / "made").write_text("")
+        lab.sides("build/p", build)
+    assert [line.split("/")[-1] for line in (lab.home / "made").read_text().splitlines()] == [
+        "a.c.o"
+    ]

@@ -1,11 +1,12 @@
 """A side is the user's program: the whole work tree, with only the snapshot's files changed."""
 import os
 import shutil
+import subprocess
 import time
 
 import pytest
 
-from harness import codes
+from harness import codes, wait_until
 
 BOTH = ("old", "new")
 
@@ -276,3 +277,86 @@ def test_a_daemon_that_a_build_leaves_holds_nothing_up_and_serves_a_plain_run(la
     words = lab.words("echo > fifo; cat reply", build, "--timeout", "60s")
     lab.bb("run", "-n", 1, *words)
     assert lab.log.read_text().split() == ["new", "new"]
+
+
+def test_a_variable_that_names_the_work_tree_leads_to_the_side(lab):
+    lab.ignore("target")
+    lab.files(build='mkdir -p "$TARGET"; cp word "$TARGET"', word="old")
+    lab.commit("Start")
+    lab.files(word="new")
+    assert lab.sides("cat target/word", "sh build", env={"TARGET": f"{lab.path}/target"}) == BOTH
+    assert not (lab.path / "target").exists()
+
+
+def test_a_source_that_is_generated_only_when_absent_is_generated_for_each_side(lab):
+    lab.ignore("out", "table.h")
+    lab.files(
+        Makefile="out: table.h main\n\tcat table.h > out\ntable.h:\n\tcp table.in $@", main=""
+    )
+    lab.files(table_in="#define old")
+    lab.commit("Start")
+    lab.files(table_in="#define new")
+    lab.call("make")
+    assert lab.sides("cut -c9- out", "make") == BOTH
+
+
+SERVER = """
+import socket, subprocess, sys
+with socket.socket(socket.AF_UNIX) as server:
+    server.bind(sys.argv[1])
+    server.listen()
+    while True:
+        client = server.accept()[0]
+        folder, line = client.recv(4096).decode().split("|")
+        client.sendall(subprocess.run(line, shell=True, cwd=folder, capture_output=True).stdout)
+        client.close()
+"""
+CLIENT = """
+import os, socket, sys
+client = socket.socket(socket.AF_UNIX)
+client.connect(sys.argv[1])
+client.sendall(f"{os.getcwd()}|{sys.argv[2]}".encode())
+print(client.recv(4096).decode(), end="")
+"""
+
+
+@pytest.mark.parametrize("builds", [False, True])
+def test_a_server_that_works_in_the_callers_folder_gets_each_sides_own(any_lab, builds):
+    lab, socket = any_lab, any_lab.top / "socket"
+    lab.ignore("out")
+    lab.files(client=CLIENT, word="old")
+    lab.commit("Start")
+    lab.files(word="new")
+    ask = f"/usr/bin/python3 -S client {socket}"
+    with subprocess.Popen(["/usr/bin/python3", "-c", SERVER, socket]) as server:
+        try:
+            wait_until(socket.exists)
+            lab.sides(*(("cat out", f"{ask} 'cp word out'") if builds else (f"{ask} 'cat word'",)))
+        finally:
+            server.kill()
+    assert sorted(lab.log.read_text().split()[-2:]) == ["new", "old"]
+
+
+def test_a_server_from_setup_runs_the_sides_code_and_is_not_traced_while_it_is_timed(lab):
+    lab.files(word="old")
+    lab.commit("Start")
+    lab.files(word="new")
+    serve = "read _ < ask; echo $(cat word) $(grep -c 'TracerPid:.0$' /proc/self/status) > reply"
+    setup = f"rm -f ask reply; mkfifo ask reply; (while :; do {serve}; done) &"
+    assert lab.sides("echo > ask; cat reply", None, "--setup", setup) == ("old 0", "new 0")
+    assert sorted(lab.log.read_text().splitlines()[2:]) == ["new 1", "old 1"]
+    assert "nothing-changed" not in codes(lab.run)
+
+
+def test_odd_names_and_things_that_are_not_files_do_no_harm(lab):
+    name = 'a "b" <c>\n\\é) = 0'
+    lab.ignore("odd")
+    lab.write(name, "old")
+    lab.write("odd/closed/file", "").parent.chmod(0o500)
+    os.mkfifo(lab.path / "odd/fifo")
+    (lab.path / "odd/loop").symlink_to("loop")
+    lab.commit("Start")
+    lab.write(name, "new")
+    for _ in range(2):
+        assert lab.sides("cat odd/loop odd/closed/file a*", "ls -lR") == BOTH
+        assert "nothing-changed" not in codes(lab.run)

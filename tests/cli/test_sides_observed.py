@@ -74,6 +74,20 @@ def test_untracked_code_that_nothing_builds_is_refused_with_the_remedy(lab, name
     assert name in refused and "--build" in refused
 
 
+def test_source_that_was_generated_by_hand_from_a_changed_file_is_refused(any_lab):
+    any_lab.ignore("*.pb.c", "out")
+    any_lab.files(message_pb_c="#define NEW")
+    change(any_lab, message_proto=("old", "new"))
+    assert "message.pb.c" in any_lab.check("cat out", "cat *.c > out", status=3).stderr
+
+
+@pytest.mark.once
+def test_a_program_that_checks_itself_for_leaks_can_be_watched(any_lab):
+    change(any_lab, p_c=(SAYS % "old", SAYS % "new"))
+    assert any_lab.sides("./p", "cc -fsanitize=address -o p p.c && ./p") == ("old", "new")
+    assert "sides-unchecked" not in codes(any_lab.run)
+
+
 def test_a_library_built_into_one_place_outside_is_refused_and_left_to_be_renewed(lab):
     lab.env["PREFIX"] = str(lab.home / "prefix")
     (lab.home / "prefix").mkdir()
@@ -168,7 +182,7 @@ def test_without_strace_the_sides_are_right_but_unchecked_and_no_build_is_kept(l
         assert lab.builds == 2 and "sides-unchecked" in codes(lab.run)
 
 
-def test_only_the_first_warm_up_is_traced_and_a_plain_run_only_when_there_is_a_reason(any_lab):
+def test_only_the_first_warm_up_of_each_side_is_traced(any_lab):
     lab = any_lab
     change(lab, word=("old", "new"))
     command = "grep -c 'TracerPid:.0$' /proc/self/status || true"
@@ -178,10 +192,8 @@ def test_only_the_first_warm_up_is_traced_and_a_plain_run_only_when_there_is_a_r
         lab.bb("run", "-n", 2, "-w", 2, *lab.words(command, None, *options))
         return [index for index, line in enumerate(lab.log.read_text().split()) if line == "0"]
 
-    assert traced() == []
-    assert traced("--against", "HEAD") == [0, 2]
-    lab.files(untracked="")
     assert traced() == [0]
+    assert traced("--against", "HEAD") == [0, 2]
 
 
 def test_a_command_that_traces_something_itself_still_works(any_lab):
