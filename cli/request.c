@@ -23,6 +23,10 @@ const Option sampling_options[] = {
      "Values that fill {NAME}: A,B,C or FIRST..LAST[:STEP]; each is a case"},
     {"build", 0, OPTION_VALUE, "CMD", COMPLETE_NOTHING,
      "Shell command that builds the code, once for each state of it"},
+    {"harness", 0, OPTION_VALUE, "NAME", COMPLETE_NOTHING,
+     "The command times itself, and its benchmarks are the cases: auto, google, go, pytest, "
+     "criterion, cargo, jmh, catch2, benchbook or none"},
+    {"case", 0, OPTION_LIST, "PATTERN", COMPLETE_NOTHING, "Only the cases that match this glob"},
     {"setup", 0, OPTION_VALUE, "CMD", COMPLETE_NOTHING,
      "Shell command before a case; where cases or sides take turns, before each turn"},
     {"prepare", 0, OPTION_VALUE, "CMD", COMPLETE_NOTHING, "Shell command before each execution"},
@@ -122,7 +126,8 @@ static int read_sampling(Context *context, Sampling *sampling, Error *error) {
     int64_t count = 0;
     int64_t seed = 0;
     *sampling = (Sampling){.has_seed = option_given(context, "seed"),
-                           .label = option_value(context, "label")};
+                           .label = option_value(context, "label"),
+                           .cases = option_values(context, "case")};
     if ((text = option_value(context, "runs"))) {
         TRY(quantity_parse_integer("-n", text, 1, MOST_SAMPLES, &count, error));
     }

@@ -116,9 +116,23 @@ typedef struct {
     int64_t iterations; /* -1 while warming up */
 } benchbook_loop_;
 
+/* `benchbook run --case` names the other loops, with semicolons between. */
+BENCHBOOK_FUNCTION_ int benchbook_is_skipped_(const char *name) {
+    const char *at = getenv("BENCHBOOK_SKIP_LOOPS");
+    while (name && at && *at) {
+        size_t length = strcspn(at, ";");
+        if (length == strlen(name) && memcmp(at, name, length) == 0) {
+            return 1;
+        }
+        at += length + (at[length] == ';');
+    }
+    return 0;
+}
+
 BENCHBOOK_FUNCTION_ benchbook_loop_ benchbook_loop_begin_(const char *name, int64_t ms) {
+    const char *kept = benchbook_is_skipped_(name) ? BENCHBOOK_NULL_ : name;
     int64_t now = benchbook_now_();
-    benchbook_loop_ loop = {name, now + ms * 1000000, now + ms * 100000, now, 0, -1};
+    benchbook_loop_ loop = {kept, now + ms * 1000000, now + ms * 100000, now, 0, -1};
     return loop;
 }
 

@@ -178,10 +178,23 @@ void comparison_check_unchanged(Comparison *comparison, const Run *original) {
     }
 }
 
+/* A harness runs for a fixed time, which decides all that the system measures but sizes. */
+static bool is_self_timed(const Comparison *comparison) {
+    const Metric *metric = comparison->metric;
+    const Run *after = comparison->after;
+    if (metric->origin != ORIGIN_BUILT_IN || text_equal(metric->unit, UNIT_BYTES) ||
+        (after->definition && definition_get(after->definition, SETTING_HARNESS))) {
+        return false;
+    }
+    return warnings_have(&comparison->before->warnings, "self-timed") ||
+           warnings_have(&after->warnings, "self-timed");
+}
+
 static void check_what_changed(Arena *arena, Comparison *comparison) {
     const Run *before = comparison->before;
     const Run *after = comparison->after;
     comparison->output_changed = output_changed(comparison);
+    comparison->self_timed = is_self_timed(comparison);
     comparison->machine_changes = machine_changes(arena, &before->machine, &after->machine);
     /* The commands of a `versus` are meant to differ, or to be the same. */
     comparison->code_changed = run_code_changed(before) || run_code_changed(after);

@@ -57,6 +57,7 @@ typedef struct {
     StringList definition_changes; /* names of settings */
     MachineChangeList machine_changes;
     const Run *same_as; /* the run that shows that nothing changed, unless measuring did */
+    bool self_timed;    /* a harness ran for a fixed time, and that is what the metric measures */
     const char *recorded_parameters; /* of the run that the control repeats, if not today's */
     const char *unfaithful; /* the code of a warning that the sides are not the user's program */
     bool output_changed;

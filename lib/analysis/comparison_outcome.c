@@ -19,6 +19,9 @@ Untested comparison_why_untested(const Comparison *comparison) {
     if (comparison->code_changed) {
         return UNTESTED_CODE_CHANGED;
     }
+    if (comparison->self_timed) {
+        return UNTESTED_SELF_TIMED;
+    }
     if (comparison->not_rebuilt) {
         return UNTESTED_NOT_REBUILT;
     }

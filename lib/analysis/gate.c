@@ -7,6 +7,9 @@ static const GateResult results[] = {[LIMIT_KEPT] = GATE_PASSED,
 
 GateResult gate_judge_case(const Gate *gate, const Comparison *comparison,
                            const CaseComparison *item) {
+    if (comparison->self_timed) {
+        return GATE_UNJUDGED;
+    }
     return results[limit_state_of(item, comparison_drift_factor(comparison), gate->max_slowdown)];
 }
 
@@ -17,6 +20,10 @@ static void note(Arena *arena, GateEntry *entry, GateReason reason) {
 
 static void judge_cases(Arena *arena, const Gate *gate, GateEntry *entry) {
     const Comparison *comparison = entry->comparison;
+    if (comparison->self_timed) {
+        note(arena, entry, (GateReason){REASON_SELF_TIMED, GATE_UNJUDGED});
+        return;
+    }
     StringList names[GATE_FAILED + 1] = {0};
     StringList broken = {0};
     EACH (item, &comparison->cases) {
@@ -65,6 +72,8 @@ void gate_add(Arena *arena, Gate *gate, GateEntry entry) {
     }
     if (entry.comparison) {
         judge_cases(arena, gate, &entry);
+    } else if (entry.run && warnings_have(&entry.run->warnings, "self-timed")) {
+        note(arena, &entry, (GateReason){REASON_SELF_TIMED, GATE_UNJUDGED});
     }
     EACH (status, &entry.goals) {
         if (status->state != GOAL_MET) {

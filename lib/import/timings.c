@@ -23,6 +23,7 @@ static const TimingFormat *const formats[] = {
     &google_csv_format,
     &google_console_format,
     &catch2_format,
+    &catch2_xml_format,
     &jmh_csv_format,
     &jmh_text_format,
     &hyperfine_first_csv_format,

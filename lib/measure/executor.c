@@ -12,6 +12,7 @@
 
 enum {
     MOST_SUSPENSIONS = 10, /* in a row; more means that the command stops itself */
+    MOST_OVERHEARD_BYTES = 64 << 10,
     MOST_REGION_BYTES = 64 << 20,
 };
 
@@ -223,6 +224,21 @@ static int collect_regions(Executor *executor, int file, Error *error) {
     return 0;
 }
 
+typedef struct {
+    Buffer *overheard;
+    OutputSink onward;
+} Listener;
+
+static void overhear(void *context, const char *bytes, size_t length) {
+    const Listener *listener = context;
+    if (listener->overheard->length < MOST_OVERHEARD_BYTES) {
+        buffer_add(listener->overheard, bytes, length);
+    }
+    if (listener->onward.take) {
+        listener->onward.take(listener->onward.context, bytes, length);
+    }
+}
+
 int executor_execute(Executor *executor, Turn *turn, OutputSink output, Execution *execution,
                      Error *error) {
     if (!executor->timer) {
@@ -236,7 +252,8 @@ int executor_execute(Executor *executor, Turn *turn, OutputSink output, Executio
         if (!turn->command.program) {
             TRY(complete_command(executor, turn, error));
         }
-        turn->command.output = output;
+        Listener listener = {executor->overheard, output};
+        turn->command.output = executor->overheard ? (OutputSink){overhear, &listener} : output;
         int result = run_traced(tracer, executor->timer, &turn->command, execution, error);
         TRY(result);
         Sample *sample = &execution->reading.sample;

@@ -55,7 +55,8 @@ typedef struct {
     bool could_not_start;   /* the latest command never ran: its program, say, is not there */
     bool figure_is_missing; /* from its output, or unreadable */
     LIST(RegionsFile) regions_files;
-    Buffer regions; /* what the latest execution reported */
+    Buffer *overheard; /* when set, gets the start of the output as well; never while timing */
+    Buffer regions;    /* what the latest execution reported */
 } Executor;
 
 /* Where we find the file that the launch's processes see under this name. */

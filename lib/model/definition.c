@@ -34,6 +34,7 @@ const SettingInfo settings[SETTING_COUNT] = {
     [SETTING_METRIC] = {"metric", SHAPE_LIST},
     [SETTING_JUDGE] = {"judge", SHAPE_SINGLE},
     [SETTING_LIMIT] = {"limit", SHAPE_LIST},
+    [SETTING_HARNESS] = {"harness", SHAPE_SINGLE},
 };
 
 Setting setting_named(const char *name) {
@@ -70,6 +71,11 @@ Definition definition_without_criteria(const Definition *definition) {
     Definition rest = *definition;
     rest.values[SETTING_JUDGE] = rest.values[SETTING_LIMIT] = (StringList){0};
     return rest;
+}
+
+bool definition_has_harness(const Definition *definition) {
+    const char *name = definition_get(definition, SETTING_HARNESS);
+    return name && !text_equal(name, "none");
 }
 
 StringList definition_changes(Arena *arena, const Definition *before, const Definition *after) {

@@ -35,6 +35,7 @@ typedef enum {
     SETTING_METRIC, /* NAME[:higher]=REGEX */
     SETTING_JUDGE,  /* this and the next are its criteria, which change nothing that runs */
     SETTING_LIMIT,
+    SETTING_HARNESS, /* its name, "auto", or "none" to time a harness like any command */
     SETTING_COUNT,
 } Setting;
 
@@ -65,6 +66,7 @@ const char *definition_get(const Definition *definition, Setting setting);
 void definition_set(Arena *arena, Definition *definition, Setting setting, const char *value);
 /* The file that timed executions write to, or NULL. */
 const char *definition_stdout_file(const Definition *definition);
+bool definition_has_harness(const Definition *definition);
 /* What is left of it in a run, which keeps its criteria apart. */
 Definition definition_without_criteria(const Definition *definition);
 /* The names of the settings that differ, criteria aside. */

@@ -34,6 +34,8 @@ static const char *reason_text(Arena *arena, const Gate *gate, const GateEntry *
     static const char *const plain[] = {
         [REASON_NO_CASE] = "the two runs have no case that can be compared",
         [REASON_CODE_CHANGED] = "the code changed while it was being measured",
+        [REASON_SELF_TIMED] =
+            "the command times itself, so its wall time says little; give --harness",
         [REASON_NOT_REBUILT] = "both sides ran one stale executable; give --build",
         [REASON_OUTPUT_CHANGED] = "the output changed",
     };

@@ -81,6 +81,7 @@ const char *untested_phrase(Untested reason) {
         [UNTESTED_FAILED] = "the run failed",
         [UNTESTED_RUNNING] = "the run is still being measured",
         [UNTESTED_CODE_CHANGED] = "the code changed while it was being measured",
+        [UNTESTED_SELF_TIMED] = "the command times itself, and there is no --harness",
         [UNTESTED_NOT_REBUILT] = "the program was not rebuilt",
         [UNTESTED_UNFAITHFUL] = "the sides are not the programs that they stand for",
         [UNTESTED_NOTHING_CHANGED] = "nothing has changed",

@@ -105,6 +105,12 @@ static int describe_run(Measurement *measurement, Error *error) {
         run->experiment_id = measurement->experiment->id;
         TRY(count_attempt(measurement, run, error));
     }
+    const StringList *chosen = &measurement->request->sampling.cases;
+    if (run->experiment_id && chosen->count > 0) {
+        warnings_add(measurement->project->arena, &run->warnings, "cases-chosen",
+                     "the hypothesis was tested only on the cases that match '%s'",
+                     strings_join(measurement->project->arena, chosen, "' or '"));
+    }
     return run->historic ? 0 : warn_if_stale(measurement->project, measurement->side, run, error);
 }
 

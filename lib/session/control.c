@@ -44,7 +44,7 @@ static Definition *control_definition(Arena *arena, const Definition *old,
         SETTING_INPUT,  SETTING_INPUTS,          SETTING_PARAM,   SETTING_WORK,
         SETTING_UNIT,   SETTING_WARMUP,          SETTING_TIMEOUT, SETTING_SHOW_OUTPUT,
         SETTING_METRIC, SETTING_NO_OUTPUT_CHECK, SETTING_STDOUT,  SETTING_WRITES,
-        SETTING_CARRY};
+        SETTING_CARRY,  SETTING_HARNESS};
     Definition *definition = NEW(arena, Definition);
     *definition = old ? *old : *today;
     for (size_t i = 0; i < COUNT_OF(todays); i++) {

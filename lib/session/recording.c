@@ -330,19 +330,25 @@ int session_record(Session *session, Error *error) {
     recording.has_metrics = criteria_are_default(&session->criteria);
     EACH (side, &session->sides) {
         (*side)->run->criteria = session->criteria;
-        run_share_executable_size((*side)->run);
         LIST_ADD(session->project->arena, &recording.runs, (*side)->run);
     }
     if (recording.runs.count == 0 || signals_caught()) {
         return FAIL(error, ERROR_COMMAND, "nothing was measured");
     }
-    Rounds rounds = {&session->workspace,
-                     executor,
-                     session->sides,
-                     session->sides.count > 1 ? session->repeated : session->earlier,
-                     choose_pace(&recording),
-                     {&recording, on_moved, on_warmed_up, on_sampled, on_first_sampled, is_enough}};
+    CLEANUP(rounds_close)
+    Rounds rounds = {
+        &session->workspace,
+        executor,
+        session->sides,
+        session->sides.count > 1 ? session->repeated : session->earlier,
+        .observer = {&recording, on_moved, on_warmed_up, on_sampled, on_first_sampled, is_enough},
+        .chosen_cases = session->sampling.cases};
     TRY(choose_counting(&recording, &rounds.valgrind, error));
+    TRY(rounds_open(&rounds, error));
+    EACH (run, &recording.runs) {
+        run_share_executable_size(*run);
+    }
+    rounds.pace = choose_pace(&recording);
     TRY(start(&recording, error));
     if (check_afterwards(&recording, rounds_measure(&rounds, error), error) == 0) {
         return finish(&recording, NULL, error);

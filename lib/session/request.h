@@ -11,6 +11,7 @@ typedef struct {
     bool has_seed;
     uint64_t seed;
     const char *label;
+    StringList cases; /* globs; with none, every case is measured */
 } Sampling;
 
 typedef struct {

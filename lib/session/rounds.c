@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/format.h"
 #include "base/random.h"
+#include "session/batches.h"
 #include "session/readings.h"
 #include "session/warmup.h"
 #include "stats/summary.h"
@@ -22,6 +23,9 @@ static const double near_floor = 3;
 static const double never_short_ns = 20e6;
 
 static int take_sample(Rounds *rounds, Side *side, size_t case_index, Error *error) {
+    if (rounds->batches) {
+        return batches_take_sample(rounds, side, case_index, error);
+    }
     Execution execution;
     if (readings_take(rounds->executor, rounds->valgrind, side, case_index, &execution, error) <
         0) {
@@ -93,7 +97,11 @@ static int measure_alone(Rounds *rounds, Error *error) {
 static int measure_together(Rounds *rounds, Error *error) {
     const Observer *observer = &rounds->observer;
     size_t cases = rounds->sides.items[0]->run->cases.count;
-    for (size_t index = 0; index < cases; index++) {
+    if (rounds->batches) {
+        cases = batches_count(rounds->batches);
+        TRY(batches_warm_up(rounds, error));
+    }
+    for (size_t index = 0; !rounds->batches && index < cases; index++) {
         report(rounds, (Position){"warming up", 0, NAN, 0});
         TRY(warmup_case(rounds, index, error));
     }
@@ -115,7 +123,8 @@ static int measure_together(Rounds *rounds, Error *error) {
         if (done == 0) {
             TRY(observer->first_sampled(observer->context, true, error));
         }
-        if (observer->is_enough(observer->context, ++done)) {
+        done++;
+        if (rounds->sides.count > 1 && observer->is_enough(observer->context, done)) {
             break;
         }
     }
@@ -148,7 +157,7 @@ static void warn_if_too_short(Executor *executor, Run *run, double *floor_ns) {
     }
 }
 
-int rounds_measure(Rounds *rounds, Error *error) {
+int rounds_open(Rounds *rounds, Error *error) {
     Arena *arena = rounds->executor->arena;
     for (size_t i = 0; i < rounds->sides.count; i++) {
         Side *side = rounds->sides.items[i];
@@ -158,8 +167,25 @@ int rounds_measure(Rounds *rounds, Error *error) {
             side->turns[k] = placement_turn(arena, &side->placement, &side->plan.cases.items[k]);
         }
     }
-    int result =
-        rounds->sides.count == 1 ? measure_alone(rounds, error) : measure_together(rounds, error);
+    if (!definition_has_harness(rounds->sides.items[0]->plan.definition)) {
+        return 0;
+    }
+    report(rounds, (Position){"finding the benchmarks", 0, NAN, 0});
+    if (batches_plan(rounds, error) == 0) {
+        return 0;
+    }
+    executor_end_turn(rounds->executor, IGNORED_ERROR);
+    warmup_explain_failure(rounds, error);
+    return -1;
+}
+
+void rounds_close(Rounds *rounds) {
+    batches_close(rounds->batches);
+}
+
+int rounds_measure(Rounds *rounds, Error *error) {
+    bool is_alone = rounds->sides.count == 1 && !rounds->batches;
+    int result = is_alone ? measure_alone(rounds, error) : measure_together(rounds, error);
     EACH (side, &rounds->sides) {
         edits_check(rounds->workspace, *side);
     }
@@ -169,7 +195,7 @@ int rounds_measure(Rounds *rounds, Error *error) {
         warmup_explain_failure(rounds, error);
     }
     double floor_ns = NAN;
-    for (size_t i = 0; result == 0 && i < rounds->sides.count; i++) {
+    for (size_t i = 0; result == 0 && !rounds->batches && i < rounds->sides.count; i++) {
         warn_if_too_short(rounds->executor, rounds->sides.items[i]->run, &floor_ns);
     }
     return result;

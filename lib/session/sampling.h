@@ -26,6 +26,8 @@ typedef struct {
     bool (*is_enough)(void *context, size_t rounds);
 } Observer;
 
+typedef struct Batches Batches;
+
 typedef struct {
     Workspace *workspace;
     Executor *executor; /* the workspace's */
@@ -35,6 +37,8 @@ typedef struct {
     Observer observer;
     const char *valgrind; /* NULL unless instructions are simulated */
     bool verify_failed;
+    StringList chosen_cases; /* the patterns of --case */
+    Batches *batches;        /* NULL without a harness */
 } Rounds;
 
 /* Keeps an execution as the case's next sample, and explains it if it failed. */

@@ -4,6 +4,8 @@
 #include "measure/signals.h"
 #include "notebook/input_sets.h"
 #include "notebook/work_tree.h"
+#include "session/case_choice.h"
+#include "session/recognition.h"
 #include "workspace/carrying.h"
 #include "workspace/preparation.h"
 #include "workspace/separation.h"
@@ -18,6 +20,7 @@ int session_plan_side(Project *project, const Definition *definition, Side **sid
     CLEANUP(figures_close) FigureReader figures = {0};
     TRY(figures_open(&figures, definition, error));
     FileList set;
+    TRY(harness_check(definition, error));
     TRY(input_set_of(project, definition, &set, error));
     TRY(plan_make(project->arena, definition, project->root, &set, &made->plan, error));
     return work_tree_rules(project, definition, &made->rules, error);
@@ -33,6 +36,8 @@ void session_open(Session *session, Project *project, const Definition *definiti
 int session_prepare(Session *session, Side **failed, Error *error) {
     Side *unused = NULL;
     EACH (side, &session->sides) {
+        TRY(plan_choose_cases(session->project->arena, &(*side)->plan, &session->sampling.cases,
+                              error));
         if (!(*side)->in_work_tree && session->project->repo &&
             vcs_has_commit(session->project->repo, (*side)->code.snapshot)) {
             workspace_keep(&session->workspace, &(*side)->code);

@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "session/printout.h"
+#include "session/recognition.h"
 #include "workspace/edits.h"
 #include "workspace/inspection.h"
 #include "workspace/separation.h"
@@ -43,13 +44,40 @@ static int execute_first(Rounds *rounds, Side *side, size_t case_index, Printout
     return 0;
 }
 
+int warmup_start_watching(Rounds *rounds, Side *side, Error *error) {
+    if (executor_end_turn(rounds->executor, error) < 0) {
+        return rounds_blame(rounds, side, error);
+    }
+    rounds->executor->tracer = side->executing ? &side->executing->tracer : NULL;
+    return 0;
+}
+
 /* A server that --setup started under the tracer must not serve a timed execution. */
-static int end_traced_turn(Executor *executor, Observation *observation, Error *error) {
-    executor->tracer = &observation->tracer;
+int warmup_end_watching(Rounds *rounds, Side *side, Error *error) {
+    Executor *executor = rounds->executor;
+    edits_watch(rounds->workspace, side);
+    if (!side->copy) {
+        return 0;
+    }
+    executor->tracer = &side->executing->tracer;
     int result = executor_end_turn(executor, error);
     executor->tracer = NULL;
-    observation_catch_up(observation);
-    return result;
+    observation_catch_up(side->executing);
+    return result < 0 ? rounds_blame(rounds, side, error) : 0;
+}
+
+static void warn_if_self_timed(Executor *executor, const Side *side, const Buffer *output) {
+    const Harness *harness =
+        definition_get(side->plan.definition, SETTING_HARNESS)
+            ? NULL
+            : harness_of_output(buffer_text(output), buffer_text(&executor->regions));
+    if (harness) {
+        warnings_add(executor->arena, &side->run->warnings, "self-timed",
+                     "the command seems to time itself, so its wall time says little and settles "
+                     "nothing. Add --harness %s to judge what it reports, or --harness none if "
+                     "you do mean the whole process",
+                     harness->name);
+    }
 }
 
 static int warm_side(Rounds *rounds, Side *side, size_t case_index, Printout *printout,
@@ -58,22 +86,21 @@ static int warm_side(Rounds *rounds, Side *side, size_t case_index, Printout *pr
     if (side->plan.warmups == 0) {
         return 0;
     }
-    if (executor_end_turn(executor, error) < 0) {
-        return rounds_blame(rounds, side, error);
-    }
-    executor->tracer = side->executing ? &side->executing->tracer : NULL;
+    TRY(warmup_start_watching(rounds, side, error));
+    SCOPED_BUFFER(overheard);
+    /* Output that is heard does not reach the file of --stdout. */
+    bool listens = case_index == 0 && !definition_stdout_file(side->plan.definition);
+    executor->overheard = listens ? &overheard : NULL;
     int result = execute_first(rounds, side, case_index, printout, error);
+    executor->overheard = NULL;
     executor->tracer = NULL;
     TRY(result);
+    warn_if_self_timed(executor, side, &overheard);
     for (size_t i = 1; i < side->plan.warmups; i++) {
         TRY(rounds_execute_untimed(rounds, side, case_index, (OutputSink){0}, error));
     }
     TRY(warmup_verify(rounds, side, case_index, error));
-    edits_watch(rounds->workspace, side);
-    if (side->copy && end_traced_turn(executor, side->executing, error) < 0) {
-        return rounds_blame(rounds, side, error);
-    }
-    return 0;
+    return warmup_end_watching(rounds, side, error);
 }
 
 static void flag_change(Arena *arena, Side *side, Case *item, const char *how) {

@@ -56,12 +56,12 @@ typedef struct {
 } TimingFormat;
 
 extern const TimingFormat benchmark_dot_net_format, cargo_bench_format, catch2_format,
-    criterion_csv_format, criterion_format, divan_format, go_bench_format, google_benchmark_format,
-    google_console_format, google_csv_format, hyperfine_console_format, hyperfine_first_csv_format,
-    hyperfine_format, hyperfine_markdown_format, hyperfine_second_csv_format, jmh_csv_format,
-    jmh_format, jmh_text_format, own_json_format, perf_stat_format, pyperf_format,
-    pyperf_text_format, pytest_benchmark_format, pytest_csv_format, pytest_text_format,
-    ruby_benchmark_format, table_format, time_command_format;
+    catch2_xml_format, criterion_csv_format, criterion_format, divan_format, go_bench_format,
+    google_benchmark_format, google_console_format, google_csv_format, hyperfine_console_format,
+    hyperfine_first_csv_format, hyperfine_format, hyperfine_markdown_format,
+    hyperfine_second_csv_format, jmh_csv_format, jmh_format, jmh_text_format, own_json_format,
+    perf_stat_format, pyperf_format, pyperf_text_format, pytest_benchmark_format, pytest_csv_format,
+    pytest_text_format, ruby_benchmark_format, table_format, time_command_format;
 
 /* Hands on each line of a tool's output, tidied and without the blanks around it. */
 int reader_each_line(RunReader *reader, LineReader read, void *context, Error *error);
