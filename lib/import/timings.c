@@ -119,7 +119,10 @@ static int read_any(RunReader *reader, Error *error) {
                              : "timings are read from text, JSON and CSV files, gzipped or not");
     }
     const TimingFormat *format = text_format_of(head);
-    if (!format) {
+    /* This one is a plain table too, of which people may want a single statistic. */
+    bool names_column =
+        format == &hyperfine_first_csv_format && reader->options->time_columns.count > 0;
+    if (!format || names_column) {
         return looks_like_json(head) ? read_json(reader, error) : read_table(reader, error);
     }
     reader->run->source_format = format->name;

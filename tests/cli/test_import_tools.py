@@ -338,6 +338,13 @@ def test_whatever_is_left_out_is_named(folder, content, lost):
     assert lost in said(imported(folder, content), PARTIAL)
 
 
+def test_a_column_of_hyperfines_table_can_still_be_chosen(folder):
+    run = folder.json(
+        "import", FIXTURES / "timings/hyperfine.csv", "--column", "min", "--unit", "s"
+    )
+    assert [case["wall_ns"]["median"] for case in run["cases"]] == approx([10e6, 20e6])
+
+
 def test_options_for_tables_do_not_change_how_a_tools_table_is_read(folder):
     run = folder.json("import", TOOLS / "jmh-param.csv", "--column", "Score")
     check(run, FILES["jmh-param.csv"], [ASSUMED])
