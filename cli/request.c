@@ -34,6 +34,11 @@ const Option sampling_options[] = {
      "Shell command after a case or turn, even an interrupted one"},
     {"verify", 0, OPTION_VALUE, "CMD", COMPLETE_NOTHING,
      "Shell command that checks the result, once for each case and side"},
+    {"server", 0, OPTION_VALUE, "CMD", COMPLETE_NOTHING,
+     "Shell command that starts a server for each side, on the loopback port {port}; the command "
+     "is its load"},
+    {"ready", 0, OPTION_VALUE, "CMD", COMPLETE_NOTHING,
+     "Shell command that succeeds once the server is up (default: {port} takes a connection)"},
     {"shell", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING, "Run the command through sh -c"},
     {"no-shell", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING, "Forget --shell"},
     {"env", 0, OPTION_LIST, "K[=V]", COMPLETE_NOTHING,

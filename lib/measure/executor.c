@@ -4,10 +4,13 @@
 #include "base/format.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "measure/descendants.h"
 #include "measure/regions.h"
 #include "model/secrets.h"
 
+#include <math.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
@@ -239,6 +242,41 @@ static void overhear(void *context, const char *bytes, size_t length) {
     }
 }
 
+int server_explain(Arena *arena, const Plan *plan, Launcher *server, const char *ending,
+                   Error *error) {
+    launcher_read_hook_log(server);
+    return explain(arena, plan, server, "the server", ending, error);
+}
+
+int server_check_alive(Arena *arena, const Plan *plan, Launcher *server, Error *error) {
+    Descendants now = descendants_look(launcher_pid(server), false);
+    if (now.is_alive) {
+        return 0;
+    }
+    Execution ending = {.reading.sample = {.exit = (int16_t)WEXITSTATUS(now.status),
+                                           .signal = (uint8_t)WTERMSIG(now.status)}};
+    server_explain(arena, plan, server,
+                   now.status < 0 ? "ended" : describe_ending(arena, &ending, 0), error);
+    return FAIL_HINT(error, "it must keep running, and each side's must listen on its own {port}");
+}
+
+/* Only what the server does during the command counts, not what hooks ask of it. */
+static int run_command(Executor *executor, const Tracer *tracer, const Turn *turn,
+                       Execution *execution, Error *error) {
+    if (!turn->server) {
+        return run_traced(tracer, executor->timer, &turn->command, execution, error);
+    }
+    Descendants before = descendants_look(launcher_pid(turn->server), true);
+    int result = run_traced(tracer, executor->timer, &turn->command, execution, error);
+    TRY(result);
+    Descendants after = descendants_look(launcher_pid(turn->server), false);
+    execution->server_cpu_ns = fmax(after.cpu_ns - before.cpu_ns, 0);
+    execution->server_rss_bytes = after.rss_bytes;
+    return after.is_alive || execution->interrupted
+               ? result
+               : server_check_alive(executor->arena, turn->plan, turn->server, error);
+}
+
 int executor_execute(Executor *executor, Turn *turn, OutputSink output, Execution *execution,
                      Error *error) {
     if (!executor->timer) {
@@ -254,7 +292,9 @@ int executor_execute(Executor *executor, Turn *turn, OutputSink output, Executio
         }
         Listener listener = {executor->overheard, output};
         turn->command.output = executor->overheard ? (OutputSink){overhear, &listener} : output;
-        int result = run_traced(tracer, executor->timer, &turn->command, execution, error);
+
+        executor->could_not_start = !turn->server;
+        int result = run_command(executor, tracer, turn, execution, error);
         TRY(result);
         Sample *sample = &execution->reading.sample;
         executor->could_not_start = sample->exit == 126 || sample->exit == 127;

@@ -19,6 +19,7 @@ typedef struct {
     Launch setup;
     Launch cleanup;
     int regions_file;
+    Launcher *server; /* below which the side's server runs; NULL without one */
 } Turn;
 
 enum {
@@ -73,6 +74,12 @@ int executor_hook(Executor *executor, const Turn *turn, Setting hook, Launch lau
  * sample; a sample that failed is the caller's to keep, and then to explain. */
 int executor_execute(Executor *executor, Turn *turn, OutputSink output, Execution *execution,
                      Error *error);
+/* Returns -1, with an error that says `ending` ("was not ready") of it, and gives its last words.
+ */
+int server_explain(Arena *arena, const Plan *plan, Launcher *server, const char *ending,
+                   Error *error);
+/* Fails, with its last words, when the server below this launcher has ended. */
+int server_check_alive(Arena *arena, const Plan *plan, Launcher *server, Error *error);
 /* Returns -1, with an error that says how `what` ("sample 3") ended. */
 int executor_explain(Executor *executor, const Turn *turn, const char *what,
                      const Execution *execution, Error *error);

@@ -241,7 +241,7 @@ static int reset_hook_log(Launcher *launcher, Error *error) {
     return ftruncate(launcher->hook_log, 0) < 0 ? FAIL_ERRNO(error, "cannot empty a log") : 0;
 }
 
-static void read_hook_log(Launcher *launcher) {
+void launcher_read_hook_log(Launcher *launcher) {
     off_t size = lseek(launcher->hook_log, 0, SEEK_END);
     ssize_t length = pread(launcher->hook_log, launcher->last_words, LAST_WORDS_SIZE,
                            size > LAST_WORDS_SIZE ? size - LAST_WORDS_SIZE : 0);
@@ -328,7 +328,7 @@ int launcher_run(Launcher *launcher, const Launch *launch, Execution *execution,
         return explain_failed_start(launch, &reply, error);
     }
     if (launch->is_hook) {
-        read_hook_log(launcher);
+        launcher_read_hook_log(launcher);
     }
     *execution = (Execution){.reading = reading_from(&reply),
                              .interrupted = reply.interrupted,
@@ -374,6 +374,10 @@ const Counters *hardware_counters(void) {
         counters = counters_found_in("/sys/bus/event_source/devices");
     }
     return &counters;
+}
+
+pid_t launcher_pid(const Launcher *launcher) {
+    return launcher->pid;
 }
 
 Launch launcher_idle_launch(Arena *arena) {

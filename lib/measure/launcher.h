@@ -5,6 +5,7 @@
 
 #include "measure/view.h"
 #include "model/run.h"
+#include <sys/types.h>
 
 typedef struct Launcher Launcher;
 
@@ -50,6 +51,7 @@ typedef struct {
     /* A build or hook: what it leaves running stays until the launcher stops, and its standard
      * output counts among its last words. */
     bool is_hook;
+    bool is_server;      /* a hook that goes on in the background, and is traced only for a while */
     bool despite_signal; /* runs even though we were already asked to end */
     bool show_output;    /* on our standard error */
     OutputSink output;   /* gets the standard output, wherever it would go */
@@ -62,6 +64,8 @@ typedef struct {
     bool suspended;   /* it stood still for a while, so the sample is not a time */
     bool wanted_terminal; /* and was ended for it */
     bool left_running;
+    double server_cpu_ns; /* these two of its turn's server meanwhile, if it has one */
+    double server_rss_bytes;
 } Execution;
 
 int launcher_start(Launcher **launcher, Error *error);
@@ -70,6 +74,9 @@ void launcher_stop(Launcher **launcher);
 int launcher_run(Launcher *launcher, const Launch *launch, Execution *execution, Error *error);
 /* The last lines that the latest command wrote to standard error, or "". */
 const char *launcher_last_words(const Launcher *launcher, Arena *arena);
+/* Brings those up to date with what the latest hook has left running. */
+void launcher_read_hook_log(Launcher *launcher);
+pid_t launcher_pid(const Launcher *launcher);
 /* A program that does nothing; `program` is NULL without one. */
 Launch launcher_idle_launch(Arena *arena);
 /* The median time of that program, over `count` executions; NaN without one. */

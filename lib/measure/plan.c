@@ -95,6 +95,11 @@ static int read_surroundings(Arena *arena, Plan *plan, Error *error) {
     plan->warmups = (size_t)warmups;
     plan->nice = (int)nice;
     TRY(variables_supply(arena, definition, &plan->supplied, error));
+    if (definition_get(definition, SETTING_READY) && !definition_get(definition, SETTING_SERVER)) {
+        error_set(error, ERROR_USAGE,
+                  "--ready asks whether a server is up, and there is no --server");
+        return FAIL_HINT(error, "give both, or clear it with --ready ''");
+    }
     return read_ignored_exits(arena, plan, error);
 }
 
@@ -126,6 +131,11 @@ static int multiply_cases(Arena *arena, Plan *plan, const char *text, Error *err
     if (environment_value(&plan->cases.items[0].parameters, parameter.name)) {
         error_set(error, ERROR_USAGE, "--param %s is given twice", parameter.name);
         return FAIL_HINT(error, "list all its values at once, as in %s=1,2,4", parameter.name);
+    }
+    if (text_equal(parameter.name, "port") && definition_get(plan->definition, SETTING_SERVER)) {
+        error_set(error, ERROR_USAGE,
+                  "--param port: with --server, {port} is chosen for each side");
+        return FAIL_HINT(error, "leave the parameter out, or give it another name");
     }
     if (plan->cases.count * parameter.values.count > MOST_CASES) {
         error_set(error, ERROR_USAGE, "--param %s makes more than the limit of %d cases",

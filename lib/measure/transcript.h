@@ -9,7 +9,7 @@
 
 enum {
     MOST_CHECKPOINTS = 2048,
-    MOST_REPLACEMENTS = 2,
+    MOST_REPLACEMENTS = 3,
 };
 
 typedef struct {

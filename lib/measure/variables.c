@@ -16,7 +16,8 @@ static int fail_unset(const char *name, Error *error) {
 static bool is_filled(Setting setting) {
     return setting == SETTING_COMMAND || setting == SETTING_BUILD || setting == SETTING_SETUP ||
            setting == SETTING_PREPARE || setting == SETTING_CLEANUP || setting == SETTING_VERIFY ||
-           setting == SETTING_ENV || setting == SETTING_STDIN;
+           setting == SETTING_ENV || setting == SETTING_STDIN || setting == SETTING_SERVER ||
+           setting == SETTING_READY;
 }
 
 static int supply_text(Arena *arena, const Definition *definition, Setting setting,

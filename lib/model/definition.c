@@ -35,6 +35,8 @@ const SettingInfo settings[SETTING_COUNT] = {
     [SETTING_JUDGE] = {"judge", SHAPE_SINGLE},
     [SETTING_LIMIT] = {"limit", SHAPE_LIST},
     [SETTING_HARNESS] = {"harness", SHAPE_SINGLE},
+    [SETTING_SERVER] = {"server", SHAPE_SINGLE},
+    [SETTING_READY] = {"ready", SHAPE_SINGLE},
 };
 
 Setting setting_named(const char *name) {

@@ -36,6 +36,8 @@ typedef enum {
     SETTING_JUDGE,  /* this and the next are its criteria, which change nothing that runs */
     SETTING_LIMIT,
     SETTING_HARNESS, /* its name, "auto", or "none" to time a harness like any command */
+    SETTING_SERVER,
+    SETTING_READY,
     SETTING_COUNT,
 } Setting;
 

@@ -22,6 +22,9 @@ const Metric built_in_metrics[BUILT_IN_COUNT] = {
     [METRIC_SIZE] = {"size", UNIT_BYTES, "size_bytes"},
 };
 
+const Metric server_cpu_metric = {"server-cpu", UNIT_NS, "server-cpu", .origin = ORIGIN_COUNTER};
+const Metric server_rss_metric = {"server-rss", UNIT_BYTES, "server-rss", .origin = ORIGIN_COUNTER};
+
 const Metric *metric_built_in(const char *name) {
     for (BuiltIn i = 0; i < BUILT_IN_COUNT; i++) {
         if (text_equal(built_in_metrics[i].name, name)) {
@@ -104,12 +107,16 @@ bool metric_is_result_size(const Metric *metric) {
     return text_starts_with(metric->name, RESULT_PREFIX);
 }
 
+static bool is_peak_memory(const Metric *metric) {
+    return metric_is(metric, METRIC_MAX_RSS) || text_equal(metric->name, server_rss_metric.name);
+}
+
 bool metric_is_counted(const Metric *metric) {
-    return !metric_is_time(metric) && !metric_is(metric, METRIC_MAX_RSS);
+    return !metric_is_time(metric) && !is_peak_memory(metric);
 }
 
 bool metric_drifts(const Metric *metric) {
-    return !metric_is(metric, METRIC_MAX_RSS) && !metric_is(metric, METRIC_INSTRUCTIONS) &&
+    return !is_peak_memory(metric) && !metric_is(metric, METRIC_INSTRUCTIONS) &&
            !metric_is(metric, METRIC_SIZE) && !metric_is_result_size(metric);
 }
 

@@ -57,6 +57,10 @@ typedef enum {
 /* A built-in metric is always one of these, never a copy. */
 extern const Metric built_in_metrics[BUILT_IN_COUNT];
 
+/* Of a side's server, during one execution of its load. */
+extern const Metric server_cpu_metric;
+extern const Metric server_rss_metric;
+
 static inline const char *metric_name(BuiltIn metric) {
     return built_in_metrics[metric].name;
 }

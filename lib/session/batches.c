@@ -4,6 +4,7 @@
 #include "session/discovery.h"
 #include "session/warmup.h"
 #include "stats/summary.h"
+#include "workspace/edits.h"
 
 #include <math.h>
 
@@ -229,6 +230,7 @@ int batches_warm_up(Rounds *rounds, Error *error) {
         for (size_t index = 0; index < side->plan.cases.count; index++) {
             TRY(warmup_verify(rounds, side, index, error));
         }
+        edits_watch(rounds->workspace, side);
     }
     return 0;
 }

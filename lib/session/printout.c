@@ -27,6 +27,10 @@ static void start_transcript(const ResultSearch *search, Window window, Transcri
             transcript, placement_input_path(search->arena, placement, input),
             placement_input_path(search->arena, &(Placement){.plan = placement->plan}, input));
     }
+    if (placement->port) {
+        transcript_replace(transcript, text_printf(search->arena, ":%s", placement->port),
+                           ":{port}");
+    }
     if (placement->copy) {
         transcript_replace(transcript, placement->copy, placement->plan->root);
     }

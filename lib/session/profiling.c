@@ -92,6 +92,12 @@ static int check_executable(Arena *arena, const Side *side, const Run *run, Erro
 /* In the work tree when that holds the run's code, else in a copy. */
 static int prepare_side(Session *session, Project *project, const Run *run, Error *error) {
     Side *side = NULL;
+    if (definition_get(run->definition, SETTING_SERVER)) {
+        error_set(error, ERROR_USAGE,
+                  "%s has a --server, and a profile of its command would show only the load",
+                  format_id('r', run->id).text);
+        return FAIL_HINT(error, "profile the server by itself, and attach that with --from FILE");
+    }
     TRY(consent_require(project, run->definition, error));
     TRY(session_plan_side(project, run->definition, &side, error));
     TRY(side_hash_inputs(project->arena, side, error));

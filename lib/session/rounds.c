@@ -10,6 +10,7 @@
 #include "session/warmup.h"
 #include "stats/summary.h"
 #include "workspace/edits.h"
+#include "workspace/server.h"
 
 #include <math.h>
 
@@ -63,6 +64,13 @@ static void report(const Rounds *rounds, Position position) {
     rounds->observer.moved(rounds->observer.context, position);
 }
 
+static int end_warming_up(Rounds *rounds, Error *error) {
+    EACH (side, &rounds->sides) {
+        server_end_tracing(*side);
+    }
+    return rounds->observer.warmed_up(rounds->observer.context, error);
+}
+
 static int measure_alone(Rounds *rounds, Error *error) {
     Side *side = rounds->sides.items[0];
     size_t cases = side->run->cases.count;
@@ -71,7 +79,7 @@ static int measure_alone(Rounds *rounds, Error *error) {
         const char *name = cases > 1 ? side->run->cases.items[index].name : "measuring";
         report(rounds, (Position){"warming up", 0, NAN, (double)index / (double)cases});
         TRY(warmup_case(rounds, index, error));
-        TRY(rounds->observer.warmed_up(rounds->observer.context, error));
+        TRY(end_warming_up(rounds, error));
         double started_ns = clock_now_ns();
         for (size_t done = 0; !is_spent(&rounds->pace, done, started_ns); done++) {
             Position position = position_after(&rounds->pace, name, done, started_ns);
@@ -105,7 +113,7 @@ static int measure_together(Rounds *rounds, Error *error) {
         report(rounds, (Position){"warming up", 0, NAN, 0});
         TRY(warmup_case(rounds, index, error));
     }
-    TRY(observer->warmed_up(observer->context, error));
+    TRY(end_warming_up(rounds, error));
     Random random = {rounds->pace.seed};
     size_t *order = NEW_ARRAY(rounds->executor->arena, size_t, rounds->sides.count);
     for (size_t i = 0; i < rounds->sides.count; i++) {
@@ -162,9 +170,14 @@ int rounds_open(Rounds *rounds, Error *error) {
     for (size_t i = 0; i < rounds->sides.count; i++) {
         Side *side = rounds->sides.items[i];
         side->index = i;
+        if (server_start(rounds->workspace, side, error) < 0) {
+
+            return rounds_blame(rounds, side, error);
+        }
         side->turns = NEW_ARRAY(arena, Turn, side->plan.cases.count);
         for (size_t k = 0; k < side->plan.cases.count; k++) {
             side->turns[k] = placement_turn(arena, &side->placement, &side->plan.cases.items[k]);
+            side->turns[k].server = side->server.helper;
         }
     }
     if (!definition_has_harness(rounds->sides.items[0]->plan.definition)) {
@@ -191,6 +204,9 @@ int rounds_measure(Rounds *rounds, Error *error) {
     }
     Error later;
     result |= executor_end_turn(rounds->executor, result < 0 ? &later : error);
+    EACH (side, &rounds->sides) {
+        server_stop(*side);
+    }
     if (result < 0) {
         warmup_explain_failure(rounds, error);
     }

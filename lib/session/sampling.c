@@ -20,6 +20,12 @@ int rounds_keep(Rounds *rounds, Side *side, size_t case_index, const Execution *
         executor_explain(executor, &side->turns[case_index], what, execution, error);
         return rounds_blame(rounds, side, error);
     }
+    if (side->turns[case_index].server) {
+        series_add(arena, case_series_for(arena, item, &server_cpu_metric), reading.sample.round,
+                   execution->server_cpu_ns);
+        series_add(arena, case_series_for(arena, item, &server_rss_metric), reading.sample.round,
+                   execution->server_rss_bytes);
+    }
     if (executor->regions.length > 0) {
         regions_add(arena, item, reading.sample.round, executor->regions.data,
                     executor->regions.length, &side->run->warnings);
@@ -28,7 +34,7 @@ int rounds_keep(Rounds *rounds, Side *side, size_t case_index, const Execution *
     if (execution->left_running && !warnings_have(&side->run->warnings, "left-running")) {
         warnings_add(arena, &side->run->warnings, "left-running",
                      "the command left processes running, whose time is not counted; they were "
-                     "ended. Have it wait for them, or start a server in --setup");
+                     "ended. Have it wait for them, or start a server with --server");
     }
     return 0;
 }

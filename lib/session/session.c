@@ -9,6 +9,7 @@
 #include "workspace/carrying.h"
 #include "workspace/preparation.h"
 #include "workspace/separation.h"
+#include "workspace/server.h"
 
 #include <math.h>
 #include <string.h>
@@ -49,6 +50,7 @@ int session_prepare(Session *session, Side **failed, Error *error) {
 
 void session_drop_sides(Session *session) {
     EACH (side, &session->sides) {
+        server_stop(*side);
         if ((*side)->copy) {
             separation_leave(&session->workspace, *side);
         }

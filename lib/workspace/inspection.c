@@ -153,7 +153,7 @@ static int judge_untouched(Workspace *workspace, const SidePair *pair, bool is_g
                                        : "give the command that makes it with --build");
     }
     /* A server such as Docker's takes the side's path for the work tree. */
-    if (side->executing->trace.connected && side->copy->view.namespace) {
+    if (side->executing->trace.connected && !side->placement.port && side->copy->view.namespace) {
         workspace_blame_mount(workspace, side);
         return FAIL(error, ERROR_USAGE, "the command is run by a server that cannot see the side");
     }

@@ -12,13 +12,19 @@
 
 /* One whole line for each call, with descriptors as paths and no structures but those that hold
  * flags. */
-static StringList strace_words(Arena *arena, const char *program, const char *output) {
+static StringList strace_words(Arena *arena, const char *program, const char *output,
+                               bool may_be_left) {
     StringList words = {0};
     for (const char *const *word =
-             WORDS(program, "-f", "--seccomp-bpf", "-qq", "-y", "-s0", "-esignal=none",
-                   "-estatus=successful,failed", "-everbose=?openat2,?clone3", "-o", output);
+             WORDS(program, "-f", "-qq", "-y", "-s0", "-esignal=none", "-estatus=successful,failed",
+                   "-everbose=?openat2,?clone3", "-o", output);
          *word; word++) {
         LIST_ADD(arena, &words, *word);
+    }
+    /* The filter makes tracing cheap, but the calls that it catches fail once the tracer has gone.
+     */
+    if (!may_be_left) {
+        LIST_ADD(arena, &words, "--seccomp-bpf");
     }
     LIST_ADD(arena, &words, text_printf(arena, "-etrace=%s", system_call_names(arena)));
     return words;
@@ -33,7 +39,7 @@ void strace_try(Arena *arena, Strace *strace) {
     if (!program) {
         return;
     }
-    StringList words = strace_words(arena, program, "/dev/null");
+    StringList words = strace_words(arena, program, "/dev/null", false);
     for (const char *const *word = WORDS("/bin/sh", "-c", ":"); *word; word++) {
         LIST_ADD(arena, &words, *word);
     }
@@ -67,7 +73,7 @@ bool text_names_privileged_program(const char *text) {
 
 /* Only what a hook starts is missed with it. */
 static void note_gap(Observation *observation, const Launch *launch, const char *why) {
-    if (!launch->is_hook || observation->tracer.is_for_build) {
+    if (!launch->is_hook || launch->is_server || observation->tracer.is_for_build) {
         observation->gap = why;
     }
 }
@@ -101,7 +107,8 @@ static bool wrap(void *context, Launch *launch) {
     TraceOutput output = {.folder =
                               view_resolve(arena, observation->trace.view, launch->folder, NULL)};
     Error trouble;
-    const char *name = text_printf(arena, "trace-%zu", observation->outputs.count);
+    const char *name = text_printf(arena, "trace-%s%zu", launch->is_server ? "server-" : "",
+                                   observation->outputs.count);
     if ((output.fd = view_open_channel(arena, launch->view, name, &output.path, &trouble)) < 0) {
         observation->gap = text_copy(arena, trouble.message);
         return false;
@@ -111,7 +118,8 @@ static bool wrap(void *context, Launch *launch) {
         trace_note(&observation->trace, path_join(arena, launch->folder, launch->stdin_path),
                    USE_READ);
     }
-    StringList words = strace_words(arena, observation->strace->program, output.path);
+    StringList words =
+        strace_words(arena, observation->strace->program, output.path, launch->is_server);
     /* strace steps aside as a grandchild, so the command ends when it would have, daemons or not.
      */
     LIST_ADD(arena, &words, "-DD");

@@ -129,6 +129,9 @@ static const char *spell(Arena *arena, const Placement *placement, const Planned
             LIST_ADD(arena, &values, turn_paths(arena, placement, *parameter, false));
         }
     }
+    if (placement->port) {
+        LIST_ADD(arena, &values, text_printf(arena, "port=%s", placement->port));
+    }
     if (item && item->input) {
         LIST_ADD(
             arena, &values,

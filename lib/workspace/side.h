@@ -22,6 +22,8 @@ typedef struct {
     double build_ns;        /* 0 when there was nothing to prepare */
     Observation *building;  /* NULL when no build was run */
     Observation *executing; /* of the first warm-ups; NULL when they need no watching */
+    Executor server;        /* whose helper holds its server, while that runs */
+    Observation *serving;   /* of the server until the first sample; else NULL */
     Listing watched;        /* these two are for edits.h */
     StringList edited;
     size_t index; /* among the sides of its session */
