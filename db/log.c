@@ -8,7 +8,8 @@
 typedef struct {
     LogKind kind;
     const char *table;
-    const char *place; /* the time that orders it */
+    const char *order; /* the column that orders its table */
+    const char *place; /* the time that orders it among the others */
     const char *time;  /* the time that is shown */
     const char *condition;
     const char *const *searched;
@@ -20,17 +21,18 @@ static const char *const of_runs[] = {"label",       "subject", "branch", "defin
 /* After a run under a clock that was ahead, it and all later ones are placed in the future. Each
  * of those stands among the notes and experiments at the earliest date from it onwards. */
 static const LogSource sources[] = {
-    {LOG_EXPERIMENT, "experiments", "opened_at", "opened_at", "1", WORDS("text", "conclusion")},
-    {LOG_RUN, "runs", "placed_at", "recorded_at", "placed_at <= ?5 AND (?4 OR NOT forgotten)",
-     of_runs},
-    {LOG_RUN, "runs", "min(recorded_at) OVER (ORDER BY placed_at DESC, id DESC)", "recorded_at",
-     "placed_at > ?5 AND (?4 OR NOT forgotten)", of_runs},
-    {LOG_NOTE, "notes", "written_at", "written_at", "1", WORDS("text")},
+    {LOG_EXPERIMENT, "experiments", "opened_at", "opened_at", "opened_at", "1",
+     WORDS("text", "conclusion")},
+    {LOG_RUN, "runs", "placed_at", "placed_at", "recorded_at",
+     "placed_at <= ?5 AND (?4 OR NOT forgotten)", of_runs},
+    {LOG_RUN, "runs", "placed_at", "min(recorded_at) OVER (ORDER BY placed_at DESC, id DESC)",
+     "recorded_at", "placed_at > ?5 AND (?4 OR NOT forgotten)", of_runs},
+    {LOG_NOTE, "notes", "written_at", "written_at", "written_at", "1", WORDS("text")},
 };
 
 /* Each source stops at the limit by itself, so the size of the notebook does not matter. */
 static void add_source(Buffer *sql, const LogSource *source, const LogFilter *filter) {
-    buffer_printf(sql, "%sSELECT * FROM (SELECT %d, id, %s, %s FROM %s WHERE %s",
+    buffer_printf(sql, "%sSELECT %d, id, %s, %s FROM (SELECT * FROM %s WHERE %s",
                   sql->length ? " UNION ALL " : "", (int)source->kind, source->place, source->time,
                   source->table, source->condition);
     buffer_add_text(sql, filter->benchmark ? " AND benchmark = ?1" : "");
@@ -41,7 +43,7 @@ static void add_source(Buffer *sql, const LogSource *source, const LogFilter *fi
         }
         buffer_add_char(sql, ')');
     }
-    buffer_add_text(sql, " ORDER BY 3 DESC, 2 DESC LIMIT ?3)");
+    buffer_printf(sql, " ORDER BY %s DESC, id DESC LIMIT ?3)", source->order);
 }
 
 int db_read_log(Notebook *notebook, Arena *arena, const LogFilter *filter, LogEntryList *entries,
