@@ -77,11 +77,13 @@ static bool should_go_singly(const Rounds *rounds, const FoundSuite *suite) {
     if (rounds->chosen_cases.count > 0 || suite->cases.count == 1) {
         return rounds->chosen_cases.count > 0;
     }
-    const Case *quickest = suite->cases.items;
+    double least_ns = INFINITY;
     EACH (item, &suite->cases) {
-        quickest = time_of(item) < time_of(quickest) || isnan(time_of(quickest)) ? item : quickest;
+        if (time_of(item) < least_ns) {
+            least_ns = time_of(item);
+            invocation.only = item->name;
+        }
     }
-    invocation.only = quickest->name;
     HarnessReport report;
     return invoker_measure(suite->invoker, invocation, "a trial", &report, IGNORED_ERROR) == 0 &&
            report.run->cases.count == 1 &&
