@@ -33,14 +33,14 @@ typedef struct {
     ClockFacts clocks[2]; /* the one that times commands, then CPU time */
     double floor_ns;      /* of a program that does nothing */
     double floor_rss_bytes;
-    bool has_counters;
     NumberList noise[2]; /* one command's times as both sides of a comparison, by round */
     ProfilerFacts profilers[2];
     Facility namespaces;
     Facility tracing;
+    bool has_counters;
 
-    const char *notebook_path;
     bool notebook_exists;
+    const char *notebook_path;
     StringList notebook_problems;
     int64_t live_run; /* that another process is measuring now */
 } Checkup;

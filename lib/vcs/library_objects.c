@@ -68,10 +68,11 @@ int library_open(Repo *repo, Error *error) {
     return repo->library ? 0 : FAIL(error, ERROR_SYSTEM, "libgit2 cannot open %s", repo->git_dir);
 }
 
-static int stop_at_first(const git_config_entry *entry, void *context) {
-    (void)entry;
-    (void)context;
-    return 1;
+/* Not by git_config_foreach_match, which in libgit2 1.5 leaks for each name that does not match. */
+static int is_unfollowed(const git_config_entry *entry, void *unused) {
+    (void)unused;
+    return text_equal(entry->name, "core.sharedrepository") ||
+           text_starts_with(entry->name, "includeif.hasconfig:");
 }
 
 static bool has_settings_in_environment(void) {
@@ -86,8 +87,7 @@ int library_open_for_work(Repo *repo, Error *error) {
     TRY(library_open(repo, error));
     git_config *config = NULL;
     TRY(library_check(git_repository_config(&config, repo->library), error));
-    int found = git_config_foreach_match(
-        config, "^(core\\.sharedrepository$|includeif\\.hasconfig:)", stop_at_first, NULL);
+    int found = git_config_foreach(config, is_unfollowed, NULL);
     git_config_free(config);
     return found ? FAIL(error, ERROR_SYSTEM, "libgit2 does not follow these settings") : 0;
 }
