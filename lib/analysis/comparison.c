@@ -268,9 +268,13 @@ Overall comparison_in_metric(const Comparison *comparison, const Metric *metric)
     return overall.counted == cases.count ? overall : (Overall){.speedup = {NAN, NAN, NAN}};
 }
 
-static bool is_worth_telling(const Metric *metric) {
+static bool is_worth_telling(const Run *run, const Metric *metric) {
     if (metric->origin != ORIGIN_BUILT_IN) {
         return metric->origin == ORIGIN_COUNTER && metric->better != BETTER_UNKNOWN;
+    }
+    /* What a load generator costs is no cost of its server's code. */
+    if (run->definition && definition_get(run->definition, SETTING_SERVER)) {
+        return metric_is(metric, METRIC_WALL);
     }
     return metric_is(metric, METRIC_WALL) || metric_is(metric, METRIC_CPU) ||
            metric_is(metric, METRIC_MAX_RSS) || metric_is(metric, METRIC_INSTRUCTIONS) ||
@@ -290,7 +294,7 @@ MetricChangeList comparison_other_metrics(Arena *arena, const Comparison *compar
             continue;
         }
         const Metric *metric = run_metric(arena, comparison->after, names.items[i]);
-        if (!is_worth_telling(metric) || !can_compare(comparison, metric)) {
+        if (!is_worth_telling(comparison->after, metric) || !can_compare(comparison, metric)) {
             continue;
         }
         tried++;
