@@ -18,6 +18,7 @@ class Project:
         self.path, self.home = Path(path), Path(home)
         self.path.mkdir(parents=True, exist_ok=True)
         self.home.mkdir(parents=True, exist_ok=True)
+        self.program = BENCHBOOK
         self.env = {
             "PATH": f"{Path(BENCHBOOK).parent}:/usr/local/bin:/usr/bin:/bin",
             "HOME": str(self.home),
@@ -50,7 +51,7 @@ class Project:
         return done
 
     def bb(self, *words, **options):
-        return self.call(BENCHBOOK, *words, **options)
+        return self.call(self.program, *words, **options)
 
     def json(self, command, *words, **options):
         return json.loads(self.bb(command, "--json", *words, **options).stdout)
@@ -58,7 +59,7 @@ class Project:
     def start(self, *words, **options):
         """Starts benchbook and returns at once."""
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        argv = [BENCHBOOK, *map(str, words)]
+        argv = [self.program, *map(str, words)]
         return subprocess.Popen(argv, **self._popen_options(**{**pipes, **options}))
 
     def git(self, *words, **options):

@@ -17,11 +17,11 @@ WHERE += " else echo file; fi"
         (["--stdout", "out.txt"], "file", "out.txt"),
     ],
 )
-def test_timed_executions_write_where_they_are_told(repo, log, options, kind, recorded):
-    repo.script("w", f"exec 3>>{log}; " + WHERE.replace("echo", "echo >&3"))
-    run = repo.json("run", "-n", 3, "-w", 0, *options, "--", "./w")
-    assert log.read_text().split() == [kind] * 3
-    assert run["stdout"] == repo.json("show")["stdout"] == recorded
+def test_timed_executions_write_where_they_are_told(lab, options, kind, recorded):
+    lab.script("w", f"exec 3>>{lab.log}; " + WHERE.replace("echo", "echo >&3"))
+    run = lab.json("run", "-n", 3, "-w", 0, *options, "--", "./w")
+    assert lab.log.read_text().split() == [kind] * 3
+    assert run["stdout"] == lab.json("show")["stdout"] == recorded
 
 
 def test_the_pipe_takes_more_than_it_can_hold(folder):

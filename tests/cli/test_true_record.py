@@ -7,6 +7,18 @@ import pytest
 from harness import codes, wait_until
 
 
+@pytest.fixture
+def repo(lab):
+    lab.write("README", "a project\n")
+    lab.commit("Start")
+    return lab
+
+
+@pytest.fixture
+def log(lab):
+    return lab.log
+
+
 def run_with(repo, log, meanwhile, *options):
     """Does something while the program, or its build, waits at `sh pause`."""
     running = repo.start("run", "-n", 3, *options)

@@ -29,7 +29,6 @@ class Lab(Project):
         self.top, self.mounted, self.user = top, mounted, user
         self.log = top / "log"
         self.cache = self.home / ".cache/benchbook/builds"
-        self.program = BENCHBOOK
         if user:
             self.program = shutil.copy(BENCHBOOK, top)
         if not mounted:
@@ -43,9 +42,6 @@ class Lab(Project):
                     os.lchown(path, self.user, self.user)
             options.update(user=self.user, group=self.user, extra_groups=[])
         return super()._popen_options(**options)
-
-    def bb(self, *words, **options):
-        return self.call(self.program, *words, **options)
 
     def files(self, **files):
         """Writes files, with `__` in a name for a slash and `_` for a dot."""
