@@ -1,14 +1,27 @@
-/* Where the time of one case went, according to a profiler. */
+/* What one instrument saw of one case: where its time went, or what it did. */
 #ifndef MODEL_PROFILE_H
 #define MODEL_PROFILE_H
 
 #include "base/list.h"
 
+#include <stdbool.h>
+
+/* An absolute amount, named as in JSON: "leaked_bytes", "d1_misses". Less is better.
+ * The name's end gives its unit: "_bytes", "_ns", "_rate" (from 0 to 1), or else a count. */
 typedef struct {
     const char *name;
-    double self;      /* shares of the whole, from 0 to 1 */
-    double inclusive; /* NaN where the source has no call graph */
-    double calls;     /* NaN where unknown */
+    double value;
+} ProfileFigure;
+
+typedef LIST(ProfileFigure) ProfileFigures;
+
+/* Also a system call or a library call. */
+typedef struct {
+    const char *name;
+    double self;            /* shares of the whole, from 0 to 1 */
+    double inclusive;       /* NaN where the source has no call graph */
+    double calls;           /* NaN where unknown */
+    ProfileFigures figures; /* what else the instrument counts of it */
 } ProfileFunction;
 
 /* One function was seen calling another; both are indexes into the profile's functions. */
@@ -16,6 +29,44 @@ typedef struct {
     size_t caller;
     size_t callee;
 } ProfileCall;
+
+/* A line of source. Each figure is NaN where the instrument does not give it. */
+typedef struct {
+    const char *file; /* from the top of the repository where it lies in that, else as given */
+    int64_t line;     /* from 1 */
+    const char *text; /* NULL unless known; never stored, but read from the profiled code */
+    double self;      /* its share of the whole, from 0 to 1 */
+    double count;     /* how often it ran */
+    double reads;     /* of memory */
+    double writes;
+    const char *branches; /* how often each of its branches was taken, as "90 10"; or NULL */
+} ProfileLine;
+
+/* Stands for the further frames of stacks that were too light to keep one by one. */
+#define PROFILE_OTHER_FRAMES "[others]"
+
+typedef struct {
+    const char *stack; /* functions from the outermost, with ';' between; a name's own is ':' */
+    double self;       /* its share of the whole; those of all stacks add up to 1 */
+} ProfileStack;
+
+/* One stay of one thread in a region. */
+typedef struct {
+    const char *name;
+    int64_t thread;
+    double start_ns; /* from the start of the first span */
+    double duration_ns;
+} ProfileSpan;
+
+/* A memory error or a leak. Two are the same when their kind and function are. */
+typedef struct {
+    const char *kind;     /* in words, with no size or address: "invalid read", "leak" */
+    const char *function; /* the innermost of the program's own, or NULL */
+    const char *file;     /* as in ProfileLine, or NULL */
+    int64_t line;         /* 0 where unknown */
+    double count;         /* how often it happened; of a leak, the blocks */
+    double bytes;         /* leaked; NaN for an error */
+} ProfileFinding;
 
 typedef struct {
     int64_t id;
@@ -29,8 +80,28 @@ typedef struct {
     const char *taken_at;
     LIST(ProfileFunction) functions; /* hottest first */
     LIST(ProfileCall) calls;
+    LIST(ProfileLine) lines; /* hottest first: by self, else by count */
+    ProfileFigures totals;   /* over the whole execution */
+    LIST(ProfileStack) stacks;
+    LIST(ProfileSpan) spans; /* by their start */
+    LIST(ProfileFinding) findings;
 } Profile;
 
 typedef LIST(Profile *) ProfileList;
+
+#define PROFILE_HOT_SPOTS "hot spots"
+
+/* A case keeps its latest profile of each kind. PROFILE_HOT_SPOTS is the kind whose shares stand
+ * for shares of the time; the formats gcov, cachegrind, memcheck, strace, ltrace and timeline are
+ * each a kind of their own. */
+const char *profile_kind(const Profile *profile);
+bool profile_is_empty(const Profile *profile);
+/* NULL when there is none. */
+const ProfileFunction *profile_find_function(const Profile *profile, const char *name);
+
+/* NaN when there is none of that name. */
+double figures_get(const ProfileFigures *figures, const char *name);
+/* Adds to the figure of that name. The name of a new one is copied. */
+void figures_add(Arena *arena, ProfileFigures *figures, const char *name, double amount);
 
 #endif

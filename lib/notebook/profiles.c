@@ -42,7 +42,7 @@ int profiles_attach(Project *project, const Run *run, const ProfileList *profile
                     Error *error) {
     *attached = 0;
     EACH (profile, profiles) {
-        if ((*profile)->functions.count > 0) {
+        if (!profile_is_empty(*profile)) {
             (*profile)->run_id = run->id;
             TRY(db_insert_profile(project->notebook, *profile, error));
             ++*attached;

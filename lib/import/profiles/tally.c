@@ -1,5 +1,6 @@
 #include "import/profiles/tally.h"
 
+#include "base/buffer.h"
 #include "base/clock.h"
 #include "base/format.h"
 #include "base/random.h"
@@ -43,9 +44,30 @@ ProfileFunction *tally_costs(Tally *tally, size_t index) {
     return &tally->rows.items[index].costs;
 }
 
+void tally_add(double *figure, double amount) {
+    *figure = isnan(*figure) ? amount : *figure + amount;
+}
+
 void tally_count_calls(Tally *tally, size_t index, double calls) {
-    ProfileFunction *costs = tally_costs(tally, index);
-    costs->calls = isnan(costs->calls) ? calls : costs->calls + calls;
+    tally_add(&tally_costs(tally, index)->calls, calls);
+}
+
+int tally_line(Tally *tally, const char *file, int64_t number, ProfileLine **line, Error *error) {
+    SCOPED_BUFFER(key);
+    buffer_printf(&key, "%llx %s", (unsigned long long)number, file);
+    size_t index = tally->lines.count;
+    if (!map_find(&tally->line_indexes, key.data, &index)) {
+        if (index == TALLY_MOST_LINES) {
+            return refuse_size(tally, TALLY_MOST_LINES, "source lines", error);
+        }
+        const char *previous = index > 0 ? tally->lines.items[index - 1].file : NULL;
+        file = text_equal(previous, file) ? previous : text_copy(tally->arena, file);
+        map_put(tally->arena, &tally->line_indexes, key.data, index);
+        LIST_ADD(tally->arena, &tally->lines,
+                 (ProfileLine){file, number, NULL, NAN, NAN, NAN, NAN});
+    }
+    *line = &tally->lines.items[index];
+    return 0;
 }
 
 int tally_call(Tally *tally, size_t caller, size_t callee, Error *error) {
@@ -126,11 +148,38 @@ static int hotter_first(const void *left_item, const void *right_item) {
     return strcmp(left->name, right->name);
 }
 
+static int hotter_line_first(const void *left_item, const void *right_item) {
+    const ProfileLine *left = left_item;
+    const ProfileLine *right = right_item;
+    double lead = fmax(left->self, 0) - fmax(right->self, 0);
+    lead = lead != 0 ? lead : fmax(left->count, 0) - fmax(right->count, 0);
+    if (lead != 0) {
+        return lead > 0 ? -1 : 1;
+    }
+    int order = strcmp(left->file, right->file);
+    return order != 0 ? order : (left->line > right->line) - (left->line < right->line);
+}
+
+static double share_of(const Tally *tally, double cost) {
+    return isnan(cost) ? NAN : tally->whole > 0 ? fmin(cost / tally->whole, 1) : 0;
+}
+
+static const char *copy_unless_null(Arena *arena, const char *text) {
+    return text ? text_copy(arena, text) : NULL;
+}
+
+static ProfileFigures copy_figures(Arena *arena, const ProfileFigures *figures) {
+    ProfileFigures copy = {0};
+    EACH (figure, figures) {
+        figures_add(arena, &copy, figure->name, figure->value);
+    }
+    return copy;
+}
+
 /* Rounded percentages can exceed 100, and put self above inclusive. */
 static ProfileFunction as_shares(const Tally *tally, ProfileFunction costs) {
-    costs.self = fmin(costs.self / tally->whole, 1);
-    costs.inclusive =
-        tally->has_graph ? fmin(fmax(costs.inclusive / tally->whole, costs.self), 1) : NAN;
+    costs.self = share_of(tally, costs.self);
+    costs.inclusive = tally->has_graph ? fmax(share_of(tally, costs.inclusive), costs.self) : NAN;
     return costs;
 }
 
@@ -145,11 +194,47 @@ static void add_functions(const Tally *tally, Arena *arena, Profile *profile) {
     for (size_t i = 0; i < count; i++) {
         places[ranked[i].row] = i;
         ranked[i].shares.name = text_copy(arena, ranked[i].shares.name);
+        ranked[i].shares.figures = copy_figures(arena, &ranked[i].shares.figures);
         LIST_ADD(arena, &profile->functions, ranked[i].shares);
     }
     EACH (call, &tally->calls) {
         LIST_ADD(arena, &profile->calls, (ProfileCall){places[call->caller], places[call->callee]});
     }
+}
+
+static void add_lines(const Tally *tally, Arena *arena, Profile *profile) {
+    EACH (found, &tally->lines) {
+        ProfileLine line = *found;
+        bool same_file = found > tally->lines.items && found[-1].file == found->file;
+        line.file = same_file ? profile->lines.items[profile->lines.count - 1].file
+                              : text_copy(arena, line.file);
+        line.text = copy_unless_null(arena, line.text);
+        line.branches = copy_unless_null(arena, line.branches);
+        line.self = share_of(tally, line.self);
+        LIST_ADD(arena, &profile->lines, line);
+    }
+    if (profile->lines.count > 0) {
+        qsort(profile->lines.items, profile->lines.count, sizeof(ProfileLine), hotter_line_first);
+    }
+}
+
+static void add_findings(const Tally *tally, Arena *arena, Profile *profile) {
+    EACH (found, &tally->findings) {
+        ProfileFinding finding = *found;
+        finding.kind = text_copy(arena, finding.kind);
+        finding.function = copy_unless_null(arena, finding.function);
+        finding.file = copy_unless_null(arena, finding.file);
+        LIST_ADD(arena, &profile->findings, finding);
+    }
+}
+
+static bool counted_calls(const Tally *tally) {
+    EACH (row, &tally->rows) {
+        if (row->costs.calls > 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 int tally_finish(const Tally *tally, Arena *arena, const char *format, Profile **profile,
@@ -164,9 +249,12 @@ int tally_finish(const Tally *tally, Arena *arena, const char *format, Profile *
                           .total = tally->total,
                           .samples = tally->samples,
                           .taken_at = timestamp_now(arena)};
-    if (tally->whole > 0 && tally->rows.count > 0) {
+    if ((tally->whole > 0 && tally->rows.count > 0) || counted_calls(tally)) {
         add_functions(tally, arena, *profile);
     }
+    add_lines(tally, arena, *profile);
+    add_findings(tally, arena, *profile);
+    (*profile)->totals = copy_figures(arena, &tally->totals);
     EACH (warning, &tally->warnings) {
         warnings_add(arena, warnings, warning->code, "%s: %s", tally->name, warning->message);
     }

@@ -11,6 +11,7 @@
 enum {
     TALLY_MOST_FUNCTIONS = 1000 * 1000,
     TALLY_MOST_CALLS = 4 * 1000 * 1000,
+    TALLY_MOST_LINES = 2 * 1000 * 1000,
     TALLY_DEEPEST_STACK = 1000 * 1000,
 };
 
@@ -31,11 +32,15 @@ typedef struct {
     double samples; /* likewise */
     bool has_graph; /* else inclusive costs are unknown */
     WarningList warnings;
+    ProfileFigures totals;         /* for figures_add */
+    LIST(ProfileFinding) findings; /* whose texts last until the tally is finished */
 
     LIST(TallyRow) rows;
     Map row_indexes;
     LIST(ProfileCall) calls;
     Map known_calls;
+    LIST(ProfileLine) lines;
+    Map line_indexes;
     LIST(size_t) stack;
     size_t stacks;
 } Tally;
@@ -43,11 +48,18 @@ typedef struct {
 Tally tally_start(Arena *arena, Source *source);
 /* The index of the function, which is added when it is new. */
 int tally_function(Tally *tally, const char *name, size_t *index, Error *error);
-/* Lent until the next function is added. */
+/* Lent until the next function is added. Its figures are added to with figures_add. */
 ProfileFunction *tally_costs(Tally *tally, size_t index);
 void tally_count_calls(Tally *tally, size_t index, double calls);
 /* Either may be NO_FUNCTION. */
 int tally_call(Tally *tally, size_t caller, size_t callee, Error *error);
+
+/* The line, which is added when it is new, with NaN for each figure. Its `self` is in the unit of
+ * `whole`. Lent until the next line is added; texts given to it last until the tally is finished.
+ */
+int tally_line(Tally *tally, const char *file, int64_t number, ProfileLine **line, Error *error);
+/* Adds to a figure that is NaN until then. */
+void tally_add(double *figure, double amount);
 
 /* A sampled stack is given leaf first, and then ended with its weight. */
 int tally_frame(Tally *tally, const char *name, Error *error);
@@ -57,6 +69,7 @@ int tally_end_stack(Tally *tally, double weight, Error *error);
 int tally_cut_off(const Tally *tally, const char *sign, Error *error);
 /* For a file that lacks its format's last lines: warns if it also stops within a line. */
 void tally_doubt_end(Tally *tally);
+/* Functions are kept when `whole` is above 0, or when their calls were counted. */
 int tally_finish(const Tally *tally, Arena *arena, const char *format, Profile **profile,
                  WarningList *warnings, Error *error);
 
