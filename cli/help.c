@@ -30,7 +30,8 @@ const Example help_first_steps[] = {
 };
 
 const Term help_words[] = {
-    {"REF", "A run (r7), an experiment (e3), baseline, last, a label or a git revision"},
+    {"REF", "A run (r7), an experiment (e3), baseline, last, a label, a git revision, or a merge "
+            "base (main...)"},
     {"SPEEDUP", "Time before ÷ time after: 1.3, 1.3x and 30% are all the same"},
     {"DURATION", "Such as 500ms, 1.5s or 2m"},
     {0},

@@ -85,7 +85,8 @@ static const Example examples[] = {
     {"Define a benchmark with a build and two cases",
      "benchbook run words --build make --input small.txt --input big.txt -- ./words {input}"},
     {"Run it again; under an open hypothesis, beside the old code", "benchbook run"},
-    {"Measure the work tree beside another branch", "benchbook run --against main"},
+    {"Measure the work tree beside the commit where it left main",
+     "benchbook run --against main..."},
     {0},
 };
 

@@ -4,6 +4,7 @@
 #include "db/experiments.h"
 #include "notebook/benchmarks.h"
 #include "notebook/run_queries.h"
+#include "vcs/history.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -125,7 +126,7 @@ static int resolve_name(const Lookup *lookup, const char *text, Ref *ref, Error 
     if (ref->run_id) {
         return 0;
     }
-    if (unresolved.kind != ERROR_USAGE) {
+    if (unresolved.kind != ERROR_USAGE || (project->repo && vcs_names_merge_base(text))) {
         *error = unresolved;
         return -1;
     }

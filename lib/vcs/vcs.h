@@ -28,8 +28,9 @@ void vcs_capture(Repo *repo, Arena *arena, const SnapshotRules *rules, Code *cod
                  StringList *untracked);
 /* Gives the snapshot a ref, so that it survives amend, rebase and gc. */
 int vcs_keep(Repo *repo, const Code *code, Error *error);
-/* A git revision as clean code. A missing branch falls back to origin/NAME; an unknown revision is
- * ERROR_USAGE, with the command that would fetch it as the hint. */
+/* A git revision as clean code. `A...B` is the merge base, as in git diff. A missing branch falls
+ * back to origin/NAME; an unknown revision is ERROR_USAGE, with the command that would fetch it as
+ * the hint. */
 int vcs_resolve(Repo *repo, Arena *arena, const char *revision, Code *code, Error *error);
 /* Where clean code is itself a snapshot, as when its id was typed as a revision, makes `commit` the
  * one that it was taken on. */
