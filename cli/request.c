@@ -16,6 +16,11 @@ const Option sampling_options[] = {
     {"budget", 0, OPTION_VALUE, "DURATION", COMPLETE_NOTHING,
      "How long to measure: each case (default 3s, and at least 10 samples), or all the rounds of a "
      "comparison (default 30s)"},
+    {"threshold", 0, OPTION_VALUE, "PERCENT", COMPLETE_NOTHING,
+     "The smallest change that matters, and so the width of `same` (default 2%, or half of a "
+     "smaller predicted gain)"},
+    {"precision", 0, OPTION_VALUE, "PERCENT", COMPLETE_NOTHING,
+     "Do not stop before every interval is within this of its estimate, or the budget ends"},
     {"input", 0, OPTION_LIST, "[NAME=]PATH", COMPLETE_FILE,
      "A file or folder that fills {input}; each is a case"},
     {"inputs", 0, OPTION_VALUE, "SET", COMPLETE_INPUT_SET, "The inputs of a named set"},
@@ -138,6 +143,13 @@ static int read_sampling(Context *context, Sampling *sampling, Error *error) {
     }
     if ((text = option_value(context, "budget"))) {
         TRY(quantity_parse_duration("--budget", text, &sampling->budget_ns, error));
+    }
+    if ((text = option_value(context, "precision"))) {
+        TRY(quantity_parse_margin("--precision", text, &sampling->precision, error));
+    }
+    if (count > 0 && sampling->precision > 0) {
+        error_set(error, ERROR_USAGE, "-n and --precision both say when to stop");
+        return FAIL_HINT(error, "give one of them; --budget limits the time");
     }
     if ((text = option_value(context, "seed"))) {
         TRY(quantity_parse_integer("--seed", text, 0, highest_seed, &seed, error));

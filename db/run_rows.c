@@ -11,8 +11,17 @@ static const StoredField session_fields[] = {
     FIELD(SessionRecord, id, KEY),
     FIELD(SessionRecord, uid, NAME),
     CHOICE(SessionRecord, kind, session_kind_names),
+    FIELD(SessionRecord, threshold, NUMBER),
     {0},
 };
+
+/* What a session holds for all its runs, and each of them is loaded with. */
+#define FROM_SESSION(member, kind)                                                                 \
+    {                                                                                              \
+#member, FIELD_##kind, offsetof(Run, member),                                              \
+            .reading = "(SELECT " #member " FROM sessions WHERE sessions.id = session_id)",        \
+            .read_only = true                                                                      \
+    }
 
 static const StoredField run_fields[] = {
     FIELD(Run, id, KEY),
@@ -66,6 +75,7 @@ static const StoredField run_fields[] = {
     FIELD_AS(Run, criteria.limits, "limits", WORDS),
     FIELD(Run, simulator, TEXT),
     FIELD(Run, seed, NUMBER),
+    FROM_SESSION(threshold, NUMBER),
     {0},
 };
 

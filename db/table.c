@@ -133,7 +133,9 @@ static int start_insert(Notebook *notebook, Statement *statement, const TableMap
         buffer_printf(&columns, "%s, %s", table->owner, table->position);
     }
     for (const StoredField *field = table->fields; field->column; field++) {
-        add_column(&columns, field->column);
+        if (!field->read_only) {
+            add_column(&columns, field->column);
+        }
     }
     return sql_start_insert(notebook, statement, table->name, columns.data, owner, error);
 }
@@ -142,7 +144,9 @@ static int insert_fields(Statement *statement, const TableMapping *table, int pa
                          const void *record, Error *error) {
     SCOPED_ARENA(scratch);
     for (const StoredField *field = table->fields; field->column; field++) {
-        sql_bind(statement, parameter++, field_value(&scratch, field, record));
+        if (!field->read_only) {
+            sql_bind(statement, parameter++, field_value(&scratch, field, record));
+        }
     }
     return sql_step(statement, error);
 }

@@ -30,6 +30,7 @@ typedef struct {
     const char *const *choices;
     size_t choice_count;
     const char *reading; /* SQL to read in place of the column */
+    bool read_only;      /* another table holds it */
 } StoredField;
 
 #define FIELD_AS(Type, member, column, kind)                                                       \

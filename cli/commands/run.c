@@ -100,7 +100,8 @@ const Command run_command = {
         "words after -- are the exact arguments; one quoted string is split into words.\n\n"
         "The benchmark is remembered, so a bare `benchbook run` repeats it, and options amend it. "
         "A repeatable option replaces its whole list, and an empty value clears an option. -n, "
-        "--budget, --label, --seed, --against, --at, --no-control and --rebuild are never "
+        "--budget, --precision, --label, --seed, --against, --at, --no-control and --rebuild are "
+        "never "
         "remembered.\n\n"
         "Under an open hypothesis, or with --against, the old code is built in a private copy "
         "and measured in the same shuffled rounds as the new, until the verdict is clear.",

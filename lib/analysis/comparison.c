@@ -25,6 +25,10 @@ bool runs_are_identical(const Run *left, const Run *right) {
            text_equal(left->executable.sha256, right->executable.sha256);
 }
 
+double run_threshold(const Run *run) {
+    return run->threshold > 0 ? run->threshold : DEFAULT_THRESHOLD;
+}
+
 /* The names of the inputs that both runs have, with other contents. */
 static Map changed_inputs(Arena *arena, const Run *before, const Run *after) {
     Map earlier = {0};
@@ -129,6 +133,7 @@ static Comparison *match_and_judge(Arena *arena, const Run *before, const Run *a
     double alpha = controlled && stored > 0 && stored < 1 ? stored : STATS_ALPHA;
     Comparison *comparison = NEW(arena, Comparison);
     *comparison = (Comparison){before, after, metric, controlled, alpha, drift, .expect = NAN};
+    comparison->threshold = run_threshold(after);
     if (is_one_command(before) && is_one_command(after)) {
         add_case(arena, comparison, before->cases.items, after->cases.items);
     } else {
@@ -139,8 +144,9 @@ static Comparison *match_and_judge(Arena *arena, const Run *before, const Run *a
     EACH (item, &comparison->cases) {
         item->left_out = can_compare(comparison, metric) ? item->left_out : LEFT_OUT_SIMULATED;
     }
-    Overall overall = series_compare(
-        &comparison->cases, (Method){controlled, alpha, comparison_drift_factor(comparison)});
+    Method method = {controlled, alpha, comparison_drift_factor(comparison),
+                     .threshold = comparison->threshold};
+    Overall overall = series_compare(&comparison->cases, method);
     comparison->gain = overall.gain;
     comparison->exact = overall.exact;
     comparison->counted = overall.counted;
@@ -248,6 +254,20 @@ double comparison_drift_factor(const Comparison *comparison) {
 
 Estimate comparison_allowing_drift(const Comparison *comparison, Estimate speedup) {
     return estimate_widen(speedup, comparison_drift_factor(comparison));
+}
+
+static double reach_of(Estimate gain) {
+    double reach =
+        gain.low == gain.high ? 0 : fmax(gain.high / gain.value, gain.value / gain.low) - 1;
+    return isnan(reach) ? INFINITY : reach;
+}
+
+double comparison_precision(const Comparison *comparison) {
+    double widest = reach_of(comparison->gain);
+    EACH (item, &comparison->cases) {
+        widest = item->left_out ? widest : fmax(widest, reach_of(item->gain));
+    }
+    return widest;
 }
 
 const Run *comparison_tail_side(const Comparison *comparison) {

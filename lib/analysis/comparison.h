@@ -33,8 +33,9 @@ typedef struct {
     const Run *after;
     const Metric *metric;
     bool controlled;
-    double alpha; /* of the overall interval; controlled cases share it among them */
-    Drift drift;  /* only for runs measured apart */
+    double alpha;     /* of the overall interval; controlled cases share it among them */
+    Drift drift;      /* only for runs measured apart */
+    double threshold; /* of the judged metric; the others have the default */
 
     CaseComparisonList cases; /* in the order of `after` */
     size_t counted;           /* how many of them are not left out */
@@ -81,6 +82,9 @@ bool runs_are_identical(const Run *left, const Run *right);
 /* The same, but a build need not give the same bytes twice. */
 bool runs_are_attempts_at_one_change(const Run *left, const Run *right);
 
+/* That of its session, or else the default. */
+double run_threshold(const Run *run);
+
 /* Both runs need their samples. Works in memory of its own; only the result is in `arena`. */
 Comparison *comparison_new(Arena *arena, const Run *before, const Run *after, const Metric *metric,
                            Drift drift);
@@ -93,6 +97,9 @@ void comparison_check_unchanged(Comparison *comparison, const Run *original);
 double comparison_drift_factor(const Comparison *comparison);
 /* The interval that a verdict must hold for: for runs measured apart, widened by the drift. */
 Estimate comparison_allowing_drift(const Comparison *comparison, Estimate speedup);
+/* How far the widest of its intervals reaches from its estimate, as a fraction; infinite if one
+ * is missing. */
+double comparison_precision(const Comparison *comparison);
 /* With a tail, the side on which a few bad executions weigh. */
 const Run *comparison_tail_side(const Comparison *comparison);
 /* The counted cases in another metric: an overall speedup, unknown unless they all have it, and a

@@ -36,8 +36,8 @@ void comparison_test_hypothesis(Comparison *comparison, double expect) {
     if (comparison_why_untested(comparison)) {
         return;
     }
-    comparison->outcome =
-        outcome_of(comparison_allowing_drift(comparison, comparison->gain), expect);
+    comparison->outcome = outcome_of(comparison_allowing_drift(comparison, comparison->gain),
+                                     expect, comparison->threshold);
     LimitState limits = limits_state(&comparison->limits);
     if (limits == LIMIT_EXCEEDED) {
         comparison->outcome = OUTCOME_REFUTED;
@@ -47,7 +47,9 @@ void comparison_test_hypothesis(Comparison *comparison, double expect) {
     }
     if (comparison->output_changed) {
         withhold(comparison, WITHHELD_OUTPUT_CHANGED);
-    } else if (comparison->tail && comparison->total_ratio <= SAME_WITHIN) {
+    } else if (comparison->tail &&
+               comparison->total_ratio <=
+                   1 + threshold_for_prediction(comparison->threshold, expect)) {
         withhold(comparison, WITHHELD_TAIL);
     } else if (limits == LIMIT_UNJUDGED) {
         withhold(comparison, WITHHELD_LIMIT_UNJUDGED);
@@ -66,7 +68,7 @@ void comparison_add_attempt(Arena *arena, Comparison *comparison, Attempt attemp
 /* How far the interval could reach from this estimate, in logarithms, and be decided. */
 static double deciding_reach(const Comparison *comparison) {
     double estimate = log(comparison->speedup.value);
-    double reach = fmax(fabs(estimate), log(SAME_WITHIN) - fabs(estimate));
+    double reach = fmax(fabs(estimate), log1p(comparison->threshold) - fabs(estimate));
     if (isnan(comparison->expect)) {
         return reach;
     }

@@ -113,7 +113,8 @@ static GoalStatus judge_highest(const Goal *goal, const Case *item) {
         return unjudged_for(goal, REMARK_NO_VALUES, item);
     }
     GoalStatus status =
-        status_of(goal, (Estimate){peaks.max, fmax(peaks.min, peaks.max / SAME_WITHIN), peaks.max});
+        status_of(goal, (Estimate){peaks.max, fmax(peaks.min, peaks.max / (1 + DEFAULT_THRESHOLD)),
+                                   peaks.max});
     status.remark = status.remark ? REMARK_SOME_OVER : REMARK_NONE;
     return status;
 }

@@ -50,7 +50,7 @@ KeptSteps ledger_kept(const Ledger *ledger, const Progress *progress) {
 }
 
 double kept_steps_needed(const KeptSteps *kept, double speedup) {
-    bool gaining = speedup > 1 && verdict_of(kept->product) == VERDICT_FASTER;
+    bool gaining = speedup > 1 && kept->product.low > 1;
     return gaining ? ceil(log(speedup) / log(kept->geometric_mean)) : NAN;
 }
 

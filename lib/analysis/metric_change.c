@@ -24,7 +24,7 @@ LimitState limits_state(const MetricChangeList *limits) {
 
 static bool is_clearly_worse(const CaseComparison *item, double drift) {
     double growth = item->after_summary.median - item->before_summary.median;
-    return limit_state_of(item, drift, SAME_WITHIN - 1) == LIMIT_EXCEEDED &&
+    return limit_state_of(item, drift, DEFAULT_THRESHOLD) == LIMIT_EXCEEDED &&
            (!metric_is(item->metric, METRIC_SIZE) || growth >= least_program_growth);
 }
 

@@ -13,6 +13,7 @@ Step step_of(Arena *arena, const Comparison *comparison) {
                  comparison->total_ratio,
                  comparison->tail ? comparison_tail_side(comparison)->id : 0};
     step.metric = metric_copy(arena, comparison->metric);
+    step.threshold = comparison->threshold;
     step.cases.items = NEW_ARRAY(arena, CaseGain, comparison->counted);
     EACH (item, &comparison->cases) {
         if (!item->left_out) {
@@ -47,6 +48,7 @@ void progress_compare(Arena *arena, Progress *progress, const Comparison *compar
     progress->comparison = comparison;
     progress->speedup = comparison->speedup;
     progress->verdict = comparison->verdict;
+    progress->threshold = comparison->threshold;
     Step step = step_of(arena, comparison);
     progress->cases = step.cases;
     progress->basis = comparison->controlled ? BASIS_CONTROLLED : BASIS_APART;
@@ -107,8 +109,10 @@ void progress_chain(Arena *arena, Progress *progress, const StepList *steps) {
     progress->basis = BASIS_CHAINED;
     progress->cases_left_out = others;
     progress->speedup = no_change;
+    progress->threshold = INFINITY;
     EACH (step, steps) {
         progress->speedup = estimate_product(progress->speedup, step->speedup);
+        progress->threshold = fmin(progress->threshold, step->threshold);
         LIST_ADD(arena, &progress->steps, *step);
     }
     if (others.count > 0) {
@@ -118,7 +122,7 @@ void progress_chain(Arena *arena, Progress *progress, const StepList *steps) {
                 estimate_times_root(progress->speedup, gain->speedup, progress->cases.count);
         }
     }
-    progress->verdict = verdict_of(progress->speedup);
+    progress->verdict = verdict_of(progress->speedup, progress->threshold);
 }
 
 static Estimate gain_in(const Comparison *comparison, const char *case_name) {

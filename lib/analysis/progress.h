@@ -22,6 +22,7 @@ typedef struct {
     int64_t tail_id;    /* the run on which a tail weighs, or 0 */
     CaseGainList cases; /* those that count */
     const Metric *metric;
+    double threshold;
 } Step;
 
 typedef LIST(Step) StepList;
@@ -42,8 +43,9 @@ typedef struct {
     Basis basis;
     Estimate speedup; /* not widened by drift */
     Verdict verdict;
-    Drift drift;    /* a factor of 1 unless measured apart */
-    bool unchanged; /* the code is the baseline's, so any difference is noise */
+    double threshold; /* of a chain, the finest of its steps' */
+    Drift drift;      /* a factor of 1 unless measured apart */
+    bool unchanged;   /* the code is the baseline's, so any difference is noise */
     CaseGainList cases;
     StringList cases_left_out;    /* that only some steps of the chain measured */
     StepList steps;               /* the controlled runs that the speedup rests on */

@@ -74,7 +74,7 @@ RegionChangeList regions_compare(Arena *arena, const Comparison *comparison) {
     /* Regions explain a verdict and decide nothing, so they do not pay for the run's looks and
      * attempts. The cases share the level, and within each the regions share it again. */
     Method method = {comparison->controlled, STATS_ALPHA / (double)comparison->counted,
-                     comparison->drift.factor};
+                     comparison->drift.factor, .threshold = comparison->threshold};
     RegionChangeList changes = {0};
     EACH (item, &comparison->cases) {
         if (!item->left_out) {

@@ -64,15 +64,16 @@ static double tick_factor(const CaseComparison *item) {
 }
 
 /* `significant` says that the samples differ, for whatever cause. */
-static Verdict verdict_apart(Estimate speedup, double drift, bool significant) {
-    Verdict verdict = verdict_of(estimate_widen(speedup, drift));
+static Verdict verdict_apart(Estimate speedup, Method method, bool significant) {
+    Verdict verdict = verdict_of(estimate_widen(speedup, method.drift), method.threshold);
+    double least = 1 + method.threshold;
     if (verdict != VERDICT_INCONCLUSIVE || !significant) {
         return verdict;
     }
-    if (speedup.value > SAME_WITHIN) {
+    if (speedup.value > least) {
         return VERDICT_LOOKS_FASTER;
     }
-    return speedup.value < 1 / SAME_WITHIN ? VERDICT_LOOKS_SLOWER : VERDICT_INCONCLUSIVE;
+    return speedup.value < 1 / least ? VERDICT_LOOKS_SLOWER : VERDICT_INCONCLUSIVE;
 }
 
 static void judge_case_apart(CaseComparison *item, Method method) {
@@ -89,7 +90,7 @@ static void judge_case_apart(CaseComparison *item, Method method) {
         item->speedup = estimate_widen(unpaired_ratio(over, under), tick_factor(item));
         item->p = method.overall_only ? NAN : unpaired_p(over, under);
     }
-    item->verdict = verdict_apart(item->speedup, method.drift, item->p < STATS_ALPHA);
+    item->verdict = verdict_apart(item->speedup, method, item->p < STATS_ALPHA);
 }
 
 static void judge_apart(CaseComparisonList *cases, Method method, Overall *overall) {
@@ -106,7 +107,7 @@ static void judge_apart(CaseComparisonList *cases, Method method, Overall *overa
         }
     }
     if (overall->counted > 1) {
-        overall->verdict = verdict_apart(mean, method.drift, mean.low > 1 || mean.high < 1);
+        overall->verdict = verdict_apart(mean, method, mean.low > 1 || mean.high < 1);
     }
 }
 
@@ -200,7 +201,7 @@ static void judge_paired(CaseComparisonList *cases, Method method, Overall *over
         if (!item->left_out) {
             item->speedup =
                 paired_speedup(&pairs[i].differences, method.alpha / counted, tick_factor(item));
-            item->verdict = verdict_of(item->speedup);
+            item->verdict = verdict_of(item->speedup, method.threshold);
             item->total_ratio = pairs[i].total_ratio;
             widening *= pow(tick_factor(item), 1 / counted);
             overall->total_ratio *= pow(item->total_ratio, 1 / counted);
@@ -214,7 +215,7 @@ static void judge_paired(CaseComparisonList *cases, Method method, Overall *over
         overall->speedup = paired_speedup(&sum.differences, method.alpha, widening);
     }
     overall->rounds = sum.differences.count;
-    overall->verdict = verdict_of(overall->speedup);
+    overall->verdict = verdict_of(overall->speedup, method.threshold);
     Estimate usual = estimate_widen(overall->speedup, tail_margin);
     overall->tail = overall->total_ratio < usual.low || overall->total_ratio > usual.high;
 }
@@ -233,7 +234,7 @@ static double gain_of(const CaseComparison *item, double improvement) {
     return share >= 1 ? INFINITY : 1 / (1 - share);
 }
 
-static void judge_exact(CaseComparison *item) {
+static void judge_exact(CaseComparison *item, double threshold) {
     bool is_higher = item->metric->better == BETTER_HIGHER;
     double over = is_higher ? item->after_summary.median : item->before_summary.median;
     double under = is_higher ? item->before_summary.median : item->after_summary.median;
@@ -241,7 +242,7 @@ static void judge_exact(CaseComparison *item) {
     item->gain = (Estimate){gain, gain, gain};
     item->speedup =
         has_no_ratio(item) && over != under ? estimate_without_interval(NAN) : item->gain;
-    item->verdict = verdict_of(item->gain);
+    item->verdict = verdict_of(item->gain, threshold);
     item->p = NAN;
 }
 
@@ -269,9 +270,8 @@ static void judge_by_difference(CaseComparison *item, Method method) {
     item->gain = (Estimate){gain_of(item, improvement.value), gain_of(item, improvement.low),
                             gain_of(item, improvement.high)};
     item->speedup = estimate_without_interval(NAN);
-    item->verdict = method.controlled
-                        ? verdict_of(item->gain)
-                        : verdict_apart(item->gain, method.drift, item->p < STATS_ALPHA);
+    item->verdict = method.controlled ? verdict_of(item->gain, method.threshold)
+                                      : verdict_apart(item->gain, method, item->p < STATS_ALPHA);
 }
 
 /* From the ends of the cases' own intervals. No factor weighs a case that has none against one that
@@ -304,7 +304,7 @@ static void combine_cases(const CaseComparisonList *cases, Method method, Overal
     overall->gain = mean;
     overall->speedup = has_factor ? mean : estimate_without_interval(NAN);
     overall->total_ratio = NAN;
-    overall->verdict = verdict_of(allowing_drift);
+    overall->verdict = verdict_of(allowing_drift, method.threshold);
 }
 
 /* Judges anew the cases for which an interval of ratios is needless, or impossible. */
@@ -325,7 +325,7 @@ static void judge_counted(CaseComparisonList *cases, Method method, Overall *ove
         without_ratio += has_no_ratio(item);
         overall->tail &= metric_is_time(item->metric);
         if (item->exact) {
-            judge_exact(item);
+            judge_exact(item, method.threshold);
         } else if (has_no_ratio(item)) {
             judge_by_difference(item, of_case);
         }
@@ -338,6 +338,7 @@ static void judge_counted(CaseComparisonList *cases, Method method, Overall *ove
 
 Overall series_compare(CaseComparisonList *cases, Method method) {
     Overall overall = {.speedup = estimate_without_interval(NAN), .total_ratio = NAN};
+    method.threshold = method.threshold > 0 ? method.threshold : DEFAULT_THRESHOLD;
     if (method.controlled) {
         judge_paired(cases, method, &overall);
     } else {

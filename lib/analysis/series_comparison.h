@@ -45,6 +45,7 @@ typedef struct {
     double alpha;      /* of the overall interval; the cases share it among them */
     double drift;      /* the factor that a verdict on sides measured apart must allow for */
     bool overall_only; /* saves the work on all but the overall speedup and verdict */
+    double threshold;  /* 0 for the default */
 } Method;
 
 /* As in Comparison. */

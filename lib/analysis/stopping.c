@@ -6,6 +6,7 @@
 enum {
     FIRST_LOOK = 10,
     LOOKS = 8,
+    LOOKS_FOR_PRECISION = 16,
     MOST_HALVINGS = 60, /* a level that keeps halving would reach zero */
 };
 
@@ -14,12 +15,16 @@ double stopping_alpha(int64_t attempt, size_t comparisons, bool sequential) {
     return ldexp(STATS_ALPHA, -halvings) / fmax((double)comparisons, 1) / (sequential ? LOOKS : 1);
 }
 
+double stopping_share(const StoppingAim *aim) {
+    return aim->precision > 0 ? (double)LOOKS / LOOKS_FOR_PRECISION : 1;
+}
+
 size_t stopping_fewest_rounds(double alpha, size_t cases) {
     return paired_fewest(alpha / fmax((double)cases, 1));
 }
 
 bool stopping_is_look(size_t rounds) {
-    for (int look = 0; look < LOOKS; look++) {
+    for (int look = 0; look < LOOKS_FOR_PRECISION; look++) {
         if (rounds == (size_t)FIRST_LOOK << look) {
             return true;
         }
@@ -29,6 +34,11 @@ bool stopping_is_look(size_t rounds) {
 
 size_t stopping_last_look(void) {
     return (size_t)FIRST_LOOK << (LOOKS - 1);
+}
+
+bool stopping_ends(size_t rounds, bool settled, bool precise) {
+    return (precise && (settled || rounds >= stopping_last_look())) ||
+           rounds >= (size_t)FIRST_LOOK << (LOOKS_FOR_PRECISION - 1);
 }
 
 static bool case_is_settled(const CaseComparison *item, const StoppingAim *aim) {
@@ -65,7 +75,7 @@ static bool is_settled(const Comparison *comparison, const StoppingAim *aim) {
         return comparison->counted > 0;
     }
     return verdict_is_decided(comparison->verdict) &&
-           outcome_is_decided(outcome_of(comparison->gain, aim->expect));
+           outcome_is_decided(outcome_of(comparison->gain, aim->expect, comparison->threshold));
 }
 
 bool stopping_is_exact(const Run *run, const Case *item) {
@@ -90,5 +100,7 @@ Look stopping_look(const Run *control, const Run *after, const Metric *metric,
     EACH (limit, &comparison->limits) {
         exact &= limit->overall.exact;
     }
-    return (Look){speedup.value, speedup.low, speedup.high, is_settled(comparison, aim), exact};
+    bool precise = aim->precision == 0 || comparison_precision(comparison) <= aim->precision;
+    return (Look){speedup.value, speedup.low, speedup.high, is_settled(comparison, aim),
+                  precise,       exact};
 }

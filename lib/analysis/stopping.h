@@ -11,22 +11,29 @@ double stopping_alpha(int64_t attempt, size_t comparisons, bool sequential);
 size_t stopping_fewest_rounds(double alpha, size_t cases);
 /* Whether the rule looks at the data after this many rounds. */
 bool stopping_is_look(size_t rounds);
-/* The rounds of the last look, where a run ends whatever it shows. */
+/* The rounds of the look at which a run ends whatever it shows, unless it lacks precision. */
 size_t stopping_last_look(void);
 
 typedef struct {
     double expect;       /* the prediction, or NaN */
     double max_slowdown; /* for `check`, a fraction; else NaN */
+    double precision;    /* how far an interval may reach from its estimate; 0 for any way */
 } StoppingAim;
+
+/* Of stopping_alpha: a run that aims at a precision has more looks to pay for. */
+double stopping_share(const StoppingAim *aim);
 
 typedef struct {
     double speedup; /* overall; NaN where there is none yet */
     double low;
     double high;
-    bool settled; /* a run may stop here, if this is a look */
+    bool settled; /* its question is answered */
+    bool precise; /* as the aim asks, in every case and overall */
     bool exact;   /* in the judged metric and every limit, so no round can add anything */
 } Look;
 
+/* At a look, given what holds for all the comparisons of the session. */
+bool stopping_ends(size_t rounds, bool settled, bool precise);
 /* Whether a lone case has one value in each metric of its run's criteria. */
 bool stopping_is_exact(const Run *run, const Case *item);
 /* Judges the rounds so far at after->alpha. */

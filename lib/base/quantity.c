@@ -156,3 +156,11 @@ int quantity_parse_percent(const char *what, const char *text, double *fraction,
     *fraction = number / 100;
     return 0;
 }
+
+int quantity_parse_margin(const char *what, const char *text, double *fraction, Error *error) {
+    TRY(quantity_parse_percent(what, text, fraction, error));
+    if (!(*fraction > 0 && *fraction <= 1)) {
+        return refuse(what, text, "above 0% and at most 100%", "1% or 0.5%", error);
+    }
+    return 0;
+}

@@ -24,5 +24,7 @@ int quantity_parse_duration(const char *what, const char *text, double *ns, Erro
 int quantity_parse_speedup(const char *what, const char *text, double *speedup, Error *error);
 /* "5%" and "5" both give 0.05; not negative. */
 int quantity_parse_percent(const char *what, const char *text, double *fraction, Error *error);
+/* The same, above 0% and at most 100%. */
+int quantity_parse_margin(const char *what, const char *text, double *fraction, Error *error);
 
 #endif

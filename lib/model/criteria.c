@@ -9,11 +9,12 @@ Criteria criteria_of(const Definition *definition) {
     if (!definition) {
         return (Criteria){0};
     }
-    return (Criteria){definition_get(definition, SETTING_JUDGE), definition->values[SETTING_LIMIT]};
+    return (Criteria){definition_get(definition, SETTING_JUDGE), definition->values[SETTING_LIMIT],
+                      definition_get(definition, SETTING_THRESHOLD)};
 }
 
 Criteria criteria_overridden(Arena *arena, const Criteria *base, const Criteria *own) {
-    Criteria criteria = {own->judged ? own->judged : base->judged};
+    Criteria criteria = {own->judged ? own->judged : base->judged, .threshold = base->threshold};
     EACH (text, &base->limits) {
         LIST_ADD(arena, &criteria.limits, *text);
     }
@@ -40,7 +41,18 @@ int criteria_check(const Criteria *criteria, Error *error) {
         Limit limit;
         TRY(parse_limit(&scratch, *text, &limit, error));
     }
-    return 0;
+    double fraction = 0;
+    return criteria->threshold
+               ? quantity_parse_margin("--threshold", criteria->threshold, &fraction, error)
+               : 0;
+}
+
+double criteria_threshold(const Criteria *criteria, double fallback) {
+    double fraction = 0;
+    return criteria->threshold && quantity_parse_margin("--threshold", criteria->threshold,
+                                                        &fraction, IGNORED_ERROR) == 0
+               ? fraction
+               : fallback;
 }
 
 const char *criteria_judged(const Criteria *criteria) {

@@ -34,6 +34,7 @@ const SettingInfo settings[SETTING_COUNT] = {
     [SETTING_METRIC] = {"metric", SHAPE_LIST},
     [SETTING_JUDGE] = {"judge", SHAPE_SINGLE},
     [SETTING_LIMIT] = {"limit", SHAPE_LIST},
+    [SETTING_THRESHOLD] = {"threshold", SHAPE_SINGLE},
     [SETTING_HARNESS] = {"harness", SHAPE_SINGLE},
     [SETTING_SERVER] = {"server", SHAPE_SINGLE},
     [SETTING_READY] = {"ready", SHAPE_SINGLE},
@@ -71,7 +72,8 @@ const char *definition_stdout_file(const Definition *definition) {
 
 Definition definition_without_criteria(const Definition *definition) {
     Definition rest = *definition;
-    rest.values[SETTING_JUDGE] = rest.values[SETTING_LIMIT] = (StringList){0};
+    rest.values[SETTING_JUDGE] = rest.values[SETTING_LIMIT] = rest.values[SETTING_THRESHOLD] =
+        (StringList){0};
     return rest;
 }
 

@@ -33,8 +33,9 @@ typedef enum {
     SETTING_WRITES, /* paths, from the folder or absolute, like the next */
     SETTING_CARRY,
     SETTING_METRIC, /* NAME[:higher]=REGEX */
-    SETTING_JUDGE,  /* this and the next are its criteria, which change nothing that runs */
+    SETTING_JUDGE,  /* this and the next two are its criteria, which change nothing that runs */
     SETTING_LIMIT,
+    SETTING_THRESHOLD,
     SETTING_HARNESS, /* its name, "auto", or "none" to time a harness like any command */
     SETTING_SERVER,
     SETTING_READY,

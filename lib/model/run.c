@@ -142,5 +142,6 @@ const Run *run_judged_by(Arena *arena, const Run *run, Criteria criteria) {
     Run *copy = NEW(arena, Run);
     *copy = *run;
     copy->criteria = criteria;
+    copy->threshold = criteria_threshold(&criteria, run->threshold);
     return copy;
 }

@@ -65,6 +65,7 @@ typedef struct {
     int64_t repeats_id;    /* for a control or --at: the run whose code was rebuilt */
     double alpha;          /* the level at which the pairing is judged, after all sharing */
     Criteria criteria;     /* the same for all the sides of a session */
+    double threshold;      /* its session's, as a fraction; the default unless above 0 */
     const char *simulator; /* that counted its instructions; NULL for the hardware */
     double seed;           /* of the order of rounds; a whole number below 2^53 */
 

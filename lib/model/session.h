@@ -15,6 +15,7 @@ typedef struct {
     int64_t id;
     const char *uid;
     SessionKind kind;
+    double threshold; /* the smallest change that matters, as a fraction */
 } SessionRecord;
 
 #endif

@@ -17,7 +17,8 @@ int criteria_of_benchmark(Project *project, const char *benchmark, Criteria *cri
 Criteria criteria_amended(Criteria criteria, const Amendment *amendment) {
     Criteria given = criteria_of(&amendment->settings);
     return (Criteria){amendment->given[SETTING_JUDGE] ? given.judged : criteria.judged,
-                      amendment->given[SETTING_LIMIT] ? given.limits : criteria.limits};
+                      amendment->given[SETTING_LIMIT] ? given.limits : criteria.limits,
+                      amendment->given[SETTING_THRESHOLD] ? given.threshold : criteria.threshold};
 }
 
 int criteria_require_metric(Arena *arena, const Run *run, const char *what, const char *name,

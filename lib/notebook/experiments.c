@@ -49,10 +49,9 @@ static int predict(Project *project, Experiment *experiment, Error *error) {
     if (!is_given && experiment->parts.count > 0) {
         experiment->expect = parts_overall(&experiment->parts);
     }
-    if (experiment->expect <= SAME_WITHIN) {
-        error_set(error, ERROR_USAGE, "%s %.4g×, and a prediction must be above %.2f×",
-                  is_given ? "--expect is" : "the parts together give", experiment->expect,
-                  SAME_WITHIN);
+    if (experiment->expect <= 1) {
+        error_set(error, ERROR_USAGE, "%s %.4g×, and a prediction must be above 1×",
+                  is_given ? "--expect is" : "the parts together give", experiment->expect);
         return FAIL_HINT(error, "a speedup is time before ÷ time after: half the time is 2x");
     }
     return 0;

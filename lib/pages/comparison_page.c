@@ -81,6 +81,7 @@ static void add_keys(Node *page, const Comparison *comparison) {
     doc_field(page, "expect", NULL, cell_speedup(comparison->expect));
     doc_field(page, "attempt", NULL, cell_count((double)after->attempt));
     doc_field(page, "alpha", NULL, cell_number(comparison->alpha));
+    doc_field(page, "threshold", NULL, cell_fraction(comparison->threshold));
     doc_field(page, "rounds", NULL,
               cell_count(comparison->controlled ? (double)comparison->rounds : NAN));
     doc_field(page, "rounds_needed", NULL, cell_count(comparison_rounds_needed(comparison)));

@@ -27,7 +27,8 @@ static const char *headline_in_other_metric(Arena *arena, const Standing *standi
         return text_printf(arena, "%s looks %s than at its baseline, but that is unconfirmed",
                            subject, how);
     case VERDICT_SAME:
-        return text_printf(arena, "%s is as at its baseline, to within 2%%", subject);
+        return text_printf(arena, "%s is as at its baseline, to within %g%%", subject,
+                           progress->threshold * 100);
     case VERDICT_INCONCLUSIVE:
         return text_printf(arena, "%s shows no clear change from its baseline", subject);
     default:
@@ -59,7 +60,8 @@ const char *progress_headline(Arena *arena, const Standing *standing) {
         return text_printf(arena, "%s looks %s %s than its baseline, but that is unconfirmed", name,
                            factor.text, direction);
     case VERDICT_SAME:
-        return text_printf(arena, "%s is as fast as its baseline, to within 2%%", name);
+        return text_printf(arena, "%s is as fast as its baseline, to within %g%%", name,
+                           progress->threshold * 100);
     case VERDICT_INCONCLUSIVE:
         return text_printf(arena, "%s shows no clear change from its baseline", name);
     default:

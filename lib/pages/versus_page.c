@@ -67,13 +67,13 @@ static void add_table(Node *page, const ComparisonList *comparisons) {
 }
 
 static void add_summary(Node *page, const Comparison *comparison) {
-    static const char *const relations[] = {
+    Arena *arena = doc_arena(page);
+    const char *const relations[] = {
         [VERDICT_INCONCLUSIVE] = "is not clearly faster or slower than",
-        [VERDICT_SAME] = "is within 2% of",
+        [VERDICT_SAME] = text_printf(arena, "is within %g%% of", comparison->threshold * 100),
         [VERDICT_FASTER] = "beats",
         [VERDICT_SLOWER] = "loses to",
     };
-    Arena *arena = doc_arena(page);
     if (comparison->verdict == VERDICT_NONE || !comparison->controlled) {
         return;
     }

@@ -213,7 +213,10 @@ static int choose_criteria(Measurement *measurement, Criteria *criteria, Error *
     const Experiment *experiment = measurement->experiment;
     *criteria = criteria_of(measurement->benchmark.definition);
     if (measurement->at.definition) {
-        *criteria = criteria_amended(measurement->at.run->criteria, &request->amendment);
+        Criteria recorded = measurement->at.run->criteria;
+        recorded.threshold = text_printf(measurement->project->arena, "%.12g%%",
+                                         run_threshold(measurement->at.run) * 100);
+        *criteria = criteria_amended(recorded, &request->amendment);
     }
     if (experiment && (experiment->criteria.judged || experiment->criteria.limits.count > 0)) {
         if (request->is_gate) {

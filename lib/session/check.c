@@ -89,6 +89,7 @@ static int gather(Project *project, const CheckRequest *check, GateEntry *entry,
         TRY(criteria_of_benchmark(project, entry->name, &run->criteria, error));
         run->criteria = criteria_amended(run->criteria, &request.amendment);
         TRY(criteria_check(&run->criteria, error));
+        run->threshold = criteria_threshold(&run->criteria, run->threshold);
         if (!criteria_are_default(&run->criteria)) {
             TRY(criteria_require_metrics(arena, run, error));
         }

@@ -14,6 +14,7 @@
 #include "notebook/work_tree.h"
 #include "session/control.h"
 #include "session/rounds.h"
+#include "stats/verdict.h"
 #include "workspace/inspection.h"
 
 #include <math.h>
@@ -47,7 +48,8 @@ typedef struct {
 static double level_of(const Recording *recording, bool sequential) {
     const RunList *runs = &recording->runs;
     return stopping_alpha((*LIST_LAST(runs))->attempt, runs->count > 1 ? runs->count - 1 : 1,
-                          sequential);
+                          sequential) *
+           stopping_share(&recording->session->aim);
 }
 
 static Pace choose_pace(Recording *recording) {
@@ -187,7 +189,8 @@ static bool is_enough(void *context, size_t rounds) {
     }
     bool may_stop = session->sampling.count == 0 && stopping_is_look(rounds) &&
                     rounds >= recording->fewest_rounds;
-    bool settled = may_stop;
+    bool settled = true;
+    bool precise = true;
     /* A look costs more as the rounds add up, and the display soon stops changing. */
     bool worth_showing = session->workspace.display.move &&
                          clock_now_ns() - recording->looked_at_ns >= look_every_ns &&
@@ -196,8 +199,9 @@ static bool is_enough(void *context, size_t rounds) {
         recording->looked_at_ns = clock_now_ns();
         recording->look = look_at(recording, i);
         settled = settled && recording->look.settled;
+        precise = precise && recording->look.precise;
     }
-    return settled || (may_stop && rounds >= stopping_last_look());
+    return may_stop && stopping_ends(rounds, settled, precise);
 }
 
 static int check_inputs(Project *project, const Plan *plan, Error *error) {
@@ -263,8 +267,9 @@ static int start(Recording *recording, Error *error) {
         (*run)->started_at = now;
     }
     recording->saved_at_ns = clock_now_ns();
-    recording->record =
-        (SessionRecord){.uid = random_uid(project->arena), .kind = recording->session->kind};
+    recording->record = (SessionRecord){.uid = random_uid(project->arena),
+                                        .kind = recording->session->kind,
+                                        .threshold = last->threshold};
     return db_recorder_start(project->notebook, &recording->record, &recording->runs,
                              &recording->recorder, error);
 }
@@ -328,8 +333,12 @@ int session_record(Session *session, Error *error) {
     Executor *executor = &session->workspace.executor;
     CLEANUP(recording_close) Recording recording = {session, session->project};
     recording.has_metrics = criteria_are_default(&session->criteria);
+    session->aim.precision = session->sampling.precision;
+    double threshold = criteria_threshold(
+        &session->criteria, threshold_for_prediction(DEFAULT_THRESHOLD, session->aim.expect));
     EACH (side, &session->sides) {
         (*side)->run->criteria = session->criteria;
+        (*side)->run->threshold = threshold;
         LIST_ADD(session->project->arena, &recording.runs, (*side)->run);
     }
     if (recording.runs.count == 0 || signals_caught()) {

@@ -8,6 +8,7 @@
 typedef struct {
     size_t count;     /* of samples; 0 when not fixed */
     double budget_ns; /* 0 for the usual one */
+    double precision; /* a fraction; 0 when none is asked for */
     bool has_seed;
     uint64_t seed;
     const char *label;

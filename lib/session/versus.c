@@ -7,7 +7,9 @@ int versus_measure(Project *project, const Request *request, const StringList *c
                    RunList *runs, Error *error) {
     Arena *arena = project->arena;
     SideList sides = {0};
+    Criteria criteria = criteria_of(&request->amendment.settings);
     *runs = (RunList){0};
+    TRY(criteria_check(&criteria, error));
     EACH (command, commands) {
         Definition *definition = NEW(arena, Definition);
         Amendment amendment = request->amendment;
@@ -28,6 +30,7 @@ int versus_measure(Project *project, const Request *request, const StringList *c
     session_open(&session, project, last->plan.definition);
     session.kind = SESSION_VERSUS;
     session.sampling = request->sampling;
+    session.criteria = criteria;
     session.sides = sides;
     workspace_capture(&session.workspace, last);
     if (session_prepare(&session, NULL, error) < 0) {

@@ -6,8 +6,8 @@ const char *const verdict_names[7] = {
 };
 const char *const outcome_names[5] = {NULL, "inconclusive", "confirmed", "partial", "refuted"};
 
-Verdict verdict_of(Estimate speedup) {
-    if (speedup.low >= 1 / SAME_WITHIN && speedup.high <= SAME_WITHIN) {
+Verdict verdict_of(Estimate speedup, double threshold) {
+    if (speedup.low >= 1 / (1 + threshold) && speedup.high <= 1 + threshold) {
         return VERDICT_SAME;
     }
     if (speedup.low > 1) {
@@ -16,8 +16,14 @@ Verdict verdict_of(Estimate speedup) {
     return speedup.high < 1 ? VERDICT_SLOWER : VERDICT_INCONCLUSIVE;
 }
 
-Outcome outcome_of(Estimate speedup, double expect) {
-    Verdict verdict = verdict_of(speedup);
+double threshold_for_prediction(double threshold, double expect) {
+    /* Rounded, so that a gain of 1% gives 0.005 and not its neighbour. */
+    double gain = round((expect - 1) * 1e12) / 1e12;
+    return gain > 0 && gain <= threshold ? gain / 2 : threshold;
+}
+
+Outcome outcome_of(Estimate speedup, double expect, double threshold) {
+    Verdict verdict = verdict_of(speedup, threshold_for_prediction(threshold, expect));
     bool falls_short = speedup.high < expect;
     if (verdict == VERDICT_INCONCLUSIVE) {
         return falls_short ? OUTCOME_REFUTED : OUTCOME_INCONCLUSIVE;

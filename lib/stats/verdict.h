@@ -6,8 +6,8 @@
 
 #include <stdbool.h>
 
-/* A change within this factor counts as none, so a prediction must lie above it. */
-#define SAME_WITHIN 1.02
+/* A threshold is the smallest change that matters, as a fraction. */
+#define DEFAULT_THRESHOLD 0.02
 /* A prediction X is confirmed only if the interval starts at X to this power, or higher. */
 #define CONFIRMING_POWER 0.9
 
@@ -32,9 +32,11 @@ typedef enum {
 extern const char *const verdict_names[7]; /* the first of each is NULL */
 extern const char *const outcome_names[5];
 
-Verdict verdict_of(Estimate speedup);
+Verdict verdict_of(Estimate speedup, double threshold);
 /* `expect` is the predicted speedup, or NaN. */
-Outcome outcome_of(Estimate speedup, double expect);
+Outcome outcome_of(Estimate speedup, double expect, double threshold);
+/* The same threshold, or half of a predicted gain that it would hide. */
+double threshold_for_prediction(double threshold, double expect);
 /* Same, faster or slower. */
 bool verdict_is_decided(Verdict verdict);
 /* Faster or slower, and not merely looking so. */

@@ -35,10 +35,10 @@ def test_an_empty_notebook_says_what_to_type_and_is_not_created_by_reading(repo)
     "words, cause",
     [
         (["hypothesis", " "], "empty"),
-        (["hypothesis", "x", "--expect", "1.02"], "above 1.02"),
-        (["hypothesis", "x", "--expect", "0.5x"], "above 1.02"),
+        (["hypothesis", "x", "--expect", "1x"], "above 1×"),
+        (["hypothesis", "x", "--expect", "0.5x"], "above 1×"),
         (["hypothesis", "x", "--expect", "fast"], "fast"),
-        (["hypothesis", "x", "--part", "0.01:2"], "above 1.02"),
+        (["hypothesis", "x", "--part", "0.01:1"], "above 1×"),
         (["hypothesis", "x", "--before", "nowhere"], "nowhere"),
         (["hypothesis", "x", "--before", "r1"], "no run r1"),
         (["conclude", "--keep"], "no experiment is open"),

@@ -74,7 +74,8 @@ static void controlled_runs_equal_the_naive_method(void) {
         Comparison *comparison = judged(pair, given[1]);
         expect_estimate(comparison->speedup, numbers_in(test_arena, fields[3]).items);
         EXPECT_TEXT(verdict_names[comparison->verdict], fields[4]);
-        EXPECT_TEXT(outcome_names[outcome_of(comparison->speedup, given[1])], fields[5]);
+        EXPECT_TEXT(outcome_names[outcome_of(comparison->speedup, given[1], DEFAULT_THRESHOLD)],
+                    fields[5]);
     }
 }
 

@@ -180,7 +180,8 @@ static Run *run_with_one_case(void) {
 
 static int start_recording(Notebook *notebook, RunList runs, Recorder **recorder) {
     SessionRecord *session = NEW(test_arena, SessionRecord);
-    *session = (SessionRecord){.uid = random_uid(test_arena), .kind = SESSION_CHECK};
+    *session =
+        (SessionRecord){.uid = random_uid(test_arena), .kind = SESSION_CHECK, .threshold = 0.02};
     return db_recorder_start(notebook, session, &runs, recorder, &error);
 }
 
