@@ -50,12 +50,16 @@ typedef struct {
     double self;       /* its share of the whole; those of all stacks add up to 1 */
 } ProfileStack;
 
-/* One stay of one thread in a region. */
+/* One stay of one thread in a region; or the stretch over which its short ones were dropped. */
 typedef struct {
-    const char *name;
-    int64_t thread;
-    double start_ns; /* from the start of the first span */
+    const char *name; /* "solve;lookup" */
+    int64_t thread;   /* from 1 over all processes, in the order of their first spans */
+    double start_ns;  /* from the start of the first span */
     double duration_ns;
+    int64_t process;   /* from 1, likewise */
+    double waited_ns;  /* off the CPU; NaN where unknown */
+    int64_t dropped;   /* how many spans it stands for; 0 for a span that was kept */
+    double dropped_ns; /* their durations, added up */
 } ProfileSpan;
 
 /* A memory error or a leak. Two are the same when their kind and function are. */
