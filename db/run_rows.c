@@ -109,6 +109,7 @@ static const StoredField case_fields[] = {
     FIELD_AS(CaseRow, times.max, "reported_max_ns", NUMBER),
     FIELD_AS(CaseRow, times.stddev, "reported_stddev_ns", NUMBER),
     FIELD_AS(CaseRow, times.estimate, "reported_estimate_ns", NUMBER),
+    FIELD_AS(CaseRow, times.margin, "reported_margin_ns", NUMBER),
     {0},
 };
 

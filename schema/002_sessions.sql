@@ -40,6 +40,7 @@ CREATE TABLE tools (
 
 -- `counters` now holds every metric that is neither a column of `samples` nor a region.
 ALTER TABLE cases ADD qualifier TEXT /* left off a name that is distinct without it: Go's package */;
+ALTER TABLE cases ADD reported_margin_ns NUMERIC /* half of the interval that a summary gave */;
 
 ALTER TABLE counters ADD better TEXT CHECK (better IN ('lower', 'higher')) /* NULL: not known */;
 

@@ -41,20 +41,34 @@ bool stopping_ends(size_t rounds, bool settled, bool precise) {
            rounds >= (size_t)FIRST_LOOK << (LOOKS_FOR_PRECISION - 1);
 }
 
-static bool case_is_settled(const CaseComparison *item, const StoppingAim *aim) {
-    if (isnan(aim->max_slowdown)) {
+/* NaN where no result could fail the case, so that any interval will do. */
+static double limit_to_settle(const Comparison *comparison, const CaseComparison *item,
+                              const StoppingAim *aim, const MetricChange *other) {
+    const char *benchmark = comparison->after->benchmark;
+    if (isnan(aim->max_slowdown) ||
+        (aim->rules && gate_acceptance_of(aim->rules, benchmark, item->name))) {
+        return NAN;
+    }
+    if (other) {
+        return other->limit;
+    }
+    return aim->rules ? gate_limit_of(aim->rules, benchmark, item->name) : aim->max_slowdown;
+}
+
+static bool case_is_settled(const CaseComparison *item, double limit) {
+    if (!isfinite(limit)) {
         return !isnan(item->gain.low);
     }
-    LimitState state = limit_state_of(item, 1, aim->max_slowdown);
+    LimitState state = limit_state_of(item, 1, limit);
     return state == LIMIT_KEPT || state == LIMIT_EXCEEDED;
 }
 
 /* A limit that has no interval could never be exceeded. Only a gate waits for more than that. */
 static bool limits_are_settled(const Comparison *comparison, const StoppingAim *aim) {
     EACH (limit, &comparison->limits) {
-        StoppingAim own = {NAN, isnan(aim->max_slowdown) ? NAN : limit->limit};
         EACH (item, &limit->cases) {
-            if (!item->left_out && !case_is_settled(item, &own)) {
+            if (!item->left_out &&
+                !case_is_settled(item, limit_to_settle(comparison, item, aim, limit))) {
                 return false;
             }
         }
@@ -64,7 +78,8 @@ static bool limits_are_settled(const Comparison *comparison, const StoppingAim *
 
 static bool is_settled(const Comparison *comparison, const StoppingAim *aim) {
     EACH (item, &comparison->cases) {
-        if (!item->left_out && !case_is_settled(item, aim)) {
+        if (!item->left_out &&
+            !case_is_settled(item, limit_to_settle(comparison, item, aim, NULL))) {
             return false;
         }
     }

@@ -2,6 +2,7 @@
 #ifndef ANALYSIS_STOPPING_H
 #define ANALYSIS_STOPPING_H
 
+#include "model/gate_rules.h"
 #include "model/run.h"
 
 /* The level to store in Run.alpha: 0.05, halved for each earlier attempt, shared among the
@@ -15,9 +16,10 @@ bool stopping_is_look(size_t rounds);
 size_t stopping_last_look(void);
 
 typedef struct {
-    double expect;       /* the prediction, or NaN */
-    double max_slowdown; /* for `check`, a fraction; else NaN */
-    double precision;    /* how far an interval may reach from its estimate; 0 for any way */
+    double expect;          /* the prediction, or NaN */
+    double max_slowdown;    /* for `check`, a fraction; else NaN */
+    const GateRules *rules; /* that may give a case another; or NULL */
+    double precision;       /* how far an interval may reach from its estimate; 0 for any way */
 } StoppingAim;
 
 /* Of stopping_alpha: a run that aims at a precision has more looks to pay for. */

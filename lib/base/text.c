@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,6 +52,10 @@ bool text_ends_with(const char *text, const char *suffix) {
     size_t length = strlen(text);
     size_t suffix_length = strlen(suffix);
     return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
+}
+
+bool text_matches(const char *pattern, const char *name) {
+    return text_equal(pattern, name) || fnmatch(pattern, name, 0) == 0;
 }
 
 const char *text_after(const char *text, const char *prefix) {

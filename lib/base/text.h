@@ -20,6 +20,8 @@ bool text_equal(const char *left, const char *right);
 bool text_is_empty(const char *text); /* NULL or "" */
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
+/* Whether the glob matches all of `name`. A name such as test_sort[big] matches itself too. */
+bool text_matches(const char *pattern, const char *name);
 /* What follows `prefix`, or NULL when the text starts otherwise. */
 const char *text_after(const char *text, const char *prefix);
 /* Whether `text` is one of `choices`, which ends in NULL. */

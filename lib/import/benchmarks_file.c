@@ -1,6 +1,7 @@
 #include "import/benchmarks_file.h"
 
 #include "base/format.h"
+#include "base/quantity.h"
 #include "base/words.h"
 #include "import/json.h"
 
@@ -196,8 +197,38 @@ static int read_goals(JsonPlace place, FileBenchmark *benchmark, Error *error) {
     return 0;
 }
 
+static int read_case_limit(JsonPlace place, const char *pattern, FileBenchmark *benchmark,
+                           Error *error) {
+    CaseLimit limit = {pattern, .fraction = INFINITY};
+    if (read_text(place, &limit.text, error) < 0) {
+        return fail_type(place, "a percentage or \"off\"", error);
+    }
+    if (!text_equal(limit.text, "off") &&
+        quantity_parse_percent("the limit", limit.text, &limit.fraction, error) < 0) {
+        return fail_within(place, error);
+    }
+    LIST_ADD(place.arena, &benchmark->max_slowdowns, limit);
+    return 0;
+}
+
+static int read_case_limits(JsonPlace place, FileBenchmark *benchmark, Error *error) {
+    JsonType type = json_type(place.value);
+    if (type == JSON_ABSENT || type == JSON_NULL) {
+        return 0;
+    }
+    if (type != JSON_OBJECT) {
+        return read_case_limit(place, EVERY_CASE, benchmark, error);
+    }
+    TRY(check_object(place, NULL, error));
+    JSON_EACH (member, place.value) {
+        const char *pattern = json_key(member);
+        TRY(read_case_limit(place_member(place, pattern, member), pattern, benchmark, error));
+    }
+    return 0;
+}
+
 static int read_benchmark(JsonPlace place, FileBenchmark *benchmark, Error *error) {
-    const char *keys[SETTING_COUNT + 1] = {[SETTING_COUNT] = "goals"};
+    const char *keys[] = {[SETTING_COUNT] = "goals", MAX_SLOWDOWN_KEY};
     for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
         keys[setting] = settings[setting].name;
     }
@@ -210,6 +241,7 @@ static int read_benchmark(JsonPlace place, FileBenchmark *benchmark, Error *erro
         TRY(read_setting(place_get(place, keys[setting]), setting, &benchmark->definition, error));
     }
     TRY(settle_command(place_get(place, "command"), &benchmark->definition, error));
+    TRY(read_case_limits(place_get(place, MAX_SLOWDOWN_KEY), benchmark, error));
     return read_goals(place_get(place, "goals"), benchmark, error);
 }
 

@@ -36,6 +36,19 @@ static void write_goal(Buffer *out, const Goal *goal) {
     buffer_add_text(out, plain ? "" : "}");
 }
 
+static void write_case_limits(Buffer *out, const CaseLimitList *limits) {
+    buffer_add_text(out, ",\n      \"" MAX_SLOWDOWN_KEY "\": ");
+    if (limits->count == 1 && text_equal(limits->items[0].pattern, EVERY_CASE)) {
+        json_add_string(out, limits->items[0].text);
+        return;
+    }
+    EACH (limit, limits) {
+        write_member(out, limit == limits->items ? "{" : ", ", limit->pattern);
+        write_member(out, ": ", limit->text);
+    }
+    buffer_add_char(out, '}');
+}
+
 static void write_benchmark(Buffer *out, const FileBenchmark *benchmark) {
     write_member(out, "    ", benchmark->name);
     for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
@@ -43,6 +56,9 @@ static void write_benchmark(Buffer *out, const FileBenchmark *benchmark) {
             buffer_add_text(out, setting == SETTING_COMMAND ? ": {\n" : ",\n");
             write_setting(out, &benchmark->definition, setting);
         }
+    }
+    if (benchmark->max_slowdowns.count > 0) {
+        write_case_limits(out, &benchmark->max_slowdowns);
     }
     EACH (goal, &benchmark->goals) {
         buffer_add_text(out, goal == benchmark->goals.items ? ",\n      \"goals\": [" : ", ");

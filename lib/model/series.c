@@ -3,7 +3,7 @@
 #include <math.h>
 
 Reported reported_nothing(void) {
-    return (Reported){NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+    return (Reported){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
 }
 
 Reported *series_reported(Arena *arena, Series *series) {

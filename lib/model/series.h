@@ -16,6 +16,7 @@ typedef struct {
     double max;
     double stddev;
     double estimate;    /* a typical value that is neither median nor mean */
+    double margin;      /* how far its own interval or range reaches from the typical value */
     NumberList figures; /* each bare figure that it gave for the whole case */
 } Reported;
 

@@ -26,7 +26,7 @@ static int choose_benchmark(Project *project, const BenchmarkList *known, const 
     }
     FileBenchmarkList saved;
     TRY(project_file_load(project, &saved, error));
-    return project_file_find(&saved, *benchmark) || (known->count == 0 && **benchmark)
+    return file_benchmark_find(&saved, *benchmark) || (known->count == 0 && **benchmark)
                ? 0
                : project_benchmark(project, benchmark, error);
 }

@@ -25,7 +25,7 @@ int goals_in_force(Project *project, const char *benchmark, GoalList *goals, Err
     *goals = (GoalList){0};
     TRY(db_list_goals(project->notebook, project->arena, benchmark, goals, error));
     TRY(project_file_load(project, &saved, error));
-    const FileBenchmark *entry = project_file_find(&saved, benchmark);
+    const FileBenchmark *entry = file_benchmark_find(&saved, benchmark);
     for (size_t i = 0; entry && i < entry->goals.count; i++) {
         if (!is_replaced(&entry->goals.items[i], goals)) {
             LIST_ADD(project->arena, goals, entry->goals.items[i]);
@@ -173,7 +173,7 @@ int goals_remove(Project *project, const char *benchmark, const GoalChoice *choi
     EACH (goal, &chosen) {
         TRY(db_remove_goal(project->notebook, goal->id, error));
         LIST_ADD(project->arena, removed,
-                 (RemovedGoal){*goal, is_saved(project_file_find(&saved, benchmark), goal)});
+                 (RemovedGoal){*goal, is_saved(file_benchmark_find(&saved, benchmark), goal)});
     }
     return db_commit(&transaction, error);
 }

@@ -24,7 +24,7 @@ static int check_reads_back(const Buffer *text, const FileBenchmarkList *benchma
     TRY(source_open_memory("benchbook.json", text->data, text->length, &source, error));
     TRY(benchmarks_file_read(&scratch, source, &read, error));
     EACH (benchmark, benchmarks) {
-        const FileBenchmark *twin = project_file_find(&read, benchmark->name);
+        const FileBenchmark *twin = file_benchmark_find(&read, benchmark->name);
         if (!twin || !definition_identical(&twin->definition, &benchmark->definition)) {
             error_set(error, ERROR_USAGE, "%s cannot be saved: it holds text that is not UTF-8",
                       benchmark->name);
@@ -47,13 +47,4 @@ int project_file_store(Project *project, const FileBenchmarkList *benchmarks, Er
     TRY(replacement_open(&file, path, error));
     fputs(text.data, file.stream);
     return replacement_commit(&file, error);
-}
-
-FileBenchmark *project_file_find(const FileBenchmarkList *benchmarks, const char *name) {
-    EACH (benchmark, benchmarks) {
-        if (text_equal(benchmark->name, name)) {
-            return benchmark;
-        }
-    }
-    return NULL;
 }

@@ -8,7 +8,5 @@
 /* Empty when there is no file. */
 int project_file_load(Project *project, FileBenchmarkList *benchmarks, Error *error);
 int project_file_store(Project *project, const FileBenchmarkList *benchmarks, Error *error);
-/* NULL when there is none. */
-FileBenchmark *project_file_find(const FileBenchmarkList *benchmarks, const char *name);
 
 #endif

@@ -116,11 +116,6 @@ int run_load_previous(Project *project, const Run *run, Previous purpose, RunDet
         query.statuses |= purpose == PREVIOUS_TO_COMPARE ? BIT(RUN_INTERRUPTED) : 0;
         query.roles = purpose == PREVIOUS_CODE ? all_but_controls : OWN_ROLES;
     }
-    TRY(run_load_first(project, project->arena, query, detail, previous, error));
-    if (*previous || purpose != PREVIOUS_TO_JUDGE) {
-        return 0;
-    }
-    query.without_historic = false;
     return run_load_first(project, project->arena, query, detail, previous, error);
 }
 

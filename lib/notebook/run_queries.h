@@ -5,7 +5,7 @@
  * - A run "stands" for its benchmark when it is its own, is not of old code (--at), is not part of
  *   a discarded experiment, and kept one state of the code throughout. Only such a run is the
  * current one.
- * - A verdict that nobody asked for by name rests on a run that stands, wherever there is one.
+ * - A verdict that nobody asked for by name rests on a run that stands.
  * A NULL benchmark means any. */
 #ifndef NOTEBOOK_RUN_QUERIES_H
 #define NOTEBOOK_RUN_QUERIES_H
@@ -45,7 +45,7 @@ RunFilter runs_recorded_before(const Run *run); /* forgotten ones too */
 
 /* What a run with no control and no experiment is held against. */
 typedef enum {
-    PREVIOUS_TO_JUDGE,   /* `check`: one that stands; failing that, one of old code */
+    PREVIOUS_TO_JUDGE,   /* `check`: one that stands */
     PREVIOUS_OUTPUT,     /* the output check: one that stands, and that benchbook measured */
     PREVIOUS_TO_COMPARE, /* `compare`: whichever of its own has samples */
     PREVIOUS_CODE,       /* `diff`: whichever was complete, but a control */

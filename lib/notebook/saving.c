@@ -80,7 +80,7 @@ static bool file_is_newer(const Benchmark *benchmark, const FileBenchmark *saved
 
 static int save_one(Project *project, const Benchmark *benchmark, FileBenchmarkList *file,
                     Error *error) {
-    FileBenchmark *saved = project_file_find(file, benchmark->name);
+    FileBenchmark *saved = file_benchmark_find(file, benchmark->name);
     FileBenchmark entry = {benchmark->name, *benchmark->definition};
     TRY(spell_out_input_set(project, &entry.definition, error));
     entry.definition = mask_secrets(project, &entry, saved);
@@ -95,6 +95,7 @@ static int save_one(Project *project, const Benchmark *benchmark, FileBenchmarkL
     TRY(goals_in_force(project, entry.name, &entry.goals, error));
     remark_on_local_paths(project, &entry);
     if (saved) {
+        entry.max_slowdowns = saved->max_slowdowns;
         *saved = entry;
     } else {
         LIST_ADD(project->arena, file, entry);

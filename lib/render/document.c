@@ -56,6 +56,10 @@ void doc_warn(Node *node, const char *code, const char *format, ...) {
     }
 }
 
+void doc_leave_warnings_to_page(Node *node) {
+    node->document->words_its_warnings = true;
+}
+
 Node *doc_group(Node *parent, const char *key, const char *title) {
     return add_node(parent, NODE_GROUP, key, title);
 }

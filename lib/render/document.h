@@ -22,6 +22,8 @@ void doc_set_title(Node *node, const char *title);
 Arena *doc_arena(const Node *node);
 /* Goes to "warnings" in JSON and to standard error; a repeat of the same warning is dropped. */
 void doc_warn(Node *node, const char *code, const char *format, ...) PRINTF_LIKE(3);
+/* For a page that puts its warnings in lines of its own in Markdown and HTML. */
+void doc_leave_warnings_to_page(Node *node);
 
 /* With a key it is a JSON object of its own; without, its keys join its parent's. With a title it
  * is a section with a heading. */

@@ -182,7 +182,8 @@ void render_html(const Document *document, FILE *out) {
     fputs("</header>\n<main>\n", out);
     NodeList blocks = node_blocks(&scratch, document->root, AUDIENCE_HTML);
     write_blocks(node_take(&blocks, markup_opening(&blocks)), 0, out);
-    EACH (warning, &document->warnings) {
+    for (size_t i = 0; i < document->warnings.count && !document->words_its_warnings; i++) {
+        const DocWarning *warning = &document->warnings.items[i];
         fputs("<aside><strong class=\"doubtful\">Warning:</strong> ", out);
         markup_write(warning->message, out);
         fputc(' ', out);

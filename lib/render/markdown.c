@@ -171,7 +171,8 @@ void render_markdown(const Document *document, FILE *out) {
     NodeList blocks = node_blocks(&scratch, document->root, AUDIENCE_MARKDOWN);
     NodeList opening = node_take(&blocks, markup_opening(&blocks));
     write_blocks(&opening, 0, out);
-    EACH (warning, &document->warnings) {
+    for (size_t i = 0; i < document->warnings.count && !document->words_its_warnings; i++) {
+        const DocWarning *warning = &document->warnings.items[i];
         fputs("> **Warning** (", out);
         write_text(warning->code, TONE_PLAIN, false, out);
         fputs("): ", out);

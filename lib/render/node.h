@@ -65,6 +65,7 @@ struct Document {
     LIST(CsvPart) csv_parts;
     LIST(DocWarning) warnings;
     Map warned;
+    bool words_its_warnings; /* so Markdown and HTML do not list them */
 };
 
 typedef LIST(const Node *) NodeList;

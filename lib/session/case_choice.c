@@ -1,11 +1,8 @@
 #include "session/case_choice.h"
 
-#include <fnmatch.h>
-
-/* A name such as test_sort[big] can be given as it is. */
 bool case_is_chosen(const StringList *patterns, const char *name) {
     EACH (pattern, patterns) {
-        if (text_equal(*pattern, name) || fnmatch(*pattern, name, 0) == 0) {
+        if (text_matches(*pattern, name)) {
             return true;
         }
     }

@@ -41,7 +41,7 @@ static int choose_names(Project *project, const CheckRequest *check, StringList 
     }
     EACH (benchmark, &benchmarks) {
         bool checkable = benchmark->definition || (!measuring && benchmark->used_at);
-        if (checkable && !project_file_find(&saved, benchmark->name)) {
+        if (checkable && !file_benchmark_find(&saved, benchmark->name)) {
             LIST_ADD(project->arena, names, benchmark->name);
         }
     }

@@ -35,9 +35,11 @@ typedef struct {
     SessionRecord record;
     RunList runs;
     Recorder *recorder;
+    Rounds *rounds;
     size_t fewest_rounds; /* that give every case an interval */
     size_t rounds_done;
     size_t samples_taken;
+    size_t warnings_at_start; /* of the last run */
     double saved_at_ns;
     bool remembered;
     bool has_metrics; /* all that the criteria name */
@@ -110,13 +112,19 @@ static int remember_at_once(Recording *recording, Error *error) {
     return 0;
 }
 
+static bool is_paired_check(const Session *session) {
+    return session->kind == SESSION_CHECK && session->sides.count > 1;
+}
+
 /* A save that fails is tried again at the next; only the last one must work. */
 static void on_sampled(void *context, size_t side, size_t case_index) {
     Recording *recording = context;
     db_recorder_keep_sample(recording->recorder, side, case_index);
     recording->samples_taken++;
-    bool may_be_withdrawn = !recording->has_metrics ||
-                            (recording->session->is_tentative && recording->rounds_done == 0);
+    const Session *session = recording->session;
+    bool may_be_withdrawn =
+        !recording->has_metrics ||
+        (recording->rounds_done == 0 && (session->is_tentative || is_paired_check(session)));
     if (may_be_withdrawn || clock_now_ns() - recording->saved_at_ns < save_every_ns) {
         return;
     }
@@ -136,10 +144,18 @@ static void on_moved(void *context, Position position) {
     workspace_show(&recording->session->workspace, position);
 }
 
+/* Any warning of the warm-ups is a doubt about what they showed. */
 static int on_warmed_up(void *context, Error *error) {
-    Session *session = ((Recording *)context)->session;
-    return inspect_sides(&session->workspace, &session->sides, session->kind == SESSION_CHECK,
-                         error);
+    Recording *recording = context;
+    Session *session = recording->session;
+    const Side *last = *LIST_LAST(&session->sides);
+    TRY(inspect_sides(&session->workspace, &session->sides, session->kind == SESSION_CHECK, error));
+    session->skipped_rounds = session->may_skip_rounds && last->is_untouched &&
+                              last->run->warnings.count == recording->warnings_at_start;
+    if (session->skipped_rounds) {
+        recording->rounds->pace = (Pace){0};
+    }
+    return 0;
 }
 
 /* A later case may yet enter a region. */
@@ -154,7 +170,7 @@ static int on_first_sampled(void *context, bool has_all_cases, Error *error) {
         if (!has_all_cases && criteria_name_a_region(&run->criteria)) {
             return 0;
         }
-        recording->session->refused = true;
+        recording->session->refused = recording->session->sides.items[i]->is_broken = true;
         return i + 1 < recording->runs.count
                    ? FAIL_CONTEXT(error, "%s", recording->session->sides.items[i]->title)
                    : -1;
@@ -261,6 +277,7 @@ static int start(Recording *recording, Error *error) {
         warnings_add(project->arena, &last->warnings, "noisy",
                      "%s was being measured at the same time", format_id('r', live).text);
     }
+    recording->warnings_at_start = last->warnings.count;
     last->label = recording->session->sampling.label;
     const char *now = timestamp_now(project->arena);
     EACH (run, &recording->runs) {
@@ -352,6 +369,7 @@ int session_record(Session *session, Error *error) {
         session->sides.count > 1 ? session->repeated : session->earlier,
         .observer = {&recording, on_moved, on_warmed_up, on_sampled, on_first_sampled, is_enough},
         .chosen_cases = session->sampling.cases};
+    recording.rounds = &rounds;
     TRY(choose_counting(&recording, &rounds.valgrind, error));
     TRY(rounds_open(&rounds, error));
     EACH (run, &recording.runs) {
@@ -360,9 +378,16 @@ int session_record(Session *session, Error *error) {
     rounds.pace = choose_pace(&recording);
     TRY(start(&recording, error));
     if (check_afterwards(&recording, rounds_measure(&rounds, error), error) == 0) {
-        return finish(&recording, NULL, error);
+        if (!session->skipped_rounds) {
+            return finish(&recording, NULL, error);
+        }
+        TRY(db_recorder_abandon(recording.recorder, error));
+        return remember_at_once(&recording, error);
     }
     session_fail(error);
+    session->broken_case = rounds.warming;
+    session->sides.items[0]->is_broken &= recording.rounds_done == 0 && !signals_caught();
+    bool base_is_broken = is_paired_check(session) && session->sides.items[0]->is_broken;
     bool never_ran = executor->could_not_start && recording.samples_taken == 0;
     bool withdrawn = session->is_tentative && recording.rounds_done == 0 && !rounds.verify_failed &&
                      !signals_caught();
@@ -373,7 +398,8 @@ int session_record(Session *session, Error *error) {
         (recording.samples_taken > 0 || signals_caught())) {
         session->workspace.place = COPIES_MOUNTED;
     }
-    if (never_ran || withdrawn || session->refused || session->workspace.place == COPIES_UNFIT) {
+    if (never_ran || withdrawn || base_is_broken || session->refused ||
+        session->workspace.place == COPIES_UNFIT) {
         TRY(db_recorder_abandon(recording.recorder, error));
     } else {
         TRY(finish(&recording, &failure, error));

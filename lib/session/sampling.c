@@ -3,7 +3,8 @@
 #include "measure/regions.h"
 #include "session/readings.h"
 
-int rounds_blame(const Rounds *rounds, const Side *side, Error *error) {
+int rounds_blame(const Rounds *rounds, Side *side, Error *error) {
+    side->is_broken = error->kind != ERROR_SYSTEM;
     return rounds->sides.count > 1 ? FAIL_CONTEXT(error, "%s", side->title) : -1;
 }
 

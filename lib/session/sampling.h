@@ -37,6 +37,7 @@ typedef struct {
     Observer observer;
     const char *valgrind; /* NULL unless instructions are simulated */
     bool verify_failed;
+    const char *warming;     /* the case that the first side is warming up, or NULL */
     StringList chosen_cases; /* the patterns of --case */
     Batches *batches;        /* NULL without a harness */
 } Rounds;
@@ -48,6 +49,6 @@ int rounds_keep(Rounds *rounds, Side *side, size_t case_index, const Execution *
 int rounds_execute_untimed(Rounds *rounds, Side *side, size_t case_index, OutputSink sink,
                            Error *error);
 /* Returns -1, having put the side's title before the error where there are several sides. */
-int rounds_blame(const Rounds *rounds, const Side *side, Error *error);
+int rounds_blame(const Rounds *rounds, Side *side, Error *error);
 
 #endif

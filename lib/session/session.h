@@ -22,10 +22,14 @@ typedef struct {
     const char *no_control; /* why an experiment's run has none, to say unless it fails here too */
     /* A failure before the first whole round, other than of --verify, leaves no record. */
     bool is_tentative;
+    bool may_skip_rounds; /* where the change is seen not to touch the command */
 
     RunList stored; /* the result: the runs that are in the notebook, complete or not */
     bool refused;   /* the criteria name what the command does not give, so nothing is kept */
     bool rescued;   /* samples went to a file, because the notebook failed */
+    /* A check leaves no record of this, nor of a base that fails before the first whole round. */
+    bool skipped_rounds;
+    const char *broken_case; /* in whose warm-up the first side failed, or NULL */
 } Session;
 
 /* A side in the work tree, with its cases spelt out. Nothing is read or run yet. */

@@ -7,6 +7,12 @@
 #include "workspace/inspection.h"
 #include "workspace/separation.h"
 
+#define NOW_VARIES ", which was stable, and now varies"
+
+enum {
+    REPEATS_TO_BE_STABLE = 4
+};
+
 static bool checks_output(const Side *side) {
     return !definition_get(side->plan.definition, SETTING_NO_OUTPUT_CHECK);
 }
@@ -110,7 +116,19 @@ static void flag_change(Arena *arena, Side *side, Case *item, const char *how) {
                  several ? " of " : "", several ? item->name : "", how);
 }
 
-/* A difference counts only if each side gives its own output again. */
+/* Output that varies a little may repeat once by chance. */
+static int check_repeats(Rounds *rounds, size_t case_index, const Printout *first, bool *repeats,
+                         Error *error) {
+    *repeats = true;
+    for (size_t i = 0; *repeats && i < REPEATS_TO_BE_STABLE; i++) {
+        CLEANUP(printout_release) Printout again = {0};
+        TRY(printout_take(rounds, rounds->sides.items[0], case_index, (Window){0}, &again, error));
+        *repeats = printouts_equal(first, &again);
+    }
+    return 0;
+}
+
+/* A difference counts only if the first side gives its own output again. */
 static int compare_sides(Rounds *rounds, Side *side, size_t case_index, const Printout *first,
                          const Printout *other, Error *error) {
     Arena *arena = rounds->executor->arena;
@@ -129,11 +147,21 @@ static int compare_sides(Rounds *rounds, Side *side, size_t case_index, const Pr
     CLEANUP(printout_release) Printout other_again = {0};
     TRY(printout_take(rounds, rounds->sides.items[0], case_index, window, &first_again, error));
     TRY(printout_take(rounds, side, case_index, window, &other_again, error));
-    if (printouts_equal(first, &first_again) && printouts_equal(other, &other_again)) {
-        flag_change(arena, side, item,
-                    text_printf(arena, "that of %s: %s", rounds->sides.items[0]->title,
-                                printouts_describe_parting(arena, &first_again, &other_again)));
+    bool is_stable = printouts_equal(first, &first_again);
+    bool varies = !printouts_equal(other, &other_again);
+    if (is_stable && varies) {
+        TRY(check_repeats(rounds, case_index, first, &is_stable, error));
     }
+    if (!is_stable) {
+        return 0;
+    }
+    const char *how =
+        text_printf(arena, "that of %s%s", rounds->sides.items[0]->title, varies ? NOW_VARIES : "");
+    if (!printouts_equal(&first_again, &other_again)) {
+        how = text_printf(arena, "%s: %s", how,
+                          printouts_describe_parting(arena, &first_again, &other_again));
+    }
+    flag_change(arena, side, item, how);
     return 0;
 }
 
@@ -178,11 +206,13 @@ static int compare_with_earlier(Rounds *rounds, size_t case_index, const Printou
     CLEANUP(printout_release) Printout again = {0};
     TRY(printout_take(rounds, side, case_index, (Window){0}, &again, error));
     const char *id = text_copy(arena, format_id('r', rounds->earlier->id).text);
-    if (printouts_equal(printout, &again) && is_alone) {
-        flag_change(
-            arena, side, item,
-            text_printf(arena, "that of %s; `benchbook run --against %s` shows where", id, id));
-    } else if (printouts_equal(printout, &again)) {
+    bool varies = !printouts_equal(printout, &again);
+    /* Only output that matched another's is known to have been stable. */
+    if (is_alone && (!varies || earlier->output == OUTPUT_SAME)) {
+        flag_change(arena, side, item,
+                    text_printf(arena, "that of %s%s; `benchbook run --against %s` shows where", id,
+                                varies ? NOW_VARIES : "", id));
+    } else if (!varies) {
         warnings_add(arena, &(*LIST_LAST(&rounds->sides))->run->warnings, "control-differs",
                      "the old code no longer prints what it did in %s; data, a setting or a tool "
                      "has changed since. Measure the old code anew, or give --no-output-check",
@@ -194,7 +224,9 @@ static int compare_with_earlier(Rounds *rounds, size_t case_index, const Printou
 int warmup_case(Rounds *rounds, size_t case_index, Error *error) {
     CLEANUP(printout_release) Printout first = {0};
     CLEANUP(printout_release) Printout other = {0};
+    rounds->warming = rounds->sides.items[0]->run->cases.items[case_index].name;
     TRY(warm_side(rounds, rounds->sides.items[0], case_index, &first, error));
+    rounds->warming = NULL;
     remove_old_results(&rounds->sides);
     for (size_t i = 1; i < rounds->sides.count; i++) {
         TRY(warm_side(rounds, rounds->sides.items[i], case_index, &other, error));
@@ -222,5 +254,6 @@ void warmup_explain_failure(Rounds *rounds, Error *error) {
     if (rounds->sides.items[0]->copy && error->kind == ERROR_COMMAND &&
         separation_check_executions(rounds->workspace, &rounds->sides, &worse) < 0) {
         *error = worse;
+        rounds->sides.items[0]->is_broken = false;
     }
 }

@@ -114,8 +114,9 @@ static int build_once(CopyBuild *build, CopyUpdate how, Error *error) {
         workspace_blame_mount(workspace, side);
     }
     Error worse;
+    side->is_broken = result < 0 && error->kind == ERROR_COMMAND;
     if (separation_check_build(workspace, side, &worse) < 0) {
-        copy->record.state.is_reusable = false;
+        copy->record.state.is_reusable = side->is_broken = false;
         *error = worse;
         return -1;
     }

@@ -137,9 +137,9 @@ static bool has_same_command(Arena *arena, const SidePair *pair) {
     return changes.count == strings_contain(&changes, settings[SETTING_BUILD].name);
 }
 
-static int judge_untouched(Workspace *workspace, const SidePair *pair, bool is_gate, Error *error) {
+static int judge_untouched(Workspace *workspace, const SidePair *pair, Side *side, bool is_gate,
+                           Error *error) {
     Arena *arena = workspace->arena;
-    const Side *side = pair->sides[1];
     WarningList *warnings = &side->run->warnings;
     const char *names = strings_summarise(arena, &pair->differing, 3);
     const char *unbuilt = unbuilt_code(pair, pair->sides[0]);
@@ -174,6 +174,9 @@ static int judge_untouched(Workspace *workspace, const SidePair *pair, bool is_g
                      "was built differently, so both sides ran the same program",
                      names);
     }
+    /* What a server that is not ours runs cannot be seen. */
+    side->is_untouched =
+        has_own_code && (side->placement.port || !side->executing->trace.connected);
     return 0;
 }
 
@@ -210,7 +213,7 @@ static int inspect_pair(Workspace *workspace, Side *first, Side *side, bool is_g
     if (!is_seen || pair.differing.count == 0 || touches_difference(&pair)) {
         return 0;
     }
-    return judge_untouched(workspace, &pair, is_gate, error);
+    return judge_untouched(workspace, &pair, side, is_gate, error);
 }
 
 int inspect_sides(Workspace *workspace, const SideList *sides, bool is_gate, Error *error) {

@@ -230,6 +230,7 @@ int sides_prepare(Workspace *workspace, const SideList *sides, Side **failed, Er
                            : prepare_work_tree(workspace, sides, error);
     for (size_t i = 0; result == 0 && i < sides->count; i++) {
         result = side_check(*failed = sides->items[i], error);
+        (*failed)->is_broken = result < 0;
     }
     if (result < 0 && in_copies && sides->count > 1) {
         error_add_context(error, "%s", (*failed)->title);

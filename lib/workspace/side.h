@@ -26,8 +26,10 @@ typedef struct {
     Observation *serving;   /* of the server until the first sample; else NULL */
     Listing watched;        /* these two are for edits.h */
     StringList edited;
-    size_t index; /* among the sides of its session */
-    Turn *turns;  /* one for each case, once measuring has begun */
+    bool is_broken;    /* the latest failure was its own build's or command's, and not the copy's */
+    bool is_untouched; /* it was seen to run the same code as the first side */
+    size_t index;      /* among the sides of its session */
+    Turn *turns;       /* one for each case, once measuring has begun */
 } Side;
 
 typedef LIST(Side *) SideList;

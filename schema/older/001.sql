@@ -16,7 +16,7 @@ SELECT iif(role = 'imported', NULL, coalesce(control_id, id)) AS session_id,
        NULL AS metric, NULL AS limits, NULL AS simulator, *
 FROM main.runs AS run;
 
-CREATE TEMP VIEW cases AS SELECT NULL AS qualifier, * FROM main.cases;
+CREATE TEMP VIEW cases AS SELECT NULL AS qualifier, NULL AS reported_margin_ns, * FROM main.cases;
 
 CREATE TEMP VIEW counters AS SELECT NULL AS better, * FROM main.counters;
 

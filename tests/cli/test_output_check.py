@@ -27,13 +27,38 @@ def test_the_parting_line_is_found_deep_in_a_large_output(repo):
 
 
 @pytest.mark.parametrize(
-    "new, options", [("date +%N", []), ("echo 2", ["-w", 0]), ("echo 2", ["--no-output-check"])]
+    "old, options", [("date +%N", []), ("echo 1", ["-w", 0]), ("echo 1", ["--no-output-check"])]
 )
-def test_output_that_cannot_be_checked_is_not_flagged(repo, new, options):
-    assert "output-changed" not in codes(json.loads(change(repo, "echo 1", new, *options).stdout))
+def test_output_that_cannot_be_checked_is_not_flagged(repo, old, options):
+    assert "output-changed" not in codes(json.loads(change(repo, old, "echo 2", *options).stdout))
     text = repo.bb("compare").stdout
     assert "Output unchanged" not in text
     assert "--no-output-check" in options or "uncheckable" in text
+
+
+def test_output_that_was_stable_and_now_varies_has_changed(repo):
+    done = change(repo, "sleep 0.05; echo 42", "date +%N", "-n", 6)
+    assert "now varies" in done.stderr and 'was "42"' in done.stderr
+    assert json.loads(done.stdout)["comparison"]["outcome"] != "confirmed"
+    repo.bb("check", status=1)
+
+
+def test_it_has_changed_without_a_control_too_once_it_was_seen_to_be_stable(folder):
+    folder.script("p", "echo 42")
+    for _ in range(2):
+        folder.bb("run", "-n", 1, "--", "./p")
+    folder.script("p", "date +%N")
+    assert "output-changed" in codes(folder.json("run", "-n", 1))
+    assert "output-changed" not in codes(folder.json("run", "-n", 1))
+
+
+def test_old_output_that_repeats_once_by_chance_is_not_taken_for_stable(repo, log):
+    log.write_text("")
+    old = f"echo >>{log}; [ $(wc -l <{log}) -le 4 ] && echo 1 || date +%N"
+    repo.script("p", old)
+    repo.commit("Add the program")
+    repo.script("p", "date +%N")
+    assert "output-changed" not in codes(repo.json("run", "--against=HEAD", "-n1", "--", "./p"))
 
 
 def test_an_ignored_failure_that_changes_is_a_changed_output(repo):

@@ -64,6 +64,8 @@ static int read_row(ToolTable *table, Error *error) {
     Reported reported;
     Case *item = NULL;
     TRY(tool_summary(table, "", 0, &reported, error));
+    TRY(tool_time(table, tool_column(table, "Error"), tool_text(table, "Error"), 0,
+                  &reported.margin, error));
     TRY(reader_new_case(reader, name, NULL, &item, error));
     item->parameters = parameters;
     if (isnan(reported.mean)) {

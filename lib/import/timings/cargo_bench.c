@@ -6,6 +6,7 @@
 #include "import/timings/printed.h"
 #include "import/timings/reader.h"
 
+#include <math.h>
 #include <string.h>
 
 #define NAME_END " ..."
@@ -63,6 +64,11 @@ static int read_libtest(CargoState *state, const char *figures, Error *error) {
     }
     Reported reported = reported_nothing();
     reported.median = median.value;
+    const char *range = text_after(rest, "/iter (+/-");
+    Printed margin;
+    if (range && printed_number(after_blanks(range), '.', &margin)) {
+        reported.margin = fabs(margin.value);
+    }
     Case *item = NULL;
     TRY(reader_add_summary(reader, trim_blanks(state->waiting.data), reported, &item, error));
     buffer_truncate(&state->waiting, 0);
@@ -113,6 +119,7 @@ static int read_criterion(RunReader *reader, char *line, const char *previous, E
     *mark = '\0';
     Reported reported = reported_nothing();
     reported.estimate = bounds[1];
+    reported.margin = fmax(fabs(bounds[1] - bounds[0]), fabs(bounds[2] - bounds[1]));
     Case *item = NULL;
     return reader_add_summary(reader, mark > line ? trim_blanks(line) : previous, reported, &item,
                               error);

@@ -12,6 +12,7 @@ typedef struct {
     const char *mode;
     double count;
     double score;
+    double margin;
     const char *unit;
 } JmhRow;
 
@@ -69,6 +70,9 @@ static int add_row(JmhTable *table, const JmhRow *row, Error *error) {
     reported.n = row->count;
     double ns = jmh_score_ns(row->score, unit);
     *(unit.is_rate ? &reported.estimate : &reported.mean) = ns;
+    if (row->margin >= 0 && row->margin < row->score) {
+        reported.margin = fabs(jmh_score_ns(row->score - row->margin, unit) - ns);
+    }
     if (isnan(ns)) {
         item->skipped = "it has no score";
         return 0;
@@ -81,6 +85,7 @@ static int read_csv_row(ToolTable *table, Error *error) {
                   tool_text(table, "Mode"), .unit = tool_text(table, "Unit")};
     TRY(tool_number(table, tool_column(table, "Samples"), &row.count, error));
     TRY(tool_number(table, tool_column(table, "Score"), &row.score, error));
+    TRY(tool_number(table, tool_column(table, "Score Error*"), &row.margin, error));
     return add_row(table->context, &row, error);
 }
 
@@ -152,9 +157,11 @@ static int read_text_line(void *context, char *line, Error *error) {
     bool has_count = !isnan(word_count(&words, mode + 1)) &&
                      (!isnan(word_number(&words, mode + 2, EITHER_MARK)) ||
                       !strpbrk(word_at(&words, mode + 1), ".,"));
-    JmhRow row = {words.items[table->indent], .mode = words.items[mode],
+    JmhRow row = {words.items[table->indent],
+                  .mode = words.items[mode],
                   .count = has_count ? word_count(&words, mode + 1) : (double)NAN,
                   .score = word_number(&words, mode + 1 + has_count, EITHER_MARK),
+                  .margin = word_number(&words, mode + 3 + has_count, EITHER_MARK),
                   .unit = *LIST_LAST(&words)};
     if (isnan(row.score) && !strstr(line, "≈") && !strstr(line, "NaN")) {
         reader_leave_out(table->reader, "a line with a mode and no score");

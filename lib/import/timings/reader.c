@@ -237,8 +237,8 @@ int reader_summarise(RunReader *reader, Case *item, Reported reported, Error *er
         return READER_FAIL(reader, error, "'%.80s' has no samples, and no median or mean",
                            item->name);
     }
-    const double times[] = {reported.median, reported.mean,   reported.min,
-                            reported.max,    reported.stddev, reported.estimate};
+    const double times[] = {reported.median, reported.mean,     reported.min,   reported.max,
+                            reported.stddev, reported.estimate, reported.margin};
     for (size_t i = 0; i < COUNT_OF(times); i++) {
         TRY(check_time(reader, times[i], error));
     }
