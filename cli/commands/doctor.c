@@ -3,6 +3,7 @@
 #include "db/recorder.h"
 #include "measure/checkup.h"
 #include "pages/diagnosis_page.h"
+#include "session/instruments.h"
 #include "workspace/workspace.h"
 
 /* A notebook that cannot be opened is a finding like any other. */
@@ -24,6 +25,7 @@ static int run_doctor(Context *context, Error *error) {
     check_notebook(context->project, &checkup);
     TRY(checkup_machine(context->arena, &checkup, error));
     workspace_checkup(context->arena, &checkup);
+    instruments_checkup(context->arena, &checkup);
     diagnosis_page(context->page, &checkup);
     if (checkup.notebook_problems.count > 0) {
         context->print_page_on_failure = true;

@@ -9,6 +9,7 @@
 #include "notebook/standing.h"
 #include "pages/hot_spots.h"
 #include "pages/wording.h"
+#include "session/instruments/table.h"
 #include "session/profiling.h"
 
 /* NULL only for a file that has no run to go with. */
@@ -112,7 +113,7 @@ static int take_profiles(Context *context, const Run *run, ProfileList *profiles
         return FAIL_HINT(error, "attach a profile of it with --from FILE");
     }
     ProfileRequest request = {run, item, option_value(context, "with"),
-                              option_value(context, "call-graph")};
+                              option_value(context, "call-graph"), option_value(context, "build")};
     int result = profiling_record(context->project, &request, profiles, error);
     TRY(attach(context, run, profiles, error));
     return result;
@@ -154,8 +155,10 @@ static int run_profile(Context *context, Error *error) {
 }
 
 static const Option options[] = {
-    {"with", 0, OPTION_VALUE, "perf|callgrind", COMPLETE_CHOICE,
+    {"with", 0, OPTION_VALUE, INSTRUMENT_CHOICES, COMPLETE_CHOICE,
      "The profiler (default: perf where it works)"},
+    {"build", 0, OPTION_VALUE, "CMD", COMPLETE_NOTHING,
+     "Build with this, in a copy and for this profile only"},
     {"from", 0, OPTION_VALUE, "FILE", COMPLETE_FILE,
      "Read this profile instead of taking one; - is standard input"},
     {"show", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING, "Print the run's stored profile"},
@@ -178,7 +181,7 @@ static const Example examples[] = {
 const Command profile_command = {
     .name = "profile",
     .rank = 170,
-    .usage = "[REF] [--with perf|callgrind] [--from FILE]",
+    .usage = "[REF] [--with NAME] [--from FILE]",
     .summary = "Show where the time goes",
     .description =
         "Executes each case of a run (default: the last) once under a profiler, and attaches the "

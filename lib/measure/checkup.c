@@ -6,7 +6,6 @@
 #include "base/random.h"
 #include "measure/launcher.h"
 #include "measure/machine.h"
-#include "measure/profiler.h"
 #include "stats/summary.h"
 
 #include <string.h>
@@ -114,16 +113,6 @@ static int measure_noise(Arena *arena, Launcher *launcher, Checkup *checkup, Err
     return 0;
 }
 
-static ProfilerFacts try_profiler(Arena *arena, ProfilerKind kind) {
-    Profiler profiler;
-    Error error;
-    bool works = profiler_find(arena, kind, &profiler, &error) == 0;
-    return (ProfilerFacts){.name = profiler_names[kind],
-                           .program = profiler.program,
-                           .problem = works ? NULL : text_copy(arena, error.message),
-                           .remedy = works ? NULL : text_copy(arena, error.hint)};
-}
-
 int checkup_machine(Arena *arena, Checkup *checkup, Error *error) {
     checkup->machine = machine_describe(arena);
     checkup->virtualisation = find_virtualisation(arena);
@@ -132,8 +121,6 @@ int checkup_machine(Arena *arena, Checkup *checkup, Error *error) {
         file_read_text(arena, "/sys/devices/system/clocksource/clocksource0/current_clocksource");
     checkup->clocks[0] = measure_clock(arena, "monotonic", CLOCK_MONOTONIC);
     checkup->clocks[1] = measure_clock(arena, "CPU time", CLOCK_PROCESS_CPUTIME_ID);
-    checkup->profilers[0] = try_profiler(arena, PROFILER_PERF);
-    checkup->profilers[1] = try_profiler(arena, PROFILER_CALLGRIND);
 
     CLEANUP(launcher_stop) Launcher *launcher = NULL;
     TRY(launcher_start(&launcher, error));

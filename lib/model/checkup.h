@@ -33,8 +33,8 @@ typedef struct {
     ClockFacts clocks[2]; /* the one that times commands, then CPU time */
     double floor_ns;      /* of a program that does nothing */
     double floor_rss_bytes;
-    NumberList noise[2]; /* one command's times as both sides of a comparison, by round */
-    ProfilerFacts profilers[2];
+    NumberList noise[2];           /* one command's times as both sides of a comparison, by round */
+    LIST(ProfilerFacts) profilers; /* the first two are those that `profile` takes unasked */
     Facility namespaces;
     Facility tracing;
     bool has_counters;

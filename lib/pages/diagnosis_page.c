@@ -55,11 +55,14 @@ static void add_machine(Node *page, const Checkup *checkup) {
     doc_field(section, "traced", "checked with strace", cell_boolean(!checkup->tracing.problem));
 
     section = doc_group(page, "profilers", "Profilers");
-    for (size_t i = 0; i < COUNT_OF(checkup->profilers); i++) {
-        const ProfilerFacts *profiler = &checkup->profilers[i];
+    EACH (profiler, &checkup->profilers) {
         doc_field(section, profiler->name, NULL, cell_boolean(!profiler->problem));
+        /* The first two are among the problems; nobody need have the others. */
+        const char *lack = !profiler->problem || profiler < checkup->profilers.items + 2
+                               ? "unavailable"
+                               : text_printf(doc_arena(page), "unavailable: %s", profiler->remedy);
         doc_field(section, NULL, profiler->name,
-                  cell_text(profiler->problem ? "unavailable" : profiler->program));
+                  cell_text(profiler->problem ? lack : profiler->program));
     }
 }
 
@@ -78,7 +81,7 @@ static void add_problems(Node *page, const Checkup *checkup, const Diagnosis *di
     static const Column columns[] = {{"topic"}, {"problem"}, {"remedy"}};
     Arena *arena = doc_arena(page);
     const Machine *machine = &checkup->machine;
-    const ProfilerFacts *profilers = checkup->profilers;
+    const ProfilerFacts *profilers = checkup->profilers.items;
     const struct {
         bool found;
         const char *topic;
@@ -133,7 +136,6 @@ static void add_problems(Node *page, const Checkup *checkup, const Diagnosis *di
          "keep a copy of the file; then restore a backup, import an export into a new notebook, "
          "or try sqlite3's .recover"},
     };
-    _Static_assert(COUNT_OF(checkup->profilers) == 2, "each profiler needs its row above");
     Node *section = doc_group(page, NULL, "Problems");
     Node *table = doc_table(section, "problems", columns, COUNT_OF(columns));
     doc_choose_csv(doc_only_for(table, AUDIENCE_JSON));

@@ -11,6 +11,8 @@ typedef struct {
     const Case *only;       /* NULL: each of its cases */
     const char *with;       /* NULL: the first profiler that works */
     const char *call_graph; /* perf's way of finding callers, or NULL */
+    const char *build;      /* in place of the run's own, in a copy; or NULL */
+    bool wants_lines;
 } ProfileRequest;
 
 /* `profiles` keeps those that were taken before a failure. Nothing is stored. */

@@ -11,7 +11,8 @@ def test_it_measures_the_machine_and_creates_nothing(folder):
     assert report["floor"]["wall_ns"] > 0 and 0 < report["floor"]["max_rss_bytes"] < 4 << 20
     assert report["noise"]["spread"] > 0 and report["noise"]["smallest_change"] > 0
     assert report["machine"]["cores"] == os.cpu_count()
-    assert report["profilers"] == {"perf": False, "callgrind": False}
+    assert {"perf", "callgrind"} <= set(report["profilers"])
+    assert set(report["profilers"].values()) == {False}
     assert "apt install valgrind" in problems(report)["callgrind"]["remedy"]
     assert report["notebook"]["exists"] is False and os.listdir(folder.path) == []
 

@@ -112,7 +112,7 @@ def test_perf_is_asked_only_for_what_the_machine_allows(folder, answer, event, u
 
 @pytest.mark.parametrize(
     "words",
-    ["--with gprof", "--with perf --from x", "--case other", "--top 0", "--call-graph x", "r9"],
+    ["--with other", "--with perf --from x", "--case other", "--top 0", "--call-graph x", "r9"],
 )
 def test_wrong_usage_is_refused(measured, words):
     measured.bb("profile", *words.split(), status=2)
