@@ -11,6 +11,7 @@ static const StoredField session_fields[] = {
     FIELD(SessionRecord, id, KEY),
     FIELD(SessionRecord, uid, NAME),
     CHOICE(SessionRecord, kind, session_kind_names),
+    FIELD(SessionRecord, time_sliced, FLAG),
     FIELD(SessionRecord, threshold, NUMBER),
     {0},
 };

@@ -10,7 +10,7 @@ CREATE TABLE sessions (
     kind          TEXT NOT NULL -- what asked for it; version 1 did not tell a check from a run
                   CHECK (kind IN ('run', 'check', 'versus')),
     threshold     NUMERIC CHECK (threshold > 0), -- the least change that matters, as a fraction
-    time_sliced   INTEGER, -- 1 when the sides of a round took turns
+    time_sliced   INTEGER, -- 1 under --time-slice; samples.sliced says in which rounds
     layouts       INTEGER CHECK (layouts > 0), -- of each side's code; NULL if only as built
     shard         INTEGER CHECK (shard > 0), -- which part of the work it was, from 1,
     shards        INTEGER CHECK (shards >= shard), -- and of how many
@@ -41,6 +41,18 @@ CREATE TABLE tools (
 -- `counters` now holds every metric that is neither a column of `samples` nor a region.
 ALTER TABLE cases ADD qualifier TEXT /* left off a name that is distinct without it: Go's package */;
 ALTER TABLE cases ADD reported_margin_ns NUMERIC /* half of the interval that a summary gave */;
+
+ALTER TABLE samples ADD sliced INTEGER /* 1: it took turns with the other sides; only for ratios */;
+
+-- As before, but for sliced samples, which are no absolute times.
+DROP VIEW timings;
+CREATE VIEW timings AS
+SELECT runs.benchmark, runs.role, runs.label, runs.git_commit, cases.name AS case_name,
+       run_id, case_index, round, wall_ns, user_ns, sys_ns, max_rss_bytes, minor_faults,
+       major_faults, voluntary_switches, involuntary_switches, cycles, instructions, exit, signal,
+       timed_out, failed
+FROM samples JOIN cases USING (run_id, case_index) JOIN runs ON runs.id = run_id
+WHERE NOT samples.failed AND NOT runs.forgotten AND samples.sliced IS NOT 1;
 
 ALTER TABLE counters ADD better TEXT CHECK (better IN ('lower', 'higher')) /* NULL: not known */;
 

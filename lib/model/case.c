@@ -119,39 +119,47 @@ static double value_for(const Series *series, size_t index, int32_t round) {
 
 /* `second` is NULL for the values of `first` alone. */
 static void add_sums(Arena *arena, const Case *item, const Series *first, const Series *second,
-                     Series *sums) {
+                     bool sliced, Series *sums) {
     sums->values.capacity = first->values.count;
     sums->values.items = NEW_ARRAY(arena, double, first->values.count);
     for (size_t i = 0; i < item->samples.count; i++) {
         const Sample *sample = &item->samples.items[i];
         double sum = value_for(first, i, sample->round);
         sum += second ? value_for(second, i, sample->round) : 0;
-        if (!sample->failed && !isnan(sum)) {
+        if (!sample->failed && sample->sliced == sliced && !isnan(sum)) {
             series_add(arena, sums, sample->round, sum);
         }
     }
 }
 
-Series case_values(Arena *arena, const Case *item, const char *name) {
+static Series values_of(Arena *arena, const Case *item, const char *name, bool sliced) {
     const Series *recorded = case_series(item, name);
     Series values = {recorded ? recorded->metric : metric_built_in(name)};
     if (recorded) {
         values.reported = recorded->reported;
-        add_sums(arena, item, recorded, NULL, &values);
+        add_sums(arena, item, recorded, NULL, sliced, &values);
     } else if (values.metric == &built_in_metrics[METRIC_CPU]) {
         const Series *user = case_series(item, metric_name(METRIC_USER));
         const Series *system = case_series(item, metric_name(METRIC_SYSTEM));
         if (user && system) {
-            add_sums(arena, item, user, system, &values);
+            add_sums(arena, item, user, system, sliced, &values);
         }
     } else if (metric_is(values.metric, METRIC_SIZE) && item->program_bytes > 0) {
         EACH (sample, &item->samples) {
-            if (!sample->failed) {
+            if (!sample->failed && sample->sliced == sliced) {
                 series_add(arena, &values, sample->round, item->program_bytes);
             }
         }
     }
     return values;
+}
+
+Series case_values(Arena *arena, const Case *item, const char *name) {
+    return values_of(arena, item, name, false);
+}
+
+Series case_sliced_values(Arena *arena, const Case *item, const char *name) {
+    return values_of(arena, item, name, true);
 }
 
 const char *case_qualified_name(Arena *arena, const Case *item) {
@@ -165,6 +173,14 @@ size_t case_failures(const Case *item) {
         failures += sample->failed;
     }
     return failures;
+}
+
+size_t case_count_sliced(const Case *item) {
+    size_t count = 0;
+    EACH (sample, &item->samples) {
+        count += sample->sliced && !sample->failed;
+    }
+    return count;
 }
 
 bool case_is_summary(const Case *item) {

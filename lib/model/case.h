@@ -16,6 +16,7 @@ typedef struct {
     uint8_t signal; /* 0 for none */
     bool timed_out : 1;
     bool failed : 1; /* kept, but in no statistic */
+    bool sliced : 1; /* it took turns with the other sides, so it is good only for a ratio */
 } Sample;
 
 /* One execution on its way into or out of a case, as a row of the built-in metrics. */
@@ -67,14 +68,18 @@ Series *case_series_for(Arena *arena, Case *item, const Metric *metric);
 size_t case_count_series(const Case *item, MetricOrigin origin);
 
 /* What statistics are made of: a new series of the metric's known values in the successful
- * executions, with the tool's summary if there is one. It serves derived metrics too.
- * With an unknown name it is empty and its metric is NULL. The values may be sorted in place
+ * executions that ran alone, with the tool's summary if there is one. It serves derived metrics
+ * too. With an unknown name it is empty and its metric is NULL. The values may be sorted in place
  * by a caller that has no more use for their rounds. */
 Series case_values(Arena *arena, const Case *item, const char *name);
+/* The same of the sliced executions. */
+Series case_sliced_values(Arena *arena, const Case *item, const char *name);
 
 /* "BenchmarkJoin (example.com/demo)", as a file that repeats the name would have it. */
 const char *case_qualified_name(Arena *arena, const Case *item);
 size_t case_failures(const Case *item);
+/* How many of its successful executions were sliced. */
+size_t case_count_sliced(const Case *item);
 /* Whether a tool's summary of the times stands in place of samples. */
 bool case_is_summary(const Case *item);
 

@@ -38,6 +38,7 @@ const SettingInfo settings[SETTING_COUNT] = {
     [SETTING_HARNESS] = {"harness", SHAPE_SINGLE},
     [SETTING_SERVER] = {"server", SHAPE_SINGLE},
     [SETTING_READY] = {"ready", SHAPE_SINGLE},
+    [SETTING_TIME_SLICE] = {"time-slice", SHAPE_FLAG},
 };
 
 Setting setting_named(const char *name) {
@@ -74,6 +75,7 @@ Definition definition_without_criteria(const Definition *definition) {
     Definition rest = *definition;
     rest.values[SETTING_JUDGE] = rest.values[SETTING_LIMIT] = rest.values[SETTING_THRESHOLD] =
         (StringList){0};
+    rest.values[SETTING_TIME_SLICE] = (StringList){0};
     return rest;
 }
 

@@ -39,6 +39,7 @@ typedef enum {
     SETTING_HARNESS, /* its name, "auto", or "none" to time a harness like any command */
     SETTING_SERVER,
     SETTING_READY,
+    SETTING_TIME_SLICE, /* like the criteria, it is no part of a run's definition */
     SETTING_COUNT,
 } Setting;
 

@@ -3,6 +3,7 @@
 #ifndef MODEL_SESSION_H
 #define MODEL_SESSION_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum {
@@ -16,6 +17,7 @@ typedef struct {
     const char *uid;
     SessionKind kind;
     double threshold; /* the smallest change that matters, as a fraction */
+    bool time_sliced; /* it set out to slice its rounds; the samples say which it did */
 } SessionRecord;
 
 #endif

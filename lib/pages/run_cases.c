@@ -7,8 +7,8 @@
 
 enum {
     MOST_HISTOGRAMS = 12,
-    /* case, round, the metrics, exit, signal, timed_out, failed */
-    SAMPLE_COLUMNS = 2 + METRIC_COUNT + 4,
+    /* case, round, the metrics, exit, signal, timed_out, failed, and time_sliced if any was */
+    SAMPLE_COLUMNS = 2 + METRIC_COUNT + 5,
 };
 
 static const Metric *const peak_rss = &built_in_metrics[METRIC_MAX_RSS];
@@ -36,7 +36,8 @@ static void name_sample_columns(Column *columns) {
     *columns++ = (Column){"exit"};
     *columns++ = (Column){"signal"};
     *columns++ = (Column){"timed_out"};
-    *columns = (Column){"failed"};
+    *columns++ = (Column){"failed"};
+    *columns = (Column){"time_sliced"};
 }
 
 /* All columns but the first. */
@@ -53,9 +54,15 @@ static void fill_sample_row(const void *context, size_t row, Cell *cells) {
     *cells = cell_boolean(sample->failed);
 }
 
+static void fill_sliced_row(const void *context, size_t row, Cell *cells) {
+    fill_sample_row(context, row, cells);
+    cells[SAMPLE_COLUMNS - 2] = cell_boolean(((const Case *)context)->samples.items[row].sliced);
+}
+
 typedef struct {
     const Run *run;
     size_t *first_rows; /* of each case */
+    bool any_sliced;
 } SampleIndex;
 
 static void fill_csv_row(const void *context, size_t row, Cell *cells) {
@@ -68,7 +75,8 @@ static void fill_csv_row(const void *context, size_t row, Cell *cells) {
     }
     const Case *item = &index->run->cases.items[low];
     cells[0] = cell_text(item->name);
-    fill_sample_row(item, row - index->first_rows[low], cells + 1);
+    (index->any_sliced ? fill_sliced_row : fill_sample_row)(item, row - index->first_rows[low],
+                                                            cells + 1);
 }
 
 void run_samples_csv(Node *page, const Run *run) {
@@ -79,10 +87,11 @@ void run_samples_csv(Node *page, const Run *run) {
     for (size_t i = 0; i < run->cases.count; i++) {
         index->first_rows[i] = rows;
         rows += run->cases.items[i].samples.count;
+        index->any_sliced |= case_count_sliced(&run->cases.items[i]) > 0;
     }
     Column columns[SAMPLE_COLUMNS];
     name_sample_columns(columns);
-    Node *table = doc_table(page, NULL, columns, SAMPLE_COLUMNS);
+    Node *table = doc_table(page, NULL, columns, SAMPLE_COLUMNS - !index->any_sliced);
     doc_rows_from(table, rows, fill_csv_row, index);
     doc_choose_csv(doc_only_for(table, 0));
 }
@@ -113,7 +122,8 @@ static void add_metric_keys(Node *object, const Case *item, const Metric *metric
 static void add_case_keys(Node *object, const Case *item) {
     size_t failures = case_failures(item);
     const Reported *reported = reported_of(item, default_metric);
-    double n = reported ? reported->n : (double)(item->samples.count - failures);
+    size_t sliced = case_count_sliced(item);
+    double n = reported ? reported->n : (double)(item->samples.count - failures - sliced);
     doc_field(object, "name", NULL, cell_text(item->name));
     doc_field(object, "n", NULL, cell_count(n));
     doc_field(object, "failed", NULL, cell_count((double)failures));
@@ -128,8 +138,8 @@ static void add_case_keys(Node *object, const Case *item) {
     }
     Column columns[SAMPLE_COLUMNS];
     name_sample_columns(columns);
-    doc_rows_from(doc_table(object, "samples", columns + 1, SAMPLE_COLUMNS - 1),
-                  item->samples.count, fill_sample_row, item);
+    doc_rows_from(doc_table(object, "samples", columns + 1, SAMPLE_COLUMNS - (sliced ? 1 : 2)),
+                  item->samples.count, sliced ? fill_sliced_row : fill_sample_row, item);
 }
 
 void run_cases_keys(Node *page, const Run *run) {

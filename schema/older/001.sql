@@ -18,6 +18,8 @@ FROM main.runs AS run;
 
 CREATE TEMP VIEW cases AS SELECT NULL AS qualifier, NULL AS reported_margin_ns, * FROM main.cases;
 
+CREATE TEMP VIEW samples AS SELECT NULL AS sliced, * FROM main.samples;
+
 CREATE TEMP VIEW counters AS SELECT NULL AS better, * FROM main.counters;
 
 CREATE TEMP VIEW experiments AS

@@ -171,6 +171,9 @@ int cells_read_outcome(TableReader *table, Sample *sample, Error *error) {
     TRY(cells_read_flag(table, HOLDS_TIMED_OUT, &timed_out, error));
     bool failed = sample->failed || timed_out || says_failure(table);
     TRY(cells_read_flag(table, HOLDS_FAILED, &failed, error));
+    bool sliced = false;
+    TRY(cells_read_flag(table, HOLDS_SLICED, &sliced, error));
+    sample->sliced = sliced;
     sample->timed_out = timed_out;
     sample->failed = failed;
     return 0;

@@ -28,6 +28,7 @@ static const struct {
     {HOLDS_SIGNAL, "|signal|"},
     {HOLDS_TIMED_OUT, "|timed out|"},
     {HOLDS_FAILED, "|failed|error occurred|"},
+    {HOLDS_SLICED, "|time sliced|"},
     {HOLDS_SUCCEEDED, "|success|ok|passed|"},
     {HOLDS_STATUS, "|status|outcome|"},
     {HOLDS_WARMUP, "|warmup|warm up|is warmup|"},

@@ -23,6 +23,7 @@ typedef enum {
     HOLDS_SIGNAL,
     HOLDS_TIMED_OUT,
     HOLDS_FAILED,
+    HOLDS_SLICED,
     HOLDS_SUCCEEDED,
     HOLDS_STATUS, /* "ok", "failed" */
     HOLDS_WARMUP,

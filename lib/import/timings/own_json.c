@@ -19,6 +19,7 @@ static int read_sample(RunReader *reader, const Json *fields, Case *item, Error 
     sample_set_exit(&reading.sample, json_get_number(fields, "exit"));
     sample_set_signal(&reading.sample, json_get_number(fields, "signal"));
     reading.sample.timed_out = json_is_true(json_get(fields, "timed_out"));
+    reading.sample.sliced = json_is_true(json_get(fields, "time_sliced"));
     const Json *failed = json_get(fields, "failed"); /* false for a status that was ignored */
     reading.sample.failed =
         failed ? json_is_true(failed) : reading.sample.failed || reading.sample.timed_out;
