@@ -20,11 +20,8 @@ static const StoredField experiment_fields[] = {
 };
 
 static const StoredField part_fields[] = {
-    FIELD(Part, name, TEXT),
-    FIELD(Part, fraction, NUMBER),
-    FIELD(Part, speedup, NUMBER),
-    FIELD(Part, source, TEXT),
-    {0},
+    FIELD(Part, name, TEXT),   FIELD(Part, fraction, NUMBER), FIELD(Part, speedup, NUMBER),
+    FIELD(Part, source, TEXT), FIELD(Part, shares, WORDS),    {0},
 };
 
 static const StoredField note_fields[] = {

@@ -93,6 +93,7 @@ const RecordType record_types[] = {
     {"input", "inputs", "position", "run_id"},
     {"warning", "warnings", "position", "run_id"},
     {"tool", "tools", "position", "run_id"},
+    {"stream", "streams", "position", "run_id"},
     {"case", "cases", "case_index", "run_id"},
     {"sample", "samples", "case_index, round", "run_id"},
     {"counter", "counters", "case_index, position", "run_id"},

@@ -120,6 +120,22 @@ static const StoredField tool_fields[] = {
     {0},
 };
 
+static const StoredField stream_fields[] = {
+    FIELD(Stream, name, NAME),
+    FIELD(Stream, n, NUMBER),
+    FIELD(Stream, mean, NUMBER),
+    FIELD(Stream, variance, NUMBER),
+    FIELD(Stream, smoothed, NUMBER),
+    FIELD(Stream, min, NUMBER),
+    FIELD(Stream, p50, NUMBER),
+    FIELD(Stream, p90, NUMBER),
+    FIELD(Stream, p95, NUMBER),
+    FIELD(Stream, p99, NUMBER),
+    FIELD(Stream, p999, NUMBER),
+    FIELD(Stream, max, NUMBER),
+    {0},
+};
+
 static const StoredField input_fields[] = {
     FIELD(FileRecord, name, NAME),
     FIELD(FileRecord, path, TEXT),
@@ -141,6 +157,8 @@ static const TableMapping inputs = {"inputs", sizeof(FileRecord), input_fields, 
 static const TableMapping warnings = {"warnings", sizeof(Warning), warning_fields, "run_id",
                                       "position"};
 static const TableMapping tools = {"tools", sizeof(Tool), tool_fields, "run_id", "position"};
+static const TableMapping streams = {"streams", sizeof(Stream), stream_fields, "run_id",
+                                     "position"};
 static const TableMapping sessions = {"sessions", sizeof(SessionRecord), session_fields};
 
 int run_rows_insert(Notebook *notebook, Run *run, Error *error) {
@@ -153,6 +171,7 @@ int run_rows_insert(Notebook *notebook, Run *run, Error *error) {
     TRY(table_insert_list(notebook, &inputs, run->id, &run->inputs, error));
     TRY(table_insert_list(notebook, &warnings, run->id, &run->warnings, error));
     TRY(table_insert_list(notebook, &tools, run->id, &run->toolchain, error));
+    TRY(table_insert_list(notebook, &streams, run->id, &run->streams, error));
     EACH (item, &run->cases) {
         CaseRow row = {item - run->cases.items, run->id, *item, case_is_summary(item),
                        reported_nothing()};
@@ -238,6 +257,9 @@ int run_rows_load(Notebook *notebook, Arena *arena, int64_t id, bool with_sample
     TRY(table_load_list(notebook, arena, &inputs, id, &loaded->inputs, error));
     TRY(table_load_list(notebook, arena, &warnings, id, &loaded->warnings, error));
     TRY(table_load_list(notebook, arena, &tools, id, &loaded->toolchain, error));
+    if (loaded->role == ROLE_IMPORTED) {
+        TRY(table_load_list(notebook, arena, &streams, id, &loaded->streams, error));
+    }
     only = criteria_are_default(&loaded->criteria) ? only : NULL;
     TRY(load_cases(notebook, arena, with_samples, only, loaded, error));
     run_share_executable_size(loaded);

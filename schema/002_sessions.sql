@@ -38,6 +38,25 @@ CREATE TABLE tools (
     PRIMARY KEY (run_id, position)
 ) WITHOUT ROWID;
 
+-- All the figures of one metric that `watch` read. Its rows in `counters` are means of stretches.
+CREATE TABLE streams (
+    run_id   INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE, -- that watched it
+    position INTEGER NOT NULL, -- in the order given, from 0
+    name     TEXT NOT NULL,    -- of the metric
+    n        NUMERIC NOT NULL, -- how many figures there were,
+    mean     NUMERIC, -- their mean in the unit of the metric,
+    variance NUMERIC, -- variance,
+    smoothed NUMERIC, -- exponentially smoothed mean at the end,
+    min      NUMERIC, -- minimum,
+    p50      NUMERIC, -- median,
+    p90      NUMERIC, -- 90th,
+    p95      NUMERIC, -- 95th,
+    p99      NUMERIC, -- 99th and
+    p999     NUMERIC, -- 99.9th percentile,
+    max      NUMERIC, -- and maximum
+    PRIMARY KEY (run_id, position)
+) WITHOUT ROWID;
+
 -- `counters` now holds every metric that is neither a column of `samples` nor a region.
 ALTER TABLE cases ADD qualifier TEXT /* left off a name that is distinct without it: Go's package */;
 ALTER TABLE cases ADD reported_margin_ns NUMERIC /* half of the interval that a summary gave */;
@@ -60,6 +79,8 @@ ALTER TABLE experiments ADD author TEXT /* who wrote it down */;
 ALTER TABLE experiments ADD metric TEXT /* the one that is judged; NULL for the benchmark's */;
 ALTER TABLE experiments ADD limits TEXT /* words, each METRIC=PERCENT */;
 ALTER TABLE experiments ADD landed_commit TEXT /* that its change became */;
+
+ALTER TABLE parts ADD shares TEXT /* words, each CASE=FRACTION; NULL when it is one for all */;
 
 ALTER TABLE goals ADD metric TEXT /* that the target is about; NULL when `kind` says it */;
 

@@ -8,9 +8,10 @@
 /* One `--part` of a prediction by Amdahl's law. */
 typedef struct {
     const char *name; /* the function or region; NULL when the fraction was typed */
-    double fraction;
+    double fraction;  /* over several cases, the mean */
     double speedup;
     const char *source; /* where a named part's share came from, in words */
+    StringList shares;  /* a named part's own in each case: CASE=FRACTION, or CASE=? */
 } Part;
 
 typedef LIST(Part) PartList;

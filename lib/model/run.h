@@ -31,6 +31,24 @@ typedef struct {
     const char *version;
 } Tool;
 
+/* All the figures of one metric that `watch` read. The run's samples are means of stretches. */
+typedef struct {
+    const char *name;
+    double n;
+    double mean;
+    double variance;
+    double smoothed;
+    double min;
+    double p50;
+    double p90;
+    double p95;
+    double p99;
+    double p999;
+    double max;
+} Stream;
+
+typedef LIST(Stream) StreamList;
+
 typedef struct {
     int64_t id;
     const char *uid;
@@ -56,6 +74,7 @@ typedef struct {
     const char *source_format; /* these three describe an imported file */
     const char *source_name;
     const char *source_sha256;
+    StreamList streams; /* empty unless it was watched */
 
     int64_t experiment_id; /* the experiment that this run tests; 0 for controls */
     int64_t attempt;       /* at the same pair of code and definition, from 1 */

@@ -26,9 +26,13 @@ CREATE TEMP VIEW experiments AS
 SELECT NULL AS author, NULL AS metric, NULL AS limits, NULL AS landed_commit, *
 FROM main.experiments;
 
+CREATE TEMP VIEW parts AS SELECT NULL AS shares, * FROM main.parts;
+
 CREATE TEMP VIEW goals AS SELECT NULL AS metric, * FROM main.goals;
 
 CREATE TEMP TABLE tools (run_id, position, name, version);
+CREATE TEMP TABLE streams (run_id, position, name, n, mean, variance, smoothed, min, p50, p90, p95,
+                           p99, p999, max);
 CREATE TEMP TABLE profile_lines (profile_id, position, file, line, self, count);
 CREATE TEMP TABLE profile_totals (profile_id, position, name, value);
 CREATE TEMP TABLE profile_stacks (profile_id, position, stack, self);

@@ -12,6 +12,7 @@ PARTS = {
     "input",
     "warning",
     "tool",
+    "stream",
     "case",
     "counter",
     "sample",
