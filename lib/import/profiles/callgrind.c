@@ -66,11 +66,6 @@ static double scan_count(const char *text) {
     return end && (*end == '\0' || *end == ' ' || *end == '\t') ? count : NAN;
 }
 
-static const char *skip_word(const char *text) {
-    text = skip_blanks(text);
-    return text + strcspn(text, " \t\f");
-}
-
 static int read_name(CallgrindFile *reader, char *text, Name *name, Error *error) {
     text += skip_blanks(text) - text;
     size_t digits = text[0] == '(' ? strspn(text + 1, "0123456789") : 0;

@@ -43,17 +43,6 @@ typedef struct {
     LIST(GraphRow) graph; /* by the tally's indexes */
 } GprofReport;
 
-/* Whether the line starts with these words, however they are spaced. */
-static bool starts_with_words(const char *line, const char *words) {
-    for (; *(words = skip_blanks(words)); words++) {
-        line = skip_blanks(line);
-        if (*line++ != *words) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static Section section_started_by(const char *line) {
     if (starts_with_words(line, "index % time self")) {
         return IN_GRAPH;
@@ -117,14 +106,6 @@ static int function_named(GprofReport *reader, char *name, size_t *index, Error 
     return 0;
 }
 
-static int refuse_row(const GprofReport *reader, Error *error) {
-    if (source_line_is_unended(reader->tally->source)) {
-        return tally_cut_off(reader->tally, "it ends within a row", error);
-    }
-    SOURCE_FAIL(reader->tally->source, error, "this is not a row of gprof's table");
-    return FAIL_HINT(error, "give the report as gprof wrote it");
-}
-
 static void read_cycle_units(GprofReport *reader, const char *line) {
     static const char prefixes[] = "KMGT";
     for (size_t i = 0; i < COUNT_OF(reader->cycle_units) && (line = strchr(line, '(')); i++) {
@@ -149,7 +130,7 @@ static int read_flat_row(GprofReport *reader, char *line, Error *error) {
         return 0;
     }
     if (count < 3 || *name == '\0') {
-        return refuse_row(reader, error);
+        return refuse_row(reader->tally, "gprof", error);
     }
     size_t index;
     TRY(function_named(reader, name, &index, error));
@@ -173,7 +154,7 @@ static int read_entry(GprofReport *reader, char *line, Error *error) {
     after_index += *after_index == ']'; /* which is cut off from [10000 on */
     char *name = scan_columns(after_index, figures, COUNT_OF(figures), &count);
     if (count < 3 || *name == '\0') {
-        return refuse_row(reader, error);
+        return refuse_row(reader->tally, "gprof", error);
     }
     reader->entry = NO_FUNCTION;
     if (text_starts_with(name, "<cycle ")) {

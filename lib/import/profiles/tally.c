@@ -139,7 +139,11 @@ typedef struct {
 static int hotter_first(const void *left_item, const void *right_item) {
     const ProfileFunction *left = &((const Ranked *)left_item)->shares;
     const ProfileFunction *right = &((const Ranked *)right_item)->shares;
-    if (left->self != right->self) {
+    if (isnan(left->self) && isnan(right->self)) {
+        if (left->calls != right->calls) {
+            return left->calls > right->calls ? -1 : 1;
+        }
+    } else if (left->self != right->self) {
         return left->self > right->self ? -1 : 1;
     }
     if (left->self == 0 && islessgreater(left->inclusive, right->inclusive)) {
