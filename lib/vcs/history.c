@@ -55,6 +55,9 @@ int vcs_keep(Repo *repo, const Code *code, Error *error) {
 
 static int fail_unknown(Arena *arena, const char *revision, Error *error) {
     error_set(error, ERROR_USAGE, "'%s' is not a revision in this repository", revision);
+    if (strstr(revision, "..")) {
+        return FAIL_HINT(error, "a merge base takes three dots, as in main...");
+    }
     if (strpbrk(revision, "~^")) {
         return FAIL_HINT(error, "if the clone is shallow: git fetch --unshallow");
     }

@@ -80,3 +80,4 @@ def test_unrelated_and_unknown_branches(forked):
     forked.commit("Another start")
     assert "share no history" in forked.bb("show", "main...", status=2).stderr
     assert "git fetch origin trunk:" in forked.bb("show", "trunk...", status=2).stderr
+    assert "three dots" in forked.bb("show", "main..", status=2).stderr
