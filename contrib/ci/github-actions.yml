@@ -1,49 +1,99 @@
-# Copy to .github/workflows/benchmarks.yml, and commit a benchbook.json (`benchbook save`).
-# Set the repository variable BENCHBOOK_SOURCE to the git URL of benchbook.
+# Copy to .github/workflows/benchmarks.yml, fill in BENCHBOOK_SOURCE, and commit a benchbook.json
+# (`benchbook save`). benchbook's docs/recipes.md is the manual.
 name: Benchmarks
 
-on: pull_request
+on:
+  pull_request:
+  merge_group: # or a merge queue would wait in vain for this check
 
 permissions:
   contents: read
   pull-requests: write
 
+concurrency: # so that an older run never overwrites the comment of a newer one
+  group: ${{ github.workflow }} ${{ github.ref }}
+  cancel-in-progress: true
+
+defaults:
+  run:
+    shell: bash
+
 jobs:
-  check:
+  benchmarks:
     runs-on: ubuntu-24.04
+    env:
+      # The git URL of benchbook. Pull requests from forks would not get a repository variable.
+      BENCHBOOK_SOURCE: ""
     steps:
       - uses: actions/checkout@v4
-        with:
-          fetch-depth: 2 # HEAD merges the pull request into HEAD^, its target
 
       - name: Install benchbook
-        env:
-          SOURCE: ${{ vars.BENCHBOOK_SOURCE }}
         run: |
-          git clone --depth 1 "$SOURCE" "$RUNNER_TEMP/benchbook"
+          git clone --depth 1 "${BENCHBOOK_SOURCE:?fill it in}" "$RUNNER_TEMP/benchbook"
           cd "$RUNNER_TEMP/benchbook"
           contrib/setup
           cmake -S . -B build
-          cmake --build build --parallel
+          cmake --build build --parallel "$(nproc)"
           sudo cmake --install build
 
-      - name: Let benchbook mount each side at the work tree's own path
-        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Allow mount namespaces
+        run: |
+          sudo -n sysctl kernel.apparmor_restrict_unprivileged_userns=0 ||
+            echo "Left as it is. Without mount namespaces, the base runs at a scratch path."
 
-      - name: Measure beside the target branch
-        run: benchbook check --all --against HEAD^ --max-slowdown 5% -o "$RUNNER_TEMP/check.md"
+      - name: Fetch the history, for the base and the commits' trailers
+        run: |
+          if [ "$(git rev-parse --is-shallow-repository)" = true ]; then
+            git fetch --quiet --no-tags --no-recurse-submodules --unshallow origin "$GITHUB_SHA"
+          fi
 
-      - name: Publish the result
+      - name: Bring back the trailers that a queue has squashed away
+        if: github.event_name == 'merge_group'
+        run: |
+          entry=${GITHUB_REF##*/pr-} # gh-readonly-queue/TARGET/pr-NUMBER-SHA
+          git fetch --quiet --no-tags --no-recurse-submodules origin "refs/pull/${entry%%-*}/head"
+          git -c user.name=benchbook -c user.email=benchbook@localhost \
+            merge --quiet --no-edit --strategy ours FETCH_HEAD # changes no file
+
+      - name: Measure beside the base
+        env:
+          QUEUE_BASE: ${{ github.event.merge_group.base_sha }}
+        # A pull request is merged into its first parent. The event's base.sha can be older.
+        run: |
+          base=${QUEUE_BASE:-$(git rev-parse "$GITHUB_SHA^1")}
+          benchbook check --all --against "$base..." -o "$RUNNER_TEMP/check.md"
+
+      - name: Write the summary
         if: ${{ !cancelled() }}
+        continue-on-error: true
+        run: |
+          report=$RUNNER_TEMP/check.md
+          run=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID
+          # Or the comment of an earlier push would stand for this one.
+          [ -s "$report" ] || echo "**The benchmarks could not be checked.** See the log." >"$report"
+          cat "$report" >>"$GITHUB_STEP_SUMMARY"
+          {
+            # GitHub refuses a comment of more than 65536 characters.
+            LC_ALL=C awk '(size += length + 1) > 60000 { print "\n(cut short)"; exit } 1' "$report"
+            printf '\n[Log and full report](%s)\n' "$run"
+          } >"$RUNNER_TEMP/comment.md"
+
+      - name: Post or update the comment
+        # The token of a pull request from another repository cannot comment.
+        if: ${{ !cancelled() && github.event.pull_request.head.repo.full_name == github.repository }}
+        continue-on-error: true
         env:
           GH_TOKEN: ${{ github.token }}
           NUMBER: ${{ github.event.pull_request.number }}
-          FROM_FORK: ${{ github.event.pull_request.head.repo.fork }}
+          MARKER: <!-- benchbook ${{ github.workflow }}/${{ github.job }}/${{ strategy.job-index }} -->
         run: |
-          report=$RUNNER_TEMP/check.md
-          [ -f "$report" ] || exit 0
-          cat "$report" >> "$GITHUB_STEP_SUMMARY"
-          # The token of a pull request from a fork cannot comment.
-          [ "$FROM_FORK" = true ] ||
-            gh pr comment "$NUMBER" --edit-last --body-file "$report" ||
-            gh pr comment "$NUMBER" --body-file "$report"
+          issues=repos/$GITHUB_REPOSITORY/issues
+          body=$MARKER$'\n\n'$(cat "$RUNNER_TEMP/comment.md")
+          ours=$(gh api --paginate "$issues/$NUMBER/comments" --jq '.[]
+            | select(.user.login == "github-actions[bot]" and (.body | startswith(env.MARKER)))
+            | .id' | tail -n 1)
+          if [ -n "$ours" ]; then
+            gh api --silent --method PATCH "$issues/comments/$ours" --raw-field "body=$body"
+          else
+            gh api --silent --method POST "$issues/$NUMBER/comments" --raw-field "body=$body"
+          fi
