@@ -38,7 +38,8 @@ int db_list_pairings(Notebook *notebook, Arena *arena, const char *benchmark, Pa
     SCOPED_STATEMENT(row);
     TRY(sql_query(notebook, &row,
                   "SELECT c.id, c.tree, c.definition, r.id, r.tree, r.definition, c.repeats_id, "
-                  "(SELECT max(round) FROM samples WHERE run_id = r.id AND case_index = 0), "
+                  "(SELECT max(round) FROM samples WHERE run_id = r.id AND case_index = 0 "
+                  "AND layout IS NOT -1), "
                   "coalesce(r.alpha, 0) "
                   "FROM runs AS r JOIN runs AS c ON c.id = " REFERENCE_OF(
                       "r") " "

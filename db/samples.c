@@ -17,7 +17,7 @@ static bool is_wanted(const char *only, const Metric *metric) {
            (is_part_of_cpu && text_equal(only, metric_name(METRIC_CPU)));
 }
 
-static int insert_reading(Statement *insert, const Reading *reading, bool any_sliced,
+static int insert_reading(Statement *insert, const Reading *reading, bool any_marked,
                           Error *error) {
     const Sample *sample = &reading->sample;
     int parameter = 3; /* after the case's key */
@@ -30,8 +30,9 @@ static int insert_reading(Statement *insert, const Reading *reading, bool any_sl
     for (BuiltIn metric = 0; metric < METRIC_COUNT; metric++) {
         sql_bind(insert, parameter++, value_number(reading->metrics[metric]));
     }
-    if (any_sliced) {
-        sql_bind(insert, parameter, value_id(sample->sliced));
+    if (any_marked) {
+        sql_bind(insert, parameter++, value_id(sample->sliced));
+        sql_bind(insert, parameter, value_id(sample->layout));
     }
     return sql_step(insert, error);
 }
@@ -41,23 +42,24 @@ static int save_samples(Notebook *notebook, CaseKey key, const Case *item, Error
     TRY(sql_integer(notebook, "SELECT max(round) + 1 FROM samples" OF_CASE, VALUES(CASE_KEY(key)),
                     &next_round, error));
     size_t first = item->samples.count;
-    bool any_sliced = false;
+    bool any_marked = false;
     while (first > 0 && item->samples.items[first - 1].round >= next_round) {
-        any_sliced |= item->samples.items[--first].sliced;
+        const Sample *sample = &item->samples.items[--first];
+        any_marked |= sample->sliced || sample->layout != 0;
     }
     SCOPED_BUFFER(sql);
     buffer_add_text(&sql, "run_id, case_index, round, failed, exit, signal, timed_out");
     for (BuiltIn metric = 0; metric < METRIC_COUNT; metric++) {
         buffer_printf(&sql, ", %s", built_in_metrics[metric].key);
     }
-    /* A killed run is recovered even in an older notebook, which lacks that column. */
-    buffer_add_text(&sql, any_sliced ? ", sliced" : "");
+    /* A killed run is recovered even in an older notebook, which lacks these columns. */
+    buffer_add_text(&sql, any_marked ? ", sliced, layout" : "");
     SCOPED_STATEMENT(insert);
     TRY(sql_start_insert(notebook, &insert, "main.samples", sql.data, VALUES(CASE_KEY(key)),
                          error));
     for (size_t i = first; i < item->samples.count; i++) {
         Reading reading = case_reading(item, i);
-        TRY(insert_reading(&insert, &reading, any_sliced, error));
+        TRY(insert_reading(&insert, &reading, any_marked, error));
     }
     return 0;
 }
@@ -174,18 +176,19 @@ int samples_save(Notebook *notebook, const Run *run, Error *error) {
     return 0;
 }
 
-/* The row starts with the round, `failed` and `sliced`, and if it is whole, how the execution
- * ended. */
+/* The row starts with the round, `failed`, `sliced` and `layout`, and if it is whole, how the
+ * execution ended. */
 static Sample read_sample(const Statement *row, bool is_whole) {
     Sample sample = {.round = (int32_t)column_integer(row, 0),
                      .failed = column_integer(row, 1) != 0,
                      .sliced = column_integer(row, 2) != 0,
+                     .layout = (int32_t)column_integer(row, 3),
                      .exit = NO_EXIT};
     if (is_whole) {
-        double exit = column_number(row, 3);
+        double exit = column_number(row, 4);
         sample.exit = (int16_t)(fabs(exit) <= INT16_MAX ? exit : NO_EXIT);
-        sample.signal = (uint8_t)column_integer(row, 4);
-        sample.timed_out = column_integer(row, 5) != 0;
+        sample.signal = (uint8_t)column_integer(row, 5);
+        sample.timed_out = column_integer(row, 6) != 0;
     }
     return sample;
 }
@@ -202,8 +205,8 @@ static int load_samples(Notebook *notebook, Arena *arena, CaseKey key, const cha
     size_t places[METRIC_COUNT] = {0}; /* of their series in the case, from 1 */
     int metric_count = 0;
     SCOPED_BUFFER(sql);
-    buffer_add_text(&sql, only ? "SELECT round, failed, sliced"
-                               : "SELECT round, failed, sliced, exit, signal, timed_out");
+    buffer_add_text(&sql, only ? "SELECT round, failed, sliced, layout"
+                               : "SELECT round, failed, sliced, layout, exit, signal, timed_out");
     for (BuiltIn metric = 0; metric < METRIC_COUNT; metric++) {
         if (is_wanted(only, &built_in_metrics[metric])) {
             metrics[metric_count++] = &built_in_metrics[metric];

@@ -13,8 +13,8 @@
 /* The file's name and layout are released: a later version may find what this one left. */
 typedef struct {
     char run_uid[16]; /* the start of it: a file left by an earlier notebook is not this run's */
-    uint64_t case_index;
-    Reading reading;
+    uint64_t place;   /* the case's index, and in the upper half the sample's layout */
+    char reading[offsetof(Reading, sample.layout)];
 } UnsavedSample;
 
 _Static_assert(sizeof(UnsavedSample) == 112, "a new layout needs a new suffix");
@@ -42,8 +42,9 @@ int unsaved_create(const Notebook *notebook, const Run *run) {
 void unsaved_add(int fd, const Run *run, size_t case_index) {
     const Case *item = &run->cases.items[case_index];
     if (fd >= 0 && item->samples.count > 0) {
-        UnsavedSample unsaved = {.case_index = case_index,
-                                 .reading = case_reading(item, item->samples.count - 1)};
+        Reading reading = case_reading(item, item->samples.count - 1);
+        UnsavedSample unsaved = {.place = (uint64_t)reading.sample.layout << 32 | case_index};
+        memcpy(unsaved.reading, &reading, sizeof unsaved.reading);
         memcpy(unsaved.run_uid, run->uid, strnlen(run->uid, sizeof unsaved.run_uid));
         fd_write_all(fd, &unsaved, sizeof unsaved);
     }
@@ -74,8 +75,10 @@ static void read_unsaved(Arena *arena, const Notebook *notebook, Run *run) {
     UnsavedSample unsaved;
     while (fd >= 0 && fd_read(fd, &unsaved, sizeof unsaved) == (ssize_t)sizeof unsaved &&
            strncmp(unsaved.run_uid, run->uid, sizeof unsaved.run_uid) == 0 &&
-           unsaved.case_index < run->cases.count) {
-        case_add_reading(arena, &run->cases.items[unsaved.case_index], &unsaved.reading);
+           (uint32_t)unsaved.place < run->cases.count) {
+        Reading reading = {.sample.layout = (int32_t)(unsaved.place >> 32)};
+        memcpy(&reading, unsaved.reading, sizeof unsaved.reading);
+        case_add_reading(arena, &run->cases.items[(uint32_t)unsaved.place], &reading);
     }
 }
 

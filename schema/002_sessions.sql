@@ -11,7 +11,6 @@ CREATE TABLE sessions (
                   CHECK (kind IN ('run', 'check', 'versus')),
     threshold     NUMERIC CHECK (threshold > 0), -- the least change that matters, as a fraction
     time_sliced   INTEGER, -- 1 under --time-slice; samples.sliced says in which rounds
-    layouts       INTEGER CHECK (layouts > 0), -- of each side's code; NULL if only as built
     shard         INTEGER CHECK (shard > 0), -- which part of the work it was, from 1,
     shards        INTEGER CHECK (shards >= shard), -- and of how many
     replicates_id INTEGER REFERENCES experiments -- the experiment that it measures again
@@ -62,6 +61,7 @@ ALTER TABLE cases ADD qualifier TEXT /* left off a name that is distinct without
 ALTER TABLE cases ADD reported_margin_ns NUMERIC /* half of the interval that a summary gave */;
 
 ALTER TABLE samples ADD sliced INTEGER /* 1: it took turns with the other sides; only for ratios */;
+ALTER TABLE samples ADD layout INTEGER /* from 1, in blocks of four; -1: as built, beside those */;
 
 -- As before, but for sliced samples, which are no absolute times.
 DROP VIEW timings;

@@ -16,7 +16,8 @@ RegionTimes region_times(const Case *item, const Series *region) {
         double ns = series_value(region, sample->round);
         double whole_ns = series_value(whole, sample->round);
         bool entered = !isnan(ns);
-        if (sample->failed || sample->sliced || (is_loop && !entered)) {
+        if (sample->failed || sample->sliced || sample->layout == LAYOUT_AS_BUILT ||
+            (is_loop && !entered)) {
             continue;
         }
         LIST_ADD(&scratch, &times, entered ? ns : 0);

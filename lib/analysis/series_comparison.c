@@ -1,5 +1,6 @@
 #include "analysis/series_comparison.h"
 
+#include "analysis/layout_units.h"
 #include "stats/paired.h"
 #include "stats/unpaired.h"
 
@@ -173,24 +174,32 @@ static void pairs_accumulate(Arena *arena, Pairs *sum, const Pairs *more) {
 }
 
 /* Sorts the differences. */
-static Estimate paired_speedup(NumberList *differences, double alpha, double widening) {
-    return estimate_widen(estimate_exp(paired_estimate(differences, alpha)), widening);
+static Estimate estimate_pairs(const Case *item, Pairs *pairs, double alpha) {
+    SCOPED_ARENA(scratch);
+    NumberList units = layout_units(&scratch, item, pairs->rounds, pairs->differences, alpha);
+    return paired_estimate(&units, alpha);
+}
+
+static Estimate paired_speedup(const Case *item, Pairs *pairs, double alpha, double widening) {
+    return estimate_widen(estimate_exp(estimate_pairs(item, pairs, alpha)), widening);
 }
 
 static void judge_paired(CaseComparisonList *cases, Method method, Overall *overall) {
     SCOPED_ARENA(scratch);
     Pairs *pairs = NEW_ARRAY(&scratch, Pairs, cases->count);
     Pairs sum = {0};
+    const Case *any_counted = NULL;
     for (size_t i = 0; i < cases->count; i++) {
         CaseComparison *item = &cases->items[i];
         pairs[i] = pair_case(&scratch, item, method);
         overall->rounds = item->pairs > overall->rounds ? item->pairs : overall->rounds;
         if (!item->left_out) {
             overall->counted++;
+            any_counted = item->after;
             pairs_accumulate(&scratch, &sum, &pairs[i]);
         }
     }
-    if (overall->counted == 0) {
+    if (!any_counted) {
         return;
     }
     double counted = (double)overall->counted;
@@ -200,7 +209,7 @@ static void judge_paired(CaseComparisonList *cases, Method method, Overall *over
         CaseComparison *item = &cases->items[i];
         if (!item->left_out) {
             item->speedup =
-                paired_speedup(&pairs[i].differences, method.alpha / counted, tick_factor(item));
+                paired_speedup(item->after, &pairs[i], method.alpha / counted, tick_factor(item));
             item->verdict = verdict_of(item->speedup, method.threshold);
             item->total_ratio = pairs[i].total_ratio;
             widening *= pow(tick_factor(item), 1 / counted);
@@ -212,7 +221,7 @@ static void judge_paired(CaseComparisonList *cases, Method method, Overall *over
         EACH (difference, &sum.differences) {
             *difference /= counted;
         }
-        overall->speedup = paired_speedup(&sum.differences, method.alpha, widening);
+        overall->speedup = paired_speedup(any_counted, &sum, method.alpha, widening);
     }
     overall->rounds = sum.differences.count;
     overall->verdict = verdict_of(overall->speedup, method.threshold);
@@ -254,14 +263,14 @@ static Estimate improvement_of(const CaseComparison *item, Method method) {
         stats_sort(&ratio.under.values);
         return unpaired_difference(&ratio.over.values, &ratio.under.values);
     }
-    NumberList differences = {0};
+    Pairs pairs = pairs_with_room(&scratch, ratio.under.values.count);
     for (size_t i = 0; i < ratio.under.values.count; i++) {
         double over = series_value(&ratio.over, series_round(&ratio.under, i));
         if (isfinite(over - ratio.under.values.items[i])) {
-            LIST_ADD(&scratch, &differences, over - ratio.under.values.items[i]);
+            pairs_add(&pairs, series_round(&ratio.under, i), over - ratio.under.values.items[i]);
         }
     }
-    return paired_estimate(&differences, method.alpha);
+    return estimate_pairs(item->after, &pairs, method.alpha);
 }
 
 /* `method` has the case's own level. */

@@ -110,6 +110,10 @@ size_t case_count_series(const Case *item, MetricOrigin origin) {
     return count;
 }
 
+static bool is_counted(const Sample *sample, bool sliced) {
+    return !sample->failed && sample->sliced == sliced && sample->layout != LAYOUT_AS_BUILT;
+}
+
 /* Most series have a value for each sample, at the sample's own index. */
 static double value_for(const Series *series, size_t index, int32_t round) {
     bool aligned =
@@ -126,7 +130,7 @@ static void add_sums(Arena *arena, const Case *item, const Series *first, const 
         const Sample *sample = &item->samples.items[i];
         double sum = value_for(first, i, sample->round);
         sum += second ? value_for(second, i, sample->round) : 0;
-        if (!sample->failed && sample->sliced == sliced && !isnan(sum)) {
+        if (is_counted(sample, sliced) && !isnan(sum)) {
             series_add(arena, sums, sample->round, sum);
         }
     }
@@ -146,7 +150,7 @@ static Series values_of(Arena *arena, const Case *item, const char *name, bool s
         }
     } else if (metric_is(values.metric, METRIC_SIZE) && item->program_bytes > 0) {
         EACH (sample, &item->samples) {
-            if (!sample->failed && sample->sliced == sliced) {
+            if (is_counted(sample, sliced)) {
                 series_add(arena, &values, sample->round, item->program_bytes);
             }
         }
@@ -167,6 +171,14 @@ const char *case_qualified_name(Arena *arena, const Case *item) {
                            : item->name;
 }
 
+size_t case_counted_samples(const Case *item) {
+    size_t count = 0;
+    EACH (sample, &item->samples) {
+        count += is_counted(sample, false);
+    }
+    return count;
+}
+
 size_t case_failures(const Case *item) {
     size_t failures = 0;
     EACH (sample, &item->samples) {
@@ -178,7 +190,7 @@ size_t case_failures(const Case *item) {
 size_t case_count_sliced(const Case *item) {
     size_t count = 0;
     EACH (sample, &item->samples) {
-        count += sample->sliced && !sample->failed;
+        count += is_counted(sample, true);
     }
     return count;
 }

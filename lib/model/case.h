@@ -6,7 +6,9 @@
 #include "model/series.h"
 
 enum {
-    NO_EXIT = -1
+    NO_EXIT = -1,
+    LAYOUTS_IN_BLOCK = 4, /* the first block is layouts 1 to 4 */
+    LAYOUT_AS_BUILT = -1, /* taken beside the layouts, and in no statistic of theirs */
 };
 
 /* How one execution ended. What was measured in it is in the case's series, under its round. */
@@ -17,6 +19,7 @@ typedef struct {
     bool timed_out : 1;
     bool failed : 1; /* kept, but in no statistic */
     bool sliced : 1; /* it took turns with the other sides, so it is good only for a ratio */
+    int32_t layout;  /* of the code in memory, from 1; 0 in a run that has none */
 } Sample;
 
 /* One execution on its way into or out of a case, as a row of the built-in metrics. */
@@ -77,6 +80,8 @@ Series case_sliced_values(Arena *arena, const Case *item, const char *name);
 
 /* "BenchmarkJoin (example.com/demo)", as a file that repeats the name would have it. */
 const char *case_qualified_name(Arena *arena, const Case *item);
+/* How many samples are in case_values. */
+size_t case_counted_samples(const Case *item);
 size_t case_failures(const Case *item);
 /* How many of its successful executions were sliced. */
 size_t case_count_sliced(const Case *item);

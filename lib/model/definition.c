@@ -39,6 +39,7 @@ const SettingInfo settings[SETTING_COUNT] = {
     [SETTING_SERVER] = {"server", SHAPE_SINGLE},
     [SETTING_READY] = {"ready", SHAPE_SINGLE},
     [SETTING_TIME_SLICE] = {"time-slice", SHAPE_FLAG},
+    [SETTING_LAYOUTS] = {"layouts", SHAPE_FLAG},
 };
 
 Setting setting_named(const char *name) {
@@ -76,6 +77,7 @@ Definition definition_without_criteria(const Definition *definition) {
     rest.values[SETTING_JUDGE] = rest.values[SETTING_LIMIT] = rest.values[SETTING_THRESHOLD] =
         (StringList){0};
     rest.values[SETTING_TIME_SLICE] = (StringList){0};
+    rest.values[SETTING_LAYOUTS] = (StringList){0};
     return rest;
 }
 

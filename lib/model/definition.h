@@ -40,6 +40,7 @@ typedef enum {
     SETTING_SERVER,
     SETTING_READY,
     SETTING_TIME_SLICE, /* like the criteria, it is no part of a run's definition */
+    SETTING_LAYOUTS,    /* like the criteria, no part of a run's definition */
     SETTING_COUNT,
 } Setting;
 

@@ -56,7 +56,7 @@ static void add_case_charts(Node *parent, const char *name, size_t cases, const 
 }
 
 static bool has_samples(const Case *item, size_t fewest) {
-    return item->samples.count - case_failures(item) >= fewest;
+    return case_counted_samples(item) >= fewest;
 }
 
 static void say_how_many_charted(Node *parent, size_t eligible, size_t most) {

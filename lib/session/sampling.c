@@ -15,6 +15,7 @@ int rounds_keep(Rounds *rounds, Side *side, size_t case_index, const Execution *
     Case *item = &side->run->cases.items[case_index];
     Reading reading = execution->reading;
     reading.sample.round = (int32_t)item->samples.count + 1;
+    reading.sample.layout = rounds->layout;
     case_add_reading(arena, item, &reading);
     if (reading.sample.failed) {
         what = what ? what : text_printf(arena, "sample %d", reading.sample.round);

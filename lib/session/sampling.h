@@ -36,6 +36,7 @@ typedef struct {
     Pace pace;
     Observer observer;
     const char *valgrind; /* NULL unless instructions are simulated */
+    int32_t layout;       /* of the round that is being taken, as in Sample */
     bool verify_failed;
     const char *warming;     /* the case that the first side is warming up, or NULL */
     StringList chosen_cases; /* the patterns of --case */

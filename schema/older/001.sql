@@ -5,7 +5,7 @@
 
 CREATE TEMP VIEW sessions AS
 SELECT id, uid, iif(role = 'versus', 'versus', 'run') AS kind, NULL AS threshold,
-       NULL AS time_sliced, NULL AS layouts, NULL AS shard, NULL AS shards, NULL AS replicates_id
+       NULL AS time_sliced, NULL AS shard, NULL AS shards, NULL AS replicates_id
 FROM main.runs WHERE control_id IS NULL AND role <> 'imported';
 
 CREATE TEMP VIEW runs AS
@@ -18,7 +18,7 @@ FROM main.runs AS run;
 
 CREATE TEMP VIEW cases AS SELECT NULL AS qualifier, NULL AS reported_margin_ns, * FROM main.cases;
 
-CREATE TEMP VIEW samples AS SELECT NULL AS sliced, * FROM main.samples;
+CREATE TEMP VIEW samples AS SELECT NULL AS sliced, NULL AS layout, * FROM main.samples;
 
 CREATE TEMP VIEW counters AS SELECT NULL AS better, * FROM main.counters;
 
