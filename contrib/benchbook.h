@@ -14,7 +14,8 @@
  *
  * Totals are reported when the program exits, or by benchbook_report(), which is needed before
  * _exit and exec. They go to the file that $BENCHBOOK_REGIONS names, as under `benchbook run`, and
- * otherwise to standard error.
+ * otherwise to standard error. Where $BENCHBOOK_SPANS names a file, as under `benchbook profile
+ * --with timeline`, the single stays in each region are reported there as well.
  *
  * - Names are copied. Each thread has its own regions, and their times add up.
  * - A region that is entered again from inside itself counts once.
@@ -44,6 +45,9 @@
 
 #define BENCHBOOK_PASTE_(left, right) left##right
 #define BENCHBOOK_JOIN_(left, right) BENCHBOOK_PASTE_(left, right)
+#define BENCHBOOK_QUOTE_(text) #text
+#define BENCHBOOK_TEXT_(text) BENCHBOOK_QUOTE_(text)
+#define BENCHBOOK_APART_ static __attribute__((unused, noinline))
 #define BENCHBOOK_FUNCTION_ static inline __attribute__((unused))
 #define BENCHBOOK_LOAD_(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
 #define BENCHBOOK_STORE_(place, value) __atomic_store_n(&(place), (value), __ATOMIC_RELEASE)
@@ -61,19 +65,25 @@ extern "C" {
 
 #ifdef CLOCK_MONOTONIC
 #define BENCHBOOK_CLOCK_ CLOCK_MONOTONIC
+#define BENCHBOOK_CPU_CLOCK_ CLOCK_THREAD_CPUTIME_ID
 #elif defined(__linux__) && defined(__LP64__)
 /* A strict -std hides POSIX, and it is too late to ask for it once another header was included. */
 #define BENCHBOOK_CLOCK_ 1
+#define BENCHBOOK_CPU_CLOCK_ 3
 int clock_gettime(int, struct timespec *);
 #else
 #error "benchbook.h needs clock_gettime: compile with -D_POSIX_C_SOURCE=200809L"
 #endif
 
+BENCHBOOK_FUNCTION_ int64_t benchbook_ns_(const struct timespec *reading) {
+    int64_t billion = 1000000000;
+    return reading->tv_sec * billion + reading->tv_nsec;
+}
+
 BENCHBOOK_FUNCTION_ int64_t benchbook_now_(void) {
     struct timespec now;
-    int64_t billion = 1000000000;
     clock_gettime(BENCHBOOK_CLOCK_, &now);
-    return now.tv_sec * billion + now.tv_nsec;
+    return benchbook_ns_(&now);
 }
 
 /* Line by line, so that processes which report at the same moment do not cut into each other. */
@@ -238,20 +248,177 @@ typedef struct {
     benchbook_region_ *cache[1 << BENCHBOOK_CACHE_BITS_];
 } benchbook_thread_;
 
+/* For a timeline, each region has a track with its longest spans. Nothing is written before a
+ * report, since that would make stalls of its own. */
+
+#define BENCHBOOK_FIRST_SPANS_ 10       /* a track always has room for these */
+#define BENCHBOOK_MOST_SPANS_ 10240     /* and doubles it up to this, */
+#define BENCHBOOK_PROCESS_SPANS_ 200000 /* until the process has added this many */
+#define BENCHBOOK_CPU_EVERY_NS_ 50000   /* reading the CPU clock takes a system call */
+
+typedef struct {
+    int64_t start;
+    int64_t ns;
+    int64_t waited; /* off the CPU */
+} benchbook_span_;
+
+typedef struct {
+    benchbook_span_ *spans; /* a heap, with the shortest first */
+    long count;
+    long room;
+    benchbook_span_ open;    /* `waited` is the thread's at its start; `start` is 0 for none */
+    benchbook_span_ dropped; /* the first start, and the sums */
+    int64_t dropped_count;
+    int64_t dropped_end;
+} benchbook_spans_;
+
+typedef struct {
+    benchbook_spans_ held;
+    char locked; /* against a report from another thread */
+} benchbook_track_;
+
+typedef struct {
+    int64_t read_at;
+    int64_t waited;
+} benchbook_waiting_;
+
 /* Weak, so that all files share one of each. A change of layout needs new names. */
 #define BENCHBOOK_SHARED_ __attribute__((weak, visibility("default")))
 extern BENCHBOOK_SHARED_ __thread benchbook_thread_ benchbook_thread_v1_;
 extern BENCHBOOK_SHARED_ benchbook_region_ *benchbook_roots_v1_;
 extern BENCHBOOK_SHARED_ char benchbook_reporting_v1_;
+extern BENCHBOOK_SHARED_ __thread benchbook_waiting_ benchbook_waiting_v1_;
+extern BENCHBOOK_SHARED_ long benchbook_added_spans_v1_;
 /* NOLINTBEGIN(misc-definitions-in-headers): weak */
 __thread benchbook_thread_ benchbook_thread_v1_;
 benchbook_region_ *benchbook_roots_v1_;
 char benchbook_reporting_v1_;
+__thread benchbook_waiting_ benchbook_waiting_v1_;
+long benchbook_added_spans_v1_;
 /* NOLINTEND(misc-definitions-in-headers) */
+
+/* <unistd.h> would bring many names that the program may use for its own. */
+int benchbook_getpid_(void) __asm__(BENCHBOOK_TEXT_(__USER_LABEL_PREFIX__) "getpid");
+
+BENCHBOOK_FUNCTION_ const char *benchbook_spans_path_(void) {
+    const char *path = getenv("BENCHBOOK_SPANS");
+    return path && *path ? path : BENCHBOOK_NULL_;
+}
+
+/* A track lies between its region and the name. So files that were built with a header without
+ * tracks still share their regions with this one. */
+BENCHBOOK_FUNCTION_ benchbook_track_ *benchbook_track_of_(benchbook_region_ *region) {
+    void *behind = region + 1;
+    return __builtin_expect(region->name == behind, 1)
+               ? BENCHBOOK_NULL_
+               : BENCHBOOK_CAST_(benchbook_track_ *, behind);
+}
+
+BENCHBOOK_FUNCTION_ void benchbook_lock_(char *lock) {
+    while (__atomic_test_and_set(lock, __ATOMIC_ACQUIRE)) {
+    }
+}
+
+/* Grows by the time that this thread spends off the CPU. */
+BENCHBOOK_FUNCTION_ int64_t benchbook_waited_(int64_t now) {
+    benchbook_waiting_ *waiting = &benchbook_waiting_v1_;
+    struct timespec used;
+    if (now - waiting->read_at >= BENCHBOOK_CPU_EVERY_NS_ &&
+        clock_gettime(BENCHBOOK_CPU_CLOCK_, &used) == 0) {
+        waiting->read_at = now;
+        waiting->waited = now - benchbook_ns_(&used);
+    }
+    return waiting->waited;
+}
+
+BENCHBOOK_APART_ void benchbook_open_span_(benchbook_track_ *track, int64_t now) {
+    benchbook_span_ span = {now, 0, benchbook_waited_(now)};
+    benchbook_lock_(&track->locked);
+    track->held.open = span;
+    __atomic_clear(&track->locked, __ATOMIC_RELEASE);
+}
+
+BENCHBOOK_FUNCTION_ benchbook_span_ benchbook_span_until_(benchbook_span_ span, int64_t now) {
+    span.ns = now - span.start;
+    span.waited = benchbook_waited_(now) - span.waited;
+    span.waited = span.waited < 0 ? 0 : span.waited > span.ns ? span.ns : span.waited;
+    return span;
+}
+
+BENCHBOOK_FUNCTION_ void benchbook_make_room_(benchbook_spans_ *held) {
+    long room = held->room > 0 ? 2 * held->room : BENCHBOOK_FIRST_SPANS_;
+    if (held->room == 0 ||
+        (room <= BENCHBOOK_MOST_SPANS_ &&
+         BENCHBOOK_LOAD_(benchbook_added_spans_v1_) + held->room <= BENCHBOOK_PROCESS_SPANS_)) {
+        int saved_errno = errno;
+        void *memory = realloc(held->spans, BENCHBOOK_CAST_(size_t, room) * sizeof *held->spans);
+        if (memory) {
+            __atomic_add_fetch(&benchbook_added_spans_v1_, held->room, __ATOMIC_RELAXED);
+            held->spans = BENCHBOOK_CAST_(benchbook_span_ *, memory);
+            held->room = room;
+        }
+        errno = saved_errno;
+    }
+}
+
+/* Returns the span that finds no room, whose start is 0 if there is none. */
+BENCHBOOK_FUNCTION_ benchbook_span_ benchbook_hold_(benchbook_spans_ *held, benchbook_span_ span) {
+    benchbook_span_ *heap = held->spans;
+    benchbook_span_ shortest = {0, 0, 0};
+    long at = 0;
+    long next;
+    if (held->count < held->room) {
+        for (at = held->count++; at > 0 && heap[(at - 1) / 2].ns > span.ns; at = (at - 1) / 2) {
+            heap[at] = heap[(at - 1) / 2];
+        }
+    } else if (held->count == 0 || span.ns <= heap[0].ns) {
+        return span;
+    } else {
+        for (shortest = heap[0]; (next = 2 * at + 1) < held->count; at = next) {
+            next += next + 1 < held->count && heap[next + 1].ns < heap[next].ns;
+            if (heap[next].ns >= span.ns) {
+                break;
+            }
+            heap[at] = heap[next];
+        }
+    }
+    heap[at] = span;
+    return shortest;
+}
+
+BENCHBOOK_APART_ void benchbook_close_span_(benchbook_track_ *track, int64_t now) {
+    benchbook_spans_ *held = &track->held;
+    benchbook_span_ span;
+    if (held->open.start == 0) {
+        return;
+    }
+    span = benchbook_span_until_(held->open, now);
+    benchbook_lock_(&track->locked);
+    held->open.start = 0;
+    if (held->count == held->room) {
+        benchbook_make_room_(held);
+    }
+    span = benchbook_hold_(held, span);
+    if (span.start != 0) {
+        if (held->dropped_count++ == 0 || span.start < held->dropped.start) {
+            held->dropped.start = span.start;
+        }
+        if (span.start + span.ns > held->dropped_end) {
+            held->dropped_end = span.start + span.ns;
+        }
+        held->dropped.ns += span.ns;
+        held->dropped.waited += span.waited;
+    }
+    __atomic_clear(&track->locked, __ATOMIC_RELEASE);
+}
 
 BENCHBOOK_FUNCTION_ void benchbook_clear_(benchbook_region_ *region) {
     for (; region; region = region->next) {
         region->ns = region->calls = region->reported_ns = region->reported_calls = 0;
+        if (benchbook_track_of_(region)) {
+            /* Its spans are not freed: their thread may have been moving them at the fork. */
+            memset(benchbook_track_of_(region), 0, sizeof(benchbook_track_));
+        }
         benchbook_clear_(region->child);
     }
 }
@@ -260,22 +427,29 @@ BENCHBOOK_FUNCTION_ void benchbook_forked_(void) {
     int64_t now = benchbook_now_();
     benchbook_region_ *open = benchbook_thread_v1_.open;
     benchbook_reporting_v1_ = 0;
+    benchbook_waiting_v1_.read_at = benchbook_added_spans_v1_ = 0;
     benchbook_clear_(benchbook_roots_v1_);
     for (; open && open->parent; open = open->parent) {
         open->started = now;
         open->ns = -now - BENCHBOOK_OPEN_;
+        if (benchbook_track_of_(open)) {
+            benchbook_open_span_(benchbook_track_of_(open), now);
+        }
     }
 }
 
 BENCHBOOK_FUNCTION_ benchbook_region_ *benchbook_new_(benchbook_region_ *parent, const char *name) {
     size_t size = strlen(name) + 1;
-    void *memory = calloc(1, sizeof(benchbook_region_) + size);
+    size_t head =
+        sizeof(benchbook_region_) + (benchbook_spans_path_() ? sizeof(benchbook_track_) : 0);
+    void *memory = calloc(1, head + size);
     benchbook_region_ *region = BENCHBOOK_CAST_(benchbook_region_ *, memory);
     if (!region) {
         fputs("benchbook: out of memory\n", stderr);
         abort();
     }
-    region->name = BENCHBOOK_CAST_(char *, memcpy(region + 1, name, size));
+    region->name =
+        BENCHBOOK_CAST_(char *, memcpy(BENCHBOOK_CAST_(char *, memory) + head, name, size));
     region->parent = parent;
     for (; parent && parent->parent; parent = parent->parent) {
         region->recursive |= strcmp(parent->name, name) == 0;
@@ -293,7 +467,7 @@ BENCHBOOK_FUNCTION_ benchbook_region_ **benchbook_place_(benchbook_region_ *pare
     return place;
 }
 
-static __attribute__((unused, noinline)) benchbook_region_ *benchbook_find_(const char *name) {
+BENCHBOOK_APART_ benchbook_region_ *benchbook_find_(const char *name) {
     static char watching_forks; /* for each file, since a library's handler goes with dlclose */
     benchbook_thread_ *thread = &benchbook_thread_v1_;
     benchbook_region_ **place;
@@ -343,6 +517,9 @@ BENCHBOOK_FUNCTION_ void benchbook_begin_(const char *name, int64_t now) {
     thread->open = region;
     region->started = now;
     BENCHBOOK_STORE_(region->ns, region->ns - now - BENCHBOOK_OPEN_);
+    if (benchbook_track_of_(region)) {
+        benchbook_open_span_(benchbook_track_of_(region), now);
+    }
 }
 
 BENCHBOOK_FUNCTION_ int64_t benchbook_end_(int64_t now) {
@@ -358,6 +535,9 @@ BENCHBOOK_FUNCTION_ int64_t benchbook_end_(int64_t now) {
     }
     BENCHBOOK_STORE_(region->ns, region->ns + BENCHBOOK_OPEN_ + now);
     thread->open = region->parent;
+    if (benchbook_track_of_(region)) {
+        benchbook_close_span_(benchbook_track_of_(region), now);
+    }
     return now - region->started;
 }
 
@@ -439,14 +619,107 @@ BENCHBOOK_FUNCTION_ void benchbook_write_(FILE *channel, benchbook_region_ *sum,
     }
 }
 
+typedef struct {
+    FILE *to;
+    const benchbook_region_ *root; /* whose address tells its thread from the others */
+    int process;
+    int lines;
+    int64_t now;
+} benchbook_span_writer_;
+
+/* A few whole lines at a time, so that processes do not cut into each other. */
+BENCHBOOK_FUNCTION_ void benchbook_put_span_(benchbook_span_writer_ *writer,
+                                             const benchbook_region_ *region, const char *kind,
+                                             const int64_t *figures, int count) {
+    fprintf(writer->to, "%s %d %p ", kind, writer->process,
+            BENCHBOOK_CAST_(const void *, writer->root));
+    for (; count > 0; count--, figures++) {
+        fprintf(writer->to, *figures < 0 ? "- " : "%lld ", BENCHBOOK_CAST_(long long, *figures));
+    }
+    benchbook_put_path_(writer->to, region);
+    fputc('\n', writer->to);
+    if (++writer->lines % 16 == 0) {
+        fflush(writer->to);
+    }
+}
+
+BENCHBOOK_FUNCTION_ void benchbook_put_track_(benchbook_span_writer_ *writer,
+                                              benchbook_region_ *region, benchbook_track_ *track) {
+    const benchbook_region_ *own = benchbook_thread_v1_.open;
+    benchbook_spans_ held;
+    long i;
+    benchbook_lock_(&track->locked);
+    held = track->held;
+    track->held.spans = BENCHBOOK_NULL_;
+    track->held.count = track->held.room = 0;
+    track->held.dropped_count = track->held.dropped.ns = track->held.dropped.waited = 0;
+    track->held.dropped_end = 0;
+    __atomic_clear(&track->locked, __ATOMIC_RELEASE);
+    for (i = 0; i < held.count; i++) {
+        int64_t figures[] = {held.spans[i].start, held.spans[i].ns, held.spans[i].waited};
+        benchbook_put_span_(writer, region, "span", figures, 3);
+    }
+    free(held.spans);
+    while (own && own != region) {
+        own = own->parent;
+    }
+    if (held.open.start != 0 && held.open.start <= writer->now) {
+        int64_t figures[] = {held.open.start, writer->now - held.open.start,
+                             own ? benchbook_span_until_(held.open, writer->now).waited : -1};
+        benchbook_put_span_(writer, region, "open", figures, 3);
+    }
+    if (held.dropped_count > 0) {
+        int64_t figures[] = {held.dropped.start, held.dropped_end - held.dropped.start,
+                             held.dropped.waited, held.dropped_count, held.dropped.ns};
+        benchbook_put_span_(writer, region, "dropped", figures, 5);
+    }
+}
+
+BENCHBOOK_FUNCTION_ void benchbook_put_tracks_(benchbook_span_writer_ *writer,
+                                               benchbook_region_ *parent) {
+    benchbook_region_ *region = BENCHBOOK_LOAD_(parent->child);
+    for (; region; region = BENCHBOOK_LOAD_(region->next)) {
+        if (benchbook_track_of_(region)) {
+            benchbook_put_track_(writer, region, benchbook_track_of_(region));
+        }
+        benchbook_put_tracks_(writer, region);
+    }
+}
+
+BENCHBOOK_APART_ void benchbook_report_spans_(void) {
+    const size_t size = 16 * 4096;
+    const char *path = benchbook_spans_path_();
+    benchbook_region_ *root = BENCHBOOK_LOAD_(benchbook_roots_v1_);
+    benchbook_span_writer_ writer = {BENCHBOOK_NULL_, root, 0, 0, 0};
+    char *buffer;
+    if (!path || !root) {
+        return;
+    }
+    writer.now = benchbook_now_();
+    benchbook_waited_(writer.now);
+    writer.process = benchbook_getpid_();
+    writer.to = fopen(path, "a");
+    if (!writer.to) {
+        fprintf(stderr, "benchbook: cannot write spans to %s: %s\n", path, strerror(errno));
+        return;
+    }
+    buffer = BENCHBOOK_CAST_(char *, malloc(size));
+    setvbuf(writer.to, buffer, _IOFBF, size);
+    for (; root; root = root->next) {
+        writer.root = root;
+        benchbook_put_tracks_(&writer, root);
+    }
+    fclose(writer.to);
+    free(buffer);
+}
+
 /* Reports what has not been reported yet, including the time so far of regions that are open. */
 BENCHBOOK_FUNCTION_ void benchbook_report(void) {
     benchbook_region_ *root = BENCHBOOK_LOAD_(benchbook_roots_v1_);
     benchbook_region_ sum;
     int saved_errno = errno;
     memset(&sum, 0, sizeof sum);
-    while (__atomic_test_and_set(&benchbook_reporting_v1_, __ATOMIC_ACQUIRE)) {
-    }
+    benchbook_lock_(&benchbook_reporting_v1_);
     for (; root; root = root->next) {
         benchbook_collect_(&sum, root);
     }
@@ -458,13 +731,14 @@ BENCHBOOK_FUNCTION_ void benchbook_report(void) {
             fclose(channel);
         }
     }
+    benchbook_report_spans_();
     errno = saved_errno;
 }
 
 /* One for each program or library, however many of its files include this header. */
-__attribute__((weak, visibility("hidden"))) void benchbook_at_exit_v1_(void);
+__attribute__((weak, visibility("hidden"))) void benchbook_at_exit_v2_(void);
 /* NOLINTNEXTLINE(misc-definitions-in-headers): weak */
-__attribute__((destructor)) void benchbook_at_exit_v1_(void) {
+__attribute__((destructor)) void benchbook_at_exit_v2_(void) {
     static char done;
     if (!done) {
         done = 1;
