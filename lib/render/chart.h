@@ -9,6 +9,8 @@ typedef enum {
     CHART_HISTOGRAM, /* the x values of each series, over shared bins */
     CHART_PLOT,      /* x against y; low and high, where known, are error bars on y */
     CHART_INTERVALS, /* one labelled row for each point: x, from low to high */
+    CHART_FLAME,     /* lanes of boxes whose rows go up, with no axis */
+    CHART_TIMELINE,  /* lanes of boxes whose rows go down, each with a name */
 } ChartKind;
 
 typedef struct {
@@ -47,6 +49,45 @@ typedef struct {
     Tone tone;
 } ChartRule;
 
+typedef enum {
+    BOX_FILLED,
+    BOX_HOLLOW,
+    BOX_DASHED,
+    BOX_DOTTED, /* no box, but a line through where it would be */
+} BoxStyle;
+
+typedef struct {
+    BoxStyle style;
+    Tone tone;
+    size_t hue;      /* which colour a plain tone has */
+    double strength; /* of the filling, from 0 to 1 */
+    bool flagged;    /* with a heavy outline and a pointer */
+} BoxLook;
+
+typedef struct {
+    size_t row;
+    double from;
+    double to;
+    BoxLook look;
+    const char *label;  /* cut to fit; any of these may be NULL */
+    const char *sign;   /* before the label, and the last to go */
+    const char *remark; /* after the label, where there is room */
+    const char *tip;
+} ChartBox;
+
+/* Unlike points, boxes are all drawn. */
+typedef struct {
+    const char *title;
+    size_t rows;
+    StringList row_names;
+    LIST(ChartBox) boxes;
+} ChartLane;
+
+typedef struct {
+    BoxLook look;
+    const char *meaning;
+} ChartKey;
+
 typedef struct {
     ChartKind kind;
     const char *title;
@@ -54,6 +95,9 @@ typedef struct {
     Axis y;
     LIST(ChartSeries) series;
     LIST(ChartRule) rules;
+    LIST(ChartLane) lanes;
+    LIST(ChartKey) keys;
+    double extent; /* the lanes' x goes from 0 to this */
 } Chart;
 
 /* A series' points, whichever way they were given. */

@@ -38,6 +38,10 @@ void doc_set_title(Node *node, const char *title) {
     node->document->shows_title = true;
 }
 
+void doc_set_foreign(Node *node) {
+    node->document->is_foreign = true;
+}
+
 Arena *doc_arena(const Node *node) {
     return node->document->arena;
 }
@@ -165,6 +169,21 @@ void doc_keep_csv(Node *node, const char *key, const char *name) {
     }
 }
 
+static ChartLane rewrite_lane(Arena *arena, const ChartLane *old, TextRewriter rewrite,
+                              void *context) {
+    ChartLane lane = {rewrite(context, old->title), old->rows};
+    EACH (name, &old->row_names) {
+        LIST_ADD(arena, &lane.row_names, rewrite(context, *name));
+    }
+    EACH (item, &old->boxes) {
+        ChartBox box = *item;
+        box.label = rewrite(context, box.label);
+        box.tip = rewrite(context, box.tip);
+        LIST_ADD(arena, &lane.boxes, box);
+    }
+    return lane;
+}
+
 /* Series and points are borrowed, and may be constants. */
 static const Chart *rewrite_chart(Arena *arena, const Chart *old, TextRewriter rewrite,
                                   void *context) {
@@ -181,6 +200,10 @@ static const Chart *rewrite_chart(Arena *arena, const Chart *old, TextRewriter r
         }
         LIST_ADD(arena, &chart->series, series);
     }
+    chart->lanes.count = chart->lanes.capacity = 0;
+    EACH (lane, &old->lanes) {
+        LIST_ADD(arena, &chart->lanes, rewrite_lane(arena, lane, rewrite, context));
+    }
     return chart;
 }
 
@@ -193,6 +216,10 @@ static void rewrite_node(Node *node, size_t cell_count, TextRewriter rewrite, vo
     }
     if (node->chart) {
         node->chart = rewrite_chart(doc_arena(node), node->chart, rewrite, context);
+    }
+    if (node->table) {
+        node->table->rewrite = rewrite;
+        node->table->rewrite_context = context;
     }
     size_t column_count = node->table ? node->table->column_count : 0;
     for (size_t i = 0; i < column_count; i++) {

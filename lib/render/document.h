@@ -19,6 +19,8 @@ typedef struct Document Document;
 Node *doc_new(Arena *arena, const char *title, Format format);
 /* Replaces the title, and shows it as the top heading in Markdown and HTML. */
 void doc_set_title(Node *node, const char *title);
+/* For JSON in another tool's format, which gets no "version" and no "warnings". */
+void doc_set_foreign(Node *node);
 Arena *doc_arena(const Node *node);
 /* Goes to "warnings" in JSON and to standard error; a repeat of the same warning is dropped. */
 void doc_warn(Node *node, const char *code, const char *format, ...) PRINTF_LIKE(3);
@@ -69,7 +71,8 @@ void doc_keep_csv(Node *node, const char *key, const char *name);
 
 /* Gives `text` itself, or what replaces it. It may be NULL. */
 typedef const char *(*TextRewriter)(void *context, const char *text);
-/* Passes every text of a finished document through `rewrite`, but for keys and doc_rows_from. */
+/* Passes every text of a finished document through `rewrite`, but for keys. The rows of
+ * doc_rows_from pass as they are rendered, so `context` must last until then. */
 void doc_rewrite_texts(Node *page, TextRewriter rewrite, void *context);
 
 #endif

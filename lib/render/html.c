@@ -132,9 +132,9 @@ static void write_section(const Node *group, size_t depth, FILE *out) {
 }
 
 static void (*const chart_writers[])(const Chart *, FILE *) = {
-    [CHART_HISTOGRAM] = svg_write_histogram,
-    [CHART_PLOT] = svg_write_plot,
-    [CHART_INTERVALS] = svg_write_intervals,
+    [CHART_HISTOGRAM] = svg_write_histogram, [CHART_PLOT] = svg_write_plot,
+    [CHART_INTERVALS] = svg_write_intervals, [CHART_FLAME] = svg_write_boxes,
+    [CHART_TIMELINE] = svg_write_boxes,
 };
 
 static void write_blocks(NodeList blocks, size_t depth, FILE *out) {

@@ -190,9 +190,13 @@ void render_json(const Document *document, FILE *out) {
     }
     Cell version = cell_count(1);
     MemberList members = {0};
-    add_member(&scratch, &members, (Member){.key = "version", .cell = &version});
+    if (!document->is_foreign) {
+        add_member(&scratch, &members, (Member){.key = "version", .cell = &version});
+    }
     add_children(&scratch, &members, document->root);
-    add_member(&scratch, &members, (Member){.key = "warnings", .node = warnings});
+    if (!document->is_foreign) {
+        add_member(&scratch, &members, (Member){.key = "warnings", .node = warnings});
+    }
     SCOPED_BUFFER(room);
     write_members(&(Writer){out, &room}, members.items, members.count, "", 0);
     fputc('\n', out);

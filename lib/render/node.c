@@ -84,6 +84,9 @@ const Cell *table_row(const Node *table, size_t row, Cell *room) {
         room[i] = (Cell){.kind = CELL_MISSING};
     }
     table->table->source(table->table->source_context, row - table->children.count, room);
+    for (size_t i = 0; table->table->rewrite && i < table->table->column_count; i++) {
+        room[i].text = table->table->rewrite(table->table->rewrite_context, room[i].text);
+    }
     return room;
 }
 

@@ -3,12 +3,8 @@
 #define RENDER_NODE_H
 
 #include "base/map.h"
-#include "render/audience.h"
-#include "render/chart.h"
+#include "render/document.h"
 #include "render/terminal.h"
-
-typedef struct Node Node;
-typedef struct Document Document;
 
 typedef enum {
     NODE_GROUP,
@@ -26,6 +22,8 @@ typedef struct {
     RowSource source;
     const void *source_context;
     size_t source_count;
+    TextRewriter rewrite; /* for the source's texts, or NULL */
+    void *rewrite_context;
 } TableLayout;
 
 struct Node {
@@ -58,6 +56,7 @@ struct Document {
     Arena *arena;
     const char *title;
     bool shows_title;
+    bool is_foreign;
     Format format;
     Node *root;
     const Node *csv_choice;

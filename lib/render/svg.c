@@ -26,10 +26,14 @@ static size_t rank_of(const Chart *chart, const ChartSeries *series) {
     return rank;
 }
 
-const char *svg_colour(const Chart *chart, const ChartSeries *series) {
+const char *svg_hue(size_t rank) {
     static const char *const colours[] = {"c0", "c1", "c2", "c3", "c4"};
+    return colours[rank % COUNT_OF(colours)];
+}
+
+const char *svg_colour(const Chart *chart, const ChartSeries *series) {
     return series->tone != TONE_PLAIN ? markup_class(series->tone)
-                                      : colours[rank_of(chart, series) % COUNT_OF(colours)];
+                                      : svg_hue(rank_of(chart, series));
 }
 
 bool svg_is_cloud(const Chart *chart, const ChartSeries *series) {
@@ -216,7 +220,7 @@ static void widen_margins(Canvas *canvas) {
 void figure_open(const Canvas *canvas) {
     const Chart *chart = canvas->chart;
     FILE *out = canvas->out;
-    fputs("<figure>", out);
+    fputs(chart->lanes.count > 0 ? "<figure class=\"lanes\">" : "<figure>", out);
     if (chart->title) {
         fputs("<figcaption>", out);
         markup_write(chart->title, out);
@@ -234,14 +238,19 @@ void canvas_open(Canvas *canvas) {
     static const char *const classes[] = {"", " narrow", " widest"};
     const Chart *chart = canvas->chart;
     FILE *out = canvas->out;
-    widen_margins(canvas);
+    bool has_axis = chart->kind != CHART_FLAME;
+    if (has_axis) {
+        widen_margins(canvas);
+    }
     fprintf(out,
             "<div class=\"canvas%s\" style=\"padding:%.0fpx %.0fpx 0 %.0fpx\">"
             "<svg width=\"100%%\" height=\"%.0f\" role=\"img\" aria-label=\"",
             classes[canvas->tiers], canvas->top, canvas->right, canvas->left, canvas->height);
     markup_write(chart->title ? chart->title : "chart", out);
     fputs("\">\n", out);
-    write_x_axis(canvas);
+    if (has_axis) {
+        write_x_axis(canvas);
+    }
 }
 
 void canvas_close(const Canvas *canvas) {

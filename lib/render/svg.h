@@ -41,6 +41,7 @@ typedef struct {
 void svg_write_plot(const Chart *chart, FILE *out);
 void svg_write_intervals(const Chart *chart, FILE *out);
 void svg_write_histogram(const Chart *chart, FILE *out);
+void svg_write_boxes(const Chart *chart, FILE *out);
 
 void figure_open(const Canvas *canvas);
 void figure_close(const Canvas *canvas);
@@ -62,6 +63,7 @@ void canvas_line(const Canvas *canvas, const char *class, double from_percent, d
 void canvas_marker(const Canvas *canvas, const ChartSeries *series, double percent, double y,
                    const char *tip);
 
+const char *svg_hue(size_t rank);
 const char *svg_colour(const Chart *chart, const ChartSeries *series);
 /* The attributes that make a path a line of this series, or a cloud of its points. */
 const char *svg_stroke(const Chart *chart, const ChartSeries *series);
