@@ -74,6 +74,11 @@ static bool parse_line(char *text, Line *line) {
     return !signbit(line->ns) && line->ns <= LARGEST_FIGURE && line->calls <= LARGEST_FIGURE;
 }
 
+const char *regions_name_in(Arena *arena, const char *line) {
+    Line parsed;
+    return parse_line(text_trim(arena, line), &parsed) && !parsed.is_loop ? parsed.name : NULL;
+}
+
 static void add_region(RegionSums *sums, const Metric *metric, bool is_loop) {
     map_put(sums->scratch, &sums->indexes, metric->key, sums->regions.count);
     LIST_ADD(sums->scratch, &sums->regions, (RegionSum){metric, is_loop});

@@ -11,5 +11,7 @@
  * warning and never fail the run. */
 void regions_add(Arena *arena, Case *item, int32_t round, const char *text, size_t length,
                  WarningList *warnings);
+/* The region whose total is on this line; NULL for a loop, and for a line that cannot be used. */
+const char *regions_name_in(Arena *arena, const char *line);
 
 #endif

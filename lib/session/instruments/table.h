@@ -7,6 +7,7 @@
 #define INSTRUMENTS(ROW) \
     ROW(perf)            \
     ROW(callgrind)       \
+    ROW(timeline)        \
     /* the end */
 /* clang-format on */
 
