@@ -47,7 +47,7 @@ typedef struct {
     LIST(Track) tracks;
     LIST(Span) spans;
     double without_track;
-} Reader;
+} SpanReader;
 
 typedef struct {
     const char *kind;
@@ -57,7 +57,7 @@ typedef struct {
     Span span;
     int64_t count;
     int64_t total_ns;
-} Line;
+} SpanLine;
 
 static char *take_word(char **text) {
     char *word = *text + strspn(*text, " \t");
@@ -76,8 +76,8 @@ static int64_t figure_of(const char *word) {
     return figure <= LARGEST_FIGURE ? figure : UNKNOWN;
 }
 
-static bool parse_line(char *text, Line *line) {
-    *line = (Line){.kind = take_word(&text), .count = 1};
+static bool parse_line(char *text, SpanLine *line) {
+    *line = (SpanLine){.kind = take_word(&text), .count = 1};
     line->process = take_word(&text);
     line->thread = take_word(&text);
     line->span.start = figure_of(take_word(&text));
@@ -99,7 +99,7 @@ bool spans_recognise(const Source *source) {
     SCOPED_ARENA(scratch);
     const char *start = source_peek(source);
     start += strspn(start, " \t\n");
-    Line line;
+    SpanLine line;
     return parse_line(text_copy_part(&scratch, start, strcspn(start, "\n")), &line);
 }
 
@@ -112,7 +112,7 @@ static size_t index_in(Arena *arena, Map *map, const char *key) {
 }
 
 /* NULL when there are too many. */
-static Track *track_for(Reader *reader, const Line *line) {
+static Track *track_for(SpanReader *reader, const SpanLine *line) {
     char key[LONGEST_LINE + 1];
     snprintf(key, sizeof key, "%s %s %s", line->process, line->thread, line->name);
     size_t index = reader->tracks.count;
@@ -152,7 +152,7 @@ static int longer_first(const void *left_item, const void *right_item) {
 }
 
 /* The most that a track can keep, if all that have more are held to it. */
-static size_t fair_share(const Reader *reader) {
+static size_t fair_share(const SpanReader *reader) {
     size_t fits = 0;
     for (size_t step = (size_t)1 << 20; step > 0; step /= 2) {
         size_t sum = 0;
@@ -164,7 +164,7 @@ static size_t fair_share(const Reader *reader) {
     return fits;
 }
 
-static void thin(Reader *reader) {
+static void thin(SpanReader *reader) {
     if (reader->spans.count <= SPANS_MOST) {
         return;
     }
@@ -186,7 +186,7 @@ static void thin(Reader *reader) {
     reader->spans.count = kept;
 }
 
-static void keep(Reader *reader, Span span) {
+static void keep(SpanReader *reader, Span span) {
     reader->tracks.items[span.track].kept++;
     LIST_ADD(reader->scratch, &reader->spans, span);
     if (reader->spans.count == 2 * (size_t)SPANS_MOST) {
@@ -194,7 +194,7 @@ static void keep(Reader *reader, Span span) {
     }
 }
 
-static void add_line(Reader *reader, Line *line) {
+static void add_line(SpanReader *reader, SpanLine *line) {
     Track *track = track_for(reader, line);
     if (!track) {
         reader->without_track += (double)line->count;
@@ -229,7 +229,7 @@ static int64_t number_in_turn(int64_t *numbers, int64_t index, int64_t *count) {
     return numbers[index] ? numbers[index] : (numbers[index] = ++*count);
 }
 
-static void fill_profile(Reader *reader, Profile *profile) {
+static void fill_profile(SpanReader *reader, Profile *profile) {
     size_t kept = reader->spans.count;
     EACH (track, &reader->tracks) {
         if (track->dropped > 0) {
@@ -265,12 +265,12 @@ static void fill_profile(Reader *reader, Profile *profile) {
 int spans_read(Arena *arena, Source *source, const char *name, Profile **profile,
                WarningList *warnings, Error *error) {
     SCOPED_ARENA(scratch);
-    Reader reader = {arena, &scratch};
+    SpanReader reader = {arena, &scratch};
     size_t bad_lines = 0;
     size_t first_bad = 0;
     for (;;) {
         char *text;
-        Line line;
+        SpanLine line;
         TRY(source_read_line(source, &text, error));
         if (!text) {
             break;

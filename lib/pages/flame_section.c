@@ -16,9 +16,9 @@ typedef struct {
     CellKind unit;
     size_t side;
     ChartLane lane;
-} Drawing;
+} FlameDrawing;
 
-static const char *amount_text(const Drawing *drawing, double amount) {
+static const char *amount_text(const FlameDrawing *drawing, double amount) {
     return chart_value_text(drawing->arena, drawing->unit, amount);
 }
 
@@ -31,7 +31,7 @@ static double shade_of(const char *name) {
     return 0.15 + 0.15 * (sum % 5);
 }
 
-static void describe_share(const Drawing *drawing, const Frame *frame, ChartBox *box) {
+static void describe_share(const FlameDrawing *drawing, const Frame *frame, ChartBox *box) {
     const char *share = amount_text(drawing, frame->amounts[0]);
     box->remark = share;
     box->tip = text_printf(drawing->arena, "%.*s: %s", LONGEST_NAME, box->label, share);
@@ -39,7 +39,7 @@ static void describe_share(const Drawing *drawing, const Frame *frame, ChartBox 
                             : (BoxLook){.tone = TONE_FAINT};
 }
 
-static void describe_change(const Drawing *drawing, const Frame *frame, ChartBox *box) {
+static void describe_change(const FlameDrawing *drawing, const Frame *frame, ChartBox *box) {
     Arena *arena = drawing->arena;
     double change = flame_change(drawing->flame, frame);
     bool is_alone = frame->amounts[1 - drawing->side] == 0;
@@ -60,7 +60,7 @@ static void describe_change(const Drawing *drawing, const Frame *frame, ChartBox
                            box->remark ? box->remark : "no clear change");
 }
 
-static void add_frame(Drawing *drawing, const Frame *frame, size_t row, double from) {
+static void add_frame(FlameDrawing *drawing, const Frame *frame, size_t row, double from) {
     ChartBox box = {row, from, from + frame->amounts[drawing->side]};
     if (box.to == from) {
         return;
@@ -78,7 +78,7 @@ static void add_frame(Drawing *drawing, const Frame *frame, size_t row, double f
 }
 
 static ChartLane lane_of(Arena *arena, const Flame *flame, size_t side, CellKind unit) {
-    Drawing drawing = {arena, flame, unit, side};
+    FlameDrawing drawing = {arena, flame, unit, side};
     add_frame(&drawing, flame->root, 0, 0);
     return drawing.lane;
 }

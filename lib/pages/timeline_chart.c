@@ -21,7 +21,7 @@ typedef struct {
     double step_ns;
     bool shows_waiting;
     bool shows_dropped;
-} Drawing;
+} TimelineDrawing;
 
 /* Neighbours in one row. */
 typedef struct {
@@ -36,7 +36,7 @@ typedef struct {
     size_t index;
     size_t stall_rank; /* of its worst; the number of stalls for none */
     double total_ns;
-} Candidate;
+} RowChoice;
 
 const char *thread_words(Arena *arena, const Timeline *timeline, int64_t thread, int64_t process) {
     return timeline->processes > 1 ? text_printf(arena, "thread %lld, process %lld",
@@ -58,7 +58,7 @@ static const Stall *flagged_stall(const Timeline *timeline, const ProfileSpan *s
 }
 
 /* A cluster is as wide as its spans together, so a row is as full as the thread was. */
-static ChartBox box_of(Drawing *drawing, const char *name, const Cluster *cluster) {
+static ChartBox box_of(TimelineDrawing *drawing, const char *name, const Cluster *cluster) {
     Arena *arena = drawing->arena;
     double waiting = cluster->waited_ns / cluster->total_ns;
     const char *took = text_copy(arena, format_duration(cluster->total_ns).text);
@@ -75,7 +75,7 @@ static ChartBox box_of(Drawing *drawing, const char *name, const Cluster *cluste
     return box;
 }
 
-static ChartBox dropped_box(Drawing *drawing, const ProfileSpan *span) {
+static ChartBox dropped_box(TimelineDrawing *drawing, const ProfileSpan *span) {
     drawing->shows_dropped = true;
     return (ChartBox){.from = span->start_ns,
                       .to = span->start_ns + span->duration_ns,
@@ -85,7 +85,7 @@ static ChartBox dropped_box(Drawing *drawing, const ProfileSpan *span) {
                                          format_duration(span->dropped_ns).text)};
 }
 
-static void add_boxes(Drawing *drawing, const SpanGroup *group, ChartLane *lane) {
+static void add_boxes(TimelineDrawing *drawing, const SpanGroup *group, ChartLane *lane) {
     Arena *arena = drawing->arena;
     const ProfileSpan *const *spans = group->spans.items;
     for (size_t next = 0; next < group->spans.count;) {
@@ -117,7 +117,7 @@ static void add_boxes(Drawing *drawing, const SpanGroup *group, ChartLane *lane)
     }
 }
 
-static void add_row(Drawing *drawing, const SpanGroup *group, ChartLane *lane) {
+static void add_row(TimelineDrawing *drawing, const SpanGroup *group, ChartLane *lane) {
     Arena *arena = drawing->arena;
     size_t hue = drawing->hues->count;
     if (!map_find(drawing->hues, group->name, &hue)) {
@@ -152,8 +152,8 @@ static size_t stall_rank(const Timeline *timeline, int64_t thread, const char *n
 }
 
 static int weightier_first(const void *left_item, const void *right_item) {
-    const Candidate *left = left_item;
-    const Candidate *right = right_item;
+    const RowChoice *left = left_item;
+    const RowChoice *right = right_item;
     if (left->stall_rank != right->stall_rank) {
         return left->stall_rank < right->stall_rank ? -1 : 1;
     }
@@ -169,8 +169,8 @@ static size_t rows_of(const TimelineThread *thread) {
 }
 
 /* The region, and below it those inside it. */
-static void add_family(Drawing *drawing, const TimelineThread *thread, size_t index, bool *wanted,
-                       ChartLane *lane) {
+static void add_family(TimelineDrawing *drawing, const TimelineThread *thread, size_t index,
+                       bool *wanted, ChartLane *lane) {
     const SpanGroup *regions = thread->regions.items;
     wanted[index] = false;
     add_row(drawing, &regions[index], lane);
@@ -182,13 +182,13 @@ static void add_family(Drawing *drawing, const TimelineThread *thread, size_t in
     }
 }
 
-static ChartLane lane_of(Drawing *drawing, const TimelineThread *thread) {
+static ChartLane lane_of(TimelineDrawing *drawing, const TimelineThread *thread) {
     SCOPED_ARENA(scratch);
     size_t count = thread->regions.count;
-    Candidate *ranked = NEW_ARRAY(&scratch, Candidate, count);
+    RowChoice *ranked = NEW_ARRAY(&scratch, RowChoice, count);
     for (size_t i = 0; i < count; i++) {
         const SpanGroup *region = &thread->regions.items[i];
-        ranked[i] = (Candidate){i, stall_rank(drawing->timeline, thread->thread, region->name),
+        ranked[i] = (RowChoice){i, stall_rank(drawing->timeline, thread->thread, region->name),
                                 region->total_ns};
     }
     qsort(ranked, count, sizeof *ranked, weightier_first);
@@ -209,10 +209,10 @@ static ChartLane lane_of(Drawing *drawing, const TimelineThread *thread) {
 /* A flag for each thread. */
 static bool *choose_threads(Arena *arena, const Timeline *timeline, size_t *rows) {
     size_t count = timeline->threads.count;
-    Candidate *ranked = NEW_ARRAY(arena, Candidate, count);
+    RowChoice *ranked = NEW_ARRAY(arena, RowChoice, count);
     for (size_t i = 0; i < count; i++) {
         const TimelineThread *thread = &timeline->threads.items[i];
-        ranked[i] = (Candidate){i, stall_rank(timeline, thread->thread, NULL)};
+        ranked[i] = (RowChoice){i, stall_rank(timeline, thread->thread, NULL)};
         EACH (region, &thread->regions) {
             ranked[i].total_ns += strchr(region->name, ';') ? 0 : region->total_ns;
         }
@@ -231,7 +231,7 @@ static bool *choose_threads(Arena *arena, const Timeline *timeline, size_t *rows
     return chosen;
 }
 
-static void add_keys(const Drawing *drawing, Chart *chart) {
+static void add_keys(const TimelineDrawing *drawing, Chart *chart) {
     Arena *arena = drawing->arena;
     size_t stalls = drawing->timeline->stalls.count;
     LIST_ADD(arena, &chart->keys, (ChartKey){{.tone = TONE_FAINT, .strength = 0.9}, "in a region"});
@@ -261,7 +261,7 @@ void timeline_chart(Node *section, const char *title, const Timeline *timeline, 
     size_t all_rows = 0;
     const bool *chosen = choose_threads(&scratch, timeline, &rows);
     double steps = fmin(MOST_STEPS, MOST_STEPS_IN_ALL / (double)rows);
-    Drawing drawing = {doc_arena(section), timeline, hues, extent_ns / steps};
+    TimelineDrawing drawing = {doc_arena(section), timeline, hues, extent_ns / steps};
     Chart chart = {CHART_TIMELINE, title, .x.unit = CELL_DURATION, .extent = extent_ns};
     EACH (thread, &timeline->threads) {
         all_rows += thread->regions.count;

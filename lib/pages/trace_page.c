@@ -18,14 +18,14 @@ typedef struct {
     LIST(Event) events;
     double processes; /* of the timelines so far */
     double threads;
-} Trace;
+} EventWriter;
 
 static const Column columns[] = {
     {"name"}, {"ph"}, {"pid"}, {"tid"}, {"ts"}, {"dur"}, {"cat"},
 };
 
 static void fill_event(const void *context, size_t row, Cell *cells) {
-    const Event *event = &((const Trace *)context)->events.items[row];
+    const Event *event = &((const EventWriter *)context)->events.items[row];
     cells[0] = cell_text(span_own_name(event->span->name));
     cells[1] = cell_text("X");
     cells[2] = cell_count(event->process);
@@ -35,7 +35,7 @@ static void fill_event(const void *context, size_t row, Cell *cells) {
     cells[6] = cell_text("region");
 }
 
-static void add_name(Trace *trace, const char *kind, Event of, const char *name) {
+static void add_name(EventWriter *trace, const char *kind, Event of, const char *name) {
     Node *row =
         doc_row(trace->table, (Cell[]){cell_text(kind), cell_text("M"), cell_count(of.process),
                                        cell_count(of.thread), cell_count(0), cell_count(0),
@@ -43,7 +43,7 @@ static void add_name(Trace *trace, const char *kind, Event of, const char *name)
     doc_field(row, "args.name", NULL, cell_text(name));
 }
 
-static void add_timeline(Trace *trace, const char *side, const Profile *profile) {
+static void add_timeline(EventWriter *trace, const char *side, const Profile *profile) {
     Arena *arena = doc_arena(trace->table);
     Timeline timeline = timeline_study(arena, profile);
     double threads = 0;
@@ -83,7 +83,7 @@ static void add_timeline(Trace *trace, const char *side, const Profile *profile)
 }
 
 void trace_page(Node *page, const ProfileList *before, const ProfileList *after) {
-    Trace *trace = NEW(doc_arena(page), Trace);
+    EventWriter *trace = NEW(doc_arena(page), EventWriter);
     doc_set_foreign(page);
     trace->table = doc_table(page, "traceEvents", columns, COUNT_OF(columns));
     for (size_t i = 0; before && i < before->count; i++) {

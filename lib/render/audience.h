@@ -18,4 +18,7 @@ typedef enum {
     AUDIENCE_PEOPLE = AUDIENCE_TEXT | AUDIENCE_MARKDOWN | AUDIENCE_HTML,
 } Audience;
 
+/* Gives `text` itself, or what replaces it. It may be NULL. */
+typedef const char *(*TextRewriter)(void *context, const char *text);
+
 #endif

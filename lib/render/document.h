@@ -69,8 +69,6 @@ void doc_choose_csv(Node *node);
  * first column called `key` gives each table's `name`. */
 void doc_keep_csv(Node *node, const char *key, const char *name);
 
-/* Gives `text` itself, or what replaces it. It may be NULL. */
-typedef const char *(*TextRewriter)(void *context, const char *text);
 /* Passes every text of a finished document through `rewrite`, but for keys. The rows of
  * doc_rows_from pass as they are rendered, so `context` must last until then. */
 void doc_rewrite_texts(Node *page, TextRewriter rewrite, void *context);

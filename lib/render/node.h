@@ -3,8 +3,12 @@
 #define RENDER_NODE_H
 
 #include "base/map.h"
-#include "render/document.h"
+#include "render/audience.h"
+#include "render/chart.h"
 #include "render/terminal.h"
+
+typedef struct Node Node;
+typedef struct Document Document;
 
 typedef enum {
     NODE_GROUP,
