@@ -107,6 +107,8 @@ const RecordType record_types[] = {
     {"profile", "profiles", "id", .of_benchmark = "run_id IN chosen"},
     {"profile_function", "profile_functions", "position", "profile_id"},
     {"profile_call", "profile_calls", "position", "profile_id"},
+    {"profile_figure", "profile_figures", "position", "profile_id"},
+    {"profile_finding", "profile_findings", "position", "profile_id"},
     {"profile_line", "profile_lines", "position", "profile_id"},
     {"profile_total", "profile_totals", "position", "profile_id"},
     {"profile_stack", "profile_stacks", "position", "profile_id"},

@@ -84,13 +84,47 @@ ALTER TABLE parts ADD shares TEXT /* words, each CASE=FRACTION; NULL when it is 
 
 ALTER TABLE goals ADD metric TEXT /* that the target is about; NULL when `kind` says it */;
 
+ALTER TABLE profiles ADD build TEXT /* that was given for this profile only */;
+ALTER TABLE profiles ADD pair TEXT /* random; the same for profiles that were taken in turns */;
+ALTER TABLE profiles ADD executions INTEGER /* of which it is the mean; NULL for one */;
+ALTER TABLE profiles ADD total_error NUMERIC /* then the total's standard error, as a share */;
+ALTER TABLE profile_functions ADD self_error NUMERIC /* likewise, as a share of the whole */;
+
+-- What else an instrument counts of a function.
+CREATE TABLE profile_figures (
+    profile_id INTEGER NOT NULL REFERENCES profiles ON DELETE CASCADE, -- that counted it
+    position   INTEGER NOT NULL, -- in the order found, from 0
+    function   INTEGER NOT NULL, -- a position in profile_functions
+    name       TEXT NOT NULL,    -- such as 'd1_misses'
+    value      NUMERIC NOT NULL, -- without the functions that it calls
+    PRIMARY KEY (profile_id, position),
+    FOREIGN KEY (profile_id, function) REFERENCES profile_functions
+) WITHOUT ROWID;
+
+-- A memory error or a leak.
+CREATE TABLE profile_findings (
+    profile_id INTEGER NOT NULL REFERENCES profiles ON DELETE CASCADE, -- that saw it
+    position   INTEGER NOT NULL, -- in the order found, from 0
+    kind       TEXT NOT NULL,    -- such as 'invalid read'
+    function   TEXT,             -- the innermost of the program's own
+    file       TEXT,             -- as in profile_lines
+    line       INTEGER,          -- from 1
+    count      NUMERIC,          -- how often it happened; of a leak, the blocks
+    bytes      NUMERIC,          -- that were leaked
+    PRIMARY KEY (profile_id, position)
+) WITHOUT ROWID;
+
+-- A line's text is not here: it is read from the run's code.
 CREATE TABLE profile_lines (
     profile_id INTEGER NOT NULL REFERENCES profiles ON DELETE CASCADE, -- that saw it
     position   INTEGER NOT NULL, -- hottest first, from 0
-    file       TEXT NOT NULL,    -- as the profiler gave it
+    file       TEXT NOT NULL,    -- from the top of the repository, if it lies there
     line       INTEGER NOT NULL, -- from 1
     self       NUMERIC,          -- its share of the whole, from 0 to 1
     count      NUMERIC,          -- how often it ran
+    reads      NUMERIC,          -- of memory
+    writes     NUMERIC,          -- likewise
+    branches   TEXT,             -- how often each was taken, as '90 10'
     PRIMARY KEY (profile_id, position)
 ) WITHOUT ROWID;
 
@@ -118,6 +152,10 @@ CREATE TABLE profile_spans (
     thread      INTEGER NOT NULL, -- that it ran on
     start_ns    NUMERIC NOT NULL, -- from the start of the first span
     duration_ns NUMERIC NOT NULL, -- elapsed time
+    process     INTEGER,          -- that it ran in, from 1
+    waited_ns   NUMERIC,          -- off the CPU
+    dropped     INTEGER,          -- how many short spans it stands for; NULL for one that was kept
+    dropped_ns  NUMERIC,          -- their durations, added up
     PRIMARY KEY (profile_id, position)
 ) WITHOUT ROWID;
 

@@ -95,6 +95,16 @@ void *arena_grow(Arena *arena, void *items, size_t old_count, size_t new_count, 
     return block->bytes;
 }
 
+void arena_adopt(Arena *arena, Arena *other) {
+    for (ArenaBlock *block = other->blocks, *next = NULL; block; block = next) {
+        next = block->next;
+        block->next = arena->blocks;
+        block->link = &arena->blocks;
+        relink(block);
+    }
+    *other = (Arena){0};
+}
+
 void arena_release(Arena *arena) {
     ArenaBlock *block = arena->blocks;
     while (block) {

@@ -19,6 +19,8 @@ typedef struct {
 void *arena_alloc(Arena *arena, size_t count, size_t size);
 /* Enlarges an allocation of exactly `old_count` items. The new part is not zeroed. */
 void *arena_grow(Arena *arena, void *items, size_t old_count, size_t new_count, size_t size);
+/* Takes over all that `other` holds, which is then empty. */
+void arena_adopt(Arena *arena, Arena *other);
 /* Frees everything; the arena can be used again. */
 void arena_release(Arena *arena);
 

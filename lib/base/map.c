@@ -11,7 +11,7 @@ struct MapSlot {
 };
 
 /* FNV-1a, folded because only the low bits pick a slot. */
-static uint64_t hash_key(const char *key) {
+uint64_t map_hash(const char *key) {
     uint64_t hash = 0xcbf29ce484222325U;
     for (; *key; key++) {
         hash = (hash ^ (unsigned char)*key) * 0x100000001b3U;
@@ -32,7 +32,7 @@ bool map_find(const Map *map, const char *key, size_t *value) {
     if (map->count == 0) {
         return false;
     }
-    const MapSlot *slot = slot_for(map, key, hash_key(key));
+    const MapSlot *slot = slot_for(map, key, map_hash(key));
     if (slot->key && value) {
         *value = slot->value;
     }
@@ -54,7 +54,7 @@ void map_put(Arena *arena, Map *map, const char *key, size_t value) {
     if (map->count * 2 >= map->capacity) {
         enlarge(arena, map);
     }
-    uint64_t hash = hash_key(key);
+    uint64_t hash = map_hash(key);
     MapSlot *slot = slot_for(map, key, hash);
     if (!slot->key) {
         *slot = (MapSlot){.key = text_copy(arena, key), .hash = hash};

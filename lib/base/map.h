@@ -18,6 +18,7 @@ typedef struct {
 bool map_find(const Map *map, const char *key, size_t *value);
 void map_put(Arena *arena, Map *map, const char *key, size_t value);
 
+uint64_t map_hash(const char *key);
 /* The strings as a set. */
 Map map_of(Arena *arena, const StringList *keys);
 

@@ -22,13 +22,18 @@ typedef struct {
     double inclusive;       /* NaN where the source has no call graph */
     double calls;           /* NaN where unknown */
     ProfileFigures figures; /* what else the instrument counts of it */
+    double self_error;      /* the standard error of `self`, in a mean of several executions */
 } ProfileFunction;
+
+typedef LIST(ProfileFunction) ProfileFunctions;
 
 /* One function was seen calling another; both are indexes into the profile's functions. */
 typedef struct {
     size_t caller;
     size_t callee;
 } ProfileCall;
+
+typedef LIST(ProfileCall) ProfileCalls;
 
 /* A line of source. Each figure is NaN where the instrument does not give it. */
 typedef struct {
@@ -41,6 +46,8 @@ typedef struct {
     double writes;
     const char *branches; /* how often each of its branches was taken, as "90 10"; or NULL */
 } ProfileLine;
+
+typedef LIST(ProfileLine) ProfileLines;
 
 /* Stands for the further frames of stacks that were too light to keep one by one. */
 #define PROFILE_OTHER_FRAMES "[others]"
@@ -82,10 +89,14 @@ typedef struct {
     double total;       /* in the source's own unit; NaN where unknown */
     double samples;     /* NaN unless sampled */
     const char *taken_at;
-    LIST(ProfileFunction) functions; /* hottest first */
-    LIST(ProfileCall) calls;
-    LIST(ProfileLine) lines; /* hottest first: by self, else by count */
-    ProfileFigures totals;   /* over the whole execution */
+    const char *build; /* that was given for this profile only, or NULL */
+    const char *pair;  /* random, and shared with the other side's where they were taken in turns */
+    int64_t executions;         /* of which it is the mean; 0 for that of one */
+    double total_error;         /* then the standard error of `total`, as a share of it */
+    ProfileFunctions functions; /* hottest first */
+    ProfileCalls calls;
+    ProfileLines lines;    /* hottest first: by self, else by count */
+    ProfileFigures totals; /* over the whole execution */
     LIST(ProfileStack) stacks;
     LIST(ProfileSpan) spans; /* by their start */
     LIST(ProfileFinding) findings;

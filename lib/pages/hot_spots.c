@@ -152,7 +152,8 @@ static void warn_of_few_samples(Node *page, const Profile *profile) {
     Arena *arena = doc_arena(page);
     const char *where = profile->case_name ? text_printf(arena, " of %s", profile->case_name) : "";
     const char *remedy = "profile a longer run, or count instructions with --with callgrind";
-    if (profile->functions.count == 0) {
+    if (text_equal(profile_kind(profile), PROFILE_HOT_SPOTS) &&
+        !(profile->functions.count > 0 && profile->functions.items[0].self > 0)) {
         doc_warn(page, "few-samples", "the profile%s recorded no time; %s", where, remedy);
     } else if (profile->samples < FEW_SAMPLES && profile->samples > 0) {
         doc_warn(page, "few-samples",

@@ -30,10 +30,19 @@ CREATE TEMP VIEW parts AS SELECT NULL AS shares, * FROM main.parts;
 
 CREATE TEMP VIEW goals AS SELECT NULL AS metric, * FROM main.goals;
 
+CREATE TEMP VIEW profiles AS
+SELECT NULL AS build, NULL AS pair, NULL AS executions, NULL AS total_error, * FROM main.profiles;
+
+CREATE TEMP VIEW profile_functions AS SELECT NULL AS self_error, * FROM main.profile_functions;
+
 CREATE TEMP TABLE tools (run_id, position, name, version);
 CREATE TEMP TABLE streams (run_id, position, name, n, mean, variance, smoothed, min, p50, p90, p95,
                            p99, p999, max);
-CREATE TEMP TABLE profile_lines (profile_id, position, file, line, self, count);
+CREATE TEMP TABLE profile_figures (profile_id, position, function, name, value);
+CREATE TEMP TABLE profile_findings (profile_id, position, kind, function, file, line, count, bytes);
+CREATE TEMP TABLE profile_lines (profile_id, position, file, line, self, count, reads, writes,
+                                 branches);
 CREATE TEMP TABLE profile_totals (profile_id, position, name, value);
 CREATE TEMP TABLE profile_stacks (profile_id, position, stack, self);
-CREATE TEMP TABLE profile_spans (profile_id, position, name, thread, start_ns, duration_ns);
+CREATE TEMP TABLE profile_spans (profile_id, position, name, thread, start_ns, duration_ns, process,
+                                 waited_ns, dropped, dropped_ns);

@@ -20,6 +20,8 @@ PARTS = {
     "region_sample",
     "profile_function",
     "profile_call",
+    "profile_figure",
+    "profile_finding",
     "profile_line",
     "profile_total",
     "profile_stack",

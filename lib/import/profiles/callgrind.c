@@ -1,7 +1,8 @@
 /* The callgrind format, which cachegrind, Xdebug and others also write. Costs are the first event.
  * - A cost line has a column for each word of "positions:", then the events; missing ones are 0.
  * - The cost line after "calls=" is that call's inclusive cost, and no self cost.
- * - "(12) name" defines an id and "(12)" uses it; fn=, cfn= and jfn= share the ids.
+ * - "(12) name" defines an id and "(12)" uses it; fn=, cfn= and jfn= share the ids, as files do.
+ * - A position is a number, or +N, -N or * from that of the cost line before.
  * - "walk'2" is walk within itself: its self cost counts, but its calls are already in walk's.
  * - A file can hold several parts, each with its own totals. */
 #include "import/profiles/formats.h"
@@ -19,6 +20,11 @@ typedef struct {
 typedef struct {
     Tally *tally;
     size_t positions;
+    size_t line_column; /* among the positions, from 1; 0 without one */
+    double line;
+    const char *file;
+    Map file_ids;
+    StringList files;
     bool has_events;
     Map ids;
     LIST(Name) names;
@@ -66,15 +72,56 @@ static double scan_count(const char *text) {
     return end && (*end == '\0' || *end == ' ' || *end == '\t') ? count : NAN;
 }
 
-static int read_name(CallgrindFile *reader, char *text, Name *name, Error *error) {
-    text += skip_blanks(text) - text;
-    size_t digits = text[0] == '(' ? strspn(text + 1, "0123456789") : 0;
-    const char *id = NULL;
-    if (digits > 0 && text[digits + 1] == ')') {
-        id = text + 1;
-        text[digits + 1] = '\0';
-        text += skip_blanks(text + digits + 2) - text;
+/* Takes any "(12)" off the start of the text, and gives the id or NULL. */
+static const char *take_id(char **text) {
+    char *start = *text += skip_blanks(*text) - *text;
+    size_t digits = start[0] == '(' ? strspn(start + 1, "0123456789") : 0;
+    if (digits == 0 || start[digits + 1] != ')') {
+        return NULL;
     }
+    start[digits + 1] = '\0';
+    *text += skip_blanks(start + digits + 2) - start;
+    return start + 1;
+}
+
+/* NULL for one that is not known. */
+static const char *read_file_name(CallgrindFile *reader, char *text) {
+    Arena *arena = reader->tally->arena;
+    const char *id = take_id(&text);
+    size_t index;
+    if (id && *text == '\0') {
+        return reader->files.count > 0 && map_find(&reader->file_ids, id, &index)
+                   ? reader->files.items[index]
+                   : NULL;
+    }
+    const char *file = *text && !text_equal(text, "???") ? text_copy(arena, text) : NULL;
+    if (id) {
+        map_put(arena, &reader->file_ids, id, reader->files.count);
+        LIST_ADD(arena, &reader->files, file);
+    }
+    return file;
+}
+
+static void read_line_number(CallgrindFile *reader, const char *text) {
+    text = skip_blanks(text);
+    if (*text == '+' || *text == '-') {
+        reader->line += (*text == '+' ? 1 : -1) * scan_count(text + 1);
+    } else if (*text != '*') {
+        reader->line = scan_count(text);
+    }
+}
+
+static int add_to_line(CallgrindFile *reader, double cost, Error *error) {
+    ProfileLine *line;
+    if (cost > 0 && reader->file && reader->line >= 1 && reader->line <= INT32_MAX) {
+        TRY(tally_line(reader->tally, reader->file, (int64_t)reader->line, &line, error));
+        tally_add(&line->self, cost);
+    }
+    return 0;
+}
+
+static int read_name(CallgrindFile *reader, char *text, Name *name, Error *error) {
+    const char *id = take_id(&text);
     if (id && *text == '\0') {
         size_t index;
         if (reader->names.count == 0 || !map_find(&reader->ids, id, &index)) {
@@ -98,6 +145,9 @@ static int read_name(CallgrindFile *reader, char *text, Name *name, Error *error
 
 static int read_cost(CallgrindFile *reader, const char *line, Error *error) {
     for (size_t i = 0; i < reader->positions && *line; i++) {
+        if (i + 1 == reader->line_column) {
+            read_line_number(reader, line);
+        }
         line = skip_word(line);
     }
     double cost = scan_count(line);
@@ -115,6 +165,7 @@ static int read_cost(CallgrindFile *reader, const char *line, Error *error) {
         costs->self += cost;
         reader->cost += cost;
         reader->tally->whole += cost;
+        TRY(add_to_line(reader, cost, error));
     }
     reader->in_call = false;
     return 0;
@@ -165,7 +216,11 @@ static int read_header(CallgrindFile *reader, const char *line, Error *error) {
         return read_totals(reader, rest, error);
     }
     if ((rest = text_after(line, "positions:"))) {
+        reader->line_column = 0;
         for (reader->positions = 0; *skip_blanks(rest); reader->positions++) {
+            if (text_starts_with(skip_blanks(rest), "line")) {
+                reader->line_column = reader->positions + 1;
+            }
             rest = skip_word(rest);
         }
     }
@@ -188,6 +243,16 @@ static int read_line(void *context, char *line, Error *error) {
         Name target;
         return read_name(reader, line + strlen("jfn="), &target, error);
     }
+    if (text_starts_with(line, "fl=") || text_starts_with(line, "fi=") ||
+        text_starts_with(line, "fe=")) {
+        reader->file = read_file_name(reader, line + strlen("fl="));
+        return 0;
+    }
+    if (text_starts_with(line, "cfl=") || text_starts_with(line, "cfi=") ||
+        text_starts_with(line, "jfi=")) {
+        read_file_name(reader, line + strlen("cfl="));
+        return 0;
+    }
     if (text_starts_with(line, "calls=")) {
         return read_call(reader, line + strlen("calls="), error);
     }
@@ -196,8 +261,11 @@ static int read_line(void *context, char *line, Error *error) {
 
 static int read_callgrind(Tally *tally, const StringList *head, Error *error) {
     (void)head;
-    CallgrindFile reader = {
-        .tally = tally, .positions = 1, .current = {NO_FUNCTION}, .callee = {NO_FUNCTION}};
+    CallgrindFile reader = {.tally = tally,
+                            .positions = 1,
+                            .line_column = 1,
+                            .current = {NO_FUNCTION},
+                            .callee = {NO_FUNCTION}};
     TRY(read_each_line(tally->source, read_line, &reader, error));
     if (!reader.has_events) {
         return tally_cut_off(tally, "it has no \"events:\" line", error);

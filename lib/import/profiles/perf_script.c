@@ -2,6 +2,7 @@
  * "ADDRESS SYMBOL+0xOFFSET (OBJECT)", and a blank line.
  * - Without call chains, the only frame is on the first line.
  * - The command, the symbol and the object can all hold blanks and brackets.
+ * - With -F +srcline, "  FILE:LINE" follows each frame whose line is known.
  * - Old versions print no period. Of several events, the first is used. */
 #include "import/profiles/formats.h"
 
@@ -24,6 +25,7 @@ typedef struct {
     bool has_other_events;
     size_t first_stray_line;
     double period;
+    size_t details; /* the lines of the sample that have been read, and a frame in its heading */
     Buffer *lone_frame;
     Map metrics;
     StringList metric_names;
@@ -115,6 +117,24 @@ static int add_frame(PerfScript *reader, char *text, Error *error) {
     return tally_frame(reader->tally, symbol, error);
 }
 
+/* Only the leaf's line counts. A remark may follow it: "(inlined)", "(discriminator 3)". */
+static int add_detail(PerfScript *reader, char *text, Error *error) {
+    if (reader->details++ != 1 || text[0] != ' ' || after_address(text) ||
+        source_line_is_unended(reader->tally->source)) {
+        return add_frame(reader, text, error);
+    }
+    while (take_object(text)) {
+    }
+    int64_t number = 0;
+    ProfileLine *line;
+    cut_line_number(text, &number);
+    if (number > 0) {
+        TRY(tally_line(reader->tally, skip_blanks(text), number, &line, error));
+        tally_add(&line->self, reader->period);
+    }
+    return 0;
+}
+
 static int end_sample(PerfScript *reader, Error *error) {
     Tally *tally = reader->tally;
     bool counts = reader->in_sample && !reader->skipping;
@@ -149,6 +169,7 @@ static void start_sample(PerfScript *reader, const SampleHeading *heading) {
     tally->metric = reader->metric_names.items[0];
     reader->in_sample = true;
     reader->period = heading->period;
+    reader->details = after_address(heading->rest) != NULL;
     reader->skipping = !text_equal(metric, tally->metric);
     if (reader->skipping && !reader->has_other_events) {
         reader->has_other_events = true;
@@ -174,7 +195,7 @@ static int read_line(void *context, char *line, Error *error) {
         return end_sample(reader, error);
     }
     if (reader->in_sample && (line[0] == '\t' || line[0] == ' ')) {
-        return reader->skipping ? 0 : add_frame(reader, line, error);
+        return reader->skipping ? 0 : add_detail(reader, line, error);
     }
     if (source_line_is_unended(reader->tally->source)) {
         return tally_cut_off(reader->tally, "it ends within the first line of a sample", error);

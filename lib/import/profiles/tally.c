@@ -1,12 +1,10 @@
 #include "import/profiles/tally.h"
 
-#include "base/buffer.h"
 #include "base/clock.h"
 #include "base/format.h"
 #include "base/random.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,23 +23,58 @@ static int refuse_size(const Tally *tally, double most, const char *what, Error 
     return FAIL_HINT(error, "profile a shorter run, or a part of the program");
 }
 
+static uint64_t hash_function(const void *item) {
+    return map_hash(((const ProfileFunction *)item)->name);
+}
+
+static bool same_function(const void *left, const void *right) {
+    return text_equal(((const ProfileFunction *)left)->name,
+                      ((const ProfileFunction *)right)->name);
+}
+
+static uint64_t hash_call(const void *item) {
+    const ProfileCall *call = item;
+    return lookup_hash_pair(call->caller, call->callee);
+}
+
+static bool same_call(const void *left, const void *right) {
+    return memcmp(left, right, sizeof(ProfileCall)) == 0;
+}
+
+/* Each file's name is held once, so its address stands for it. */
+static uint64_t hash_line(const void *item) {
+    const ProfileLine *line = item;
+    return lookup_hash_pair((uintptr_t)line->file, (uint64_t)line->line);
+}
+
+static bool same_line(const void *left_item, const void *right_item) {
+    const ProfileLine *left = left_item;
+    const ProfileLine *right = right_item;
+    return left->file == right->file && left->line == right->line;
+}
+
+static const LookupKey function_key = {hash_function, same_function};
+static const LookupKey call_key = {hash_call, same_call};
+static const LookupKey line_key = {hash_line, same_line};
+
 int tally_function(Tally *tally, const char *name, size_t *index, Error *error) {
-    name = *name ? name : "[unknown]";
-    if (map_find(&tally->row_indexes, name, index)) {
+    ProfileFunction function = {.name = *name ? name : "[unknown]", .calls = NAN};
+    *index =
+        LOOKUP(tally->arena, &tally->function_lookup, function_key, &tally->functions, &function);
+    if (*index < tally->functions.count) {
         return 0;
     }
-    if (tally->rows.count == TALLY_MOST_FUNCTIONS) {
+    if (*index == TALLY_MOST_FUNCTIONS) {
         return refuse_size(tally, TALLY_MOST_FUNCTIONS, "functions", error);
     }
-    *index = tally->rows.count;
-    map_put(tally->arena, &tally->row_indexes, name, *index);
-    LIST_ADD(tally->arena, &tally->rows,
-             (TallyRow){.costs = {.name = text_copy(tally->arena, name), .calls = NAN}});
+    function.name = text_copy(tally->arena, function.name);
+    LIST_ADD(tally->arena, &tally->functions, function);
+    LIST_ADD(tally->arena, &tally->last_stacks, 0);
     return 0;
 }
 
 ProfileFunction *tally_costs(Tally *tally, size_t index) {
-    return &tally->rows.items[index].costs;
+    return &tally->functions.items[index];
 }
 
 void tally_add(double *figure, double amount) {
@@ -53,18 +86,18 @@ void tally_count_calls(Tally *tally, size_t index, double calls) {
 }
 
 int tally_line(Tally *tally, const char *file, int64_t number, ProfileLine **line, Error *error) {
-    SCOPED_BUFFER(key);
-    buffer_printf(&key, "%llx %s", (unsigned long long)number, file);
-    size_t index = tally->lines.count;
-    if (!map_find(&tally->line_indexes, key.data, &index)) {
-        if (index == TALLY_MOST_LINES) {
-            return refuse_size(tally, TALLY_MOST_LINES, "source lines", error);
-        }
-        const char *previous = index > 0 ? tally->lines.items[index - 1].file : NULL;
-        file = text_equal(previous, file) ? previous : text_copy(tally->arena, file);
-        map_put(tally->arena, &tally->line_indexes, key.data, index);
-        LIST_ADD(tally->arena, &tally->lines,
-                 (ProfileLine){file, number, NULL, NAN, NAN, NAN, NAN});
+    size_t index = tally->files.count;
+    if (!map_find(&tally->file_places, file, &index)) {
+        map_put(tally->arena, &tally->file_places, file, index);
+        LIST_ADD(tally->arena, &tally->files, text_copy(tally->arena, file));
+    }
+    ProfileLine wanted = {tally->files.items[index], number, NULL, NAN, NAN, NAN, NAN};
+    index = LOOKUP(tally->arena, &tally->line_lookup, line_key, &tally->lines, &wanted);
+    if (index == TALLY_MOST_LINES) {
+        return refuse_size(tally, TALLY_MOST_LINES, "source lines", error);
+    }
+    if (index == tally->lines.count) {
+        LIST_ADD(tally->arena, &tally->lines, wanted);
     }
     *line = &tally->lines.items[index];
     return 0;
@@ -74,16 +107,15 @@ int tally_call(Tally *tally, size_t caller, size_t callee, Error *error) {
     if (caller == NO_FUNCTION || callee == NO_FUNCTION || caller == callee) {
         return 0;
     }
-    char key[40];
-    snprintf(key, sizeof key, "%zx %zx", caller, callee);
-    if (map_find(&tally->known_calls, key, NULL)) {
+    ProfileCall call = {caller, callee};
+    if (LOOKUP(tally->arena, &tally->call_lookup, call_key, &tally->calls, &call) <
+        tally->calls.count) {
         return 0;
     }
     if (tally->calls.count == TALLY_MOST_CALLS) {
         return refuse_size(tally, TALLY_MOST_CALLS, "pairs of caller and callee", error);
     }
-    map_put(tally->arena, &tally->known_calls, key, 0);
-    LIST_ADD(tally->arena, &tally->calls, (ProfileCall){caller, callee});
+    LIST_ADD(tally->arena, &tally->calls, call);
     return 0;
 }
 
@@ -107,14 +139,14 @@ int tally_end_stack(Tally *tally, double weight, Error *error) {
     tally_costs(tally, tally->stack.items[0])->self += weight;
     size_t callee = NO_FUNCTION;
     EACH (index, &tally->stack) {
-        TallyRow *row = &tally->rows.items[*index];
-        if (row->last_stack != tally->stacks) {
-            row->last_stack = tally->stacks;
-            row->costs.inclusive += weight;
+        if (tally->last_stacks.items[*index] != tally->stacks) {
+            tally->last_stacks.items[*index] = tally->stacks;
+            tally_costs(tally, *index)->inclusive += weight;
         }
         TRY(tally_call(tally, *index, callee, error));
         callee = *index;
     }
+    stack_tree_add(tally->arena, &tally->tree, tally->stack.items, tally->stack.count, weight);
     tally->stack.count = 0;
     return 0;
 }
@@ -131,14 +163,9 @@ void tally_doubt_end(Tally *tally) {
     }
 }
 
-typedef struct {
-    ProfileFunction shares;
-    size_t row;
-} Ranked;
-
 static int hotter_first(const void *left_item, const void *right_item) {
-    const ProfileFunction *left = &((const Ranked *)left_item)->shares;
-    const ProfileFunction *right = &((const Ranked *)right_item)->shares;
+    const ProfileFunction *left = *(const ProfileFunction *const *)left_item;
+    const ProfileFunction *right = *(const ProfileFunction *const *)right_item;
     if (isnan(left->self) && isnan(right->self)) {
         if (left->calls != right->calls) {
             return left->calls > right->calls ? -1 : 1;
@@ -168,80 +195,82 @@ static double share_of(const Tally *tally, double cost) {
     return isnan(cost) ? NAN : tally->whole > 0 ? fmin(cost / tally->whole, 1) : 0;
 }
 
-static const char *copy_unless_null(Arena *arena, const char *text) {
-    return text ? text_copy(arena, text) : NULL;
-}
-
-static ProfileFigures copy_figures(Arena *arena, const ProfileFigures *figures) {
-    ProfileFigures copy = {0};
-    EACH (figure, figures) {
-        figures_add(arena, &copy, figure->name, figure->value);
+/* In place, for there may be a million. */
+static void sort_functions(Tally *tally) {
+    ProfileFunction *functions = tally->functions.items;
+    size_t count = tally->functions.count;
+    SCOPED_ARENA(scratch);
+    const ProfileFunction **order = NEW_ARRAY(&scratch, const ProfileFunction *, count);
+    for (size_t i = 0; i < count; i++) {
+        order[i] = &functions[i];
     }
-    return copy;
+    qsort((void *)order, count, sizeof(const ProfileFunction *), hotter_first);
+    size_t *places = tally->last_stacks.items;
+    for (size_t i = 0; i < count; i++) {
+        places[order[i] - functions] = i;
+    }
+    EACH (call, &tally->calls) {
+        *call = (ProfileCall){places[call->caller], places[call->callee]};
+    }
+    for (size_t i = 0; i < count; i++) {
+        while (places[i] != i) {
+            size_t place = places[i];
+            ProfileFunction displaced = functions[place];
+            functions[place] = functions[i];
+            functions[i] = displaced;
+            places[i] = places[place];
+            places[place] = place;
+        }
+    }
 }
 
 /* Rounded percentages can exceed 100, and put self above inclusive. */
-static ProfileFunction as_shares(const Tally *tally, ProfileFunction costs) {
-    costs.self = share_of(tally, costs.self);
-    costs.inclusive = tally->has_graph ? fmax(share_of(tally, costs.inclusive), costs.self) : NAN;
-    return costs;
+static void add_functions(Tally *tally, Profile *profile) {
+    EACH (function, &tally->functions) {
+        function->self = share_of(tally, function->self);
+        function->inclusive =
+            tally->has_graph ? fmax(share_of(tally, function->inclusive), function->self) : NAN;
+    }
+    if (tally->has_graph) {
+        stack_tree_finish(tally->arena, &tally->tree, tally->functions.items, profile);
+    }
+    sort_functions(tally);
+    profile->functions = tally->functions;
+    profile->calls = tally->calls;
 }
 
-static void add_functions(const Tally *tally, Arena *arena, Profile *profile) {
-    size_t count = tally->rows.count;
-    Ranked *ranked = NEW_ARRAY(tally->arena, Ranked, count);
-    size_t *places = NEW_ARRAY(tally->arena, size_t, count);
-    for (size_t i = 0; i < count; i++) {
-        ranked[i] = (Ranked){as_shares(tally, tally->rows.items[i].costs), i};
+static void add_lines(Tally *tally, Profile *profile) {
+    EACH (line, &tally->lines) {
+        line->text = text_copy(tally->arena, line->text);
+        line->branches = text_copy(tally->arena, line->branches);
+        line->self = share_of(tally, line->self);
     }
-    qsort(ranked, count, sizeof *ranked, hotter_first);
-    for (size_t i = 0; i < count; i++) {
-        places[ranked[i].row] = i;
-        ranked[i].shares.name = text_copy(arena, ranked[i].shares.name);
-        ranked[i].shares.figures = copy_figures(arena, &ranked[i].shares.figures);
-        LIST_ADD(arena, &profile->functions, ranked[i].shares);
+    if (tally->lines.count > 0) {
+        qsort(tally->lines.items, tally->lines.count, sizeof(ProfileLine), hotter_line_first);
     }
-    EACH (call, &tally->calls) {
-        LIST_ADD(arena, &profile->calls, (ProfileCall){places[call->caller], places[call->callee]});
-    }
-}
-
-static void add_lines(const Tally *tally, Arena *arena, Profile *profile) {
-    EACH (found, &tally->lines) {
-        ProfileLine line = *found;
-        bool same_file = found > tally->lines.items && found[-1].file == found->file;
-        line.file = same_file ? profile->lines.items[profile->lines.count - 1].file
-                              : text_copy(arena, line.file);
-        line.text = copy_unless_null(arena, line.text);
-        line.branches = copy_unless_null(arena, line.branches);
-        line.self = share_of(tally, line.self);
-        LIST_ADD(arena, &profile->lines, line);
-    }
-    if (profile->lines.count > 0) {
-        qsort(profile->lines.items, profile->lines.count, sizeof(ProfileLine), hotter_line_first);
-    }
+    profile->lines = tally->lines;
 }
 
 static void add_findings(const Tally *tally, Arena *arena, Profile *profile) {
     EACH (found, &tally->findings) {
         ProfileFinding finding = *found;
         finding.kind = text_copy(arena, finding.kind);
-        finding.function = copy_unless_null(arena, finding.function);
-        finding.file = copy_unless_null(arena, finding.file);
+        finding.function = text_copy(arena, finding.function);
+        finding.file = text_copy(arena, finding.file);
         LIST_ADD(arena, &profile->findings, finding);
     }
 }
 
 static bool counted_calls(const Tally *tally) {
-    EACH (row, &tally->rows) {
-        if (row->costs.calls > 0) {
+    EACH (function, &tally->functions) {
+        if (function->calls > 0) {
             return true;
         }
     }
     return false;
 }
 
-int tally_finish(const Tally *tally, Arena *arena, const char *format, Profile **profile,
+int tally_finish(Tally *tally, Arena *arena, const char *format, Profile **profile,
                  WarningList *warnings, Error *error) {
     if (!isfinite(tally->whole)) {
         return FAIL_AT(error, tally->name, 0, "the costs are too large to add up");
@@ -253,14 +282,17 @@ int tally_finish(const Tally *tally, Arena *arena, const char *format, Profile *
                           .total = tally->total,
                           .samples = tally->samples,
                           .taken_at = timestamp_now(arena)};
-    if ((tally->whole > 0 && tally->rows.count > 0) || counted_calls(tally)) {
-        add_functions(tally, arena, *profile);
+    if ((tally->whole > 0 && tally->functions.count > 0) || counted_calls(tally)) {
+        add_functions(tally, *profile);
     }
-    add_lines(tally, arena, *profile);
+    add_lines(tally, *profile);
     add_findings(tally, arena, *profile);
-    (*profile)->totals = copy_figures(arena, &tally->totals);
+    (*profile)->totals = tally->totals;
     EACH (warning, &tally->warnings) {
         warnings_add(arena, warnings, warning->code, "%s: %s", tally->name, warning->message);
+    }
+    if (arena != tally->arena) {
+        arena_adopt(arena, tally->arena);
     }
     return 0;
 }

@@ -4,6 +4,7 @@
 #define IMPORT_PROFILES_TALLY_H
 
 #include "base/map.h"
+#include "import/profiles/stack_tree.h"
 #include "import/source.h"
 #include "model/profile.h"
 #include "model/warning.h"
@@ -18,11 +19,6 @@ enum {
 #define NO_FUNCTION SIZE_MAX
 
 typedef struct {
-    ProfileFunction costs; /* in the unit of `whole` */
-    size_t last_stack;     /* that its inclusive cost has counted */
-} TallyRow;
-
-typedef struct {
     Arena *arena;
     Source *source;
     const char *name; /* of the file */
@@ -32,17 +28,21 @@ typedef struct {
     double samples; /* likewise */
     bool has_graph; /* else inclusive costs are unknown */
     WarningList warnings;
-    ProfileFigures totals;         /* for figures_add */
+    ProfileFigures totals;         /* for figures_add, in the tally's arena */
     LIST(ProfileFinding) findings; /* whose texts last until the tally is finished */
 
-    LIST(TallyRow) rows;
-    Map row_indexes;
-    LIST(ProfileCall) calls;
-    Map known_calls;
-    LIST(ProfileLine) lines;
-    Map line_indexes;
+    ProfileFunctions functions; /* in the unit of `whole` */
+    ProfileCalls calls;
+    ProfileLines lines;
+    StringList files;
+    ListLookup function_lookup;
+    ListLookup call_lookup;
+    ListLookup line_lookup;
+    Map file_places;
     LIST(size_t) stack;
     size_t stacks;
+    LIST(size_t) last_stacks; /* that each function's inclusive cost has counted */
+    StackTree tree;
 } Tally;
 
 Tally tally_start(Arena *arena, Source *source);
@@ -69,8 +69,9 @@ int tally_end_stack(Tally *tally, double weight, Error *error);
 int tally_cut_off(const Tally *tally, const char *sign, Error *error);
 /* For a file that lacks its format's last lines: warns if it also stops within a line. */
 void tally_doubt_end(Tally *tally);
-/* Functions are kept when `whole` is above 0, or when their calls were counted. */
-int tally_finish(const Tally *tally, Arena *arena, const char *format, Profile **profile,
+/* Functions are kept when `whole` is above 0, or when their calls were counted. `arena`
+ * takes over the tally's own, so that nothing large is held twice. */
+int tally_finish(Tally *tally, Arena *arena, const char *format, Profile **profile,
                  WarningList *warnings, Error *error);
 
 #endif

@@ -89,9 +89,19 @@ static int read_script(Probe *probe, const char *const *argv, Profile **profile,
 
 static int read_recording(Probe *probe, Profile **profile, Error *error) {
     const char *input = text_printf(probe->arena, "--input=%s/perf.data", probe->folder);
-    return read_script(probe,
-                       WORDS(probe->program, "script", "--no-inline", "--max-stack=1000", input),
-                       profile, error);
+    TRY(read_script(probe,
+                    WORDS(probe->program, "script", "--no-inline", "--max-stack=1000", input),
+                    profile, error));
+    /* Finding the line of every caller as well would take many times as long. */
+    if (probe->wants_lines) {
+        Profile *leaves;
+        TRY(read_script(probe,
+                        WORDS(probe->program, "script", "--no-inline", "--hide-call-graph",
+                              "--fields=+srcline", "--full-source-path", input),
+                        &leaves, error));
+        (*profile)->lines = leaves->lines;
+    }
+    return 0;
 }
 
 const Instrument perf_instrument = {
