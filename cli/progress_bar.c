@@ -36,7 +36,10 @@ static void draw(ProgressBar *bar) {
         buffer_printf(&line, " %zu", position->done);
     }
     if (position->high > 0) {
-        buffer_printf(&line, "  %s (%s)", format_factor(position->speedup).text,
+        buffer_printf(&line, "  %s (%s)",
+                      format_fine_factor(position->speedup, fmax(fabs(position->speedup - 1),
+                                                                 position->high - position->low))
+                          .text,
                       format_interval(position->low, position->high).text);
     }
     if (!isnan(position->remaining_ns)) {

@@ -62,10 +62,13 @@ void noise_check(Noise *noise, const Run *run, const char *case_name, const Summ
     }
 }
 
+bool run_is_alone(const Run *run) {
+    return run->side == 0 && run->role != ROLE_CONTROL && run->role != ROLE_VERSUS;
+}
+
 Noise run_noise(const Run *run, const Metric *metric) {
     Noise noise = {0};
-    bool is_alone = run->side == 0 && run->role != ROLE_CONTROL && run->role != ROLE_VERSUS;
-    for (size_t i = 0; is_alone && i < run->cases.count; i++) {
+    for (size_t i = 0; run_is_alone(run) && i < run->cases.count; i++) {
         Summary summary = case_summary(&run->cases.items[i], metric);
         noise_check(&noise, run, run->cases.items[i].name, &summary);
     }

@@ -40,6 +40,8 @@ bool run_has_series(const Run *run, MetricOrigin origin);
 
 /* Records the case if it is noisy, unless `noise` has one already. */
 void noise_check(Noise *noise, const Run *run, const char *case_name, const Summary *summary);
+/* Whether it was measured with no other side. */
+bool run_is_alone(const Run *run);
 /* Of a run by itself. In a session of several sides it is the comparison that tells. */
 Noise run_noise(const Run *run, const Metric *metric);
 

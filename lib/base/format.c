@@ -150,6 +150,22 @@ Formatted format_factor(double factor) {
     return isfinite(factor) ? formatted("%s×", factor_digits(factor, 2).text) : unknown;
 }
 
+static int decimals_for(double extent) {
+    int decimals = 2;
+    while (decimals < 5 && extent > 0 && extent < 3 * pow(10, -decimals)) {
+        decimals++;
+    }
+    return decimals;
+}
+
+Formatted format_fine_factor(double factor, double extent) {
+    int decimals = decimals_for(extent);
+    while (decimals > 2 && fmod(round(factor * pow(10, decimals)), 10) == 0) {
+        decimals--;
+    }
+    return isfinite(factor) ? formatted("%s×", factor_digits(factor, decimals).text) : unknown;
+}
+
 static Formatted factor_or_loss(double speedup, const char *loss) {
     if (!isfinite(speedup) || speedup <= 0) {
         return unknown;
@@ -178,7 +194,8 @@ Formatted format_interval(double low, double high) {
     if (!isfinite(low) || !isfinite(high)) {
         return unknown;
     }
-    int decimals = fabs(low - 1) < 0.005 || fabs(high - 1) < 0.005 ? 3 : 2;
+    int decimals = decimals_for(fmax(fabs((low + high) / 2 - 1), high - low));
+    decimals += decimals == 2 && (fabs(low - 1) < 0.005 || fabs(high - 1) < 0.005);
     return formatted("%s-%s", factor_digits(low, decimals).text,
                      factor_digits(high, decimals).text);
 }

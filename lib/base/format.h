@@ -25,8 +25,11 @@ Formatted format_factor(double factor);                     /* "2.08×", "0.80×
 Formatted format_speedup(double speedup);                   /* "2.08×", "1.25× slower" */
 Formatted format_gain(double speedup);                      /* "2.08×", "1.25× worse" */
 Formatted format_time_saved(double speedup);                /* "23% less time", "25% more time" */
-/* The ends as factors, with a third decimal where two would hide which side of 1 an end is on. */
+/* The ends as factors, with more decimals where two would hide the change, or which side of 1 an
+ * end is on. */
 Formatted format_interval(double low, double high); /* "1.98-2.17" */
-Formatted format_id(char letter, int64_t id);       /* "r7" */
+/* A factor with as many decimals as a change, or an interval, of this `extent` needs: "1.004×". */
+Formatted format_fine_factor(double factor, double extent);
+Formatted format_id(char letter, int64_t id); /* "r7" */
 
 #endif

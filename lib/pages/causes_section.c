@@ -40,7 +40,7 @@ static void write_factors(Node *section, const Comparison *comparison) {
          "fewer cache misses, wrong branches and stalls"},
         {"factors.clock", "× clock", "a faster clock: the machine, not the code"},
         {"factors.rest", "× the rest", "less kernel time or waiting, or more cores"},
-        {"factors.product", "= speedup", "less time on average"},
+        {"factors.product", "= mean time", "less time on average"},
     };
     double factors[FACTOR_COUNT];
     if (!causes_find_factors(comparison, factors)) {

@@ -140,7 +140,7 @@ static void add_people_row(Node *table, Cell name, const CaseComparison *item) {
                 name,
                 item->before ? cell_of_metric(item->metric, item->before_summary.median) : blank,
                 item->after ? cell_of_metric(item->metric, item->after_summary.median) : blank,
-                cell_toned(cell_speedup_in(item->metric, item->speedup.value), name.tone),
+                cell_toned(cell_estimate(arena, item->metric, item->speedup), name.tone),
                 cell_speedup_interval(arena, item->metric, item->speedup),
                 verdict,
                 cell_text(change_phrase(arena, item->metric, item->speedup.value)),

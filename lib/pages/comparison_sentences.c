@@ -5,7 +5,8 @@
 #include "stats/unpaired.h"
 
 enum {
-    MOST_ROUNDS_ADVISED = 100000
+    MOST_ROUNDS_ADVISED = 100000,
+    MOST_NAMED = 6,
 };
 
 const char *comparison_output_sentence(const Comparison *comparison) {
@@ -89,7 +90,7 @@ void comparison_outcome_lines(Node *page, const Comparison *comparison) {
     const char *predicted =
         isnan(comparison->expect)
             ? ""
-            : text_printf(arena, "predicted %s, ", format_speedup(comparison->expect).text);
+            : text_printf(arena, "predicted %s, ", cell_prediction(arena, comparison->expect).text);
     const char *result =
         result_phrase(arena, comparison->metric, comparison->speedup, comparison->verdict);
     const char *measured =
@@ -97,7 +98,7 @@ void comparison_outcome_lines(Node *page, const Comparison *comparison) {
                : "no case to judge";
     bool rounding_hides_gap = comparison->outcome == OUTCOME_PARTIAL &&
                               text_equal(format_factor(comparison->speedup.high).text,
-                                         format_factor(comparison->expect).text);
+                                         cell_prediction(arena, comparison->expect).text);
     doc_line(page, outcome_tone(comparison->outcome), "%s %s: %s%s%s.%s%s", experiment.text,
              outcome_names[comparison->outcome], predicted, measured,
              rounding_hides_gap ? ", just short" : "", *output ? " " : "", output);
@@ -161,7 +162,37 @@ static void advise_apart(Node *page, const Comparison *comparison) {
     }
 }
 
+/* Only where a reader can see it in the figures as shown. */
+static bool medians_contradict(Arena *arena, const CaseComparison *item) {
+    double before = item->before_summary.median;
+    double after = item->after_summary.median;
+    double gain = item->metric->better == BETTER_HIGHER ? after - before : before - after;
+    return !item->left_out && gain * (item->speedup.value - 1) < 0 &&
+           !text_equal(value_phrase(arena, item->metric, before),
+                       value_phrase(arena, item->metric, after)) &&
+           !text_equal(factor_either_way(item->speedup).text, format_factor(1).text);
+}
+
+void comparison_medians_line(Node *page, const Comparison *comparison) {
+    Arena *arena = doc_arena(page);
+    StringList names = {0};
+    EACH (item, &comparison->cases) {
+        if (medians_contradict(arena, item)) {
+            LIST_ADD(arena, &names, item->name);
+        }
+    }
+    bool several = comparison->cases.count > 1;
+    if (names.count > 0) {
+        doc_line(page, TONE_FAINT,
+                 "The two medians%s%s point the other way: they may come from different rounds, "
+                 "while the %s compares the sides within each round.",
+                 several ? " of " : "", several ? strings_summarise(arena, &names, MOST_NAMED) : "",
+                 metric_is_time(comparison->metric) ? "speedup" : "gain");
+    }
+}
+
 void comparison_advice_lines(Node *page, const Comparison *comparison) {
+    comparison_medians_line(page, comparison);
     if (comparison->before_failures > 0 || comparison->after_failures > 0) {
         doc_line(page, TONE_DOUBTFUL, "Failed executions are in no figure: %zu before, %zu after.",
                  comparison->before_failures, comparison->after_failures);
@@ -197,10 +228,6 @@ void comparison_advice_lines(Node *page, const Comparison *comparison) {
     }
 }
 
-enum {
-    MOST_NAMED = 6
-};
-
 void noise_warn(Arena *arena, WarningList *warnings, const Noise *noise) {
     if (!noise->run) {
         return;
@@ -211,6 +238,42 @@ void noise_warn(Arena *arena, WarningList *warnings, const Noise *noise) {
                  "`benchbook doctor` looks for a cause",
                  several ? noise->case_name : "", several ? " in " : "",
                  run_display_name(arena, noise->run), format_percent(noise->spread).text);
+}
+
+void two_modes_warn(Arena *arena, WarningList *warnings, const TwoModes *found) {
+    if (found->cases == 0) {
+        return;
+    }
+    bool several = found->run->cases.count > 1;
+    const char *subject = text_printf(arena, "the times of %s%s%s", several ? found->case_name : "",
+                                      several ? " in " : "", run_display_name(arena, found->run));
+    const char *others = found->cases == 1
+                             ? ""
+                             : text_printf(arena, ", and %zu more case%s likewise",
+                                           found->cases - 1, text_plural(found->cases - 1));
+    const Modes *modes = &found->modes;
+    if (modes->kind == MODES_SHIFT) {
+        warnings_add(arena, warnings, "two-modes",
+                     "%s shift from about %s to about %s during the run%s; the machine changed, or "
+                     "executions leave state behind, which --warmup or --prepare can settle",
+                     subject, format_duration(modes->first).text,
+                     format_duration(modes->second).text, others);
+    } else {
+        warnings_add(arena, warnings, "two-modes",
+                     "%s fall into two groups, %s near %s and the rest near %s%s; a median hides "
+                     "one of them, so see whether every execution does the same work",
+                     subject, format_percent(modes->share).text, format_duration(modes->first).text,
+                     format_duration(modes->second).text, others);
+    }
+}
+
+static void warn_of_modes(Arena *arena, WarningList *warnings, const Comparison *comparison) {
+    const Run *sides[] = {comparison->after, comparison->before};
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        TwoModes found = two_modes_of(sides[i], comparison->metric,
+                                      comparison->controlled ? sides[1 - i] : NULL);
+        two_modes_warn(arena, warnings, &found);
+    }
 }
 
 const char *tail_message(Arena *arena, double speedup, double total_ratio, const char *side) {
@@ -300,5 +363,6 @@ WarningList comparison_warnings(Arena *arena, const Comparison *comparison) {
         }
     }
     noise_warn(arena, &warnings, &comparison->noise);
+    warn_of_modes(arena, &warnings, comparison);
     return warnings;
 }

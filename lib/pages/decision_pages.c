@@ -66,8 +66,8 @@ static int describe_prediction(Project *project, Node *page, const Experiment *e
     }
     if (!isnan(experiment->expect)) {
         const Metric *metric = metric_built_in(judged);
-        doc_line(page, TONE_FAINT, "Predicted: %s%s%s.", format_speedup(experiment->expect).text,
-                 metric ? ", " : " better",
+        doc_line(page, TONE_FAINT, "Predicted: %s%s%s.",
+                 cell_prediction(arena, experiment->expect).text, metric ? ", " : " better",
                  metric ? change_phrase(arena, metric, experiment->expect) : "");
     }
     parts_section(doc_group_for(page, AUDIENCE_PEOPLE), &experiment->parts);
@@ -144,7 +144,7 @@ int page_conclusion(Project *project, Node *page, const Experiment *experiment, 
         doc_line(page, TONE_PLAIN, "Outcome: %s, %s in %s.", outcome,
                  isnan(comparison->speedup.value) && comparison->counted > 0
                      ? verdict_word(comparison->metric, comparison->verdict)
-                     : format_speedup_in(comparison->metric, comparison->speedup.value).text,
+                     : estimate_phrase(project->arena, comparison->metric, comparison->speedup),
                  format_id('r', comparison->after->id).text);
         MetricChangeList costs = comparison_costs(project->arena, comparison);
         costs_lines(page, &costs);

@@ -54,7 +54,7 @@ static void add_hypothesis(Node *page, const ExperimentFacts *facts) {
     doc_field(page, "benchmark", NULL, cell_text(experiment->benchmark));
     doc_field(page, "text", "hypothesis", cell_text(experiment->text));
     doc_field(page, "expect", isnan(experiment->expect) ? NULL : "predicted",
-              cell_speedup(experiment->expect));
+              cell_prediction(doc_arena(page), experiment->expect));
     const Criteria *own = &experiment->criteria;
     doc_field(page, NULL, own->judged ? "judged by" : NULL, cell_text(own->judged));
     doc_field(page, NULL, own->limits.count > 0 ? "limits" : NULL,
@@ -108,7 +108,7 @@ static void add_trials(Node *page, const ExperimentFacts *facts) {
         Cell id = cell_id(arena, 'r', trial->run_id);
         doc_field(ids, "id", NULL, id);
         doc_row(table, (Cell[]){id, cell_text(trial->code), cell_count((double)trial->attempt),
-                                cell_speedup_in(trial->metric, trial->speedup.value),
+                                cell_estimate(arena, trial->metric, trial->speedup),
                                 cell_factor(trial->speedup.low), cell_factor(trial->speedup.high),
                                 cell_speedup_interval(arena, trial->metric, trial->speedup),
                                 cell_outcome(trial->outcome), cell_text(trial_remark(trial))});

@@ -108,11 +108,10 @@ static const char *judged(Arena *arena, const Comparison *comparison) {
         return verdict;
     }
     if (text_ends_with(verdict, loss)) {
-        return text_printf(arena, "%s %s", format_factor(1 / speedup).text, verdict);
+        return text_printf(arena, "%s %s", factor_either_way(comparison->speedup).text, verdict);
     }
-    Formatted figure = format_speedup_in(comparison->metric, speedup);
-    return text_printf(arena, "%s%s %s", figure.text, text_ends_with(figure.text, loss) ? "," : "",
-                       verdict);
+    const char *figure = estimate_phrase(arena, comparison->metric, comparison->speedup);
+    return text_printf(arena, "%s%s %s", figure, text_ends_with(figure, loss) ? "," : "", verdict);
 }
 
 static Cell run_result(LogRow *row, const Run *run, const Comparison *comparison) {

@@ -1,9 +1,10 @@
 #include "pages/means.h"
 
 #include "analysis/means.h"
+#include "pages/wording.h"
 
-static void add_mean(Node *table, const char *name, double speedup, const char *question) {
-    doc_row(table, (Cell[]){cell_text(name), cell_speedup(speedup), cell_text(question)});
+static void add_mean(Node *table, const char *name, Cell speedup, const char *question) {
+    doc_row(table, (Cell[]){cell_text(name), speedup, cell_text(question)});
 }
 
 void means_section(Node *page, const Comparison *comparison) {
@@ -17,9 +18,14 @@ void means_section(Node *page, const Comparison *comparison) {
     static const Column columns[] = {{NULL, "mean"}, {NULL, "speedup"}, {NULL, "answers"}};
     const char *title = text_printf(doc_arena(page), "Means over %zu cases", comparison->counted);
     Node *table = doc_table(doc_group(page, NULL, title), NULL, columns, COUNT_OF(columns));
-    add_mean(table, "geometric", means.geometric, "What is the typical factor?");
-    add_mean(table, "harmonic", means.harmonic, "What if each case took equal time before?");
-    add_mean(table, "total time", means.total_time,
+    /* The overall figure is one, if taken round by round. A second would differ slightly from it.
+     */
+    add_mean(table, "geometric",
+             cell_estimate(doc_arena(page), comparison->metric, comparison->speedup),
+             "What is the typical factor?");
+    add_mean(table, "harmonic", cell_speedup(means.harmonic),
+             "What if each case took equal time before?");
+    add_mean(table, "total time", cell_speedup(means.total_time),
              "What is the speedup of running each case once?");
 }
 

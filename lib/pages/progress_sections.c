@@ -16,7 +16,7 @@ static const char *headline_in_other_metric(Arena *arena, const Standing *standi
     bool is_gain = progress->verdict == VERDICT_FASTER || progress->verdict == VERDICT_LOOKS_FASTER;
     const char *how = verdict_word(metric, is_gain ? VERDICT_FASTER : VERDICT_SLOWER);
     if (!isnan(speedup)) {
-        how = text_printf(arena, "%s %s", format_factor(fmax(speedup, 1 / speedup)).text, how);
+        how = text_printf(arena, "%s %s", factor_either_way(progress->speedup).text, how);
     }
     switch (progress->verdict) {
     case VERDICT_FASTER:
@@ -40,7 +40,7 @@ const char *progress_headline(Arena *arena, const Standing *standing) {
     const Progress *progress = &standing->progress;
     const char *name = standing->benchmark;
     double speedup = progress->speedup.value;
-    Formatted factor = format_factor(fmax(speedup, 1 / speedup));
+    Formatted factor = factor_either_way(progress->speedup);
     const char *direction = speedup >= 1 ? "faster" : "slower";
     if (!progress->current || !progress->baseline) {
         return text_printf(arena, "%s has no complete run of its current code", name);
@@ -138,7 +138,7 @@ static void write_speedup(Node *page, const Progress *progress) {
     static const char *const titles[2][2] = {{"Gain", "Typical gain"},
                                              {"Speedup", "Typical speedup"}};
     doc_tile(page, NULL, titles[metric_is_time(progress->metric)][progress->cases.count > 1],
-             cell_toned(cell_speedup_in(progress->metric, speedup.value), tone_of(progress)),
+             cell_toned(cell_estimate(arena, progress->metric, speedup), tone_of(progress)),
              caption);
 }
 
@@ -324,7 +324,7 @@ Node *progress_cases_section(Node *page, const Progress *progress) {
         Response is = response_of(is_wall ? row->current : NAN);
         doc_row(table, (Cell[]){cell_text(row->name), cell_of_metric(metric, row->baseline),
                                 cell_of_metric(metric, row->current),
-                                cell_speedup_in(metric, row->speedup.value),
+                                cell_estimate(arena, metric, row->speedup),
                                 cell_speedup_interval(arena, metric, row->speedup),
                                 cell_factor(row->speedup.low), cell_factor(row->speedup.high),
                                 cell_text(responses[was]), cell_text(responses[is]),
@@ -335,6 +335,9 @@ Node *progress_cases_section(Node *page, const Progress *progress) {
         doc_line(section, TONE_FAINT,
                  "The two times date from different moments, so their ratio may differ from the "
                  "speedup.");
+    }
+    if (progress->comparison) {
+        comparison_medians_line(section, progress->comparison);
     }
     if (is_wall && longest < INSTANT_NS) {
         doc_line(section, TONE_FAINT,

@@ -147,6 +147,8 @@ void run_cases_keys(Node *page, const Run *run) {
     const Metric *metric = run_judged_metric(doc_arena(page), run);
     Noise noise = metric_is_time(metric) ? run_noise(run, metric) : (Noise){0};
     noise_warn(doc_arena(page), &warnings, &noise);
+    TwoModes modes = run_is_alone(run) ? two_modes_of(run, metric, NULL) : (TwoModes){0};
+    two_modes_warn(doc_arena(page), &warnings, &modes);
     warnings_section(page, &warnings);
     if (!doc_wants(page, AUDIENCE_JSON)) {
         return;

@@ -106,7 +106,7 @@ void regions_comparison_section(Node *page, const Comparison *comparison, double
                 (Cell[]){cell_text(change->case_name), name_cell(arena, region),
                          cell_fraction(before.share), cell_duration(before.ns),
                          cell_duration(after.ns), cell_fraction(after.share),
-                         cell_speedup(speedup.value),
+                         cell_estimate(arena, region->metric, speedup),
                          cell_speedup_interval(arena, region->metric, speedup), verdict});
     }
 }

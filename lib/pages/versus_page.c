@@ -27,7 +27,7 @@ static void add_row(Node *table, const Run *run, const Case *item, const Metric 
                        cell_formatted(arena, format_duration_range(summary.min, summary.max)),
                        cell_of_metric(metric, summary.min),
                        cell_of_metric(metric, summary.max),
-                       cell_speedup(speedup.value),
+                       cell_estimate(arena, metric, speedup),
                        cell_factor(speedup.low),
                        cell_factor(speedup.high),
                        cell_speedup_interval(arena, metric, speedup),

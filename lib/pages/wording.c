@@ -151,9 +151,40 @@ Formatted format_speedup_in(const Metric *metric, double speedup) {
     return metric_is_time(metric) ? format_speedup(speedup) : format_gain(speedup);
 }
 
-Cell cell_speedup_in(const Metric *metric, double speedup) {
-    Cell cell = cell_speedup(speedup);
-    cell.kind = cell.kind == CELL_MISSING || metric_is_time(metric) ? cell.kind : CELL_GAIN;
+static Formatted factor_for(double factor, Estimate speedup) {
+    return format_fine_factor(
+        factor, isnan(speedup.low) ? 1 : fmax(fabs(factor - 1), speedup.high - speedup.low));
+}
+
+Formatted factor_either_way(Estimate speedup) {
+    return factor_for(fmax(speedup.value, 1 / speedup.value), speedup);
+}
+
+/* An interval that holds 1 is no loss, whichever side of 1 its estimate is on. */
+static bool reads_as_loss(Estimate speedup) {
+    return speedup.value > 0 && speedup.value < 1 && !(speedup.high >= 1) &&
+           !text_equal(factor_either_way(speedup).text, format_factor(1).text);
+}
+
+const char *estimate_phrase(Arena *arena, const Metric *metric, Estimate speedup) {
+    if (!reads_as_loss(speedup)) {
+        return text_copy(arena, factor_for(speedup.value > 0 ? speedup.value : NAN, speedup).text);
+    }
+    return text_printf(arena, "%s %s", factor_either_way(speedup).text,
+                       verdict_word(metric, VERDICT_SLOWER));
+}
+
+Cell cell_estimate(Arena *arena, const Metric *metric, Estimate speedup) {
+    Cell cell = cell_speedup(speedup.value);
+    cell.text = cell_is_missing(&cell) ? NULL : estimate_phrase(arena, metric, speedup);
+    return cell;
+}
+
+Cell cell_prediction(Arena *arena, double expect) {
+    Cell cell = cell_speedup(expect);
+    /* Finer than a measurement, so that 2.5% is not quoted as 1.02×. */
+    cell.text =
+        expect > 1 ? text_copy(arena, format_fine_factor(expect, (expect - 1) / 3).text) : NULL;
     return cell;
 }
 
@@ -161,7 +192,7 @@ Cell cell_speedup_interval(Arena *arena, const Metric *metric, Estimate speedup)
     if (metric_is_counted(metric) && speedup.low == speedup.high) {
         return cell_text("exact");
     }
-    if (isnan(speedup.low) || !text_ends_with(format_speedup(speedup.value).text, "slower")) {
+    if (isnan(speedup.low) || !reads_as_loss(speedup)) {
         return cell_formatted(arena, format_interval(speedup.low, speedup.high));
     }
     return cell_text(text_printf(arena, "%s %s",
@@ -171,9 +202,8 @@ Cell cell_speedup_interval(Arena *arena, const Metric *metric, Estimate speedup)
 
 const char *speedup_phrase(Arena *arena, const Metric *metric, Estimate speedup) {
     const char *interval = cell_speedup_interval(arena, metric, speedup).text;
-    Formatted factor = format_speedup_in(metric, speedup.value);
-    return interval ? text_printf(arena, "%s (%s)", factor.text, interval)
-                    : text_copy(arena, factor.text);
+    const char *factor = estimate_phrase(arena, metric, speedup);
+    return interval ? text_printf(arena, "%s (%s)", factor, interval) : factor;
 }
 
 const char *result_phrase(Arena *arena, const Metric *metric, Estimate speedup, Verdict verdict) {

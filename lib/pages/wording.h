@@ -30,12 +30,20 @@ Tone outcome_tone(Outcome outcome);
 /* A time is faster or slower, and anything else better or worse. */
 const char *verdict_word(const Metric *metric, Verdict verdict);
 Cell cell_verdict(const Metric *metric, Verdict verdict);
+/* For a figure that has no interval. */
 Formatted format_speedup_in(const Metric *metric, double speedup);
-Cell cell_speedup_in(const Metric *metric, double speedup);
+/* An estimate, in the direction of its interval and as finely as that calls for: "1.004×",
+ * "1.25× slower", but "0.83×" where the interval holds 1. */
+const char *estimate_phrase(Arena *arena, const Metric *metric, Estimate speedup);
+Cell cell_estimate(Arena *arena, const Metric *metric, Estimate speedup);
+/* "1.25×" for 0.8 too, to go before a word that gives the direction. */
+Formatted factor_either_way(Estimate speedup);
+/* Its text is NULL without a prediction. */
+Cell cell_prediction(Arena *arena, double expect);
 Cell cell_outcome(Outcome outcome);
 /* Missing where the figure is unknown. */
 Cell cell_formatted(Arena *arena, Formatted formatted);
-/* The interval that goes beside cell_speedup: for "1.25× slower", "1.22-1.28 slower". */
+/* The interval that goes beside cell_estimate: for "1.25× slower", "1.22-1.28 slower". */
 Cell cell_speedup_interval(Arena *arena, const Metric *metric, Estimate speedup);
 /* "2.40× (2.33-2.47)", "1.25× slower (1.22-1.28 slower)", or without an interval "2.40×". */
 const char *speedup_phrase(Arena *arena, const Metric *metric, Estimate speedup);

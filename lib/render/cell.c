@@ -103,6 +103,9 @@ const char *cell_for_people(const Cell *cell, Formatted *room) {
     case CELL_BOOLEAN:
         return cell->number != 0 ? "yes" : "no";
     default:
+        if (cell->text) {
+            return cell->text;
+        }
         *room = formats[cell->kind](cell->number);
         return room->text;
     }

@@ -36,7 +36,7 @@ typedef struct {
     CellKind kind;
     Tone tone;
     double number;
-    const char *text;
+    const char *text; /* of a number: what people read in place of its usual form, or NULL */
 } Cell;
 
 Cell cell_missing(void);

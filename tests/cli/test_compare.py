@@ -152,7 +152,7 @@ def test_a_changed_definition_or_machine_warns_and_keeps_the_verdict(folder):
 
 
 def test_widely_spread_times_are_called_noisy(folder):
-    Stage(folder).run([1000, 2000] * 5)
+    Stage(folder).run([1000, 1900, 1300, 1600, 1100, 2000, 1400, 1700, 1200, 1500])
     assert codes(folder.json("compare")) == ["noisy"]
 
 
