@@ -71,6 +71,8 @@ typedef struct {
     double expect;
     Withheld withheld;
     LIST(Attempt) other_attempts;
+    bool experiment_is_open;
+    bool metric_is_fixed; /* by the experiment, so that `run --judge` would not change it */
 } Comparison;
 
 /* Whether the two are sides of one session, and so were measured in the same rounds. */

@@ -21,7 +21,5 @@ Untested comparison_why_untested(const Comparison *comparison);
 void comparison_test_hypothesis(Comparison *comparison, double expect);
 /* Lists the attempt, and withholds a decided outcome that it contradicts. */
 void comparison_add_attempt(Arena *arena, Comparison *comparison, Attempt attempt);
-/* Roughly how many rounds would settle a controlled result that is inconclusive; else NaN. */
-double comparison_rounds_needed(const Comparison *comparison);
 
 #endif

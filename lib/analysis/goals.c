@@ -209,11 +209,13 @@ GoalStatus goal_judge(const Goal *goal, const Progress *progress) {
     if (goal->kind == GOAL_SPEEDUP) {
         GoalStatus status = judge_speedup(goal, progress);
         status.needs_speed = metric_is(progress->metric, METRIC_WALL);
+        status.is_imported = !run->definition;
         return status;
     }
     GoalStatus status =
         goal->metric || is_ceiling(goal) ? judge_bound(goal, run) : judge_rate(goal, run);
     status.needs_speed = !goal->metric && goal->kind != GOAL_MEMORY;
+    status.is_imported = !run->definition;
     return status;
 }
 

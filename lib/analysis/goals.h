@@ -43,6 +43,7 @@ typedef struct {
     const char *case_name; /* of several cases, the one furthest from the goal */
     int64_t run_id;        /* that lacks the case, with REMARK_NO_SUCH_CASE */
     bool needs_speed;      /* `remaining` is a factor of wall time */
+    bool is_imported;      /* so no option of `run` can add samples */
     GoalRemark remark;
     const char *about;
     double figure;

@@ -5,6 +5,8 @@
 #include "model/gate_rules.h"
 #include "model/run.h"
 
+#define USUAL_BUDGET_NS 30e9 /* for all the rounds of a comparison */
+
 /* The level to store in Run.alpha: 0.05, halved for each earlier attempt, shared among the
  * comparisons of a `versus`, and among the looks unless the number of rounds was fixed. */
 double stopping_alpha(int64_t attempt, size_t comparisons, bool sequential);

@@ -15,6 +15,10 @@ enum {
 /* By which --timeout is stretched for a simulated execution. */
 static const double slowdown_allowed = 100;
 
+const char *cachegrind_program(Arena *arena) {
+    return path_find_program(arena, "valgrind", getenv("PATH"), "/");
+}
+
 int cachegrind_find_if_needed(Arena *arena, const char **valgrind, Error *error) {
     CLEANUP(launcher_stop) Launcher *launcher = NULL;
     Launch idle = launcher_idle_launch(arena);
@@ -25,7 +29,7 @@ int cachegrind_find_if_needed(Arena *arena, const char **valgrind, Error *error)
         !isnan(execution.reading.metrics[METRIC_INSTRUCTIONS])) {
         return 0;
     }
-    *valgrind = path_find_program(arena, "valgrind", getenv("PATH"), "/");
+    *valgrind = cachegrind_program(arena);
     if (!*valgrind) {
         error_set(error, ERROR_SYSTEM,
                   "there are no hardware counters here, and no valgrind to simulate instructions");

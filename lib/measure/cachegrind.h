@@ -4,6 +4,8 @@
 
 #include "measure/executor.h"
 
+/* NULL where Valgrind is missing. */
+const char *cachegrind_program(Arena *arena);
 /* NULL where the hardware counts instructions. Fails if it does not, and Valgrind is missing. */
 int cachegrind_find_if_needed(Arena *arena, const char **valgrind, Error *error);
 /* Executes the turn's command once under it, and adds up the counts of all its processes. */

@@ -104,6 +104,8 @@ static int test_hypothesis(const Judge *judge, const Experiment *experiment, Com
             comparison_check_unchanged(comparison, original);
         }
     }
+    comparison->experiment_is_open = !experiment->closed_at;
+    comparison->metric_is_fixed = experiment->criteria.judged || experiment->parts.count > 0;
     comparison_test_hypothesis(comparison, experiment->expect);
     return 0;
 }

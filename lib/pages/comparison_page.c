@@ -1,5 +1,6 @@
 #include "pages/comparison_page.h"
 
+#include "analysis/remedies.h"
 #include "pages/causes_section.h"
 #include "pages/charts.h"
 #include "pages/comparison_sentences.h"
@@ -236,7 +237,7 @@ Node *comparison_section(Node *page, const Comparison *comparison, PageDetail de
     Node *cases = add_program_table(page, comparison);
     add_people_table(page, comparison);
     comparison_outcome_lines(page, comparison);
-    comparison_advice_lines(page, comparison);
+    comparison_advice_lines(page, comparison, detail == PAGE_BRIEF);
     add_resources(page, comparison);
     metrics_section(page, comparison, LIMIT_EXCEEDED);
     bool is_of_wall = metric_is(comparison->metric, METRIC_WALL);

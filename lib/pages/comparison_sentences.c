@@ -1,11 +1,9 @@
 #include "pages/comparison_sentences.h"
 
-#include "base/words.h"
+#include "pages/next_steps.h"
 #include "pages/wording.h"
-#include "stats/unpaired.h"
 
 enum {
-    MOST_ROUNDS_ADVISED = 100000,
     MOST_NAMED = 6,
 };
 
@@ -109,59 +107,6 @@ void comparison_outcome_lines(Node *page, const Comparison *comparison) {
     add_attempts_line(page, comparison);
 }
 
-static const char *allowance_phrase(Arena *arena, const Drift *drift) {
-    const char *source = drift->source == DRIFT_GIVEN ? "as given" : "the default";
-    if (drift->source == DRIFT_LEARNED) {
-        source = text_printf(arena, "learned from %zu repeats", drift->runs);
-    }
-    return text_printf(arena, "%s (%s)", format_factor(drift->factor).text, source);
-}
-
-static bool can_be_rebuilt(const Run *run) {
-    return run->id != 0 && run->definition && run->code.snapshot && run->role != ROLE_VERSUS &&
-           !warnings_have(&run->warnings, "no-control");
-}
-
-static const char *confirming_command(Arena *arena, const Run *before, const Run *after) {
-    if (can_be_rebuilt(before) && can_be_rebuilt(after)) {
-        return text_printf(arena, "benchbook run %s --at %s --against %s",
-                           words_quote(arena, after->benchmark), format_id('r', after->id).text,
-                           format_id('r', before->id).text);
-    }
-    return "benchbook versus 'OLD COMMAND' 'NEW COMMAND'";
-}
-
-static void advise_apart(Node *page, const Comparison *comparison) {
-    Arena *arena = doc_arena(page);
-    bool open = !verdict_is_decided(comparison->verdict) ||
-                (comparison->outcome == OUTCOME_INCONCLUSIVE && !comparison->withheld.reason);
-    bool any_interval = false;
-    EACH (item, &comparison->cases) {
-        any_interval |= !isnan(item->gain.low);
-        open |= !item->left_out && !verdict_is_decided(item->verdict);
-    }
-    if (any_interval && metric_drifts(comparison->metric) && !comparison->exact) {
-        doc_line(page, TONE_FAINT,
-                 "Measured apart, so a verdict must hold even if the machine drifted by %s.",
-                 allowance_phrase(arena, &comparison->drift));
-    }
-    if (isnan(comparison->gain.low)) {
-        doc_line(page, TONE_FAINT, "An interval needs %d samples above zero on each side.",
-                 UNPAIRED_FEWEST);
-    }
-    if (!open || comparison_why_untested(comparison)) {
-        return;
-    }
-    const Run *after = comparison->after;
-    if (after->code.snapshot && warnings_have(&after->warnings, "no-control")) {
-        doc_line(page, TONE_PLAIN,
-                 "To settle it, mend what the warning about the control names, and measure again.");
-    } else {
-        doc_line(page, TONE_PLAIN, "To settle it, measure them side by side: %s",
-                 confirming_command(arena, comparison->before, comparison->after));
-    }
-}
-
 /* Only where a reader can see it in the figures as shown. */
 static bool medians_contradict(Arena *arena, const CaseComparison *item) {
     double before = item->before_summary.median;
@@ -191,7 +136,7 @@ void comparison_medians_line(Node *page, const Comparison *comparison) {
     }
 }
 
-void comparison_advice_lines(Node *page, const Comparison *comparison) {
+void comparison_advice_lines(Node *page, const Comparison *comparison, bool is_fresh) {
     comparison_medians_line(page, comparison);
     if (comparison->before_failures > 0 || comparison->after_failures > 0) {
         doc_line(page, TONE_DOUBTFUL, "Failed executions are in no figure: %zu before, %zu after.",
@@ -205,27 +150,7 @@ void comparison_advice_lines(Node *page, const Comparison *comparison) {
             format_id('r', comparison->before->repeats_id).text, comparison->recorded_parameters);
     }
     advise_on_changed_result(page, comparison);
-    if (comparison->counted == 0) {
-        return;
-    }
-    if (!comparison->controlled) {
-        advise_apart(page, comparison);
-        return;
-    }
-    double rounds = comparison_rounds_needed(comparison);
-    if (isnan(rounds) || comparison_why_untested(comparison)) {
-        return;
-    }
-    if (isnan(comparison->speedup.low)) {
-        doc_line(page, TONE_PLAIN,
-                 "Too few rounds for an interval: measure again with -n %.0f or more.", rounds);
-    } else if (rounds > MOST_ROUNDS_ADVISED) {
-        doc_line(page, TONE_PLAIN, "It is too close to call, even with %s rounds.",
-                 format_count(MOST_ROUNDS_ADVISED).text);
-    } else {
-        doc_line(page, TONE_PLAIN, "About %s rounds would settle it: measure again with -n %.0f.",
-                 format_count(rounds).text, rounds);
-    }
+    next_step_lines(page, comparison, is_fresh);
 }
 
 void noise_warn(Arena *arena, WarningList *warnings, const Noise *noise) {

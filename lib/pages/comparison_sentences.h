@@ -9,7 +9,8 @@ const char *comparison_output_sentence(const Comparison *comparison); /* "" if i
 void comparison_outcome_lines(Node *page, const Comparison *comparison);
 /* Says why, where a case's two medians and its speedup point opposite ways. */
 void comparison_medians_line(Node *page, const Comparison *comparison);
-void comparison_advice_lines(Node *page, const Comparison *comparison);
+/* `is_fresh` is as in next_steps.h. */
+void comparison_advice_lines(Node *page, const Comparison *comparison, bool is_fresh);
 
 /* About the pair; each run's own are in Run.warnings. */
 WarningList comparison_warnings(Arena *arena, const Comparison *comparison);

@@ -65,13 +65,15 @@ static const char *remark_text(Arena *arena, const GoalStatus *status) {
         [REMARK_NO_CASE_TIMED] = "no case was timed",
         [REMARK_NO_WORK] = "no work was done",
         [REMARK_OUTPUT_CHANGED] = "the figure is there, but the program's output changed",
-        [REMARK_MORE_SAMPLES] = "more samples (-n) may settle it",
         [REMARK_NO_INTERVAL] = "there are too few samples for an interval",
         [REMARK_CHAINED] = "a chain of steps has a wide interval",
         [REMARK_SOME_OVER] = "some executions go just over it",
     };
     const Goal *goal = &status->goal;
+    const char *option = status->is_imported ? "" : " (-n)";
     switch (status->remark) {
+    case REMARK_MORE_SAMPLES:
+        return text_printf(arena, "more samples%s may settle it", option);
     case REMARK_NO_SUCH_CASE:
         return text_printf(arena, "%s has no case %s", format_id('r', status->run_id).text,
                            goal->case_name);
@@ -85,8 +87,8 @@ static const char *remark_text(Arena *arena, const GoalStatus *status) {
         return text_printf(arena, "%s has no work in %s; see run's --work and --unit",
                            status->about, goal->unit ? goal->unit : "bytes");
     case REMARK_UNBOUNDED:
-        return text_printf(arena, "bounding %s takes %.0f samples (-n)",
-                           goal_stat_text(arena, goal), status->figure);
+        return text_printf(arena, "bounding %s takes %.0f samples%s", goal_stat_text(arena, goal),
+                           status->figure, option);
     case REMARK_DRIFT:
         return text_printf(arena, "measured apart, so it allows for %s of drift",
                            format_factor(status->figure).text);

@@ -86,7 +86,7 @@ static void add_summary(Node *page, const Comparison *comparison) {
              speedup_phrase(arena, comparison->metric, comparison->speedup), differs ? ", " : "",
              differs ? format_time_saved(comparison->speedup.value).text : "", *output ? " " : "",
              output);
-    comparison_advice_lines(page, comparison);
+    comparison_advice_lines(page, comparison, true);
 }
 
 static void add_run_keys(Node *list, const Run *run) {

@@ -25,7 +25,6 @@ enum {
 };
 
 static const double case_budget_ns = 3e9;
-static const double rounds_budget_ns = 30e9;
 static const double look_every_ns = 1e8; /* for the display */
 static const double save_every_ns = 0.9e9;
 
@@ -61,7 +60,7 @@ static Pace choose_pace(Recording *recording) {
     uint64_t seed = sampling->has_seed ? sampling->seed : random_entropy() >> 32;
     Pace pace = {sampling->count, FEWEST_SAMPLES, sampling->budget_ns, seed};
     if (pace.budget_ns == 0) {
-        pace.budget_ns = pace.count > 0 ? INFINITY : paired ? rounds_budget_ns : case_budget_ns;
+        pace.budget_ns = pace.count > 0 ? INFINITY : paired ? USUAL_BUDGET_NS : case_budget_ns;
     }
     const Run *after = *LIST_LAST(runs);
     double alpha = level_of(recording, pace.count == 0);

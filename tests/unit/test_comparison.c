@@ -3,6 +3,7 @@
 
 #include "analysis/comparison_outcome.h"
 #include "analysis/region_times.h"
+#include "analysis/remedies.h"
 #include "analysis/stopping.h"
 #include "pages/comparison_sentences.h"
 
@@ -187,7 +188,10 @@ static void the_level_is_shared_among_attempts_commands_looks_and_cases(void) {
     CU_ASSERT_EQUAL(stopping_fewest_rounds(0.05 / 8, 4), 11);
     CU_ASSERT_TRUE(stopping_fewest_rounds(stopping_alpha(100000, 1, true), 1) < 200);
     CU_ASSERT_TRUE(stopping_is_look(10) && stopping_is_look(160) && stopping_is_look(1280));
-    CU_ASSERT_FALSE(stopping_is_look(5) || stopping_is_look(30) || stopping_is_look(2560));
+    CU_ASSERT_FALSE(stopping_is_look(5) || stopping_is_look(30));
+    /* Only a want of precision takes a run beyond the eighth look, and none beyond the 16th. */
+    CU_ASSERT_TRUE(stopping_ends(1280, false, true) && stopping_ends(327680, false, false));
+    CU_ASSERT_FALSE(stopping_ends(640, false, true) || stopping_ends(163840, true, false));
     CU_ASSERT_EQUAL(stopping_last_look(), 1280);
 }
 
