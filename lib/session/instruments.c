@@ -97,7 +97,12 @@ static int execute(Probe *probe, Executor *executor, Error *error) {
 
 static int record_in_folder(Probe *probe, Workspace *workspace, Profile **profile, Error *error) {
     TRY(probe->instrument->start(probe, error));
-    TRY(execute(probe, &workspace->executor, error));
+    if (execute(probe, &workspace->executor, error) < 0) {
+        if (probe->instrument->explain) {
+            probe->instrument->explain(probe, error);
+        }
+        return -1;
+    }
     return probe->instrument->read(probe, profile, error);
 }
 

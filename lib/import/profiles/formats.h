@@ -12,11 +12,22 @@ typedef struct {
     void (*settle)(Tally *tally); /* after the last file; may be NULL */
 } ProfileFormat;
 
+extern const ProfileFormat cachegrind_format;
 extern const ProfileFormat callgrind_format;
+extern const ProfileFormat cprofile_format;
 extern const ProfileFormat folded_format;
+extern const ProfileFormat gcov_json_format;
+extern const ProfileFormat gcov_text_format;
 extern const ProfileFormat gprof_format;
+extern const ProfileFormat ltrace_table_format;
+extern const ProfileFormat ltrace_trace_format;
+extern const ProfileFormat memcheck_format;
+extern const ProfileFormat opreport_format;
 extern const ProfileFormat perf_report_format;
 extern const ProfileFormat perf_script_format;
+extern const ProfileFormat pprof_format;
+extern const ProfileFormat strace_table_format;
+extern const ProfileFormat strace_trace_format;
 
 /* Hands each remaining line, less its trailing blanks, to `read_line`. */
 int read_each_line(Source *source, LineReader read_line, void *reader, Error *error);

@@ -43,6 +43,8 @@ struct Instrument {
     /* After one that succeeded. The frame fills in the case, and makes the names of files relative.
      */
     int (*read)(Probe *probe, Profile **profile, Error *error);
+    /* May be NULL. After one that failed: amends the error with what the instrument knows. */
+    void (*explain)(const Probe *probe, Error *error);
 };
 
 /* Appends to the wrapper: probe_wrap(probe, WORDS(probe->program, "-c", "--")). */

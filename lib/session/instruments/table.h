@@ -7,6 +7,12 @@
 #define INSTRUMENTS(ROW) \
     ROW(perf)            \
     ROW(callgrind)       \
+    ROW(gprof)           \
+    ROW(gcov)            \
+    ROW(cachegrind)      \
+    ROW(memcheck)        \
+    ROW(strace)          \
+    ROW(ltrace)          \
     ROW(timeline)        \
     /* the end */
 /* clang-format on */
