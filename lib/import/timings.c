@@ -66,6 +66,13 @@ static bool looks_like_json(const char *text) {
     return *text == '{' || strchr("{[]\"-0123456789", text[1 + strspn(text + 1, " \t\n")]);
 }
 
+static int refuse_profile(const Source *source, const char *format, Error *error) {
+    SCOPED_ARENA(scratch);
+    error_set(error, ERROR_USAGE, "%s is a profile (%s), not timings", source_name(source), format);
+    return FAIL_HINT(error, "read it with: benchbook profile --from %s",
+                     source_path(source) ? words_quote(&scratch, source_path(source)) : "-");
+}
+
 static int read_json(RunReader *reader, Error *error) {
     const Json *root = NULL;
     TRY(json_read_results(reader->scratch, reader->source, &root, error));
@@ -76,16 +83,13 @@ static int read_json(RunReader *reader, Error *error) {
             return formats[i]->read_json(reader, root, error);
         }
     }
+    const char *profile = profile_format_name(reader->source);
+    if (profile && !text_equal(profile, "folded")) {
+        return refuse_profile(reader->source, profile, error);
+    }
     error_set_at(error, source_name(reader->source), 0, "JSON, but not a tool's timings");
     return FAIL_HINT(error, "JSON is read from hyperfine, Google Benchmark, pytest-benchmark, "
                             "pyperf, JMH, criterion.rs (sample.json) and benchbook's run and show");
-}
-
-static int refuse_profile(const Source *source, const char *format, Error *error) {
-    SCOPED_ARENA(scratch);
-    error_set(error, ERROR_USAGE, "%s is a profile (%s), not timings", source_name(source), format);
-    return FAIL_HINT(error, "read it with: benchbook profile --from %s",
-                     source_path(source) ? words_quote(&scratch, source_path(source)) : "-");
 }
 
 static int read_table(RunReader *reader, Error *error) {
