@@ -196,9 +196,13 @@ static Sample read_sample(const Statement *row, bool is_whole) {
 static int load_samples(Notebook *notebook, Arena *arena, CaseKey key, const char *only, Case *item,
                         Error *error) {
     /* Counting first costs little, and lists that grew by doubling would waste much. */
-    int64_t count = 0;
-    TRY(sql_integer(notebook, "SELECT count(*) FROM samples" OF_CASE, VALUES(CASE_KEY(key)), &count,
-                    error));
+    SCOPED_STATEMENT(counts);
+    TRY(sql_query(notebook, &counts, "SELECT count(*), count(sliced) FROM samples" OF_CASE,
+                  VALUES(CASE_KEY(key)), error));
+    TRY(sql_step(&counts, error));
+    int64_t count = column_integer(&counts, 0);
+    /* It takes more than one metric to tell whether slicing distorted. */
+    only = column_integer(&counts, 1) > 0 ? NULL : only;
     item->samples.items = NEW_ARRAY(arena, Sample, (size_t)count);
     item->samples.capacity = (size_t)count;
     const Metric *metrics[METRIC_COUNT];

@@ -1,5 +1,7 @@
 #include "analysis/comparison.h"
 
+#include "analysis/distortion.h"
+
 enum {
     MOST_OTHER_METRICS = 32 /* an imported file can have thousands of counters */
 };
@@ -140,6 +142,11 @@ static Comparison *match_and_judge(Arena *arena, const Run *before, const Run *a
         match_by_name(arena, &scratch, comparison);
     }
     leave_out_changed_inputs(&scratch, comparison);
+    bool sliced = controlled && sliced_rounds_decide(before, after);
+    comparison->time_sliced = sliced && metric_survives_slicing(metric->name);
+    EACH (item, &comparison->cases) {
+        item->sliced = sliced;
+    }
     judge_limits(arena, comparison);
     EACH (item, &comparison->cases) {
         item->left_out = can_compare(comparison, metric) ? item->left_out : LEFT_OUT_SIMULATED;
@@ -280,7 +287,7 @@ Overall comparison_in_metric(const Comparison *comparison, const Metric *metric)
     CaseComparisonList cases = {0};
     EACH (item, &comparison->cases) {
         if (!item->left_out) {
-            LIST_ADD(&scratch, &cases, case_comparison_new(item->before, item->after, metric));
+            LIST_ADD(&scratch, &cases, case_comparison_like(item, metric));
         }
     }
     Method method = {comparison->controlled, comparison->alpha, .drift = 1, .overall_only = true};

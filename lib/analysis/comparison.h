@@ -48,6 +48,7 @@ typedef struct {
     double total_ratio; /* geometric over the cases' */
     Verdict verdict;
     bool tail;               /* the total disagrees with the interval */
+    bool time_sliced;        /* the speedup is of sliced rounds, and the summaries of plain ones */
     bool exact;              /* in every counted case */
     MetricChangeList limits; /* one for each in the criteria of `after` */
 

@@ -58,7 +58,7 @@ MetricChange metric_change_of(Arena *arena, const CaseComparisonList *matched, c
     EACH (item, matched) {
         if (item->left_out != LEFT_OUT_INPUT_CHANGED && item->left_out != LEFT_OUT_SKIPPED &&
             (may_have(item->before, metric) || may_have(item->after, metric))) {
-            LIST_ADD(arena, &change.cases, case_comparison_new(item->before, item->after, metric));
+            LIST_ADD(arena, &change.cases, case_comparison_like(item, metric));
         }
     }
     method.drift = method.controlled || !metric_drifts(metric) ? 1 : method.drift;

@@ -1,5 +1,6 @@
 #include "analysis/series_comparison.h"
 
+#include "analysis/distortion.h"
 #include "analysis/layout_units.h"
 #include "stats/paired.h"
 #include "stats/unpaired.h"
@@ -30,9 +31,17 @@ CaseComparison case_comparison_new(const Case *before, const Case *after, const 
                             .total_ratio = NAN};
 }
 
-static Ratio ratio_of(Arena *arena, const CaseComparison *item) {
-    Series before = case_values(arena, item->before, item->metric->name);
-    Series after = case_values(arena, item->after, item->metric->name);
+CaseComparison case_comparison_like(const CaseComparison *item, const Metric *metric) {
+    CaseComparison like = case_comparison_new(item->before, item->after, metric);
+    like.sliced = item->sliced;
+    return like;
+}
+
+static Ratio ratio_of(Arena *arena, const CaseComparison *item, bool sliced) {
+    Series before =
+        (sliced ? case_sliced_values : case_values)(arena, item->before, item->metric->name);
+    Series after =
+        (sliced ? case_sliced_values : case_values)(arena, item->after, item->metric->name);
     return item->metric->better == BETTER_HIGHER ? (Ratio){after, before} : (Ratio){before, after};
 }
 
@@ -79,7 +88,7 @@ static Verdict verdict_apart(Estimate speedup, Method method, bool significant) 
 
 static void judge_case_apart(CaseComparison *item, Method method) {
     SCOPED_ARENA(scratch);
-    Ratio ratio = ratio_of(&scratch, item);
+    Ratio ratio = ratio_of(&scratch, item, false);
     double of_medians = summarise(item, &ratio);
     if (item->left_out) {
         return;
@@ -124,7 +133,8 @@ static void pairs_add(Pairs *pairs, int32_t round, double difference) {
 
 static Pairs pair_case(Arena *arena, CaseComparison *item, Method method) {
     SCOPED_ARENA(scratch);
-    Ratio ratio = ratio_of(&scratch, item);
+    bool sliced = item->sliced && metric_survives_slicing(item->metric->name);
+    Ratio ratio = ratio_of(&scratch, item, sliced);
     Pairs pairs = pairs_with_room(arena, ratio.under.values.count);
     double over_total = 0;
     double under_total = 0;
@@ -143,6 +153,7 @@ static Pairs pair_case(Arena *arena, CaseComparison *item, Method method) {
     }
     pairs.total_ratio = over_total / under_total;
     if (!method.overall_only) {
+        ratio = sliced ? ratio_of(&scratch, item, false) : ratio;
         summarise(item, &ratio);
     }
     item->pairs = metric_is_counted(item->metric) ? with_values : pairs.differences.count;
@@ -257,7 +268,7 @@ static void judge_exact(CaseComparison *item, double threshold) {
 
 static Estimate improvement_of(const CaseComparison *item, Method method) {
     SCOPED_ARENA(scratch);
-    Ratio ratio = ratio_of(&scratch, item);
+    Ratio ratio = ratio_of(&scratch, item, false);
     if (!method.controlled) {
         stats_sort(&ratio.over.values);
         stats_sort(&ratio.under.values);

@@ -27,6 +27,7 @@ typedef struct {
     Summary before_summary;
     Summary after_summary;
     LeftOut left_out;
+    bool sliced;      /* the sliced rounds are the pairs, where they have the metric */
     Estimate speedup; /* unknown where a value is zero or negative */
     /* What decides. It is the speedup, or else what the difference amounts to as a share of the
      * median before: from 0 to infinity, both included. */
@@ -62,6 +63,8 @@ typedef struct {
 
 /* With no figures yet. */
 CaseComparison case_comparison_new(const Case *before, const Case *after, const Metric *metric);
+/* The same cases and rounds in another metric. */
+CaseComparison case_comparison_like(const CaseComparison *item, const Metric *metric);
 /* Fills in every figure and verdict. Cases that are left out already stay so. */
 Overall series_compare(CaseComparisonList *cases, Method method);
 

@@ -77,6 +77,8 @@ int executor_hook(Executor *executor, const Turn *turn, Setting hook, Launch lau
     }
     Execution execution;
     launch.ticker = executor->ticker;
+    launch.has_round = hook != SETTING_BUILD;
+    launch.round = hook == SETTING_CLEANUP ? executor->turn_round : executor->round;
     const Tracer *tracer =
         executor->tracer && executor->tracer->with_hooks ? executor->tracer : NULL;
     int result = run_traced(tracer, executor->helper, &launch, &execution, error);
@@ -122,12 +124,13 @@ int executor_end_turn(Executor *executor, Error *error) {
 }
 
 static int begin_turn(Executor *executor, Turn *turn, Error *error) {
-    if (executor->turn == turn) {
-        return 0;
+    bool is_new = executor->turn != turn;
+    if (is_new) {
+        TRY(executor_end_turn(executor, error));
     }
-    TRY(executor_end_turn(executor, error));
     executor->turn = turn;
-    return executor_hook(executor, turn, SETTING_SETUP, turn->setup, error);
+    executor->turn_round = executor->round;
+    return is_new ? executor_hook(executor, turn, SETTING_SETUP, turn->setup, error) : 0;
 }
 
 const char *launch_locate(Arena *arena, const Launch *launch, const char *name) {
@@ -202,6 +205,7 @@ static int complete_command(Executor *executor, Turn *turn, Error *error) {
     }
     command.environment = environment;
     command.ticker = executor->ticker;
+    command.has_round = true;
     turn->command = command;
     return 0;
 }
@@ -277,6 +281,18 @@ static int run_command(Executor *executor, const Tracer *tracer, const Turn *tur
                : server_check_alive(executor->arena, turn->plan, turn->server, error);
 }
 
+static void excuse_exit(const Turn *turn, Sample *sample) {
+    if (sample->exit > 0 && !sample->timed_out && turn->plan->ignored_exits[sample->exit]) {
+        sample->failed = false;
+    }
+}
+
+static int stopped_too_often(Error *error) {
+    error_set(error, ERROR_COMMAND, "the command was stopped %d times in a row, so it has no time",
+              MOST_SUSPENSIONS);
+    return FAIL_HINT(error, "see what sends it SIGSTOP or SIGTSTP");
+}
+
 int executor_execute(Executor *executor, Turn *turn, OutputSink output, Execution *execution,
                      Error *error) {
     if (!executor->timer) {
@@ -292,7 +308,7 @@ int executor_execute(Executor *executor, Turn *turn, OutputSink output, Executio
         }
         Listener listener = {executor->overheard, output};
         turn->command.output = executor->overheard ? (OutputSink){overhear, &listener} : output;
-
+        turn->command.round = executor->round;
         executor->could_not_start = !turn->server;
         int result = run_command(executor, tracer, turn, execution, error);
         TRY(result);
@@ -302,9 +318,7 @@ int executor_execute(Executor *executor, Turn *turn, OutputSink output, Executio
             return interrupted(error);
         }
         TRY(collect_regions(executor, turn->regions_file, error));
-        if (sample->exit > 0 && !sample->timed_out && turn->plan->ignored_exits[sample->exit]) {
-            sample->failed = false;
-        }
+        excuse_exit(turn, sample);
         /* An execution that is traced, or run for its output, is not a time anyway. */
         if (result != TRACER_REPEAT &&
             (!execution->suspended || (output.take && !output.is_timed) || tracer)) {
@@ -315,9 +329,71 @@ int executor_execute(Executor *executor, Turn *turn, OutputSink output, Executio
             output.restart(output.context);
         }
     }
-    error_set(error, ERROR_COMMAND, "the command was stopped %d times in a row, so it has no time",
-              MOST_SUSPENSIONS);
-    return FAIL_HINT(error, "see what sends it SIGSTOP or SIGTSTP");
+    return stopped_too_often(error);
+}
+
+/* One that timed out took the others with it. */
+static size_t find_failure(Turn *const *turns, Execution *executions, size_t count) {
+    size_t failed = count;
+    for (size_t i = 0; i < count; i++) {
+        Sample *sample = &executions[i].reading.sample;
+        excuse_exit(turns[i], sample);
+        failed = sample->timed_out || (sample->failed && failed == count) ? i : failed;
+    }
+    return failed;
+}
+
+static int run_sliced(Executor *executor, Turn *const *turns, Slices slices, Execution *executions,
+                      size_t *failed, Error *error) {
+    Launch launches[MOST_SLICED_SIDES];
+    for (int attempt = 0; attempt < MOST_SUSPENSIONS; attempt++) {
+        for (size_t i = 0; i < slices.sides; i++) {
+            TRY(executor_hook(executor, turns[ *failed = i], SETTING_PREPARE, turns[i]->prepare,
+                              error));
+            launches[i] = turns[i]->command;
+            launches[i].output = (OutputSink){0};
+            launches[i].round = executor->round;
+        }
+        TRY(launcher_run_sliced(executor->timer, launches, slices, executions, error));
+        if (executions->interrupted) {
+            return interrupted(error);
+        }
+        for (size_t i = 0; i < slices.sides; i++) {
+            if (turns[i]->regions_file >= 0 && ftruncate(turns[i]->regions_file, 0) < 0) {
+                return FAIL_ERRNO(error, "cannot drop the reported regions");
+            }
+        }
+        buffer_truncate(&executor->regions, 0);
+        if (!executions->suspended) {
+            *failed = find_failure(turns, executions, slices.sides);
+            launcher_choose_speaker(executor->timer, *failed % slices.sides);
+            return 0;
+        }
+    }
+    return stopped_too_often(error);
+}
+
+int executor_execute_sliced(Executor *executor, Turn *const *turns, Slices slices,
+                            Execution *executions, size_t *failed, Error *error) {
+    for (*failed = 0; *failed + 1 < slices.sides && turns[*failed] != executor->turn;) {
+        ++*failed;
+    }
+    TRY(executor_end_turn(executor, error));
+    int result = 0;
+    size_t begun = 0;
+    for (; result == 0 && begun < slices.sides; begun++) {
+        executor->turn = NULL; /* so that the others stay open */
+        result = begin_turn(executor, turns[ *failed = begun], error);
+    }
+    result = result < 0 ? -1 : run_sliced(executor, turns, slices, executions, failed, error);
+    for (size_t i = 0; i < begun; i++) {
+        executor->turn = turns[i];
+        if (executor_end_turn(executor, result < 0 ? IGNORED_ERROR : error) < 0 && result == 0) {
+            result = -1;
+            *failed = i;
+        }
+    }
+    return result;
 }
 
 int executor_explain(Executor *executor, const Turn *turn, const char *what,

@@ -53,6 +53,8 @@ typedef struct {
     Launcher *helper; /* for hooks, so that their servers are not taken for a command's leftovers */
     bool hooks_left_running;
     Turn *turn;
+    size_t round;           /* for $BENCHBOOK_ROUND: from 1, and 0 in a warm-up */
+    size_t turn_round;      /* of the turn's latest execution */
     bool could_not_start;   /* the latest command never ran: its program, say, is not there */
     bool figure_is_missing; /* from its output, or unreadable */
     LIST(RegionsFile) regions_files;
@@ -74,6 +76,11 @@ int executor_hook(Executor *executor, const Turn *turn, Setting hook, Launch lau
  * sample; a sample that failed is the caller's to keep, and then to explain. */
 int executor_execute(Executor *executor, Turn *turn, OutputSink output, Execution *execution,
                      Error *error);
+/* Executes the commands of these turns, each of which has run before, in time slices: every --setup
+ * and --prepare comes before them all, and every --cleanup after. Regions are dropped. `failed` is
+ * the place of the one whose hook or sample failed, else their number. */
+int executor_execute_sliced(Executor *executor, Turn *const *turns, Slices slices,
+                            Execution *executions, size_t *failed, Error *error);
 /* Returns -1, with an error that says `ending` ("was not ready") of it, and gives its last words.
  */
 int server_explain(Arena *arena, const Plan *plan, Launcher *server, const char *ending,

@@ -2,15 +2,13 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "measure/launcher/protocol.h"
 #include "measure/launcher_image.h"
+#include "measure/launcher_messages.h"
 #include "measure/signals.h"
 #include "stats/summary.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/perf_event.h>
-#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -32,15 +30,21 @@ typedef struct {
     int into;
 } Pipe;
 
+typedef struct {
+    Pipe pipe;
+    char last_words[LAST_WORDS_SIZE];
+    size_t length;
+} ErrorStream;
+
 struct Launcher {
     pid_t pid;
     int socket;
     int null;
-    Pipe errors;
     Pipe output;
-    int hook_log; /* a file, so that a server left by a hook never blocks on writing */
-    char last_words[LAST_WORDS_SIZE];
-    size_t last_words_length;
+    int hook_log;         /* a file, so that a server left by a hook never blocks on writing */
+    size_t error_streams; /* that are open: one for each command that runs at once */
+    size_t speaker;       /* whose last words are wanted */
+    ErrorStream errors[MOST_SLICED_SIDES];
 };
 
 static int pipe_open(Pipe *pipe) {
@@ -51,12 +55,18 @@ static int pipe_open(Pipe *pipe) {
     return fcntl(pipe->from, F_SETFL, O_NONBLOCK);
 }
 
+static int open_error_stream(Launcher *launcher) {
+    TRY(pipe_open(&launcher->errors[launcher->error_streams].pipe));
+    launcher->error_streams++;
+    return 0;
+}
+
 int launcher_start(Launcher **launcher, Error *error) {
     Launcher *made = *launcher = memory_resize(NULL, sizeof *made);
-    *made = (Launcher){.socket = -1, .errors = {-1, -1}, .output = {-1, -1}, .hook_log = -1};
+    *made = (Launcher){.socket = -1, .output = {-1, -1}, .hook_log = -1};
     int ends[2];
     made->null = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    if (made->null < 0 || pipe_open(&made->errors) < 0 || pipe_open(&made->output) < 0 ||
+    if (made->null < 0 || open_error_stream(made) < 0 || pipe_open(&made->output) < 0 ||
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0) {
         return FAIL_ERRNO(error, "cannot start the launcher");
     }
@@ -71,10 +81,13 @@ void launcher_stop(Launcher **launcher) {
     if (!old) {
         return;
     }
-    int *fds[] = {&old->socket,      &old->null,        &old->errors.from, &old->errors.into,
-                  &old->output.from, &old->output.into, &old->hook_log};
+    int *fds[] = {&old->socket, &old->null, &old->output.from, &old->output.into, &old->hook_log};
     for (size_t i = 0; i < COUNT_OF(fds); i++) {
         fd_close(fds[i]);
+    }
+    for (size_t i = 0; i < old->error_streams; i++) {
+        fd_close(&old->errors[i].pipe.from);
+        fd_close(&old->errors[i].pipe.into);
     }
     while (old->pid > 0 && waitpid(old->pid, NULL, 0) < 0 && errno == EINTR) {
     }
@@ -82,93 +95,18 @@ void launcher_stop(Launcher **launcher) {
     *launcher = NULL;
 }
 
-static Namespace namespace_of(const Launch *launch) {
-    return launch->view && launch->view->namespace ? *launch->view->namespace : (Namespace){-1, -1};
-}
-
 static bool writes_to_pipe(const Launch *launch) {
     return launch->output.take || !(launch->stdout_path || launch->show_output || launch->is_hook);
 }
 
-static void compose(const Launch *launch, Buffer *message) {
-    LaunchRequest request;
-    memset(&request, 0, sizeof request);
-    buffer_add(message, &request, sizeof request);
-    buffer_add_record(message, launch->program);
-    buffer_add_record(message, launch->folder);
-    buffer_add_record(message, launch->stdin_path ? launch->stdin_path : "/dev/null");
-    bool to_file = launch->stdout_path && !launch->output.take && !launch->show_output;
-    buffer_add_record(message, to_file ? launch->stdout_path : "");
-    EACH (argument, &launch->arguments) {
-        buffer_add_record(message, *argument);
-    }
-    EACH (variable, &launch->environment) {
-        buffer_add_record(message, *variable);
-    }
-    request.text_size = (uint32_t)(message->length - sizeof request);
-    request.argument_count = (uint32_t)launch->arguments.count;
-    request.variable_count = (uint32_t)launch->environment.count;
-    request.timeout_ns = (int64_t)launch->timeout_ns;
-    request.keep_leftovers = launch->is_hook;
-    request.enters_users = namespace_of(launch).users >= 0;
-    request.enters_mounts = launch->view && launch->view->namespace;
-    request.has_cpus = launch->cpus.count > 0;
-    EACH (cpu, &launch->cpus) {
-        CPU_SET((size_t)*cpu, &request.cpus);
-    }
-    request.has_nice = launch->has_nice;
-    request.nice = launch->nice;
-    if (launch->counters && !text_equal(getenv("BENCHBOOK_COUNTERS"), "off")) {
-        request.has_counters = true;
-        request.core_kinds = launch->counters->core_kinds;
-        request.counter_type = launch->counters->type;
-        memcpy(request.counter_configs, launch->counters->configs, sizeof request.counter_configs);
-    }
-    memcpy(message->data, &request, sizeof request);
-}
-
-static int send_request(const Launcher *launcher, const Launch *launch) {
-    SCOPED_BUFFER(request);
-    compose(launch, &request);
-    Namespace namespace = namespace_of(launch);
-    int fds[REQUEST_FD_COUNT] = {launcher->null, launcher->errors.into,
-                                 namespace.users < 0 ? launcher->null : namespace.users,
-                                 namespace.mounts < 0 ? launcher->null : namespace.mounts};
-    if (launch->show_output || launch->is_hook) {
-        fds[0] = fds[1] = launch->show_output ? STDERR_FILENO : launcher->hook_log;
-    }
-    fds[0] = writes_to_pipe(launch) ? launcher->output.into : fds[0];
-    union {
-        struct cmsghdr header;
-        char space[CMSG_SPACE(sizeof fds)];
-    } control = {.header = {.cmsg_len = CMSG_LEN(sizeof fds),
-                            .cmsg_level = SOL_SOCKET,
-                            .cmsg_type = SCM_RIGHTS}};
-    memcpy(CMSG_DATA(&control.header), fds, sizeof fds);
-    struct iovec part = {request.data, request.length};
-    struct msghdr message = {.msg_iov = &part,
-                             .msg_iovlen = 1,
-                             .msg_control = &control,
-                             .msg_controllen = sizeof control};
-    for (size_t done = 0; done < request.length;) {
-        ssize_t sent = sendmsg(launcher->socket, &message, MSG_NOSIGNAL);
-        TRY(sent);
-        done += (size_t)sent;
-        part = (struct iovec){request.data + done, request.length - done};
-        message.msg_control = NULL;
-        message.msg_controllen = 0;
-    }
-    return 0;
-}
-
 static void keep_last_words(void *context, const char *bytes, size_t length) {
-    Launcher *launcher = context;
+    ErrorStream *stream = context;
     size_t added = length < LAST_WORDS_SIZE ? length : LAST_WORDS_SIZE;
     size_t room = LAST_WORDS_SIZE - added;
-    size_t kept = launcher->last_words_length < room ? launcher->last_words_length : room;
-    memmove(launcher->last_words, launcher->last_words + launcher->last_words_length - kept, kept);
-    memcpy(launcher->last_words + kept, bytes + length - added, added);
-    launcher->last_words_length = kept + added;
+    size_t kept = stream->length < room ? stream->length : room;
+    memmove(stream->last_words, stream->last_words + stream->length - kept, kept);
+    memcpy(stream->last_words + kept, bytes + length - added, added);
+    stream->length = kept + added;
 }
 
 /* Empties a pipe, but reads no more than it can hold, so that a flood cannot keep us here. */
@@ -182,6 +120,10 @@ static size_t drain(int fd, OutputSink sink, bool echo) {
         total += (size_t)length;
     }
     return total;
+}
+
+static size_t drain_errors(ErrorStream *stream) {
+    return drain(stream->pipe.from, (OutputSink){keep_last_words, stream}, false);
 }
 
 /* Empties the pipe without copying what nobody wants. */
@@ -198,23 +140,35 @@ static bool is_trickle(size_t length) {
     return length > 0 && length < CHUNK_SIZE;
 }
 
-static int await_reply(Launcher *launcher, const Launch *launch, int signals_seen,
-                       LaunchReply *reply) {
-    OutputSink errors = {keep_last_words, launcher};
+static Outlets outlets_of(const Launcher *launcher, const Launch *launch, size_t place) {
+    Outlets outlets = {launcher->null, launcher->errors[place].pipe.into};
+    if (launch->show_output || launch->is_hook) {
+        outlets.output = outlets.errors = launch->show_output ? STDERR_FILENO : launcher->hook_log;
+    }
+    outlets.output = writes_to_pipe(launch) ? launcher->output.into : outlets.output;
+    return outlets;
+}
+
+/* Keeps the pipes of `count` commands empty until there is a reply. */
+static void await_reply(Launcher *launcher, const Launch *launch, size_t count, int signals_seen) {
+    struct pollfd ready[2 + MOST_SLICED_SIDES] = {{launcher->socket, POLLIN, 0},
+                                                  {launcher->output.from, POLLIN, 0}};
+    for (size_t i = 0; i < count; i++) {
+        ready[2 + i] = (struct pollfd){launcher->errors[i].pipe.from, POLLIN, 0};
+    }
     /* After a trickle we look away from a pipe for a moment, or each write would wake us. */
-    bool errors_rest = false;
-    bool output_rests = false;
-    for (bool answered = false; !answered;) {
-        struct pollfd ready[] = {{launcher->socket, POLLIN, 0},
-                                 {errors_rest ? -1 : launcher->errors.from, POLLIN, 0},
-                                 {output_rests ? -1 : launcher->output.from, POLLIN, 0}};
-        poll(ready, COUNT_OF(ready), errors_rest || output_rests ? 1 : TICK_MS);
+    for (bool answered = false, any_rests = false; !answered;) {
+        poll(ready, 2 + count, any_rests ? 1 : TICK_MS);
         answered = ready[0].revents != 0;
-        if (errors_rest || ready[1].revents) {
-            errors_rest = is_trickle(drain(launcher->errors.from, errors, false));
-        }
-        if (output_rests || ready[2].revents || launch->output.take) {
-            output_rests = is_trickle(drain_output(launcher, launch));
+        any_rests = false;
+        for (size_t i = 1; i < 2 + count; i++) {
+            if (ready[i].fd < 0 || ready[i].revents || (i == 1 && launch->output.take)) {
+                ErrorStream *errors = i > 1 ? &launcher->errors[i - 2] : NULL;
+                bool rests =
+                    is_trickle(errors ? drain_errors(errors) : drain_output(launcher, launch));
+                ready[i].fd = rests ? -1 : errors ? errors->pipe.from : launcher->output.from;
+                any_rests |= rests;
+            }
         }
         if (!answered && signals_count() != signals_seen) {
             signals_seen = signals_count();
@@ -224,13 +178,6 @@ static int await_reply(Launcher *launcher, const Launch *launch, int signals_see
             launch->ticker.tick(launch->ticker.context);
         }
     }
-    if (recv(launcher->socket, reply, sizeof *reply, MSG_WAITALL) != sizeof *reply) {
-        return -1;
-    }
-    if (reply->status != 0) {
-        drain(launcher->errors.from, errors, false);
-    }
-    return 0;
 }
 
 static int reset_hook_log(Launcher *launcher, Error *error) {
@@ -243,137 +190,87 @@ static int reset_hook_log(Launcher *launcher, Error *error) {
 
 void launcher_read_hook_log(Launcher *launcher) {
     off_t size = lseek(launcher->hook_log, 0, SEEK_END);
-    ssize_t length = pread(launcher->hook_log, launcher->last_words, LAST_WORDS_SIZE,
+    ssize_t length = pread(launcher->hook_log, launcher->errors->last_words, LAST_WORDS_SIZE,
                            size > LAST_WORDS_SIZE ? size - LAST_WORDS_SIZE : 0);
-    launcher->last_words_length = length > 0 ? (size_t)length : 0;
+    launcher->errors->length = length > 0 ? (size_t)length : 0;
 }
 
-static int explain_failed_start(const Launch *launch, const LaunchReply *reply, Error *error) {
-    errno = reply->cause;
-    switch (reply->failed_step) {
-    case STEP_NAMESPACE:
-        error_set_errno(error, "cannot enter the side's mount namespace");
-        return FAIL_HINT(error, "set BENCHBOOK_NAMESPACE=off");
-    case STEP_FOLDER:
-        return FAIL_ERRNO(error, "cannot enter the folder %s", launch->folder);
-    case STEP_STDIN:
-        return FAIL_ERRNO(error, "--stdin: cannot read %s", launch->stdin_path);
-    case STEP_STDOUT:
-        return FAIL_ERRNO(error, "--stdout: cannot write %s", launch->stdout_path);
-    case STEP_CPUS:
-        error_set(error, ERROR_USAGE, "--cpu: none of those CPUs is available");
-        return FAIL_HINT(error, "`taskset -cp $$` lists the ones that you may use");
-    case STEP_NICE:
-        error_set_errno(error, "--nice %d", launch->nice);
-        return FAIL_HINT(error, "only root may go below the present nice value");
-    case STEP_EXECUTE:
-        error_set(error, ERROR_COMMAND, "cannot execute %s: %s", launch->program,
-                  strerror(reply->cause));
-        return FAIL_HINT(error, "a script needs a first line that names an installed interpreter, "
-                                "such as #!/bin/sh");
-    default:
-        return FAIL_ERRNO(error, "cannot start a process");
+static bool exchange(Launcher *launcher, const Launch *launches, Slices slices, int signals_seen,
+                     LaunchReply *replies) {
+    for (size_t i = 0; i < slices.sides; i++) {
+        if (request_send(launcher->socket, &launches[i], outlets_of(launcher, &launches[i], i),
+                         slices) < 0) {
+            return false;
+        }
     }
-}
-
-static double timeval_ns(struct timeval time) {
-    return (double)time.tv_sec * 1e9 + (double)time.tv_usec * 1e3;
-}
-
-static Reading reading_from(const LaunchReply *reply) {
-    /* The time until we gave up is not the command's time. */
-    Reading reading = reading_of_time(0, reply->timed_out ? NAN : (double)reply->wall_ns);
-    const struct rusage *usage = &reply->usage;
-    reading.metrics[METRIC_USER] = timeval_ns(usage->ru_utime);
-    reading.metrics[METRIC_SYSTEM] = timeval_ns(usage->ru_stime);
-    reading.metrics[METRIC_MAX_RSS] = (double)usage->ru_maxrss * 1024;
-    reading.metrics[METRIC_MINOR_FAULTS] = (double)usage->ru_minflt;
-    reading.metrics[METRIC_MAJOR_FAULTS] = (double)usage->ru_majflt;
-    reading.metrics[METRIC_VOLUNTARY_SWITCHES] = (double)usage->ru_nvcsw;
-    reading.metrics[METRIC_INVOLUNTARY_SWITCHES] = (double)usage->ru_nivcsw;
-    for (int i = 0; i < COUNTER_COUNT; i++) {
-        reading.metrics[METRIC_CYCLES + i] =
-            reply->counters[i] < 0 ? NAN : (double)reply->counters[i];
+    await_reply(launcher, launches, slices.sides, signals_seen);
+    size_t size = slices.sides * sizeof *replies;
+    /* A signal cuts the wait for all of them short. */
+    for (size_t done = 0; done < size;) {
+        ssize_t length = fd_read(launcher->socket, (char *)replies + done, size - done);
+        if (length <= 0) {
+            return false;
+        }
+        done += (size_t)length;
     }
-    if (WIFEXITED(reply->status)) {
-        reading.sample.exit = (int16_t)WEXITSTATUS(reply->status);
-    } else {
-        reading.sample.signal = (uint8_t)WTERMSIG(reply->status);
-    }
-    reading.sample.timed_out = reply->timed_out;
-    reading.sample.failed = reading.sample.exit != 0 || reading.sample.timed_out;
-    return reading;
+    return true;
 }
 
-int launcher_run(Launcher *launcher, const Launch *launch, Execution *execution, Error *error) {
+int launcher_run_sliced(Launcher *launcher, const Launch *launches, Slices slices,
+                        Execution *executions, Error *error) {
     int signals_seen = signals_count();
-    *execution = (Execution){.interrupted = signals_seen > 0 && !launch->despite_signal};
-    launcher->last_words_length = 0;
-    if (execution->interrupted) {
+    launcher->speaker = 0;
+    for (size_t i = 0; i < slices.sides; i++) {
+        executions[i] = (Execution){.interrupted = signals_seen > 0 && !launches->despite_signal};
+        if (i == launcher->error_streams && open_error_stream(launcher) < 0) {
+            return FAIL_ERRNO(error, "cannot open a pipe");
+        }
+        launcher->errors[i].length = 0;
+    }
+    if (executions->interrupted) {
         return 0;
     }
-    if (launch->is_hook) {
+    if (launches->is_hook) {
         TRY(reset_hook_log(launcher, error));
     }
-    LaunchReply reply;
+    LaunchReply replies[MOST_SLICED_SIDES];
     signals_set_busy_launcher(launcher->pid);
-    bool lost = send_request(launcher, launch) < 0 ||
-                await_reply(launcher, launch, signals_seen, &reply) < 0;
+    bool is_answered = exchange(launcher, launches, slices, signals_seen, replies);
     signals_set_busy_launcher(0);
-    if (lost) {
+    if (!is_answered) {
         return FAIL(error, ERROR_SYSTEM, "the launcher was killed while it ran %s",
-                    launch->program);
+                    launches->program);
     }
-    if (reply.failed_step != STEP_NONE) {
-        return explain_failed_start(launch, &reply, error);
+    for (size_t i = 0; i < slices.sides; i++) {
+        if (replies[i].status != 0) {
+            drain_errors(&launcher->errors[i]);
+        }
+        TRY(reply_read(&launches[i], &replies[i], &executions[i], error));
     }
-    if (launch->is_hook) {
+    if (launches->is_hook) {
         launcher_read_hook_log(launcher);
     }
-    *execution = (Execution){.reading = reading_from(&reply),
-                             .interrupted = reply.interrupted,
-                             .suspended = reply.suspended,
-                             .wanted_terminal = reply.wanted_terminal,
-                             .left_running = reply.left_running};
     return 0;
 }
 
+int launcher_run(Launcher *launcher, const Launch *launch, Execution *execution, Error *error) {
+    return launcher_run_sliced(launcher, launch, (Slices){.sides = 1}, execution, error);
+}
+
+void launcher_choose_speaker(Launcher *launcher, size_t place) {
+    launcher->speaker = place;
+}
+
 const char *launcher_last_words(const Launcher *launcher, Arena *arena) {
-    char *text = text_copy_part(arena, launcher->last_words, launcher->last_words_length);
-    for (size_t i = 0; i < launcher->last_words_length; i++) {
+    const ErrorStream *stream = &launcher->errors[launcher->speaker];
+    char *text = text_copy_part(arena, stream->last_words, stream->length);
+    for (size_t i = 0; i < stream->length; i++) {
         text[i] = (char)(text[i] ? text[i] : ' ');
     }
     StringList lines = text_split(arena, text_trim(arena, text), '\n');
     size_t skipped = lines.count > LAST_WORDS_LINES ? lines.count - LAST_WORDS_LINES : 0;
     StringList last = {.items = lines.items + skipped, .count = lines.count - skipped};
     return strings_join(arena, &last, "\n");
-}
-
-Counters counters_found_in(const char *sources) {
-    static const char *const kinds[MOST_CORE_KINDS] = {"cpu_core", "cpu_atom", "cpu_lowpower"};
-    SCOPED_ARENA(scratch);
-    Counters counters = {
-        PERF_TYPE_HARDWARE, 0, {{PERF_COUNT_HW_CPU_CYCLES, PERF_COUNT_HW_INSTRUCTIONS}}};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        const char *type =
-            file_read_text(&scratch, text_printf(&scratch, "%s/%s/type", sources, kinds[i]));
-        if (type) {
-            /* The upper half of a hardware event's number names the source that counts it. */
-            uint64_t source = (uint64_t)strtoul(type, NULL, 10) << 32U;
-            counters.configs[counters.core_kinds][0] = source | PERF_COUNT_HW_CPU_CYCLES;
-            counters.configs[counters.core_kinds++][1] = source | PERF_COUNT_HW_INSTRUCTIONS;
-        }
-    }
-    counters.core_kinds += counters.core_kinds == 0;
-    return counters;
-}
-
-const Counters *hardware_counters(void) {
-    static Counters counters;
-    if (counters.core_kinds == 0) {
-        counters = counters_found_in("/sys/bus/event_source/devices");
-    }
-    return &counters;
 }
 
 pid_t launcher_pid(const Launcher *launcher) {

@@ -48,9 +48,11 @@ typedef struct {
 
 static double level_of(const Recording *recording, bool sequential) {
     const RunList *runs = &recording->runs;
+    /* The sliced rounds or the plain ones may come to decide, so they share it. */
+    double kinds = recording->rounds->slicing.was_begun ? 2 : 1;
     return stopping_alpha((*LIST_LAST(runs))->attempt, runs->count > 1 ? runs->count - 1 : 1,
                           sequential) *
-           stopping_share(&recording->session->aim);
+           stopping_share(&recording->session->aim) / kinds;
 }
 
 static Pace choose_pace(Recording *recording) {
@@ -285,7 +287,8 @@ static int start(Recording *recording, Error *error) {
     recording->saved_at_ns = clock_now_ns();
     recording->record = (SessionRecord){.uid = random_uid(project->arena),
                                         .kind = recording->session->kind,
-                                        .threshold = last->threshold};
+                                        .threshold = last->threshold,
+                                        .time_sliced = recording->rounds->slicing.was_begun};
     return db_recorder_start(project->notebook, &recording->record, &recording->runs,
                              &recording->recorder, error);
 }

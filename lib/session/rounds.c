@@ -7,6 +7,7 @@
 #include "base/random.h"
 #include "session/batches.h"
 #include "session/readings.h"
+#include "session/slicing.h"
 #include "session/warmup.h"
 #include "stats/summary.h"
 #include "workspace/edits.h"
@@ -78,6 +79,7 @@ static int measure_alone(Rounds *rounds, Error *error) {
     for (size_t index = 0; index < cases; index++) {
         const char *name = cases > 1 ? side->run->cases.items[index].name : "measuring";
         report(rounds, (Position){"warming up", 0, NAN, (double)index / (double)cases});
+        rounds->executor->round = 0;
         TRY(warmup_case(rounds, index, error));
         TRY(end_warming_up(rounds, error));
         double started_ns = clock_now_ns();
@@ -88,6 +90,7 @@ static int measure_alone(Rounds *rounds, Error *error) {
             position.remaining_ns += each_case * (double)(cases - index - 1);
             position.fraction = ((double)index + position.fraction) / (double)cases;
             report(rounds, position);
+            rounds->executor->round = done + 1;
             TRY(take_sample(rounds, side, index, error));
             if (done == 0) {
                 TRY(rounds->observer.first_sampled(rounds->observer.context, index + 1 == cases,
@@ -97,6 +100,21 @@ static int measure_alone(Rounds *rounds, Error *error) {
                 stopping_is_exact(side->run, &side->run->cases.items[index])) {
                 break;
             }
+        }
+    }
+    return 0;
+}
+
+static int take_round(Rounds *rounds, size_t cases, bool is_sliced, Random *random, size_t *order,
+                      Error *error) {
+    rounds->executor->round++;
+    for (size_t index = 0; index < cases; index++) {
+        random_shuffle(random, order, rounds->sides.count);
+        if (is_sliced) {
+            TRY(slicing_take(rounds, order, index, error));
+        }
+        for (size_t i = 0; !is_sliced && i < rounds->sides.count; i++) {
+            TRY(take_sample(rounds, rounds->sides.items[order[i]], index, error));
         }
     }
     return 0;
@@ -114,6 +132,10 @@ static int measure_together(Rounds *rounds, Error *error) {
         TRY(warmup_case(rounds, index, error));
     }
     TRY(end_warming_up(rounds, error));
+    /* Slicing has the hooks of a warm-up traced, and what those started must serve no sample. */
+    if (rounds->slicing.is_on) {
+        TRY(executor_end_turn(rounds->executor, error));
+    }
     Random random = {rounds->pace.seed};
     size_t *order = NEW_ARRAY(rounds->executor->arena, size_t, rounds->sides.count);
     for (size_t i = 0; i < rounds->sides.count; i++) {
@@ -122,16 +144,12 @@ static int measure_together(Rounds *rounds, Error *error) {
     double started_ns = clock_now_ns();
     for (size_t done = 0; !is_spent(&rounds->pace, done, started_ns);) {
         report(rounds, position_after(&rounds->pace, "rounds", done, started_ns));
-        for (size_t index = 0; index < cases; index++) {
-            random_shuffle(&random, order, rounds->sides.count);
-            for (size_t i = 0; i < rounds->sides.count; i++) {
-                TRY(take_sample(rounds, rounds->sides.items[order[i]], index, error));
-            }
-        }
+        bool is_sliced = slicing_is_next(rounds);
+        TRY(take_round(rounds, cases, is_sliced, &random, order, error));
         if (done == 0) {
             TRY(observer->first_sampled(observer->context, true, error));
         }
-        done++;
+        done = slicing_count_round(rounds, is_sliced);
         if (rounds->sides.count > 1 && observer->is_enough(observer->context, done)) {
             break;
         }
@@ -167,11 +185,11 @@ static void warn_if_too_short(Executor *executor, Run *run, double *floor_ns) {
 
 int rounds_open(Rounds *rounds, Error *error) {
     Arena *arena = rounds->executor->arena;
+    rounds->executor->round = 0;
     for (size_t i = 0; i < rounds->sides.count; i++) {
         Side *side = rounds->sides.items[i];
         side->index = i;
         if (server_start(rounds->workspace, side, error) < 0) {
-
             return rounds_blame(rounds, side, error);
         }
         side->turns = NEW_ARRAY(arena, Turn, side->plan.cases.count);
@@ -180,6 +198,7 @@ int rounds_open(Rounds *rounds, Error *error) {
             side->turns[k].server = side->server.helper;
         }
     }
+    slicing_open(rounds);
     if (!definition_has_harness(rounds->sides.items[0]->plan.definition)) {
         return 0;
     }
@@ -199,6 +218,7 @@ void rounds_close(Rounds *rounds) {
 int rounds_measure(Rounds *rounds, Error *error) {
     bool is_alone = rounds->sides.count == 1 && !rounds->batches;
     int result = is_alone ? measure_alone(rounds, error) : measure_together(rounds, error);
+    slicing_close(rounds);
     EACH (side, &rounds->sides) {
         edits_check(rounds->workspace, *side);
     }

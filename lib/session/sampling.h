@@ -28,6 +28,17 @@ typedef struct {
 
 typedef struct Batches Batches;
 
+/* The state of slicing.h. */
+typedef struct {
+    bool was_begun;
+    bool is_on;
+    bool is_in_doubt;
+    bool last_was_sliced;
+    size_t plain; /* rounds of each kind so far */
+    size_t sliced;
+    size_t next_review;
+} Slicing;
+
 typedef struct {
     Workspace *workspace;
     Executor *executor; /* the workspace's */
@@ -41,6 +52,7 @@ typedef struct {
     const char *warming;     /* the case that the first side is warming up, or NULL */
     StringList chosen_cases; /* the patterns of --case */
     Batches *batches;        /* NULL without a harness */
+    Slicing slicing;
 } Rounds;
 
 /* Keeps an execution as the case's next sample, and explains it if it failed. */

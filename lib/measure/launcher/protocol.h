@@ -41,6 +41,10 @@ typedef struct {
     uint32_t counter_type; /* as for perf_event_open */
     uint32_t core_kinds;
     uint64_t counter_configs[MOST_CORE_KINDS][COUNTER_COUNT];
+    /* With a turn's length, `sides` requests come at once, and their commands take turns. */
+    int64_t turn_ns;
+    int64_t patience_ns; /* how long, in all, a command that waits may keep the turn */
+    uint32_t sides;
 } LaunchRequest;
 
 typedef enum {
@@ -67,6 +71,7 @@ typedef struct {
     bool suspended;       /* it stood still for a while, so wall_ns is not its time */
     bool wanted_terminal; /* and was ended for it */
     bool left_running;
+    bool stalled; /* it waited beyond the patience */
 } LaunchReply;
 
 #endif

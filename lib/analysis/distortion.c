@@ -1,0 +1,117 @@
+#include "analysis/distortion.h"
+
+#include "stats/distributions.h"
+#include "stats/summary.h"
+
+enum {
+    FEWEST_TO_DISAGREE = 3,
+    FEWEST_TO_BE_GROSS = 8, /* pairs of neighbouring rounds */
+};
+
+static const double most_change = 1.10;
+static const double gross_change = 1.25;
+/* A command that ends within its first turn differs by this much on a warmer CPU. */
+static const double least_change_ns = 0.5e6;
+static const double least_disagreement = 1.01;
+static const double disagreement_alpha = 0.01;
+
+bool metric_survives_slicing(const char *name) {
+    const Metric *metric = metric_built_in(name);
+    return metric_is(metric, METRIC_WALL) || metric_is(metric, METRIC_CPU) ||
+           metric_is(metric, METRIC_MAX_RSS);
+}
+
+/* Sliced over plain, of each two neighbouring rounds, between which the machine drifts least. */
+static NumberList neighbours_ratios(Arena *arena, const Series *plain, const Series *sliced) {
+    NumberList ratios = {0};
+    for (size_t i = 0; i < plain->values.count; i++) {
+        for (int step = -1; step <= 1; step += 2) {
+            double alone = plain->values.items[i];
+            double value = series_value(sliced, series_round(plain, i) + step);
+            if (value > 0 && alone > 0) {
+                LIST_ADD(arena, &ratios, fabs(value - alone) < least_change_ns ? 1 : value / alone);
+            }
+        }
+    }
+    stats_sort(&ratios);
+    return ratios;
+}
+
+/* By CPU time, which a neighbour on the same CPU does not add to as it does to wall time. */
+static Distortion of_side(const Run *run, const Case *item) {
+    SCOPED_ARENA(scratch);
+    Series plain = case_values(&scratch, item, metric_name(METRIC_CPU));
+    Series sliced = case_sliced_values(&scratch, item, metric_name(METRIC_CPU));
+    NumberList ratios = neighbours_ratios(&scratch, &plain, &sliced);
+    double factor = stats_median(&ratios);
+    if (factor > most_change || factor < 1 / most_change) {
+        bool is_gross = ratios.count >= FEWEST_TO_BE_GROSS &&
+                        (ratios.items[0] > gross_change || *LIST_LAST(&ratios) < 1 / gross_change);
+        return (Distortion){factor > 1 ? DISTORTION_MORE_WORK : DISTORTION_LESS_TIME, run,
+                            item->name, factor, is_gross};
+    }
+    plain = case_values(&scratch, item, metric_name(METRIC_WALL));
+    sliced = case_sliced_values(&scratch, item, metric_name(METRIC_WALL));
+    stats_sort(&plain.values);
+    double shortest = stats_quantile(&plain.values, 0);
+    double usual = stats_sort_for_median(&sliced.values);
+    bool is_short = usual * most_change + least_change_ns < shortest;
+    return (Distortion){is_short ? DISTORTION_LESS_TIME : DISTORTION_NONE, run, item->name,
+                        usual / shortest};
+}
+
+static NumberList log_speedups(Arena *arena, Series before, Series after) {
+    NumberList logarithms = {0};
+    for (size_t i = 0; i < after.values.count; i++) {
+        double each = log(series_value(&before, series_round(&after, i)) / after.values.items[i]);
+        if (isfinite(each)) {
+            LIST_ADD(arena, &logarithms, each);
+        }
+    }
+    return logarithms;
+}
+
+static double variance_of_mean(const NumberList *values) {
+    return pow(stats_stddev(values), 2) / (double)values->count;
+}
+
+/* Welch's test, with the fewer degrees of freedom. */
+static Distortion of_speedup(const Run *run, const Case *before, const Case *after) {
+    SCOPED_ARENA(scratch);
+    const char *name = metric_name(METRIC_WALL);
+    NumberList plain = log_speedups(&scratch, case_values(&scratch, before, name),
+                                    case_values(&scratch, after, name));
+    NumberList sliced = log_speedups(&scratch, case_sliced_values(&scratch, before, name),
+                                     case_sliced_values(&scratch, after, name));
+    size_t fewer = plain.count < sliced.count ? plain.count : sliced.count;
+    if (fewer < FEWEST_TO_DISAGREE) {
+        return (Distortion){0};
+    }
+    double gap = stats_mean(&sliced) - stats_mean(&plain);
+    double allowed = t_quantile(1 - disagreement_alpha / 2 / (double)run->cases.count, fewer - 1) *
+                     sqrt(variance_of_mean(&plain) + variance_of_mean(&sliced));
+    bool disagrees = fabs(gap) > fmax(allowed, log(least_disagreement));
+    return (Distortion){disagrees ? DISTORTION_DISAGREES : DISTORTION_NONE, run, after->name,
+                        exp(gap)};
+}
+
+Distortion distortion_between(const Run *before, const Run *after) {
+    Distortion found = {0};
+    /* The sides of a sliced session have the same cases. */
+    for (size_t i = 0; !found.kind && i < before->cases.count && i < after->cases.count; i++) {
+        found = of_side(before, &before->cases.items[i]);
+        found = found.kind ? found : of_side(after, &after->cases.items[i]);
+        found =
+            found.kind ? found : of_speedup(after, &before->cases.items[i], &after->cases.items[i]);
+    }
+    return found;
+}
+
+/* The warning stands for what the two do not show: another side, or a command that stalled. A run
+ * that was killed never got one. */
+bool sliced_rounds_decide(const Run *before, const Run *after) {
+    return after->cases.count > 0 && case_count_sliced(LIST_LAST(&after->cases)) > 0 &&
+           !warnings_have(&before->warnings, SLICING_DISTORTS) &&
+           !warnings_have(&after->warnings, SLICING_DISTORTS) &&
+           !distortion_between(before, after).kind;
+}
