@@ -14,7 +14,9 @@ enum {
     SHORTEST_SKIPPED = 2, /* run of frames that is worth one row in their place */
 };
 
-static const double least_share = 0.001;
+/* Of the whole. Narrower frames are a few pixels wide, and would only make the picture taller. */
+static const double least_share = 0.004;
+static const double least_change = 0.001;
 
 typedef struct {
     const char *rest; /* the frames that are not placed yet; NULL after the last */
@@ -266,6 +268,7 @@ double flame_change(const Flame *flame, const Frame *frame) {
         variance += samples > 0 ? frame->amounts[side] * flame->sides[side].whole / samples : 0;
     }
     double change = frame->amounts[1] - frame->amounts[0];
-    return fabs(change) > 3 * sqrt(variance) && fabs(change) >= least_share * flame->extent ? change
-                                                                                            : 0;
+    return fabs(change) > 3 * sqrt(variance) && fabs(change) >= least_change * flame->extent
+               ? change
+               : 0;
 }

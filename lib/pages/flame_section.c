@@ -10,6 +10,8 @@ enum {
     WARM_HUE = 1,
 };
 
+static const BoxLook NEUTRAL = {.tone = TONE_FAINT, .strength = 0.15};
+
 typedef struct {
     Arena *arena;
     const Flame *flame;
@@ -35,18 +37,18 @@ static void describe_share(const FlameDrawing *drawing, const Frame *frame, Char
     const char *share = amount_text(drawing, frame->amounts[0]);
     box->remark = share;
     box->tip = text_printf(drawing->arena, "%.*s: %s", LONGEST_NAME, box->label, share);
-    box->look = frame->name ? (BoxLook){.hue = WARM_HUE, .strength = shade_of(frame->name)}
-                            : (BoxLook){.tone = TONE_FAINT};
+    box->look =
+        frame->name ? (BoxLook){.hue = WARM_HUE, .strength = shade_of(frame->name)} : NEUTRAL;
 }
 
 static void describe_change(const FlameDrawing *drawing, const Frame *frame, ChartBox *box) {
     Arena *arena = drawing->arena;
     double change = flame_change(drawing->flame, frame);
     bool is_alone = frame->amounts[1 - drawing->side] == 0;
-    box->look = (BoxLook){.tone = TONE_FAINT};
+    box->look = NEUTRAL;
     if (change != 0) {
         box->look = (BoxLook){is_alone ? BOX_DASHED : BOX_FILLED, change < 0 ? TONE_GOOD : TONE_BAD,
-                              .strength = sqrt(fabs(change) / drawing->flame->extent)};
+                              .strength = 0.2 + 0.8 * sqrt(fabs(change) / drawing->flame->extent)};
         box->sign = change < 0 ? "▼" : "▲";
         box->remark =
             text_printf(arena, "%s%s%s", change < 0 ? "−" : "+", amount_text(drawing, fabs(change)),
@@ -125,11 +127,11 @@ void flame_section(Node *section, const Profile *profile) {
 }
 
 void flame_change_section(Node *section, FlameSide before, FlameSide after, CellKind unit) {
-    static const ChartKey keys[] = {
+    const ChartKey keys[] = {
         {{.tone = TONE_GOOD, .strength = 0.7}, "▼ less after"},
         {{.tone = TONE_BAD, .strength = 0.7}, "▲ more after"},
         {{BOX_DASHED, TONE_FAINT}, "gone, or new"},
-        {{.tone = TONE_FAINT}, "no clear change"},
+        {NEUTRAL, "no clear change"},
     };
     if (!doc_wants(section, AUDIENCE_HTML) || !has_costs(before.profile) ||
         !has_costs(after.profile) || !(before.whole > 0 && after.whole > 0)) {

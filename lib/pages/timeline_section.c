@@ -4,6 +4,8 @@
 #include "pages/timeline_chart.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum {
     MOST_STALLS = 5,
@@ -21,6 +23,11 @@ static void add_heading(Node *section, const char *start, const Timeline *timeli
              timeline->processes > 1 ? text_printf(arena, " in %zu processes", timeline->processes)
                                      : "",
              format_duration(timeline->length_ns).text);
+}
+
+static int earlier_first(const void *left, const void *right) {
+    double lead = ((const Stall *)left)->span->start_ns - ((const Stall *)right)->span->start_ns;
+    return (lead > 0) - (lead < 0);
 }
 
 static void add_stalls(Node *section, const Timeline *timeline) {
@@ -42,13 +49,18 @@ static void add_stalls(Node *section, const Timeline *timeline) {
                               STALL_FEWEST_SPANS));
         return;
     }
-    doc_line(section, TONE_DOUBTFUL, "%s took %s more than usual%s",
+    doc_line(section, TONE_DOUBTFUL, "%s took %s more than usual%s%s",
              counted(arena, (double)count, "stall", "stalls"),
              format_duration(timeline->stalled_ns).text,
+             count > 1 && timeline->threads.count > 1 ? ", adding up the threads" : "",
              count > MOST_STALLS ? text_printf(arena, ". The worst %d:", MOST_STALLS) : ":");
+    /* In the order of time, since the first of several at once is the likely cause of the rest. */
+    Stall worst[MOST_STALLS];
+    count = count < MOST_STALLS ? count : MOST_STALLS;
+    memcpy(worst, timeline->stalls.items, count * sizeof(Stall));
+    qsort(worst, count, sizeof(Stall), earlier_first);
     Node *table = doc_table(section, NULL, columns, COUNT_OF(columns));
-    for (size_t i = 0; i < count && i < MOST_STALLS; i++) {
-        const Stall *stall = &timeline->stalls.items[i];
+    for (const Stall *stall = worst; stall < worst + count; stall++) {
         const ProfileSpan *span = stall->span;
         doc_row(table,
                 (Cell[]){cell_text(span->name), cell_duration(span->duration_ns),
@@ -110,9 +122,9 @@ void timeline_section(Node *section, const Profile *profile, size_t most) {
     Arena *arena = doc_arena(section);
     Timeline timeline = timeline_study(arena, profile);
     add_heading(section, of_case(arena, profile, "A timeline of"), &timeline);
+    timeline_chart(section, "Regions by thread", &timeline, timeline.length_ns, &(Map){0});
     add_regions(section, &timeline, most);
     add_stalls(section, &timeline);
-    timeline_chart(section, "Timeline", &timeline, timeline.length_ns, &(Map){0});
     add_dropped(section, &timeline);
 }
 
@@ -152,12 +164,14 @@ void timeline_change_section(Node *section, const Profile *before, const Profile
     Map hues = {0};
     doc_line(section, TONE_STRONG, "%s",
              of_case(arena, after, "The time in each region, from one execution of each side"));
+    for (size_t side = 0; side < COUNT_OF(sides); side++) {
+        timeline_chart(section, titles[side], &sides[side],
+                       fmax(sides[0].length_ns, sides[1].length_ns), &hues);
+    }
     add_changed_regions(section, sides, most);
     for (size_t side = 0; side < COUNT_OF(sides); side++) {
         add_heading(section, text_printf(arena, "%s:", titles[side]), &sides[side]);
         add_stalls(section, &sides[side]);
-        timeline_chart(section, titles[side], &sides[side],
-                       fmax(sides[0].length_ns, sides[1].length_ns), &hues);
         add_dropped(section, &sides[side]);
     }
 }

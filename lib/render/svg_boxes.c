@@ -4,6 +4,7 @@
 #include "render/svg.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     ROW_HEIGHT = 18,
@@ -74,6 +75,20 @@ static double row_top(const Canvas *canvas, const ChartLane *lane, double top, s
     return top + (lane->title ? TITLE_HEIGHT : 0) + (double)above * ROW_HEIGHT;
 }
 
+/* Where the telling part of a function's name starts: past its scopes, and past the prefixes that
+ * the C library's have in common. */
+static const char *telling_part(const char *name) {
+    const char *part = name;
+    int depth = 0;
+    for (const char *at = name; *at && (depth > 0 || *at != '(' || at == name); at++) {
+        depth += (*at == '<') - (*at == '>');
+        part = depth == 0 && text_starts_with(at, "::") ? at + 2 : part;
+    }
+    part = text_starts_with(part, "__GI_") ? part + strlen("__GI_") : part;
+    part += strspn(part, "_");
+    return *part ? part : name;
+}
+
 /* NULL when nothing fits. */
 static const char *fit_label(Arena *arena, const ChartBox *box, double pixels) {
     size_t room = (size_t)fmax((pixels - 2 * PADDING) / letter_width, 0);
@@ -92,6 +107,9 @@ static const char *fit_label(Arena *arena, const ChartBox *box, double pixels) {
     }
     if (!*label || (width > room && room < FEWEST_LETTERS)) {
         return box->sign;
+    }
+    if (width > room && telling_part(label) != label) {
+        label = text_printf(arena, "…%s", telling_part(label));
     }
     return text_printf(arena, "%s%s", sign, terminal_cut(arena, label, room));
 }
