@@ -16,9 +16,6 @@ const Option sampling_options[] = {
     {"budget", 0, OPTION_VALUE, "DURATION", COMPLETE_NOTHING,
      "How long to measure: each case (default 3s, and at least 10 samples), or all the rounds of a "
      "comparison (default 30s)"},
-    {"threshold", 0, OPTION_VALUE, "PERCENT", COMPLETE_NOTHING,
-     "The smallest change that matters, and so the width of `same` (default 2%, or half of a "
-     "smaller predicted gain)"},
     {"precision", 0, OPTION_VALUE, "PERCENT", COMPLETE_NOTHING,
      "Do not stop before every interval is within this of its estimate, or the budget ends"},
     {"time-slice", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING,
@@ -86,14 +83,25 @@ const Option sampling_options[] = {
     {0},
 };
 
+#define THRESHOLD_OPTION                                                                           \
+    {                                                                                              \
+        "threshold", 0, OPTION_VALUE, "PERCENT", COMPLETE_NOTHING,                                 \
+            "The smallest change that matters, and so the width of `same` (default 2%, or half "   \
+            "of a "                                                                                \
+            "smaller predicted gain)"                                                              \
+    }
+
 const Option criteria_options[] = {
     {"judge", 0, OPTION_VALUE, "METRIC", COMPLETE_NOTHING,
      "What the verdict is about: wall (the default), cpu, rss, instructions, size, size:PATH, "
      "region:NAME, or a --metric"},
     {"limit", 0, OPTION_LIST, "METRIC=PERCENT", COMPLETE_NOTHING,
      "Another metric, which may get worse by no more than this in any case"},
+    THRESHOLD_OPTION,
     {0},
 };
+
+const Option threshold_options[] = {THRESHOLD_OPTION, {0}};
 
 const Option control_options[] = {
     {"against", 0, OPTION_VALUE, "REF", COMPLETE_REF,

@@ -5,9 +5,10 @@
 #include "cli/context.h"
 #include "session/request.h"
 
-extern const Option sampling_options[]; /* how often, on what, in which surroundings */
-extern const Option criteria_options[]; /* --judge and --limit */
-extern const Option control_options[];  /* --against, --at and --no-control */
+extern const Option sampling_options[];  /* how often, on what, in which surroundings */
+extern const Option criteria_options[];  /* --judge, --limit and --threshold */
+extern const Option threshold_options[]; /* only the last of those */
+extern const Option control_options[];   /* --against, --at and --no-control */
 
 /* A command that has the last table names its benchmark with an operand. */
 int request_read(Context *context, Request *request, Error *error);

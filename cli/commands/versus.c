@@ -36,7 +36,7 @@ const Command versus_command = {
         "spent.\n\n"
         "It needs no set-up and remembers no options. Each command is stored as a run of the "
         "benchmark \"versus\", or of the one that -b names.",
-    .options = {sampling_options, consent_options},
+    .options = {sampling_options, threshold_options, consent_options},
     .examples = examples,
     .fewest_operands = 2,
     .most_operands = ANY_NUMBER,

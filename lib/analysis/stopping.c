@@ -36,6 +36,11 @@ size_t stopping_last_look(void) {
     return (size_t)FIRST_LOOK << (LOOKS - 1);
 }
 
+double stopping_cost_of_precision(double reached, double asked) {
+    static const double margin = 1.5;
+    return margin * pow(log1p(reached) / log1p(asked), 2);
+}
+
 bool stopping_ends(size_t rounds, bool settled, bool precise) {
     return (precise && (settled || rounds >= stopping_last_look())) ||
            rounds >= (size_t)FIRST_LOOK << (LOOKS_FOR_PRECISION - 1);
@@ -115,7 +120,8 @@ Look stopping_look(const Run *control, const Run *after, const Metric *metric,
     EACH (limit, &comparison->limits) {
         exact &= limit->overall.exact;
     }
-    bool precise = aim->precision == 0 || comparison_precision(comparison) <= aim->precision;
-    return (Look){speedup.value, speedup.low, speedup.high, is_settled(comparison, aim),
+    double precision = comparison_precision(comparison);
+    bool precise = aim->precision == 0 || precision <= aim->precision;
+    return (Look){speedup.value, speedup.low, speedup.high, precision, is_settled(comparison, aim),
                   precise,       exact};
 }

@@ -31,11 +31,14 @@ typedef struct {
     double speedup; /* overall; NaN where there is none yet */
     double low;
     double high;
-    bool settled; /* its question is answered */
-    bool precise; /* as the aim asks, in every case and overall */
-    bool exact;   /* in the judged metric and every limit, so no round can add anything */
+    double precision; /* as comparison_precision */
+    bool settled;     /* its question is answered */
+    bool precise;     /* as the aim asks, in every case and overall */
+    bool exact;       /* in the judged metric and every limit, so no round can add anything */
 } Look;
 
+/* How many times as long a run must be, to go from one precision to a finer one. */
+double stopping_cost_of_precision(double reached, double asked);
 /* At a look, given what holds for all the comparisons of the session. */
 bool stopping_ends(size_t rounds, bool settled, bool precise);
 /* Whether a lone case has one value in each metric of its run's criteria. */

@@ -9,6 +9,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#define MEASURE_AGAIN "measure again with"
+
 static const double longest_advised_ns = 30 * 60e9;
 static const double most_rounds_advised = 1e6;
 static const double widest_threshold_advised = 0.1;
@@ -52,7 +54,7 @@ static const char *repeating_command(Arena *arena, const Comparison *comparison)
 
 /* `command` may be NULL. */
 static const char *instruction(Arena *arena, const char *command, const char *options) {
-    return text_printf(arena, "%s %s", command ? command : "measure again with", options);
+    return text_printf(arena, "%s %s", command ? command : MEASURE_AGAIN, options);
 }
 
 static const char *remedy_clause(Arena *arena, const Comparison *comparison, Remedy remedy,
@@ -117,10 +119,16 @@ static StringList settling_clauses(Arena *arena, const Comparison *comparison, d
     return clauses;
 }
 
-/* With no full stop after what is to be pasted. */
-static void write_clause(Node *page, const char *clause) {
-    bool ends_in_options = strstr(clause, " -n ") || strstr(clause, " --");
-    doc_line(page, TONE_PLAIN, "%c%s%s", toupper(*clause), clause + 1, ends_in_options ? "" : ".");
+/* What is to be pasted gets a line of its own, and no full stop. */
+static void write_clause(Node *page, Tone tone, const char *clause) {
+    const char *colon = strstr(clause, ": benchbook ");
+    colon = colon ? colon : strstr(clause, ": " MEASURE_AGAIN);
+    if (colon) {
+        doc_line(page, tone, "%c%.*s\n %s", toupper(*clause), (int)(colon - clause), clause + 1,
+                 colon + 1);
+    } else {
+        doc_line(page, tone, "%c%s.", toupper(*clause), clause + 1);
+    }
 }
 
 /* What an open result does show, which may be all that its reader needs. */
@@ -147,14 +155,13 @@ static void advise_controlled(Node *page, const Comparison *comparison, bool is_
         say_what_is_known(page, comparison, rounds);
         StringList clauses = settling_clauses(arena, comparison, rounds, command);
         EACH (clause, &clauses) {
-            write_clause(page, *clause);
+            write_clause(page, TONE_PLAIN, *clause);
         }
     }
     if (comparison_may_be_layout_luck(comparison) && comparison->after->id != 0) {
         doc_line(page, TONE_FAINT,
-                 "A change of this size can be luck in where the code lies in memory. To rule that "
-                 "out: %s",
-                 instruction(arena, command, "--layouts"));
+                 "So small a change can be luck in where the code lies in memory; --layouts rules "
+                 "that out.");
     }
 }
 
@@ -188,7 +195,7 @@ static const char *side_by_side_clause(Arena *arena, const Comparison *compariso
     }
     return text_printf(arena, "to settle it, measure them side by side: %s",
                        is_from_harness(after)
-                           ? "benchbook run --harness auto --against OLD-COMMIT -- COMMAND"
+                           ? "benchbook versus --harness auto 'OLD COMMAND' 'NEW COMMAND'"
                            : "benchbook versus 'OLD COMMAND' 'NEW COMMAND'");
 }
 
@@ -211,7 +218,7 @@ static void advise_apart(Node *page, const Comparison *comparison) {
                  UNPAIRED_FEWEST);
     }
     if (open && !comparison_why_untested(comparison)) {
-        write_clause(page, side_by_side_clause(arena, comparison));
+        write_clause(page, TONE_PLAIN, side_by_side_clause(arena, comparison));
     }
 }
 

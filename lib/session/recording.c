@@ -221,6 +221,26 @@ static bool is_enough(void *context, size_t rounds) {
     return may_stop && stopping_ends(rounds, settled, precise);
 }
 
+/* Only here is it known what was asked for. */
+static void tell_of_precision(const Recording *recording) {
+    double asked = recording->session->aim.precision;
+    double reached = 0;
+    for (size_t i = 1; asked > 0 && i < recording->runs.count; i++) {
+        reached = fmax(reached, look_at(recording, i).precision);
+    }
+    if (asked > 0 && recording->runs.count == 1) {
+        project_say(recording->project, "--precision is for a comparison, and this run has no "
+                                        "control; --budget sets how long it takes");
+    } else if (reached > asked && isfinite(reached)) {
+        double spent_s = timestamp_to_seconds(timestamp_now(recording->project->arena)) -
+                         timestamp_to_seconds(recording->runs.items[0]->started_at);
+        project_say(recording->project,
+                    "the budget ended at a precision of %s; %g%% would take about --budget %.0fm",
+                    format_percent(reached).text, asked * 100,
+                    ceil(stopping_cost_of_precision(reached, asked) * spent_s / 60));
+    }
+}
+
 static int check_inputs(Project *project, const Plan *plan, Error *error) {
     EACH (input, &plan->inputs) {
         FileRecord now = *input;
@@ -381,6 +401,7 @@ int session_record(Session *session, Error *error) {
     TRY(start(&recording, error));
     if (check_afterwards(&recording, rounds_measure(&rounds, error), error) == 0) {
         if (!session->skipped_rounds) {
+            tell_of_precision(&recording);
             return finish(&recording, NULL, error);
         }
         TRY(db_recorder_abandon(recording.recorder, error));
