@@ -1,6 +1,7 @@
 #include "import/profile.h"
 
 #include "import/profiles/formats.h"
+#include "import/spans.h"
 
 #include <math.h>
 #include <string.h>
@@ -99,6 +100,9 @@ static int finish(Tally *tally, Arena *arena, const ProfileFormat *format, Profi
 
 int profile_read_output(Arena *arena, const char *name, Source *source, Profile **profile,
                         WarningList *warnings, Error *error) {
+    if (spans_recognise(source)) {
+        return spans_read(arena, source, name, profile, warnings, error);
+    }
     SCOPED_ARENA(scratch);
     StringList head = text_split(&scratch, source_peek(source), '\n');
     const ProfileFormat *format = source_is_binary(source) ? NULL : format_of(&head);

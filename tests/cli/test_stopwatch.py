@@ -1,9 +1,10 @@
 """contrib/benchbook.h in real programs. Times are only ever checked against lower bounds."""
 import shutil
+from collections import Counter
 
 import pytest
 
-from harness import ROOT
+from harness import FIXTURES, ROOT
 
 STRICT = "-O2 -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wundef -Werror".split()
 C_ONLY = "-Wstrict-prototypes -Wmissing-prototypes -Wdeclaration-after-statement".split()
@@ -201,3 +202,73 @@ def test_hide_and_keep_stop_the_optimiser_from_removing_work(folder, guarded):
     code = folder.call("cc", f"-I{ROOT}/contrib", "-O2", "-S", "-o-", "main.c").stdout
     # Some processors load the constant in halves, of which 0xcd15 is the lower.
     assert ("123456789" in code or "52501" in code) == guarded
+
+
+def spans_of(folder):
+    """The lines of $BENCHBOOK_SPANS, as (kind, (process, thread), figures, name)."""
+    folder.call("./program", env={"BENCHBOOK_REGIONS": "lines", "BENCHBOOK_SPANS": "spans"})
+    lines = [line.split() for line in folder.read("spans").splitlines()]
+    return [
+        (kind, (process, thread), [None if it == "-" else int(it) for it in figures], name)
+        for kind, process, thread, *figures, name in lines
+    ]
+
+
+def test_a_full_track_keeps_the_longest_spans_and_counts_the_rest(folder):
+    body = """int main(void) {
+        FILE *out = fopen("returned", "w");
+        for (int i = 0; i < 30000; i++) {
+            benchbook_start("a");
+            for (volatile int k = i * 7919 % 200; k > 0; k--) {}
+            fprintf(out, "%ld ", (long)benchbook_stop());
+        }
+    }"""
+    build(folder, POSIX + body)
+    *kept, (kind, _, (_, _, _, count, total), _) = spans_of(folder)
+    returned = sorted(map(int, folder.read("returned").split()))
+    assert sorted(figures[1] for _, _, figures, _ in kept) == returned[-10240:]
+    assert (kind, count, total) == ("dropped", 30000 - 10240, sum(returned[:-10240]))
+
+
+def test_a_process_keeps_a_bounded_number_of_spans(folder):
+    body = """int main(void) {
+        char names[30][8];
+        for (int i = 0; i < 30; i++) sprintf(names[i], "n%d", i);
+        for (int i = 0; i < 330000; i++) { BENCHBOOK_SCOPE(names[i % 30]); }
+    }"""
+    build(folder, POSIX + body, "-O1")
+    spans = spans_of(folder)
+    kept = sum(kind == "span" for kind, *_ in spans)
+    assert 150000 < kept <= 200000 + 30 * 10
+    assert kept + sum(figures[3] for kind, _, figures, _ in spans if kind == "dropped") == 330000
+
+
+def test_threads_lose_no_span_even_while_another_reports(folder):
+    body = """
+    static void *work(void *unused) {
+        for (int i = 0; i < 5000; i++) { BENCHBOOK_SCOPE("step"); }
+        return unused;
+    }
+    int main(void) {
+        pthread_t threads[4];
+        for (int i = 0; i < 4; i++) pthread_create(&threads[i], NULL, work, NULL);
+        for (int i = 0; i < 4; i++) { benchbook_report(); pthread_join(threads[i], NULL); }
+    }"""
+    build(folder, POSIX + body, "-pthread", "-O2")
+    threads = Counter(thread for kind, thread, _, _ in spans_of(folder) if kind == "span")
+    assert list(threads.values()) == [5000] * 4
+
+
+@pytest.mark.parametrize("released", ["main.c", "other.c"])
+def test_a_file_built_with_the_released_header_still_nests(folder, released):
+    folder.write("other.c", OTHER)
+    folder.write(
+        "main.c", POSIX + 'void other(void); int main() { BENCHBOOK_SCOPE("a"); other(); }'
+    )
+    for name in ["main.c", "other.c"]:
+        headers = FIXTURES / "v1-stopwatch" if name == released else ROOT / "contrib"
+        folder.call("cc", f"-I{headers}", "-c", name)
+    folder.call("cc", "main.o", "other.o", "-o", "program")
+    assert calls_of(folder) == {"a": 1, "a;other": 1, "a;other;inner": 1}
+    names = [name for *_, name in spans_of(folder)]
+    assert names == (["a"] if released == "other.c" else ["a;other", "a;other;inner"])
