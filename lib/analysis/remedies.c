@@ -15,6 +15,7 @@ static const double most_busy_cores = 1.1;
 static const double longest_preemption_ns = 5e6;
 static const double shortest_to_slice_ns = 25e6; /* several turns */
 static const double slicing_saves = 5;           /* times the rounds */
+static const double slicing_costs = 4.0 / 3;     /* for the plain rounds among them */
 static const double simulation_slows = 20;
 static const double simulation_starts_ns = 3e8;
 /* Moving a hot loop has been seen to give 1.5×. */
@@ -36,9 +37,10 @@ static double rounded_up(double rounds) {
     return ceil(rounds / unit) * unit;
 }
 
-/* Also those that gave no pair, or none that was judged. */
+/* Of the kind that -n counts. Runs measured apart have only their samples. */
 static double rounds_taken(const Comparison *comparison) {
-    return (double)comparison->cases.items[0].after->samples.count;
+    return (double)(comparison->controlled ? comparison->rounds
+                                           : comparison->cases.items[0].after->samples.count);
 }
 
 static double reach_of(Estimate speedup) {
@@ -107,7 +109,6 @@ typedef struct {
     bool waits; /* or it is not known that none does */
     bool in_kernel;
     bool parallel;
-    bool sliced;
     bool in_layouts;
 } Habits;
 
@@ -129,7 +130,6 @@ static void observe(Habits *habits, const Case *item) {
     habits->in_kernel |= kernel > most_kernel_share * cpu;
     habits->parallel |= cpu > most_busy_cores * wall;
     habits->in_layouts |= item->samples.count > 0 && item->samples.items[0].layout != 0;
-    habits->sliced |= case_count_sliced(item) > 0;
 }
 
 static Habits habits_of(const Comparison *comparison) {
@@ -162,10 +162,21 @@ static bool is_plain_work(const Run *run, const Habits *habits) {
     return is_command_timed(run) && !habits->waits;
 }
 
+/* The commands of a `versus` run in one folder. */
+static bool shares_a_file(const Run *run) {
+    return run->role == ROLE_VERSUS && (definition_get(run->definition, SETTING_WRITES) ||
+                                        definition_stdout_file(run->definition));
+}
+
+bool comparison_tried_slices(const Comparison *comparison) {
+    return case_count_sliced(comparison->cases.items[0].after) > 0 ||
+           warnings_have(&comparison->after->warnings, "slicing-distorts");
+}
+
 static bool suits_slices(const Comparison *comparison, const Habits *habits) {
     const Run *after = comparison->after;
     return is_plain_work(after, habits) && habits->shortest_ns >= shortest_to_slice_ns &&
-           !habits->sliced && !warnings_have(&after->warnings, "slicing-distorts");
+           !comparison_tried_slices(comparison) && !shares_a_file(after);
 }
 
 /* Threads spin and interleave differently each time, and the kernel's work is not counted. */
@@ -208,8 +219,8 @@ Remedies remedies_for(const Comparison *comparison, double rounds, bool can_simu
     }
     if (suits_slices(comparison, &habits)) {
         double sliced = rounded_up(fmax(rounds / slicing_saves, 2 * fewest_rounds));
-        remedies.same_metric = remedies.cheapest =
-            cheaper_of(plain, (Remedy){REMEDY_TIME_SLICE, sliced, sliced * each_ns});
+        remedies.same_metric = remedies.cheapest = cheaper_of(
+            plain, (Remedy){REMEDY_TIME_SLICE, sliced, sliced * each_ns * slicing_costs});
     }
     if (suits_counts(comparison, &habits)) {
         remedies.cheapest =

@@ -29,6 +29,8 @@ double comparison_rounds_needed(const Comparison *comparison);
 double case_rounds_needed(const Comparison *comparison, const CaseComparison *item, double limit);
 /* `rounds` is from one of those two. `can_simulate` says that Valgrind is at hand. */
 Remedies remedies_for(const Comparison *comparison, double rounds, bool can_simulate);
+/* Whether --time-slice was given, even if it was then given up. */
+bool comparison_tried_slices(const Comparison *comparison);
 /* The longest that two runs which were measured apart would take in shared rounds. */
 double comparison_control_ns(const Comparison *comparison);
 /* Whether a change is small enough, and in such code, that placement in memory could explain it. */

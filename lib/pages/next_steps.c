@@ -65,7 +65,10 @@ static const char *remedy_clause(Arena *arena, const Comparison *comparison, Rem
     case REMEDY_INSTRUCTIONS:
         return text_printf(
             arena, "counting instructions, which ignores caches, would take about %s: %s", time,
-            instruction(arena, command, text_printf(arena, "--judge instructions%s", count)));
+            instruction(arena, command,
+                        text_printf(arena, "--judge instructions%s%s",
+                                    comparison_tried_slices(comparison) ? " --no-time-slice" : "",
+                                    count)));
     case REMEDY_TIME_SLICE:
         return text_printf(
             arena, "time slices should settle it in about %s: %s", time,
