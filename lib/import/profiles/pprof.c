@@ -32,7 +32,7 @@ static bool recognises(const StringList *head) {
 static double scan_amount(Arena *arena, const char *text) {
     double amount;
     const char *rest = quantity_scan(text, &amount);
-    if (!rest || amount < 0) {
+    if (!rest || amount < 0 || amount > 1e30) {
         return NAN;
     }
     const char *unit = text_copy_part(arena, rest, strcspn(rest, " "));
@@ -104,9 +104,11 @@ static int read_row(Top *reader, char *line, Error *error) {
     cut_ending(name, " (inline)");
     cut_ending(name, " (partial-inline)");
     char *place = strrchr(name, ' ');
-    int64_t number;
+    int64_t number = 0;
     if (place && cut_line_number(place, &number)) {
         *place = '\0';
+    }
+    if (number > 0) {
         ProfileLine *costs;
         TRY(tally_line(tally, place + 1, number, &costs, error));
         tally_add(&costs->self, self);

@@ -142,22 +142,20 @@ static int report(Probe *probe, const Program *program, Profile **profile, Error
     TRY(process_run(
         &(Process){argv.items, .environment = in_english, .output = &text, .errors = &errors},
         &status, error));
-    if (strstr(buffer_text(&errors), "missing call-graph data")) {
-        probe_fail_unbuilt(probe, error);
-        const char *hint = text_copy(arena, error->hint);
-        error_set(error, ERROR_USAGE,
-                  "%s counted no calls: it was linked with -pg but not compiled with it, or all "
-                  "its functions were inlined",
-                  path_name(program->path));
-        return FAIL_HINT(error, "%s", hint);
-    }
     if (status != 0) {
         return FAIL(error, ERROR_SYSTEM, "gprof failed: %s",
                     first_words(arena, buffer_text(&errors)));
     }
     SCOPED_SOURCE(source);
     TRY(source_open_memory("gprof", buffer_text(&text), text.length, &source, error));
-    return profile_read(arena, source, profile, &probe->warnings, error);
+    TRY(profile_read(arena, source, profile, &probe->warnings, error));
+    if ((*profile)->calls.count == 0) {
+        warnings_add(arena, &probe->warnings, "profile-incomplete",
+                     "gprof counted no calls in %s: it was linked with -pg but not compiled with "
+                     "it, or its functions were inlined",
+                     path_name(program->path));
+    }
+    return 0;
 }
 
 static int read_recordings(Probe *probe, Profile **profile, Error *error) {
