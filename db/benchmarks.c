@@ -11,6 +11,7 @@ static const StoredField benchmark_fields[] = {
                 "ORDER BY used_at DESC, definition))"},
     FIELD(Benchmark, file_fingerprint, TEXT),
     FIELD(Benchmark, used_at, TEXT),
+    {"is_local", FIELD_FLAG, offsetof(Benchmark, is_local), .reading = "definition IS NOT NULL"},
     {0},
 };
 
@@ -47,7 +48,7 @@ int db_use_benchmark(Notebook *notebook, const Benchmark *benchmark, Error *erro
     TRY(table_need_benchmark(notebook, benchmark->name, error));
     TRY(sql_run(notebook,
                 "UPDATE benchmarks SET definition = coalesce(?2, definition), used_at = ?3, "
-                "file_fingerprint = coalesce(?4, file_fingerprint), "
+                "file_fingerprint = nullif(coalesce(?4, file_fingerprint), ''), "
                 "use_order = (SELECT coalesce(max(use_order), 0) + 1 FROM benchmarks) "
                 "WHERE name = ?1",
                 values, error));
@@ -57,6 +58,15 @@ int db_use_benchmark(Notebook *notebook, const Benchmark *benchmark, Error *erro
                     "ON CONFLICT DO UPDATE SET used_at = ?3",
                     (ValueList){values.items, 3}, error));
     }
+    return db_commit(&transaction, error);
+}
+
+int db_set_file_fingerprint(Notebook *notebook, const char *benchmark, const char *fingerprint,
+                            Error *error) {
+    SCOPED_TRANSACTION(transaction);
+    TRY(db_begin(notebook, &transaction, error));
+    TRY(sql_run(notebook, "UPDATE benchmarks SET file_fingerprint = ? WHERE name = ?",
+                VALUES(value_text(fingerprint), value_text(benchmark)), error));
     return db_commit(&transaction, error);
 }
 

@@ -10,14 +10,18 @@ typedef struct {
     const Definition *definition; /* NULL when it has only imported or `versus` runs */
     const char *file_fingerprint; /* of the benchbook.json definition that it last took up */
     const char *used_at;          /* NULL when never used, as for `versus` */
+    bool is_local;                /* its definition was chosen here, and not only merged in */
 } Benchmark;
 
 typedef LIST(Benchmark) BenchmarkList;
 
 /* The one last used comes first. */
 int db_list_benchmarks(Notebook *notebook, Arena *arena, BenchmarkList *benchmarks, Error *error);
-/* Makes it the default, creating it if need be. NULL members keep what is stored. */
+/* Makes it the default, creating it if need be. NULL members keep what is stored, and an empty
+ * fingerprint clears it. */
 int db_use_benchmark(Notebook *notebook, const Benchmark *benchmark, Error *error);
+int db_set_file_fingerprint(Notebook *notebook, const char *benchmark, const char *fingerprint,
+                            Error *error);
 
 typedef LIST(Definition) DefinitionList;
 

@@ -2,6 +2,7 @@
 #include "base/quantity.h"
 #include "cli/request.h"
 #include "pages/gate_page.h"
+#include "pages/gate_reasons.h"
 
 static int check_usage(const Context *context, Error *error) {
     bool named = context->operands.count > 0 || option_given(context, "benchmark");
@@ -29,12 +30,16 @@ static int check_usage(const Context *context, Error *error) {
 static int run_check(Context *context, Error *error) {
     CheckRequest check = {.all = option_given(context, "all"),
                           .with_goals = option_given(context, "goals"),
-                          .limit_is_given = option_given(context, "max-slowdown")};
+                          .limit_is_given = option_given(context, "max-slowdown"),
+                          .rules.fails_undecided = option_given(context, "fail-undecided")};
     const char *limit = check.limit_is_given ? option_value(context, "max-slowdown") : "5%";
     TRY(check_usage(context, error));
     TRY(request_read(context, &check.request, error));
-    TRY(quantity_parse_percent("--max-slowdown", limit, &check.request.max_slowdown, error));
-    check.request.is_gate = true;
+    TRY(quantity_parse_percent("--max-slowdown", limit, &check.rules.max_slowdown, error));
+    StringList accepted = option_values(context, "accept");
+    EACH (pattern, &accepted) {
+        LIST_ADD(context->arena, &check.rules.accepted, (Acceptance){*pattern});
+    }
 
     Gate gate;
     Error first = {0};
@@ -48,18 +53,22 @@ static int run_check(Context *context, Error *error) {
     }
     EACH (entry, &gate.entries) {
         if (entry->result == GATE_UNJUDGED) {
-            StringList reasons = gate_reasons(context->arena, &gate, entry);
             return FAIL(error, ERROR_USAGE, "cannot judge %s: %s", entry->name,
-                        strings_join(context->arena, &reasons, "; "));
+                        gate_why_unjudged(context->arena, entry));
         }
     }
     return 0;
 }
 
 static const Option options[] = {
-    {"all", .help = "Check every benchmark of the notebook and of benchbook.json"},
+    {"all", .help = "Check the benchmarks of benchbook.json, and those that you defined by hand"},
     {"max-slowdown", .kind = OPTION_VALUE, .value_name = "PERCENT",
-     .help = "How much worse a case may get in the judged metric (default 5%)"},
+     .help = "How much worse a case may get in the judged metric (default 5%), unless "
+             "benchbook.json says"},
+    {"accept", .kind = OPTION_LIST, .value_name = "PATTERN",
+     .help = "Let this BENCHMARK or BENCHMARK/CASE get worse or print something else, as the "
+             "commit trailer " ACCEPT_TRAILER ": PATTERN does"},
+    {"fail-undecided", .help = "Also fail when a case is too close to its limit to call"},
     {"goals", .help = "Also fail when a goal is missed"},
     {0},
 };
@@ -72,20 +81,20 @@ const Command check_command = {
     .description =
         "Exits with 1 when a case is slower than the limit with its whole interval, when the "
         "output changed, when a --limit is exceeded, or with --goals when a goal is missed. Exits "
-        "with 2 when there is nothing "
-        "to "
-        "judge, so that is never a pass.\n\n"
+        "with 2 when something could not be judged, so that is never a pass.\n\n"
         "With --against it first measures the work tree beside that code, until each case is "
         "clearly within or beyond the limit or the budget ends, and takes the options of run. "
+        "The base is built and run by its own benchbook.json. A benchmark that is new or that "
+        "the change does not touch passes. An option that weakens the check is not remembered.\n\n"
         "Without, it judges the latest run against its control, else its experiment's \"before\", "
         "else the last run before it that was not discarded.",
     .options = {options, criteria_options, drift_options, control_options, sampling_options,
                 consent_options},
     .examples =
         (const Example[]){
-            {"Is this branch slower than main?", "benchbook check --against main"},
+            {"Did this branch make it slower?", "benchbook check --against main..."},
             {"In CI, with a comment for the pull request",
-             "benchbook check --all --against main --max-slowdown 10% -o comment.md"},
+             "benchbook check --all --against main... --max-slowdown 10% -o comment.md"},
             {"Does the latest run meet its goals?", "benchbook check --goals"},
             {0},
         },

@@ -76,7 +76,7 @@ static int run(Context *context, Error *error) {
 
 static const Option options[] = {
     {"all", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING,
-     "Run every benchmark of the notebook and of benchbook.json, even if one fails"},
+     "Run the benchmarks of benchbook.json and those that you defined by hand, even if one fails"},
     {0},
 };
 

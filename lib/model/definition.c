@@ -3,6 +3,7 @@
 #include "base/process.h"
 #include "base/words.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 const SettingInfo settings[SETTING_COUNT] = {
@@ -105,6 +106,33 @@ bool definition_equal(const Definition *left, const Definition *right) {
 
 bool definition_identical(const Definition *left, const Definition *right) {
     return text_equal(definition_fingerprint(left).hex, definition_fingerprint(right).hex);
+}
+
+static bool has_more(const Definition *one, const Definition *other, Setting setting) {
+    EACH (value, &one->values[setting]) {
+        if (!strings_contain(&other->values[setting], *value)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool definition_checks_less(const Definition *definition, const Definition *former) {
+    static const Setting waivers[] = {SETTING_NO_OUTPUT_CHECK, SETTING_IGNORE_FAILURE,
+                                      SETTING_CARRY,           SETTING_JUDGE,
+                                      SETTING_HARNESS,         SETTING_METRIC};
+    static const Setting checks[] = {SETTING_VERIFY, SETTING_WRITES,  SETTING_LIMIT, SETTING_METRIC,
+                                     SETTING_JUDGE,  SETTING_HARNESS, SETTING_INPUT, SETTING_INPUTS,
+                                     SETTING_PARAM,  SETTING_TIMEOUT};
+    bool is_less = has_more(definition, former, SETTING_WARMUP) &&
+                   strtol(definition_get(definition, SETTING_WARMUP), NULL, 10) == 0;
+    for (size_t i = 0; i < COUNT_OF(waivers); i++) {
+        is_less |= has_more(definition, former, waivers[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(checks); i++) {
+        is_less |= has_more(former, definition, checks[i]);
+    }
+    return is_less;
 }
 
 Digest definition_fingerprint(const Definition *definition) {

@@ -80,6 +80,8 @@ StringList definition_changes(Arena *arena, const Definition *before, const Defi
 bool definition_equal(const Definition *left, const Definition *right);
 /* Equal, and in their criteria too. */
 bool definition_identical(const Definition *left, const Definition *right);
+/* Whether a gate could pass under it what would fail under `former`, on the same code. */
+bool definition_checks_less(const Definition *definition, const Definition *former);
 /* Equal for identical definitions, in every release. */
 Digest definition_fingerprint(const Definition *definition);
 /* Gives each variable that has only a name the value that `other` has for it, if any. */

@@ -5,6 +5,8 @@
 
 #include "model/file_benchmark.h"
 
+#define ACCEPT_TRAILER "Benchbook-Accept"
+
 /* Leave to be slower, or to print something else. */
 typedef struct {
     const char *pattern; /* of BENCHMARK or BENCHMARK/CASE */

@@ -1,5 +1,6 @@
 #include "notebook/benchmark_choice.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/words.h"
 #include "db/experiments.h"
@@ -10,6 +11,7 @@
 
 typedef struct {
     Benchmark benchmark;
+    bool is_in_file;
     bool from_file;    /* part of the checkout, so it needs no consent */
     bool shadows_file; /* the notebook has amended what the file says */
 } Known;
@@ -47,6 +49,7 @@ static int list_known(Project *project, KnownList *known, Error *error) {
         }
         if (!same) {
             LIST_ADD(arena, known, (Known){benchmark, .from_file = true});
+            same = LIST_LAST(known);
         } else if (project_masks_to(project, same->benchmark.definition, &entry->definition)) {
             same->benchmark.file_fingerprint = benchmark.file_fingerprint;
         } else if (text_equal(same->benchmark.file_fingerprint, benchmark.file_fingerprint) &&
@@ -55,6 +58,7 @@ static int list_known(Project *project, KnownList *known, Error *error) {
         } else {
             *same = (Known){benchmark, .from_file = true};
         }
+        same->is_in_file = true;
     }
     return 0;
 }
@@ -81,11 +85,24 @@ static int nothing_to_run(Error *error) {
     return FAIL_HINT(error, "give a command, as in: benchbook run -- ./program input.txt");
 }
 
-int benchmark_choose_all(Project *project, StringList *names, Error *error) {
+int benchmark_list_all(Project *project, StringList *names, Error *error) {
     KnownList known = {0};
     TRY(list_known(project, &known, error));
-    *names = names_of(project->arena, &known);
+    const char *path = project_file_path(project);
+    bool has_file = path && file_exists(path);
+    *names = (StringList){0};
+    EACH (item, &known) {
+        bool is_by_hand = item->benchmark.is_local && !item->benchmark.file_fingerprint;
+        if (!has_file || item->is_in_file || is_by_hand) {
+            LIST_ADD(project->arena, names, item->benchmark.name);
+        }
+    }
     strings_sort(names);
+    return 0;
+}
+
+int benchmark_choose_all(Project *project, StringList *names, Error *error) {
+    TRY(benchmark_list_all(project, names, error));
     return names->count > 0 ? 0 : nothing_to_run(error);
 }
 
@@ -194,6 +211,9 @@ int benchmark_choose(Project *project, const char *name, const Amendment *amendm
         *definition = *start->benchmark.definition;
         chosen->file_fingerprint = start->benchmark.file_fingerprint;
     }
+    if (start && !start->is_in_file && amendment->command.count > 0) {
+        chosen->file_fingerprint = ""; /* so that it is defined by hand from now on */
+    }
     TRY(definition_amend(project, amendment, definition, error));
     if (start && start->shadows_file) {
         project_say(project,
@@ -204,4 +224,23 @@ int benchmark_choose(Project *project, const char *name, const Amendment *amendm
     bool is_trusted = !start || start->from_file || !inherits(amendment, definition);
     return consent_require_amended(project, start ? start->benchmark.definition : NULL, definition,
                                    is_trusted, error);
+}
+
+int benchmark_drop_waivers(Project *project, Benchmark *chosen, Error *error) {
+    const Definition *former = NULL;
+    TRY(benchmark_find_definition(project, chosen->name, &former, error));
+    if (former && strings_equal(&former->values[SETTING_COMMAND],
+                                &chosen->definition->values[SETTING_COMMAND])) {
+        if (definition_checks_less(chosen->definition, former)) {
+            *chosen = (Benchmark){.name = chosen->name};
+        }
+        return 0;
+    }
+    /* A new command may need its other options to run at all. */
+    Definition *kept = NEW(project->arena, Definition);
+    *kept = *chosen->definition;
+    kept->values[SETTING_NO_OUTPUT_CHECK] =
+        former ? former->values[SETTING_NO_OUTPUT_CHECK] : (StringList){0};
+    chosen->definition = kept;
+    return 0;
 }

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/replacement.h"
 #include "import/benchmarks_file.h"
+#include "vcs/history.h"
 
 int project_file_load(Project *project, FileBenchmarkList *benchmarks, Error *error) {
     *benchmarks = (FileBenchmarkList){0};
@@ -14,6 +15,21 @@ int project_file_load(Project *project, FileBenchmarkList *benchmarks, Error *er
     SCOPED_SOURCE(source);
     TRY(source_open(path_relative(project->arena, project->folder, path), &source, error));
     return benchmarks_file_read(project->arena, source, benchmarks, error);
+}
+
+int project_file_load_old(Project *project, const Code *code, OldProjectFile *file, Error *error) {
+    const char *name = path_name(project_file_path(project));
+    SCOPED_BUFFER(text);
+    SCOPED_SOURCE(source);
+    Error damage;
+    *file = (OldProjectFile){0};
+    TRY(vcs_read_file(project->repo, code->snapshot, name, &text, &file->is_known, error));
+    if (file->is_known &&
+        (source_open_memory(name, buffer_text(&text), text.length, &source, &damage) < 0 ||
+         benchmarks_file_read(project->arena, source, &file->benchmarks, &damage) < 0)) {
+        *file = (OldProjectFile){.unreadable = text_copy(project->arena, damage.message)};
+    }
+    return 0;
 }
 
 /* A command may hold bytes that are not UTF-8, and JSON cannot. */

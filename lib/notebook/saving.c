@@ -146,5 +146,15 @@ int benchmarks_save(Project *project, bool all, StringList *names, Error *error)
             }
         }
     }
-    return project_file_store(project, &file, error);
+    TRY(project_file_store(project, &file, error));
+    /* From now on they are the file's, and go when it drops them. */
+    EACH (benchmark, &benchmarks) {
+        const FileBenchmark *entry = file_benchmark_find(&file, benchmark->name);
+        if (entry && !benchmark->file_fingerprint && strings_contain(names, benchmark->name) &&
+            definition_identical(&entry->definition, benchmark->definition)) {
+            db_set_file_fingerprint(project->notebook, benchmark->name,
+                                    definition_fingerprint(&entry->definition).hex, IGNORED_ERROR);
+        }
+    }
+    return 0;
 }

@@ -239,7 +239,7 @@ Node *comparison_section(Node *page, const Comparison *comparison, PageDetail de
     comparison_outcome_lines(page, comparison);
     comparison_advice_lines(page, comparison, detail == PAGE_BRIEF);
     add_resources(page, comparison);
-    metrics_section(page, comparison, LIMIT_EXCEEDED);
+    metrics_section(page, comparison, true);
     bool is_of_wall = metric_is(comparison->metric, METRIC_WALL);
     if (detail == PAGE_BRIEF && is_of_wall) {
         causes_line(doc_group_for(page, AUDIENCE_TEXT | AUDIENCE_MARKDOWN), comparison);

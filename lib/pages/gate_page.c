@@ -1,132 +1,54 @@
 #include "pages/gate_page.h"
 
 #include "pages/comparison_sentences.h"
+#include "pages/gate_reasons.h"
+#include "pages/gate_summary.h"
 #include "pages/goal_section.h"
 #include "pages/metric_sections.h"
 #include "pages/wording.h"
 
-static const char *const result_names[] = {"passed", "undecided", "unjudged", "failed"};
-static const char *const case_results[] = {"within", "undecided", "unjudged"};
-static const Tone result_tones[] = {TONE_GOOD, TONE_DOUBTFUL, TONE_DOUBTFUL, TONE_BAD};
+enum {
+    MOST_COMMENT_ROWS = 300 /* GitHub takes no more than 65,536 characters */
+};
 
-static const char *finding(Arena *arena, const Gate *gate, const Comparison *comparison,
-                           GateResult result) {
+static const char *const result_names[] = {"passed",   "muted",     "removed",  "new",
+                                           "accepted", "undecided", "unjudged", "failed"};
+
+static Cell cell_case_result(const GateCase *item, GateResult result) {
     if (result == GATE_FAILED) {
-        const Metric *metric = comparison->metric;
-        bool is_wall = metric_is(metric, METRIC_WALL);
-        return text_printf(arena, "more than %g%% %s%s%s", gate->max_slowdown * 100,
-                           verdict_word(metric, VERDICT_SLOWER), is_wall ? "" : " in ",
-                           is_wall ? "" : metric_label(metric));
+        return cell_toned(cell_text(verdict_word(item->figures.metric, VERDICT_SLOWER)), TONE_BAD);
     }
-    if (result == GATE_UNJUDGED) {
-        return "too few samples for an interval; measure with a larger -n, or without";
+    if (result == GATE_PASSED) {
+        return cell_toned(cell_text("within"), TONE_GOOD);
     }
-    if (comparison->controlled) {
-        return "too close to the limit to call; a longer --budget may settle it";
-    }
-    return comparison->after->definition
-               ? "measured apart, so drift hides the answer; --against settles it"
-               : "measured apart, so drift hides the answer; on a steady machine, give --drift";
+    return cell_toned(cell_text(result_names[result]),
+                      result < GATE_UNDECIDED ? TONE_PLAIN : TONE_DOUBTFUL);
 }
 
-static const char *reason_text(Arena *arena, const Gate *gate, const GateEntry *entry,
-                               const GateReason *reason) {
-    static const char *const plain[] = {
-        [REASON_NO_CASE] = "the two runs have no case that can be compared",
-        [REASON_CODE_CHANGED] = "the code changed while it was being measured",
-        [REASON_SELF_TIMED] =
-            "the command times itself, so its wall time says little; give --harness",
-        [REASON_NOT_REBUILT] = "both sides ran one stale executable; give --build",
-        [REASON_OUTPUT_CHANGED] = "the output changed",
-    };
-    static const char *const of_goals[] = {[GATE_UNDECIDED] = "is too close to call",
-                                           [GATE_UNJUDGED] = "cannot be judged",
-                                           [GATE_FAILED] = "is missed"};
-    const char *which = strings_summarise(arena, &reason->cases, 6);
-    switch (reason->kind) {
-    case REASON_PROBLEM:
-        return entry->problem;
-    case REASON_CASES: {
-        const char *found = finding(arena, gate, entry->comparison, reason->result);
-        return entry->comparison->cases.count > 1 ? text_printf(arena, "%s: %s", which, found)
-                                                  : found;
-    }
-    case REASON_CASES_BROKEN:
-        return text_printf(arena, "every execution of %s failed", which);
-    case REASON_UNFAITHFUL:
-        return text_printf(arena, "the sides are not the programs that they stand for (%s)",
-                           entry->comparison->unfaithful);
-    case REASON_LIMIT:
-        return limit_phrase(arena, reason->limit, false);
-    case REASON_GOAL:
-        return text_printf(arena, "the goal %s %s", goal_describe(arena, reason->goal),
-                           of_goals[reason->result]);
-    default:
-        return plain[reason->kind];
-    }
-}
-
-StringList gate_reasons(Arena *arena, const Gate *gate, const GateEntry *entry) {
-    StringList texts = {0};
-    EACH (reason, &entry->reasons) {
-        LIST_ADD(arena, &texts, reason_text(arena, gate, entry, reason));
-    }
-    return texts;
-}
-
-static bool is_all_of_time(const Gate *gate) {
-    bool is_time = true;
-    EACH (entry, &gate->entries) {
-        is_time &= !entry->comparison || metric_is_time(entry->comparison->metric);
-    }
-    return is_time;
-}
-
-static void write_verdict(Node *page, const Gate *gate) {
-    static const char *const headlines[] = {
-        [GATE_PASSED] = "Benchmark check passed",
-        [GATE_UNDECIDED] = "Benchmark check passed, with doubts",
-        [GATE_UNJUDGED] = "Benchmark check could not be completed",
-        [GATE_FAILED] = "Benchmark check failed",
-    };
-    doc_set_title(page, headlines[gate->result]);
-    doc_line(doc_group_for(page, AUDIENCE_TEXT), TONE_STRONG, "%s", headlines[gate->result]);
-    bool compared = false;
-    EACH (entry, &gate->entries) {
-        compared = compared || entry->comparison;
-        EACH (reason, &entry->reasons) {
-            doc_line(page, result_tones[entry->result], "%s: %s", entry->name,
-                     reason_text(doc_arena(page), gate, entry, reason));
-        }
-    }
-    if (gate->result == GATE_PASSED && compared) {
-        doc_line(page, TONE_GOOD, "No case is more than %g%% %s.", gate->max_slowdown * 100,
-                 is_all_of_time(gate) ? "slower" : "worse");
-    }
-    doc_field(page, "passed", NULL, cell_boolean(gate->result < GATE_UNJUDGED));
-    doc_field(page, "result", NULL, cell_text(result_names[gate->result]));
-    doc_field(page, "max_slowdown", NULL, cell_fraction(gate->max_slowdown));
-}
-
-static void write_case(Node *table, const Gate *gate, const GateEntry *entry,
-                       const CaseComparison *item) {
-    GateResult result = gate_judge_case(gate, entry->comparison, item);
-    Estimate speedup = item->speedup;
-    const Metric *metric = item->metric;
-    const char *word =
-        result == GATE_FAILED ? verdict_word(metric, VERDICT_SLOWER) : case_results[result];
-    doc_row(table, (Cell[]){cell_text(entry->name), cell_text(item->name),
-                            cell_of_metric(item->metric, item->before_summary.median),
-                            cell_of_metric(item->metric, item->after_summary.median),
-                            cell_speedup_in(metric, speedup.value),
-                            cell_speedup_interval(doc_arena(table), metric, speedup),
-                            cell_factor(speedup.low), cell_factor(speedup.high),
-                            cell_text(verdict_word(metric, item->verdict)),
-                            cell_toned(cell_text(word), result_tones[result])});
+static Node *write_case(Node *table, const GateEntry *entry, const GateCase *item) {
+    const CaseComparison *figures = &item->figures;
+    Estimate speedup = figures->speedup;
+    const Metric *metric = figures->metric;
+    Node *row = doc_row(table, (Cell[]){cell_text(entry->name), cell_text(figures->name),
+                                        cell_of_metric(metric, figures->before_summary.median),
+                                        cell_of_metric(metric, figures->after_summary.median),
+                                        cell_speedup_in(metric, speedup.value),
+                                        cell_speedup_interval(doc_arena(table), metric, speedup),
+                                        cell_factor(speedup.low), cell_factor(speedup.high),
+                                        cell_text(verdict_word(metric, figures->verdict)),
+                                        cell_case_result(item, item->result)});
+    doc_field(row, "finding", NULL, cell_case_result(item, item->finding));
+    doc_field(row, "max_slowdown", NULL, cell_fraction(item->limit));
+    return row;
 }
 
 static void write_cases(Node *page, const Gate *gate) {
-    bool is_time = is_all_of_time(gate);
+    bool is_time = true;
+    size_t count = 0;
+    EACH (entry, &gate->entries) {
+        count += entry->cases.count;
+        is_time &= entry->cases.count == 0 || metric_is_time(entry->cases.items[0].figures.metric);
+    }
     const Column columns[] = {
         {"benchmark", "benchmark"},
         {"name", "case"},
@@ -139,20 +61,29 @@ static void write_cases(Node *page, const Gate *gate) {
         {"verdict"},
         {"result", "against the limit"},
     };
-    Node *table = doc_table(page, "cases", columns, COUNT_OF(columns));
+    Node *section = doc_folded(doc_group(page, NULL, "Every case"));
+    Node *table = doc_table(section, "cases", columns, COUNT_OF(columns));
     size_t rows = 0;
     EACH (entry, &gate->entries) {
-        for (size_t i = 0; entry->comparison && i < entry->comparison->cases.count; i++, rows++) {
-            write_case(table, gate, entry, &entry->comparison->cases.items[i]);
+        EACH (item, &entry->cases) {
+            Node *row = write_case(table, entry, item);
+            if (++rows > MOST_COMMENT_ROWS) {
+                doc_only_for(row, AUDIENCE_JSON | AUDIENCE_TEXT | AUDIENCE_HTML);
+            }
         }
         /* CSV has no other place to say so. */
-        if (entry->problem && !entry->comparison && doc_wants(page, 0)) {
+        if (entry->cases.count == 0 && entry->result != GATE_PASSED && doc_wants(page, 0)) {
             Cell cells[COUNT_OF(columns)] = {cell_text(entry->name)};
-            cells[COUNT_OF(columns) - 1] = cell_text(case_results[GATE_UNJUDGED]);
+            cells[COUNT_OF(columns) - 1] = cell_text(result_names[entry->result]);
             doc_row(table, cells);
+            count++;
         }
     }
-    doc_choose_csv(rows > 0 ? table : doc_only_for(table, AUDIENCE_JSON));
+    if (rows > MOST_COMMENT_ROWS) {
+        doc_line(doc_group_for(section, AUDIENCE_MARKDOWN), TONE_FAINT,
+                 "The other formats have the remaining %zu.", rows - MOST_COMMENT_ROWS);
+    }
+    doc_choose_csv(count > 0 ? table : doc_only_for(table, AUDIENCE_JSON));
 }
 
 static const char *run_phrase(Arena *arena, const Run *run) {
@@ -166,64 +97,146 @@ static const char *run_phrase(Arena *arena, const Run *run) {
 static void describe_runs(Node *group, const GateEntry *entry) {
     Arena *arena = doc_arena(group);
     const Comparison *comparison = entry->comparison;
+    if (entry->is_untouched) {
+        doc_line(group, TONE_FAINT, "%s: not timed, since it opens nothing that differs",
+                 entry->name);
+        return;
+    }
     const char *after = run_phrase(arena, entry->run);
     if (!comparison) {
         doc_line(group, TONE_FAINT, "%s: %s", entry->name, after);
         return;
     }
+    const char *output = comparison_output_sentence(comparison);
     const char *how = comparison->controlled
                           ? text_printf(arena, "interleaved for %zu round%s", comparison->rounds,
                                         text_plural(comparison->rounds))
                           : "measured apart, so judged with an allowance for drift";
-    doc_line(group, TONE_FAINT, "%s: %s against %s, %s", entry->name, after,
-             run_phrase(arena, comparison->before), how);
+    doc_line(group, TONE_FAINT, "%s: %s against %s, %s.%s%s", entry->name, after,
+             run_phrase(arena, comparison->before), how, *output ? " " : "", output);
 }
 
-static void write_entry(Node *group, const Gate *gate, const GateEntry *entry) {
+static void write_regions(Node *group, const GateEntry *entry) {
+    static const Column columns[] = {{"case"}, {"name"}, {"speedup"}, {"low"}, {"high"}};
+    Node *table = doc_table(group, "slower_regions", columns, COUNT_OF(columns));
+    EACH (region, &entry->slower_regions) {
+        doc_row(table,
+                (Cell[]){cell_text(region->case_name), cell_text(region->after->metric->key),
+                         cell_factor(region->speedup.value), cell_factor(region->speedup.low),
+                         cell_factor(region->speedup.high)});
+    }
+}
+
+static void write_entry(Node *group, const GateEntry *entry) {
     Arena *arena = doc_arena(group);
     const Comparison *comparison = entry->comparison;
+    bool is_stored = entry->run && !entry->is_untouched;
     doc_field(group, "name", NULL, cell_text(entry->name));
     doc_field(group, "result", NULL, cell_text(result_names[entry->result]));
-    StringList reasons = gate_reasons(arena, gate, entry);
+    StringList reasons = gate_reasons(arena, entry);
     doc_texts(group, "reasons", &reasons);
     doc_field(group, "before", NULL, cell_id(arena, 'r', comparison ? comparison->before->id : 0));
-    doc_field(group, "after", NULL, cell_id(arena, 'r', entry->run ? entry->run->id : 0));
+    doc_field(group, "after", NULL, cell_id(arena, 'r', is_stored ? entry->run->id : 0));
     doc_field(group, "controlled", NULL,
               comparison ? cell_boolean(comparison->controlled) : cell_missing());
     doc_field(group, "output_changed", NULL,
               comparison ? cell_boolean(comparison->output_changed) : cell_missing());
+    doc_field(group, "untouched", NULL, cell_boolean(entry->is_untouched));
+    write_regions(group, entry);
     if (entry->run) {
         describe_runs(group, entry);
     }
     if (comparison) {
         judged_metric_line(group, comparison->after, comparison->metric);
-        metrics_section(group, comparison, LIMIT_KEPT);
+        metrics_section(group, comparison, false);
     }
     goals_section(group, &entry->goals);
 }
 
-static void write_warnings(Node *page, const Gate *gate, const GateEntry *entry,
+static void write_rules(Node *page, const Gate *gate) {
+    static const char *const kinds[] = {"added", "changed", "removed"};
+    static const Column of_changes[] = {{"benchmark"}, {"change"}, {"key"}, {"before"}, {"after"}};
+    static const Column of_accepted[] = {{"pattern"}, {"commit"}};
+    Node *table = doc_table(page, "definitions", of_changes, COUNT_OF(of_changes));
+    EACH (change, &gate->changes) {
+        doc_row(table, (Cell[]){cell_text(change->benchmark), cell_text(kinds[change->kind]),
+                                cell_text(change->key), cell_text(change->before),
+                                cell_text(change->after)});
+    }
+    table = doc_table(page, "accepted", of_accepted, COUNT_OF(of_accepted));
+    EACH (acceptance, &gate->rules.accepted) {
+        doc_row(table, (Cell[]){cell_text(acceptance->pattern), cell_text(acceptance->commit)});
+    }
+}
+
+/* A warning, once for all the benchmarks that have it. */
+typedef struct {
+    Warning warning;
+    StringList benchmarks;
+} SharedWarning;
+
+typedef LIST(SharedWarning) SharedWarnings;
+
+static void share_warnings(Arena *arena, SharedWarnings *all, Map *places, const char *benchmark,
                            const WarningList *warnings) {
     EACH (warning, warnings) {
-        doc_warn(page, warning->code, "%s",
-                 gate->entries.count > 1
-                     ? text_printf(doc_arena(page), "%s: %s", entry->name, warning->message)
-                     : warning->message);
+        const char *key = text_printf(arena, "%s %s", warning->code, warning->message);
+        size_t place = all->count;
+        if (!map_find(places, key, &place)) {
+            map_put(arena, places, key, place);
+            LIST_ADD(arena, all, (SharedWarning){*warning});
+        }
+        if (!strings_contain(&all->items[place].benchmarks, benchmark)) {
+            LIST_ADD(arena, &all->items[place].benchmarks, benchmark);
+        }
+    }
+}
+
+/* Only those that put the verdict in doubt, and that no reason tells of, stay in sight. */
+static void write_warnings(Node *in_sight, Node *folded, const Gate *gate) {
+    const char *const *grave = WORDS("base-moved", "sides-unchecked", "nothing-changed", "tail",
+                                     "left-running", "machine-changed", "import-partial");
+    Arena *arena = doc_arena(in_sight);
+    SharedWarnings all = {0};
+    Map places = {0};
+    EACH (entry, &gate->entries) {
+        if (entry->run) {
+            share_warnings(arena, &all, &places, entry->name, &entry->run->warnings);
+        }
+        if (entry->comparison) {
+            WarningList of_pair = comparison_warnings(arena, entry->comparison);
+            share_warnings(arena, &all, &places, entry->name, &of_pair);
+        }
+    }
+    doc_leave_warnings_to_page(in_sight);
+    EACH (shared, &all) {
+        const char *code = shared->warning.code;
+        const char *text = shared->warning.message;
+        if (gate->entries.count > 1 && !text_equal(code, "base-moved")) {
+            text = text_printf(arena, "%s: %s", strings_summarise(arena, &shared->benchmarks, 6),
+                               text);
+        }
+        doc_warn(in_sight, code, "%s", text);
+        doc_line(text_is_one_of(code, grave) ? in_sight : folded, TONE_DOUBTFUL, "Warning (%s): %s",
+                 code, text);
     }
 }
 
 void gate_page(Node *page, const Gate *gate) {
-    write_verdict(page, gate);
+    static const unsigned documents = AUDIENCE_MARKDOWN | AUDIENCE_HTML;
+    doc_field(page, "passed", NULL, cell_boolean(gate->result < GATE_UNJUDGED));
+    doc_field(page, "result", NULL, cell_text(result_names[gate->result]));
+    doc_field(page, "max_slowdown", NULL, cell_fraction(gate->rules.max_slowdown));
+    doc_field(page, "base", NULL, cell_text(gate->base));
+    gate_verdict_lines(page, gate);
+    Node *in_sight = doc_group_for(page, documents);
+    gate_findings_sections(page, gate);
     write_cases(page, gate);
-    Node *list = doc_list(page, "benchmarks");
+    Node *details = doc_folded(doc_group(page, NULL, "How it was measured"));
+    Node *list = doc_list(details, "benchmarks");
     EACH (entry, &gate->entries) {
-        write_entry(doc_group(list, NULL, NULL), gate, entry);
-        if (entry->run) {
-            write_warnings(page, gate, entry, &entry->run->warnings);
-        }
-        if (entry->comparison) {
-            WarningList of_pair = comparison_warnings(doc_arena(page), entry->comparison);
-            write_warnings(page, gate, entry, &of_pair);
-        }
+        write_entry(doc_group(list, NULL, NULL), entry);
     }
+    write_rules(page, gate);
+    write_warnings(in_sight, doc_group_for(details, documents), gate);
 }

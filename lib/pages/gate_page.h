@@ -5,8 +5,6 @@
 #include "analysis/gate.h"
 #include "render/document.h"
 
-/* Its reasons, in words. */
-StringList gate_reasons(Arena *arena, const Gate *gate, const GateEntry *entry);
 /* The verdict first, so that the Markdown reads as a comment on a pull request. */
 void gate_page(Node *page, const Gate *gate);
 

@@ -65,13 +65,17 @@ const char *limit_phrase(Arena *arena, const MetricChange *limit, bool is_first)
     }
 }
 
+const char *cost_sentence(Arena *arena, const MetricChange *cost) {
+    return text_printf(arena, "Got worse: %s, %s%s.", subject_of(arena, cost, false),
+                       movement_of(arena, cost->worst), others_like(arena, cost));
+}
+
 static void add_line(Node *page, const MetricChange *change) {
     Arena *arena = doc_arena(page);
     if (change->state != LIMIT_NONE) {
         doc_line(page, limit_tones[change->state], "%s.", limit_phrase(arena, change, true));
     } else if (change->worst) {
-        doc_line(page, TONE_BAD, "Got worse: %s, %s%s.", subject_of(arena, change, false),
-                 movement_of(arena, change->worst), others_like(arena, change));
+        doc_line(page, TONE_BAD, "%s", cost_sentence(arena, change));
     }
 }
 
@@ -123,7 +127,7 @@ static void say_if_counts_mislead(Node *page, const MetricChangeList *changes) {
     }
 }
 
-void metrics_section(Node *page, const Comparison *comparison, LimitState worst_told) {
+void metrics_section(Node *page, const Comparison *comparison, bool tells_costs) {
     Arena *arena = doc_arena(page);
     MetricChangeList changes = {0};
     MetricChange judged = {comparison->metric,
@@ -146,7 +150,7 @@ void metrics_section(Node *page, const Comparison *comparison, LimitState worst_
         add_keys(list, &changes.items[i]);
     }
     EACH (change, &changes) {
-        if (change->state <= worst_told) {
+        if (tells_costs || change->state == LIMIT_KEPT) {
             add_line(page, change);
         }
     }

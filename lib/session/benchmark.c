@@ -17,6 +17,7 @@
 typedef struct {
     Project *project;
     const Request *request;
+    GateTrial *trial; /* NULL unless it is a check */
     Benchmark benchmark;
     Experiment *experiment; /* the open one that this run serves, or NULL */
     OldState at;
@@ -41,6 +42,9 @@ static int experiment_before(Measurement *measurement, OldState *before, bool *f
         Error ignored; /* a commit that is gone only means that there is no control */
         vcs_resolve(project->repo, project->arena, experiment->before_commit, &before->code,
                     &ignored);
+        before->is_revision = true;
+        TRY(old_state_define(project, &measurement->benchmark, &measurement->request->amendment,
+                             before, error));
     }
     return 0;
 }
@@ -49,6 +53,9 @@ static int experiment_before(Measurement *measurement, OldState *before, bool *f
 static int find_before(Measurement *measurement, Error *error) {
     Project *project = measurement->project;
     const char *against = measurement->request->against;
+    if (measurement->trial && measurement->trial->is_alone) {
+        return 0;
+    }
     if (!measurement->request->at) {
         TRY(db_find_open_experiment(project->notebook, project->arena, measurement->benchmark.name,
                                     &measurement->experiment, error));
@@ -63,6 +70,10 @@ static int find_before(Measurement *measurement, Error *error) {
     }
     OldState named;
     TRY(old_state_resolve(project, measurement->benchmark.name, against, &named, error));
+    if (!measurement->request->at) {
+        TRY(old_state_define(project, &measurement->benchmark, &measurement->request->amendment,
+                             &named, error));
+    }
     const Definition *today = measurement->benchmark.definition;
     if (measurement->has_before &&
         !(code_same(&named.code, &measurement->before.code) &&
@@ -154,7 +165,12 @@ static int measure_with_control(Measurement *measurement, Error *error) {
                                 ROLE_CONTROL);
     control->run->repeats_id = measurement->before.run ? measurement->before.run->id : 0;
     TRY(describe_run(measurement, error));
-    session->is_tentative = !measurement->request->against;
+    const Request *request = measurement->request;
+    session->is_tentative = !request->against;
+    if (request->against && !request->at && measurement->before.is_revision) {
+        TRY(control_warn_if_moved(measurement->project, request->against, control,
+                                  measurement->side->run, error));
+    }
     TRY(control_load_repeated(measurement->project, &measurement->before, control,
                               &session->repeated, error));
     return record(measurement, error);
@@ -168,14 +184,15 @@ static int measure_alone(Measurement *measurement, const char *no_control, Error
     session->is_tentative = false;
     session->repeated = NULL;
     side->title = measurement->request->at ? "the old code" : "the new code";
-    side->in_work_tree = !measurement->request->at &&
-                         !(measurement->request->rebuild && !no_control && side->code.snapshot);
+    bool needs_copy = measurement->request->rebuild || measurement->trial;
+    side->in_work_tree =
+        !measurement->request->at && !(needs_copy && !no_control && side->code.snapshot);
     LIST_ADD(measurement->project->arena, &session->sides, side);
     TRY(session_prepare(session, NULL, error));
     TRY(describe_run(measurement, error));
     session->no_control = no_control;
     session->earlier = measurement->request->at ? measurement->at.run : measurement->before.run;
-    if (!measurement->request->at && !measurement->has_before) {
+    if (!measurement->request->at && !measurement->has_before && !measurement->trial) {
         Run *previous = NULL;
         TRY(run_load_previous(measurement->project, side->run, PREVIOUS_OUTPUT, RUN_WITHOUT_SAMPLES,
                               &previous, error));
@@ -219,7 +236,7 @@ static int choose_criteria(Measurement *measurement, Criteria *criteria, Error *
         *criteria = criteria_amended(recorded, &request->amendment);
     }
     if (experiment && (experiment->criteria.judged || experiment->criteria.limits.count > 0)) {
-        if (request->is_gate) {
+        if (measurement->trial) {
             /* A gate keeps to the benchmark's criteria, so it cannot test this one. */
             measurement->experiment = NULL;
         } else {
@@ -243,28 +260,74 @@ static int prepare(Measurement *measurement, Error *error) {
     TRY(session_plan_side(project, measurement->benchmark.definition, &measurement->side, error));
     TRY(find_before(measurement, error));
     const Definition *old = measurement->before.definition;
-    if (old && !request->no_control && !definition_equal(old, measurement->benchmark.definition)) {
+    if (old && !measurement->before.is_revision && !request->no_control &&
+        !definition_equal(old, measurement->benchmark.definition)) {
         TRY(consent_require(project, old, error));
     }
     measurement->side->code = measurement->at.code;
     return side_hash_inputs(project->arena, measurement->side, error);
 }
 
-int benchmark_measure(Project *project, const Request *request, Run **run, Error *error) {
+static int choose_remembered(const Measurement *measurement, Benchmark *remembered, Error *error) {
+    *remembered = measurement->benchmark;
+    /* An old definition that --at repeats is not the benchmark's new one. */
+    if (measurement->at.definition) {
+        *remembered = (Benchmark){.name = remembered->name};
+        return 0;
+    }
+    return measurement->trial ? benchmark_drop_waivers(measurement->project, remembered, error) : 0;
+}
+
+static void report_trial(const Measurement *measurement, GateTrial *trial) {
+    const Session *session = measurement->session;
+    const Side *base = session->sides.count > 1 ? session->sides.items[0] : NULL;
+    const Definition *own = measurement->before.definition;
+    EACH (item, &measurement->side->plan.cases) {
+        LIST_ADD(measurement->project->arena, &trial->cases, item->name);
+    }
+    trial->skipped_rounds = session->skipped_rounds;
+    trial->run = session->skipped_rounds ? measurement->side->run : trial->run;
+    trial->took_todays_build = base && own &&
+                               !text_equal(definition_get(own, SETTING_BUILD),
+                                           definition_get(base->plan.definition, SETTING_BUILD));
+    trial->base_is_broken =
+        !signals_caught() && (base ? base->is_broken : session->base_lacks_cases);
+    trial->broken_case = session->broken_case;
+}
+
+static int measure_benchmark(Project *project, const Request *request, GateTrial *trial, Run **run,
+                             Error *error) {
     CLEANUP(session_close) Session session = {0};
-    Measurement measurement = {project, request, .session = &session};
+    Measurement measurement = {project, request, trial, .session = &session};
+    Benchmark remembered;
     *run = NULL;
     TRY(prepare(&measurement, error));
+    TRY(choose_remembered(&measurement, &remembered, error));
     session_open(&session, project, measurement.benchmark.definition);
-    session.kind = request->is_gate ? SESSION_CHECK : SESSION_RUN;
+    session.benchmark = &remembered;
     session.sampling = request->sampling;
     TRY(choose_criteria(&measurement, &session.criteria, error));
     session.aim.expect = measurement.experiment ? measurement.experiment->expect : NAN;
-    session.aim.max_slowdown = request->is_gate ? request->max_slowdown : NAN;
-    /* An old definition that --at repeats is not the benchmark's new one. */
-    Benchmark only_its_name = {.name = measurement.benchmark.name};
-    session.benchmark = measurement.at.definition ? &only_its_name : &measurement.benchmark;
+    session.kind = trial ? SESSION_CHECK : SESSION_RUN;
+    if (trial) {
+        trial->benchmark = measurement.benchmark.name;
+        session.may_skip_rounds = trial->may_skip_rounds;
+        session.aim.rules = trial->rules;
+        session.aim.max_slowdown = trial->rules->max_slowdown;
+    }
     int result = measure(&measurement, error);
     *run = session.stored.count > 0 ? *LIST_LAST(&session.stored) : NULL;
+    if (trial) {
+        report_trial(&measurement, trial);
+    }
     return result < 0 ? session_fail(error) : 0;
+}
+
+int benchmark_measure(Project *project, const Request *request, Run **run, Error *error) {
+    return measure_benchmark(project, request, NULL, run, error);
+}
+
+int benchmark_measure_for_gate(Project *project, const Request *request, GateTrial *trial,
+                               Error *error) {
+    return measure_benchmark(project, request, trial, &trial->run, error);
 }

@@ -1,13 +1,16 @@
 #include "session/check.h"
 
 #include "measure/signals.h"
+#include "notebook/benchmark_choice.h"
 #include "notebook/benchmarks.h"
 #include "notebook/criteria_choice.h"
 #include "notebook/goals.h"
 #include "notebook/judging.h"
 #include "notebook/project_file.h"
+#include "notebook/refs.h"
 #include "notebook/standing.h"
-#include "session/benchmark.h"
+#include "session/check_measuring.h"
+#include "vcs/history.h"
 
 /* Old code that was measured by itself (--at) is no candidate, and must not hide one. */
 static int load_candidate(Project *project, const char *name, Run **run, Error *error) {
@@ -20,9 +23,69 @@ static int load_candidate(Project *project, const char *name, Run **run, Error *
                           error);
 }
 
-/* One NULL name leaves the choice to benchmark_measure. */
-static int choose_names(Project *project, const CheckRequest *check, StringList *names,
-                        Error *error) {
+static int accept_trailers(Project *project, const char *base, const char *head, Gate *gate,
+                           GateRules *rules, Error *error) {
+    Trailers trailers = {0};
+    if (project->repo && base && head && !text_equal(base, head) &&
+        vcs_has_commit(project->repo, base) && vcs_has_commit(project->repo, head)) {
+        TRY(vcs_trailers(project->repo, project->arena, base, head, ACCEPT_TRAILER, &trailers,
+                         error));
+    }
+    gate->trailers_are_cut |= trailers.is_cut;
+    rules->accepted.capacity = 0; /* so that adding copies them */
+    EACH (trailer, &trailers.found) {
+        LIST_ADD(project->arena, &rules->accepted, (Acceptance){trailer->value, trailer->commit});
+    }
+    return 0;
+}
+
+/* A REF that is no revision may mean another run for each benchmark, and is left to them. */
+static int look_at_base(Project *project, const Request *request, Gate *gate, Error *error) {
+    Ref base = {0};
+    Code head = {0};
+    if (!request->against || request->at ||
+        ref_resolve(project, NULL, request->against, &base, IGNORED_ERROR) < 0 ||
+        !base.is_revision || !project_file_path(project)) {
+        return 0;
+    }
+    OldProjectFile file;
+    TRY(project_file_load_old(project, &base.code, &file, error));
+    gate->base = base.code.commit;
+    gate->base_unreadable = file.unreadable;
+    gate->base_has_file = file.is_known;
+    if (!file.unreadable) {
+        gate->changes =
+            file_benchmarks_changes(project->arena, &file.benchmarks, &gate->rules.file);
+    }
+    vcs_resolve(project->repo, project->arena, "HEAD", &head, IGNORED_ERROR);
+    return accept_trailers(project, gate->base, head.commit, gate, &gate->rules, error);
+}
+
+static bool is_changed(const Gate *gate, const char *benchmark, FileChangeKind kind) {
+    EACH (change, &gate->changes) {
+        if (!change->key && change->kind == kind && text_equal(change->benchmark, benchmark)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static int add_imported(Project *project, StringList *names, Error *error) {
+    BenchmarkList benchmarks = {0};
+    TRY(db_list_benchmarks(project->notebook, project->arena, &benchmarks, error));
+    EACH (benchmark, &benchmarks) {
+        if (!benchmark->definition && benchmark->used_at &&
+            !strings_contain(names, benchmark->name)) {
+            LIST_ADD(project->arena, names, benchmark->name);
+        }
+    }
+    strings_sort(names);
+    return 0;
+}
+
+/* One NULL name leaves the choice to check_measure. */
+static int choose_names(Project *project, const CheckRequest *check, const Gate *gate,
+                        StringList *names, Error *error) {
     bool measuring = check->request.against != NULL;
     if (!check->all) {
         const char *name = check->request.benchmark ? check->request.benchmark : project->benchmark;
@@ -32,20 +95,16 @@ static int choose_names(Project *project, const CheckRequest *check, StringList 
         LIST_ADD(project->arena, names, name);
         return 0;
     }
-    BenchmarkList benchmarks = {0};
-    FileBenchmarkList saved;
-    TRY(db_list_benchmarks(project->notebook, project->arena, &benchmarks, error));
-    TRY(project_file_load(project, &saved, error));
-    EACH (benchmark, &saved) {
-        LIST_ADD(project->arena, names, benchmark->name);
-    }
-    EACH (benchmark, &benchmarks) {
-        bool checkable = benchmark->definition || (!measuring && benchmark->used_at);
-        if (checkable && !file_benchmark_find(&saved, benchmark->name)) {
-            LIST_ADD(project->arena, names, benchmark->name);
+    StringList all;
+    TRY(benchmark_list_all(project, &all, error));
+    EACH (name, &all) {
+        if (!is_changed(gate, *name, FILE_REMOVED)) {
+            LIST_ADD(project->arena, names, *name);
         }
     }
-    strings_sort(names);
+    if (!measuring) {
+        TRY(add_imported(project, names, error));
+    }
     if (names->count == 0) {
         error_set(error, ERROR_USAGE, "there is no benchmark to check");
         return FAIL_HINT(error, "time one with `benchbook run`, then `benchbook save` and commit "
@@ -69,41 +128,54 @@ static int judge_goals(Project *project, const CheckRequest *check, GateEntry *e
     return 0;
 }
 
-static int gather(Project *project, const CheckRequest *check, GateEntry *entry, Error *error) {
+static int gather(Project *project, const CheckRequest *check, Gate *gate, GateEntry *entry,
+                  Error *error) {
     Arena *arena = project->arena;
-    Run *run = NULL;
-    Request request = check->request;
-    request.benchmark = entry->name;
-    int result = request.against ? benchmark_measure(project, &request, &run, error)
-                                 : load_candidate(project, entry->name, &run, error);
-    entry->run = run;
-    entry->name = run ? run->benchmark : entry->name;
-    TRY(result);
+    const Request *request = &check->request;
+    if (request->against) {
+        /* Asked for by name, or from before there was a file, old code is at least tried. */
+        bool is_new =
+            check->all && gate->base_has_file && is_changed(gate, entry->name, FILE_ADDED);
+        TRY(check_measure(project, request, (CheckNeeds){is_new, check->with_goals}, entry, error));
+    } else {
+        TRY(load_candidate(project, entry->name, &entry->run, error));
+    }
+    Run *run = entry->run;
+    if (entry->is_untouched) {
+        return 0;
+    }
     if (!run || run->status != RUN_COMPLETE) {
         entry->problem = run ? text_printf(arena, "its latest run is not complete but %s",
                                            run_status_names[run->status])
                              : "the notebook has no run of it; --against REF measures one";
         return 0;
     }
-    if (!request.against) {
+    if (!request->against) {
         TRY(criteria_of_benchmark(project, entry->name, &run->criteria, error));
-        run->criteria = criteria_amended(run->criteria, &request.amendment);
+        run->criteria = criteria_amended(run->criteria, &request->amendment);
         TRY(criteria_check(&run->criteria, error));
         run->threshold = criteria_threshold(&run->criteria, run->threshold);
         if (!criteria_are_default(&run->criteria)) {
             TRY(criteria_require_metrics(arena, run, error));
         }
     }
-    Comparison *comparison = NULL;
-    TRY(judge_latest(project, run, PREVIOUS_TO_JUDGE, &comparison, error));
-    entry->comparison = comparison;
     if (check->with_goals) {
         TRY(judge_goals(project, check, entry, error));
     }
+    if (run == entry->alone) {
+        return 0;
+    }
+    Comparison *comparison = NULL;
+    TRY(judge_latest(project, run, PREVIOUS_TO_JUDGE, &comparison, error));
+    entry->comparison = comparison;
     if (!comparison && (entry->goals.count == 0 || check->limit_is_given)) {
         entry->problem = "there is no earlier run to compare with; --against REF measures one";
     }
-    return 0;
+    if (!comparison || gate->base) {
+        return 0;
+    }
+    return accept_trailers(project, comparison->before->code.commit, run->code.commit, gate,
+                           &entry->rules, error);
 }
 
 /* Before anything is measured. */
@@ -122,29 +194,25 @@ static int require_a_goal(Project *project, const StringList *names, Error *erro
     return FAIL_HINT(error, "set one, as in: benchbook goal 200ms");
 }
 
-static const char *on_one_line(Arena *arena, const char *message) {
-    StringList lines = text_split(arena, message, '\n');
-    EACH (line, &lines) {
-        *line = text_trim(arena, *line);
-    }
-    return strings_join(arena, &lines, " ");
-}
-
 int check_judge(Project *project, const CheckRequest *check, Gate *gate, Error *first,
                 Error *error) {
     StringList names = {0};
-    *gate = (Gate){.max_slowdown = check->request.max_slowdown};
-    TRY(choose_names(project, check, &names, error));
+    *gate = (Gate){check->rules};
+    TRY(project_file_load(project, &gate->rules.file, error));
+    TRY(look_at_base(project, &check->request, gate, error));
+    TRY(choose_names(project, check, gate, &names, error));
     if (check->with_goals) {
         TRY(require_a_goal(project, &names, error));
     }
     EACH (name, &names) {
-        GateEntry entry = {.name = *name};
-        if (gather(project, check, &entry, error) < 0) {
-            if (signals_caught() || (!entry.run && names.count == 1)) {
+        GateEntry entry = {*name, gate->rules};
+        if (gather(project, check, gate, &entry, error) < 0) {
+            bool is_misuse = !entry.run && names.count == 1 && error->kind == ERROR_USAGE;
+            if (signals_caught() || !entry.name || is_misuse) {
                 return -1;
             }
-            entry.problem = on_one_line(project->arena, error->message);
+            entry.problem = text_printf(project->arena, "%s%s%s", error->message,
+                                        *error->hint ? "; " : "", error->hint);
             if (!first->message[0]) {
                 *first = *error;
                 if (names.count > 1) {
@@ -156,6 +224,11 @@ int check_judge(Project *project, const CheckRequest *check, Gate *gate, Error *
             TRY(require_a_goal(project, &(StringList){&entry.name, 1}, error));
         }
         gate_add(project->arena, gate, entry);
+    }
+    EACH (change, &gate->changes) {
+        if (check->all && !change->key && change->kind == FILE_REMOVED) {
+            gate_add(project->arena, gate, (GateEntry){change->benchmark, .is_removed = true});
+        }
     }
     return 0;
 }

@@ -7,6 +7,7 @@
 
 typedef struct {
     Request request; /* measures only with `against` */
+    GateRules rules; /* of the call; those of benchbook.json and of trailers are added */
     bool all;
     bool with_goals;
     bool limit_is_given; /* so goals alone do not make a pass */

@@ -5,7 +5,9 @@
 #include "base/process.h"
 #include "db/runs.h"
 #include "measure/signals.h"
+#include "notebook/project_file.h"
 #include "notebook/refs.h"
+#include "vcs/history.h"
 
 #include <string.h>
 
@@ -27,13 +29,48 @@ int old_state_resolve(Project *project, const char *benchmark, const char *ref, 
     TRY(db_load_run(project->notebook, project->arena, found.run_id, RUN_WITHOUT_SAMPLES, &run,
                     error));
     if (found.is_revision) {
-        *state = (OldState){found.code, run && code_same(&run->code, &found.code) ? run : NULL};
+        *state = (OldState){found.code, run && code_same(&run->code, &found.code) ? run : NULL,
+                            .is_revision = true};
         return 0;
     }
     if (!run) {
         return ref_require_run(&(Ref){0}, ref, error);
     }
     *state = old_state_of_run(project, run);
+    return 0;
+}
+
+static bool is_of_command(Setting setting) {
+    return setting == SETTING_COMMAND || setting == SETTING_SHELL || setting == SETTING_FOLDER;
+}
+
+int old_state_define(Project *project, const Benchmark *today, const Amendment *amendment,
+                     OldState *state, Error *error) {
+    FileBenchmarkList file;
+    OldProjectFile old_file = {0};
+    TRY(project_file_load(project, &file, error));
+    const FileBenchmark *now = file_benchmark_find(&file, today->name);
+    if (now && state->is_revision && state->code.snapshot) {
+        TRY(project_file_load_old(project, &state->code, &old_file, error));
+    }
+    const FileBenchmark *then = file_benchmark_find(&old_file.benchmarks, today->name);
+    if (!then) {
+        return 0;
+    }
+    StringList changes = definition_changes(project->arena, &then->definition, &now->definition);
+    bool has_other_command = strings_contain(&changes, settings[SETTING_COMMAND].name);
+    Definition *definition = NEW(project->arena, Definition);
+    *definition = *today->definition;
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
+        bool is_typed = is_of_command(setting)
+                            ? amendment->command.count > 0 || amendment->given[SETTING_SHELL]
+                            : amendment->given[setting];
+        if (!is_typed && (strings_contain(&changes, settings[setting].name) ||
+                          (is_of_command(setting) && has_other_command))) {
+            definition->values[setting] = then->definition.values[setting];
+        }
+    }
+    state->definition = definition;
     return 0;
 }
 
@@ -72,7 +109,10 @@ static int prepare_pair(Session *session, const Definition *definition, const Co
                         Side *today, Side **failed, Error *error) {
     Side *old = NULL;
     session_drop_sides(session);
-    TRY(session_plan_side(session->project, definition, &old, error));
+    if (session_plan_side(session->project, definition, &old, error) < 0) {
+        session->base_lacks_cases = error->kind == ERROR_USAGE;
+        return -1;
+    }
     old->title = "the old code";
     old->code = *code;
     old->in_work_tree = today->in_work_tree = false;
@@ -87,8 +127,11 @@ int control_prepare(Session *session, const OldState *old, Side *today, Error *e
         error_set(error, ERROR_USAGE, "outside git there is no record of the old code");
         return FAIL_HINT(error, "run `git init`, or time two programs with `benchbook versus`");
     }
-    if (old->definition) {
-        TRY(check_parameters(project->arena, old->definition, today->plan.definition, error));
+    session->base_lacks_cases =
+        old->definition &&
+        check_parameters(project->arena, old->definition, today->plan.definition, error) < 0;
+    if (session->base_lacks_cases) {
+        return -1;
     }
     Definition *definition =
         control_definition(project->arena, old->definition, today->plan.definition);
@@ -107,6 +150,25 @@ int control_prepare(Session *session, const OldState *old, Side *today, Error *e
     definition_set(project->arena, definition, SETTING_BUILD, build);
     TRY(prepare_pair(session, definition, &old->code, today, &failed, error));
     project_say(project, "the old code cannot be built the old way, so today's --build built it");
+    return 0;
+}
+
+int control_warn_if_moved(Project *project, const char *ref, const Side *control, Run *run,
+                          Error *error) {
+    const char *base = control->code.commit;
+    const char *shared = NULL;
+    size_t ahead = 0;
+    if (base && run->code.commit && !text_equal(base, run->code.commit)) {
+        TRY(vcs_merge_base(project->repo, project->arena, base, run->code.commit, &shared, error));
+    }
+    if (!shared || text_equal(shared, base)) {
+        return 0;
+    }
+    TRY(vcs_count_ahead(project->repo, base, run->code.commit, &ahead, error));
+    warnings_add(project->arena, &run->warnings, "base-moved",
+                 "this code is %zu commit%s behind %s, and is blamed or credited for what changed "
+                 "there; --against %s... takes the merge base, and judges this branch alone",
+                 ahead, text_plural(ahead), ref, ref);
     return 0;
 }
 

@@ -23,8 +23,6 @@ typedef struct {
     const char *against; /* a REF to measure beside it */
     bool no_control;     /* not even under a hypothesis */
     bool rebuild;        /* in copies that are made afresh */
-    bool is_gate;        /* measure until each case is clearly within or beyond `max_slowdown` */
-    double max_slowdown;
 } Request;
 
 #endif

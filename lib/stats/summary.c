@@ -1,4 +1,6 @@
 #include "stats/summary.h"
+
+#include "stats/distributions.h"
 #include "stats/means.h"
 
 #include <stdlib.h>
@@ -109,4 +111,21 @@ Estimate stats_median_interval(const NumberList *sorted) {
         median.high = stats_quantile(sorted, 1);
     }
     return median;
+}
+
+Estimate stats_summary_interval(const Summary *summary, double margin) {
+    static const double fewest = 4;
+    double typical = summary->median;
+    double n = isnan(summary->n) ? fewest : summary->n;
+    if (isnan(margin) && n < fewest) {
+        return estimate_without_interval(typical);
+    }
+    if (isnan(margin)) {
+        /* A median is less certain than a mean, by this much for normal values. */
+        double widening = typical == summary->mean ? 1 : sqrt(M_PI / 2);
+        margin = t_quantile(1 - STATS_ALPHA / 2, (size_t)fmin(n, 1e6) - 1) * widening *
+                 summary->stddev / sqrt(n);
+    }
+    return (Estimate){typical, fmax(typical - margin, summary->min),
+                      fmin(typical + margin, summary->max)};
 }

@@ -25,6 +25,10 @@ double stats_sum(const NumberList *values);
 double stats_mean(const NumberList *values);
 double stats_stddev(const NumberList *values);
 
+/* Where the typical value lies, from no more than another tool's summary of the values. `margin` is
+ * half of that tool's own interval. The ends are NaN where it tells of no spread. */
+Estimate stats_summary_interval(const Summary *summary, double margin);
+
 /* The rest take sorted values. */
 Summary stats_summary(const NumberList *sorted);
 double stats_median(const NumberList *sorted);

@@ -82,13 +82,13 @@ static Run *insert(Project *project, bool historic) {
     return run;
 }
 
-static void old_code_is_judged_by_only_when_no_run_stands(void) {
+static void old_code_is_never_judged_by(void) {
     CLEANUP(remove_project) Project project = new_project();
     const Run *old = insert(&project, true);
     const Run *standing = insert(&project, false);
     insert(&project, true);
     const Run *last = insert(&project, false);
-    CU_ASSERT(previous_of(&project, standing, PREVIOUS_TO_JUDGE) == old->id);
+    CU_ASSERT(previous_of(&project, standing, PREVIOUS_TO_JUDGE) == 0);
     CU_ASSERT(previous_of(&project, last, PREVIOUS_TO_JUDGE) == standing->id);
 }
 
@@ -130,6 +130,5 @@ static void a_definition_that_the_user_did_not_write_is_run_only_after_a_yes(voi
 }
 
 SUITE(test_rules, TEST(a_discarded_run_is_neither_current_nor_the_previous_to_judge_by),
-      TEST(old_code_is_judged_by_only_when_no_run_stands),
-      TEST(a_session_stores_any_number_of_sides),
+      TEST(old_code_is_never_judged_by), TEST(a_session_stores_any_number_of_sides),
       TEST(a_definition_that_the_user_did_not_write_is_run_only_after_a_yes));
