@@ -50,11 +50,18 @@ static Distortion of_side(const Run *run, const Case *item) {
         return (Distortion){factor > 1 ? DISTORTION_MORE_WORK : DISTORTION_LESS_TIME, run,
                             item->name, factor, is_gross};
     }
-    plain = case_values(&scratch, item, metric_name(METRIC_WALL));
-    sliced = case_sliced_values(&scratch, item, metric_name(METRIC_WALL));
-    stats_sort(&plain.values);
-    double shortest = stats_quantile(&plain.values, 0);
-    double usual = stats_sort_for_median(&sliced.values);
+    NumberList alone = case_values(&scratch, item, metric_name(METRIC_WALL)).values;
+    Series wall = case_sliced_values(&scratch, item, metric_name(METRIC_WALL));
+    NumberList with_waits = {0};
+    for (size_t i = 0; i < wall.values.count; i++) {
+        /* Where the two are equal, the neighbours' share was taken off. */
+        if (wall.values.items[i] != series_value(&sliced, series_round(&wall, i))) {
+            LIST_ADD(&scratch, &with_waits, wall.values.items[i]);
+        }
+    }
+    stats_sort(&alone);
+    double shortest = stats_quantile(&alone, 0);
+    double usual = stats_sort_for_median(&with_waits);
     bool is_short = usual * most_change + least_change_ns < shortest;
     return (Distortion){is_short ? DISTORTION_LESS_TIME : DISTORTION_NONE, run, item->name,
                         usual / shortest};

@@ -51,7 +51,8 @@ typedef struct {
     bool suspended;   /* it stood still for a while, so the sample is not a time */
     bool wanted_terminal; /* and was ended for it */
     bool left_running;
-    bool stalled;         /* in a sliced round, it waited beyond the patience */
+    bool waited;          /* in a sliced round, it was seen to */
+    bool stalled;         /* and beyond the patience */
     double server_cpu_ns; /* these two of its turn's server meanwhile, if it has one */
     double server_rss_bytes;
 } Execution;

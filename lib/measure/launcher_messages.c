@@ -163,6 +163,7 @@ int reply_read(const Launch *launch, const LaunchReply *reply, Execution *execut
                              .suspended = reply->suspended,
                              .wanted_terminal = reply->wanted_terminal,
                              .left_running = reply->left_running,
+                             .waited = reply->waited,
                              .stalled = reply->stalled};
     return 0;
 }

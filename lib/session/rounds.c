@@ -7,6 +7,7 @@
 #include "base/random.h"
 #include "session/batches.h"
 #include "session/readings.h"
+#include "session/sliced_round.h"
 #include "session/slicing.h"
 #include "session/warmup.h"
 #include "stats/summary.h"
@@ -111,7 +112,7 @@ static int take_round(Rounds *rounds, size_t cases, bool is_sliced, Random *rand
     for (size_t index = 0; index < cases; index++) {
         random_shuffle(random, order, rounds->sides.count);
         if (is_sliced) {
-            TRY(slicing_take(rounds, order, index, error));
+            TRY(sliced_round_take(rounds, order, index, error));
         }
         for (size_t i = 0; !is_sliced && i < rounds->sides.count; i++) {
             TRY(take_sample(rounds, rounds->sides.items[order[i]], index, error));

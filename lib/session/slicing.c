@@ -1,25 +1,18 @@
 #include "session/slicing.h"
 
-#include "analysis/case_summary.h"
 #include "analysis/distortion.h"
 #include "base/format.h"
 #include "session/readings.h"
 
-#include <sched.h>
+#include <math.h>
 
 enum {
     SLICED_FOR_EACH_PLAIN = 3,
     MOST_PLAIN_IN_DOUBT = 20,
-    TURNS_IN_EXECUTION = 50,
     REVIEWS_IN_DOUBLING = 16, /* a review costs more as the rounds add up */
 };
 
-static const double shortest_turn_ns = 2e6;
-static const double longest_turn_ns = 10e6;
-/* CPU time includes a little from before the clock starts. */
-static const double cpu_before_start_ns = 1e6;
-
-static void give_up(Rounds *rounds, const char *why) {
+void slicing_give_up(Rounds *rounds, const char *why) {
     rounds->slicing.is_on = false;
     EACH (side, &rounds->sides) {
         if ((*side)->index > 0) {
@@ -58,7 +51,7 @@ void slicing_open(Rounds *rounds) {
     }
     const char *obstacle = find_obstacle(rounds);
     if (obstacle) {
-        give_up(rounds, obstacle);
+        slicing_give_up(rounds, obstacle);
         return;
     }
     rounds->slicing.is_on = rounds->slicing.was_begun = true;
@@ -154,7 +147,7 @@ size_t slicing_count_round(Rounds *rounds, bool was_sliced) {
     *(was_sliced ? &slicing->sliced : &slicing->plain) += 1;
     const char *conflict = slicing->is_on && slicing->sliced == 0 ? find_conflict(rounds) : NULL;
     if (conflict) {
-        give_up(rounds, conflict);
+        slicing_give_up(rounds, conflict);
     }
     bool is_last = slicing->sliced == rounds->pace.count;
     if (slicing->is_on && (is_last || slicing->sliced >= slicing->next_review)) {
@@ -162,7 +155,7 @@ size_t slicing_count_round(Rounds *rounds, bool was_sliced) {
         slicing->is_in_doubt = found.kind != DISTORTION_NONE;
         slicing->next_review = slicing->sliced + slicing->sliced / REVIEWS_IN_DOUBLING;
         if (found.kind && (found.is_gross || slicing->plain >= MOST_PLAIN_IN_DOUBT)) {
-            give_up(rounds, describe(rounds, found));
+            slicing_give_up(rounds, describe(rounds, found));
         }
     }
     bool judges = slicing->is_on && !slicing->is_in_doubt && slicing->sliced > 0;
@@ -179,87 +172,6 @@ bool slicing_is_next(const Rounds *rounds) {
 void slicing_close(Rounds *rounds) {
     Distortion found = rounds->slicing.is_on ? find_distortion(rounds) : (Distortion){0};
     if (found.kind) {
-        give_up(rounds, describe(rounds, found));
+        slicing_give_up(rounds, describe(rounds, found));
     }
-}
-
-/* Each CPU has its own noise, so commands that were never seen to use two share one. -1 for others.
- */
-static int choose_cpu(const Rounds *rounds, size_t case_index) {
-    SCOPED_ARENA(scratch);
-    const IdList *allowed = &rounds->sides.items[0]->plan.cpus;
-    EACH (side, &rounds->sides) {
-        const Case *item = &(*side)->run->cases.items[case_index];
-        Series cpu = case_values(&scratch, item, metric_name(METRIC_CPU));
-        Series wall = case_values(&scratch, item, metric_name(METRIC_WALL));
-        for (size_t i = 0; i < cpu.values.count; i++) {
-            if (cpu.values.items[i] >
-                series_value(&wall, series_round(&cpu, i)) + cpu_before_start_ns) {
-                return -1;
-            }
-        }
-        if (!text_equal(definition_get((*side)->plan.definition, SETTING_CPU),
-                        definition_get(rounds->sides.items[0]->plan.definition, SETTING_CPU))) {
-            return -1;
-        }
-    }
-    /* We have just been woken, so ours is likely to be free. */
-    int ours = sched_getcpu();
-    EACH (cpu, allowed) {
-        if (*cpu == ours) {
-            return ours;
-        }
-    }
-    return allowed->count > 0 ? (int)allowed->items[0] : ours;
-}
-
-static Slices choose_slices(const Rounds *rounds, size_t case_index) {
-    double shortest = INFINITY;
-    double longest = 0;
-    EACH (side, &rounds->sides) {
-        Summary alone = case_wall_summary(&(*side)->run->cases.items[case_index]);
-        shortest = fmin(shortest, alone.median);
-        longest = fmax(longest, alone.max);
-    }
-    return (Slices){rounds->sides.count,
-                    fmin(fmax(shortest / TURNS_IN_EXECUTION, shortest_turn_ns), longest_turn_ns),
-                    .patience_ns = 3 * longest + 250e6, .cpu = choose_cpu(rounds, case_index)};
-}
-
-static int keep(Rounds *rounds, Side *side, size_t case_index, Execution *execution, Error *error) {
-    Reading *reading = &execution->reading;
-    reading->sample.sliced = true;
-    /* Each turn adds to these. */
-    reading->metrics[METRIC_VOLUNTARY_SWITCHES] = reading->metrics[METRIC_INVOLUNTARY_SWITCHES] =
-        NAN;
-    if (rounds_keep(rounds, side, case_index, execution, NULL, error) < 0) {
-        return FAIL_HINT(error, "that was in a sliced round. If the sides need one file or port, "
-                                "or must not be stopped, give --no-time-slice");
-    }
-    if (execution->stalled && rounds->slicing.is_on) {
-        give_up(rounds, text_printf(rounds->executor->arena,
-                                    "%s waited far longer sliced than alone, as for a lock that "
-                                    "another side holds",
-                                    side->title));
-    }
-    return 0;
-}
-
-int slicing_take(Rounds *rounds, const size_t *order, size_t case_index, Error *error) {
-    size_t count = rounds->sides.count;
-    Turn *turns[MOST_SLICED_SIDES];
-    Execution executions[MOST_SLICED_SIDES];
-    for (size_t i = 0; i < count; i++) {
-        turns[i] = &rounds->sides.items[order[i]]->turns[case_index];
-    }
-    size_t failed = 0;
-    if (executor_execute_sliced(rounds->executor, turns, choose_slices(rounds, case_index),
-                                executions, &failed, error) < 0) {
-        return rounds_blame(rounds, rounds->sides.items[order[failed]], error);
-    }
-    /* A failure ends the measuring, and has spoilt the others' times. */
-    for (size_t i = failed < count ? failed : 0; i < count; i++) {
-        TRY(keep(rounds, rounds->sides.items[order[i]], case_index, &executions[i], error));
-    }
-    return 0;
 }

@@ -71,6 +71,7 @@ typedef struct {
     bool suspended;       /* it stood still for a while, so wall_ns is not its time */
     bool wanted_terminal; /* and was ended for it */
     bool left_running;
+    bool waited;  /* it was seen to, at the end of a turn */
     bool stalled; /* it waited beyond the patience */
 } LaunchReply;
 

@@ -95,12 +95,13 @@ static bool is_working(SlicedCommand *command) {
 static int64_t stop(const SlicedCommand *command) {
     kill(-command->group, SIGSTOP);
     int64_t asked_ns = now_ns();
-    int64_t seen_ns = 0;
-    do {
+    int64_t seen_ns = asked_ns;
+    sched_yield(); /* mostly enough, and a CPU that goes idle comes back cold */
+    while (thread_is_running(command->thread, command->group) &&
+           seen_ns - asked_ns < command->job.request.patience_ns) {
         seen_ns = now_ns();
         nanosleep(&(struct timespec){.tv_nsec = STOPPING_NS}, NULL);
-    } while (thread_is_running(command->thread, command->group) &&
-             seen_ns - asked_ns < command->job.request.patience_ns);
+    }
     return seen_ns;
 }
 
@@ -129,6 +130,7 @@ static void take_turn(Round *round, SlicedCommand *command) {
             return;
         }
         command->waited_ns += request->turn_ns;
+        reply->waited = true;
         reply->stalled = command->waited_ns > request->patience_ns;
     }
     reply->wall_ns += now_ns() - began_ns;
