@@ -84,6 +84,29 @@ static Estimate quantile_of(const Case *item, const Metric *metric, double quant
     return range_known ? range : estimate_widen(range, drift_default().factor);
 }
 
+/* How many values it takes to bound this quantile on both sides. */
+static double fewest_to_bound(double quantile) {
+    return ceil(log(STATS_ALPHA / 2) / log(fmax(quantile, 1 - quantile)));
+}
+
+/* A watched run's samples are means, so the quantile is that of all its figures. It is given the
+ * play that those means have. */
+static Estimate watched_quantile(const Stream *stream, Estimate means, double quantile) {
+    const double kept[][2] = {{0.5, stream->p50},
+                              {0.9, stream->p90},
+                              {0.95, stream->p95},
+                              {0.99, stream->p99},
+                              {0.999, stream->p999}};
+    double value = NAN;
+    for (size_t i = 0; i < COUNT_OF(kept); i++) {
+        value = fabs(kept[i][0] - quantile) < 1e-9 ? kept[i][1] : value;
+    }
+    double play = fmax(means.high - means.value, means.value - means.low);
+    play *= fmax(1, fabs(value / means.value));
+    return stream->n < fewest_to_bound(quantile) ? estimate_without_interval(value)
+                                                 : (Estimate){value, value - play, value + play};
+}
+
 bool goal_fits_metric(const Goal *goal, const Metric *metric) {
     if (metric_is_time(metric)) {
         return goal->kind == GOAL_TIME;
@@ -92,8 +115,11 @@ bool goal_fits_metric(const Goal *goal, const Metric *metric) {
            (goal->kind == GOAL_MEMORY && text_equal(metric->unit, UNIT_BYTES));
 }
 
-static GoalStatus judge_quantile(const Goal *goal, const Metric *metric, const Case *item) {
-    Estimate figure = quantile_of(item, metric, goal->quantile);
+static GoalStatus judge_quantile(const Goal *goal, const Metric *metric, const Run *run,
+                                 const Case *item) {
+    const Stream *stream = run_find_stream(run, metric->name);
+    Estimate figure = quantile_of(item, metric, stream ? 0.5 : goal->quantile);
+    figure = stream ? watched_quantile(stream, figure, goal->quantile) : figure;
     if (!goal_fits_metric(goal, metric) || isnan(figure.value) ||
         (figure.value <= 0 && !metric_is_counted(metric))) {
         return unjudged_for(goal, REMARK_NO_VALUES, item);
@@ -101,7 +127,7 @@ static GoalStatus judge_quantile(const Goal *goal, const Metric *metric, const C
     GoalStatus status = status_against(goal, metric->better != BETTER_HIGHER, figure);
     if (status.state == GOAL_TOO_CLOSE && isnan(figure.low + figure.high)) {
         status.remark = REMARK_UNBOUNDED;
-        status.figure = ceil(log(STATS_ALPHA / 2) / log(fmax(goal->quantile, 1 - goal->quantile)));
+        status.figure = fewest_to_bound(goal->quantile);
     }
     return status;
 }
@@ -141,7 +167,7 @@ static GoalStatus judge_bound(const Goal *goal, const Run *run) {
             continue;
         }
         GoalStatus status = goal->metric || goal->kind == GOAL_TIME
-                                ? judge_quantile(goal, metric, item)
+                                ? judge_quantile(goal, metric, run, item)
                                 : judge_highest(goal, item);
         status.case_name = item->name;
         worst = judged++ == 0 || is_worse(&status, &worst) ? status : worst;

@@ -11,6 +11,7 @@ enum {
     /* Only the end of a longer line is searched, since matching can take the square of its length.
      */
     LONGEST_LINE = 4096,
+    LONGEST_FIGURE = 400,
     SHOWN_LINES = 8,
     SHOWN_BYTES = 1000,
 };
@@ -50,7 +51,10 @@ static int add_pattern(FigureReader *reader, const char *text, Error *error) {
 }
 
 int figures_open(FigureReader *reader, const Definition *definition, Error *error) {
-    const StringList *texts = &definition->values[SETTING_METRIC];
+    return figures_open_patterns(reader, &definition->values[SETTING_METRIC], error);
+}
+
+int figures_open_patterns(FigureReader *reader, const StringList *texts, Error *error) {
     if (texts->count > MOST_PATTERNS) {
         return FAIL(error, ERROR_USAGE, "--metric may be given at most %d times", MOST_PATTERNS);
     }
@@ -138,40 +142,63 @@ static const char *find_last(Arena *arena, const FigurePattern *pattern, const c
 }
 
 /* A comma before exactly three digits groups thousands, and any other stays, to be refused. */
-static const char *without_grouping(Arena *arena, const char *text) {
-    char *plain = text_trim(arena, text);
-    char *out = plain;
-    for (const char *in = plain; *in; in++) {
-        if (*in != ',' || out == plain || !isdigit((unsigned char)out[-1]) ||
+static void remove_grouping(char *text) {
+    char *out = strchr(text, ',');
+    for (const char *in = out; out && *in; in++) {
+        if (*in != ',' || out == text || !isdigit((unsigned char)out[-1]) ||
             strspn(in + 1, "0123456789") != 3) {
             *out++ = *in;
         }
     }
-    *out = '\0';
-    return plain;
+    if (out) {
+        *out = '\0';
+    }
 }
+
+const char *const figure_units[FIGURE_KINDS] = {NULL, UNIT_NS, UNIT_BYTES};
 
 /* A tool may choose its unit by the value, as in 980us and 1.02ms. A bare m or M could be anything.
  */
+bool figure_parse(const char *text, size_t length, double *value, FigureKind *kind) {
+    char plain[LONGEST_FIGURE + 1];
+    for (; length > 0 && isspace((unsigned char)*text); length--) {
+        text++;
+    }
+    while (length > 0 && isspace((unsigned char)text[length - 1])) {
+        length--;
+    }
+    if (length > LONGEST_FIGURE) {
+        return false;
+    }
+    memcpy(plain, text, length);
+    plain[length] = '\0';
+    remove_grouping(plain);
+    const char *unit = quantity_scan(plain, value);
+    *kind = FIGURE_PLAIN;
+    if (!unit || !*unit) {
+        return unit != NULL;
+    }
+    unit += strspn(unit, " \t");
+    double ns = quantity_time_unit(unit);
+    double size = ns > 0 ? ns : quantity_size_unit(unit);
+    *kind = ns > 0 ? FIGURE_TIME : FIGURE_SIZE;
+    *value *= size;
+    return size > 0 && strcasecmp(unit, "m") != 0;
+}
+
 static int parse_figure(Arena *arena, const FigurePattern *pattern, const char *text,
                         FigureList *figures, Error *error) {
-    SCOPED_ARENA(scratch);
     double value = 0;
-    const char *unit = quantity_scan(without_grouping(&scratch, text), &value);
-    unit = unit ? unit + strspn(unit, " ") : NULL;
-    bool may_be_unit = unit && *unit && strcasecmp(unit, "m") != 0;
-    double ns = may_be_unit ? quantity_time_unit(unit) : 0;
-    double bytes = may_be_unit ? quantity_size_unit(unit) : 0;
-    if (!unit || (*unit && ns == 0 && bytes == 0)) {
+    FigureKind kind = FIGURE_PLAIN;
+    if (!figure_parse(text, strlen(text), &value, &kind)) {
         error_set(error, ERROR_COMMAND, "--metric %s: '%.80s' is not a number", pattern->name,
                   text);
         return FAIL_HINT(error, "the first group must hold a number with a decimal point, and "
                                 "after it at most a unit of time or size");
     }
-    const char *kept_unit = ns > 0 ? UNIT_NS : bytes > 0 ? UNIT_BYTES : NULL;
-    value *= ns > 0 ? ns : bytes > 0 ? bytes : 1;
-    LIST_ADD(arena, figures,
-             (Figure){metric_of_figure(arena, pattern->name, kept_unit, pattern->better), value});
+    const Metric *metric =
+        metric_of_figure(arena, pattern->name, figure_units[kind], pattern->better);
+    LIST_ADD(arena, figures, (Figure){metric, value});
     return 0;
 }
 

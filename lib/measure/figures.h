@@ -19,6 +19,18 @@ typedef struct {
 
 typedef LIST(Figure) FigureList;
 
+typedef enum {
+    FIGURE_PLAIN,
+    FIGURE_TIME,
+    FIGURE_SIZE,
+    FIGURE_KINDS,
+} FigureKind;
+
+extern const char *const figure_units[FIGURE_KINDS];
+
+/* "1,234.5", "980us" or "2 MiB", between blanks. The value is in the unit of its kind. */
+bool figure_parse(const char *text, size_t length, double *value, FigureKind *kind);
+
 typedef struct {
     const char *name;
     const char *expression;
@@ -37,6 +49,7 @@ typedef struct {
 
 /* Refuses a --metric that is malformed. */
 int figures_open(FigureReader *reader, const Definition *definition, Error *error);
+int figures_open_patterns(FigureReader *reader, const StringList *texts, Error *error);
 void figures_close(FigureReader *reader);
 
 /* Keeps the end of the output, and passes it all on to `next`, which may be zeroed. */

@@ -51,6 +51,15 @@ Case *run_find_case(const Run *run, const char *name) {
     return NULL;
 }
 
+const Stream *run_find_stream(const Run *run, const char *name) {
+    EACH (stream, &run->streams) {
+        if (text_equal(stream->name, name)) {
+            return stream;
+        }
+    }
+    return NULL;
+}
+
 const FileRecord *run_find_input(const Run *run, const char *name) {
     EACH (input, &run->inputs) {
         if (text_equal(input->name, name)) {

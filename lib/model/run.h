@@ -101,7 +101,8 @@ int enum_named(const char *const *names, size_t count, const char *name);
 Run *run_new(Arena *arena, const char *benchmark, RunRole role);
 /* The pointer holds until the next case is added. */
 Case *run_add_case(Arena *arena, Run *run, const char *name);
-/* These two give NULL when there is none. */
+/* These three give NULL when there is none. */
+const Stream *run_find_stream(const Run *run, const char *name);
 Case *run_find_case(const Run *run, const char *name);
 const FileRecord *run_find_input(const Run *run, const char *name);
 /* Whether both read the same contents under the same names, in the same order. */

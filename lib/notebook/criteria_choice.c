@@ -1,16 +1,33 @@
 #include "notebook/criteria_choice.h"
 
 #include "notebook/benchmark_choice.h"
+#include "notebook/run_queries.h"
 
 enum {
     MOST_LISTED = 40
 };
+
+/* A benchmark that is watched has no definition to remember its metric. */
+static int criteria_of_watching(Project *project, const char *benchmark, Criteria *criteria,
+                                Error *error) {
+    int64_t id = 0;
+    Run *last = NULL;
+    TRY(run_find(project, runs_last(benchmark), &id, error));
+    TRY(db_load_run(project->notebook, project->arena, id, RUN_WITHOUT_SAMPLES, &last, error));
+    if (last && last->streams.count > 0) {
+        *criteria = last->criteria;
+    }
+    return 0;
+}
 
 int criteria_of_benchmark(Project *project, const char *benchmark, Criteria *criteria,
                           Error *error) {
     const Definition *definition = NULL;
     TRY(benchmark_find_definition(project, benchmark, &definition, error));
     *criteria = criteria_of(definition);
+    if (benchmark && !definition) {
+        TRY(criteria_of_watching(project, benchmark, criteria, error));
+    }
     return criteria_check(criteria, error);
 }
 

@@ -95,9 +95,9 @@ static int find_experiment(Project *project, const Run *run, Experiment **experi
     return 0;
 }
 
-static int insert_run(Project *project, const ImportRequest *request, Run *run, Error *error) {
+static int insert_run(Project *project, bool is_alone, Run *run, Error *error) {
     Experiment *experiment = NULL;
-    if (request->paths.count == 1) {
+    if (is_alone) {
         TRY(find_experiment(project, run, &experiment, error));
     }
     run->experiment_id = experiment && experiment->before_id ? experiment->id : 0;
@@ -123,7 +123,14 @@ static int store_run(Project *project, const ImportRequest *request, ImportedFil
         RunDetail detail = request->paths.count == 1 ? RUN_WITH_SAMPLES : RUN_WITHOUT_SAMPLES;
         return db_load_run(project->notebook, project->arena, id, detail, &file->run, error);
     }
-    return insert_run(project, request, run, error);
+    return insert_run(project, request->paths.count == 1, run, error);
+}
+
+int import_run(Project *project, Run *run, Error *error) {
+    SCOPED_TRANSACTION(transaction);
+    TRY(db_begin(project->notebook, &transaction, error));
+    TRY(insert_run(project, true, run, error));
+    return db_commit(&transaction, error);
 }
 
 int import_files(Project *project, const ImportRequest *request, ImportedFileList *files,

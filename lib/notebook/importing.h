@@ -25,6 +25,8 @@ typedef LIST(ImportedFile) ImportedFileList;
 /* Opens the notebook once every result file has been read. */
 int import_files(Project *project, const ImportRequest *request, ImportedFileList *files,
                  Error *error);
+/* One that came from no file. Like those, it may test the open experiment. */
+int import_run(Project *project, Run *run, Error *error);
 
 /* Reads the file, or "-", into a run with id 0. Its `source_name` is what to call it on a page, and
  * its `warnings` are for the caller to pass on. */

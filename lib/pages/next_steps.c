@@ -188,6 +188,10 @@ static bool is_from_harness(const Run *run) {
 
 static const char *side_by_side_clause(Arena *arena, const Comparison *comparison) {
     const Run *after = comparison->after;
+    if (after->streams.count > 0) {
+        return "to settle it, see how far two watches of the unchanged system differ, and give "
+               "that as --drift";
+    }
     if (after->code.snapshot && warnings_have(&after->warnings, "no-control")) {
         return "to settle it, mend what the warning about the control names, and measure again";
     }

@@ -11,6 +11,7 @@
 #include "pages/means.h"
 #include "pages/run_cases.h"
 #include "pages/series_sections.h"
+#include "pages/stream_sections.h"
 #include "pages/wording.h"
 
 /* A run with its samples, and what the notebook knows about it. */
@@ -148,12 +149,35 @@ static bool has_unjudged_figures(const Run *run) {
     return figures->count > 1 || metric_built_in(criteria_judged(&run->criteria));
 }
 
+/* Its samples are only means of stretches, so the figures themselves take their place. */
+static void watched_run_page(Node *page, const RunFacts *facts, PageDetail detail) {
+    const Run *run = facts->run;
+    streams_table(page, run);
+    add_comparison(page, facts, detail);
+    add_status(page, run, detail);
+    Node *details = page_details(page, detail);
+    if (details) {
+        Node *for_programs = doc_group_for(details, AUDIENCE_JSON);
+        regions_section(for_programs, run);
+        counters_section(for_programs, run);
+        streams_details_section(details, run);
+        hot_spots_section(details, &facts->profiles, NAN);
+        run_provenance_section(details, run);
+        notes_section(details, &facts->notes);
+    }
+    streams_csv(page, run);
+}
+
 static void run_page(Node *page, const RunFacts *facts, PageDetail detail) {
     const Run *run = facts->run;
     warnings_section(page, &run->warnings);
     add_keys(page, facts);
     run_cases_keys(page, run);
     add_heading(page, facts);
+    if (run->streams.count > 0) {
+        watched_run_page(page, facts, detail);
+        return;
+    }
     if (leads_with_cases(facts)) {
         run_cases_table(page, run);
     }
@@ -220,6 +244,7 @@ int page_comparison(Project *project, Node *page, const Comparison *comparison, 
     comparison_heading(page, comparison);
     doc_choose_csv(comparison_section(page, comparison, PAGE_FULL));
     comparison_parts_section(page, comparison, &parts);
+    streams_comparison_section(page, before, after);
     hot_spots_movement_section(page, before, &before_profiles, after, &after_profiles);
     return 0;
 }

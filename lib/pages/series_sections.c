@@ -202,7 +202,9 @@ void counters_comparison_section(Node *page, const Comparison *comparison) {
         doc_list(page, "counters");
         return;
     }
-    Node *table = counters_table(page, columns, COUNT_OF(columns));
+    /* People are shown a watched run's own figures instead. */
+    Node *parent = comparison->after->streams.count > 0 ? doc_group_for(page, AUDIENCE_JSON) : page;
+    Node *table = counters_table(parent, columns, COUNT_OF(columns));
     EACH (item, &comparison->cases) {
         add_changes(table, item);
     }

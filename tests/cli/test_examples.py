@@ -36,6 +36,7 @@ SHAPES = {
     "save": r"\ASaved .+ to benchbook.json",
     "show": rf"{RUN}|\Ae\d+  ",
     "versus": rf"\A\d+ commands, interleaved(.*\n)+?  r\d+ .* {TIME}",
+    "watch": r"\Ar\d+  \S+  from a live system.*\n  metric +n +mean .*\n  \w+ +\d",
 }
 # What -o writes, by the end of the file's name.
 FILE_SHAPES = {
