@@ -129,6 +129,13 @@ def test_a_change_of_output_fails_though_other_commits_accepted_theirs(repo, log
     assert "output" in request.last.report
 
 
+@pytest.mark.parametrize("shape", [name for name in SHAPES if "rebased" not in name])
+def test_a_trailer_in_the_first_commit_of_the_branch_is_found(repo, log, shape):
+    request = Request(repo, log, output="other", trailer=ACCEPT)
+    assert SHAPES[shape][0](request) == 0
+    assert "accepted" in request.last.report.lower()
+
+
 def comment(number, author, body):
     return {"id": number, "user": {"login": author}, "body": body}
 
