@@ -60,8 +60,8 @@ static void add_row(Node *table, const LedgerEntry *entry) {
     Node *row = doc_row(
         table,
         (Cell[]){cell_id(arena, 'e', experiment->id), cell_text(experiment->text),
-                 cell_text(entry->change), cell_speedup(experiment->expect),
-                 cell_speedup_in(step->metric, step->speedup.value),
+                 cell_text(entry->change), cell_prediction(arena, experiment->expect),
+                 cell_estimate(arena, step->metric, step->speedup),
                  cell_text(metric_is(step->metric, METRIC_WALL) ? NULL : step->metric->name),
                  interval_of(arena, step), cell_factor(step->speedup.low),
                  cell_factor(step->speedup.high),
@@ -80,7 +80,7 @@ static void write_result(Node *card, const LedgerEntry *entry) {
     double expect = entry->experiment->expect;
     SCOPED_BUFFER(line);
     if (!isnan(expect)) {
-        buffer_printf(&line, "Predicted %s, ", format_speedup(expect).text);
+        buffer_printf(&line, "Predicted %s, ", cell_prediction(doc_arena(card), expect).text);
     }
     const char *result = result_phrase(doc_arena(card), step->metric, step->speedup, step->verdict);
     if (!result) {

@@ -40,7 +40,7 @@ static void overview_section(Node *page, const OverviewList *benchmarks, const c
             table,
             (Cell[]){cell_text(item->benchmark), cell_id(arena, 'r', item->baseline_id),
                      cell_id(arena, 'r', item->current_id),
-                     cell_speedup_in(item->metric, item->speedup.value),
+                     cell_estimate(arena, item->metric, item->speedup),
                      cell_text(metric_is(item->metric, METRIC_WALL) ? NULL : item->metric->name),
                      cell_factor(item->speedup.low), cell_factor(item->speedup.high),
                      cell_text(basis_names[item->basis]),
