@@ -32,7 +32,7 @@ static Node *write_case(Node *table, const GateEntry *entry, const GateCase *ite
     Node *row = doc_row(table, (Cell[]){cell_text(entry->name), cell_text(figures->name),
                                         cell_of_metric(metric, figures->before_summary.median),
                                         cell_of_metric(metric, figures->after_summary.median),
-                                        cell_speedup_in(metric, speedup.value),
+                                        cell_estimate(doc_arena(table), metric, speedup),
                                         cell_speedup_interval(doc_arena(table), metric, speedup),
                                         cell_factor(speedup.low), cell_factor(speedup.high),
                                         cell_text(verdict_word(metric, figures->verdict)),
@@ -148,6 +148,7 @@ static void write_entry(Node *group, const GateEntry *entry) {
     }
     if (comparison) {
         judged_metric_line(group, comparison->after, comparison->metric);
+        comparison_medians_line(group, comparison);
         metrics_section(group, comparison, false);
     }
     goals_section(group, &entry->goals);

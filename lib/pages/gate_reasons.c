@@ -2,6 +2,7 @@
 
 #include "pages/goal_section.h"
 #include "pages/metric_sections.h"
+#include "pages/next_steps.h"
 #include "pages/wording.h"
 
 enum {
@@ -35,9 +36,17 @@ static const char *on_one_line(Arena *arena, const char *message) {
     return strings_join(arena, &lines, " ");
 }
 
-static const char *what_settles(const Comparison *comparison) {
+/* The forecast is for all the undecided cases together, so it goes with the first. */
+static const char *what_settles(Arena *arena, const GateEntry *entry, const GateCase *item) {
+    const Comparison *comparison = entry->comparison;
     if (comparison->controlled) {
-        return "a longer --budget may settle it";
+        const GateCase *first = entry->cases.items;
+        while (first < item &&
+               (first->finding != GATE_UNDECIDED || first->result < GATE_UNDECIDED)) {
+            first++;
+        }
+        return first == item ? undecided_advice(arena, comparison, &entry->rules)
+                             : text_printf(arena, "settle it as for %s", first->figures.name);
     }
     return comparison->after->definition
                ? "measured apart, so drift hides the answer; --against settles it"
@@ -81,7 +90,7 @@ static const char *case_text(Arena *arena, const GateEntry *entry, const GateCas
                            verdict_word(figures->metric, VERDICT_SLOWER));
     }
     return text_printf(arena, "%s; too close to the limit of %g%% to call; %s", movement,
-                       item->limit * 100, what_settles(entry->comparison));
+                       item->limit * 100, what_settles(arena, entry, item));
 }
 
 static const char *new_text(Arena *arena, const GateEntry *entry) {

@@ -242,15 +242,6 @@ void next_step_lines(Node *page, const Comparison *comparison, bool is_fresh) {
 
 const char *undecided_advice(Arena *arena, const Comparison *comparison, const GateRules *rules) {
     const Run *after = comparison->after;
-    if (!comparison->controlled && after->definition) {
-        return "--against REF measures both sides in the same rounds";
-    }
-    if (!comparison->controlled) {
-        return isnan(comparison->gain.low)
-                   ? text_printf(arena, "have the tool that made the files take %d samples or more",
-                                 UNPAIRED_FEWEST)
-                   : "on a steady machine, give --drift";
-    }
     double rounds = NAN;
     EACH (item, &comparison->cases) {
         double limit = gate_limit_of(rules, after->benchmark, item->name);

@@ -9,7 +9,7 @@
 /* A page that follows the measuring `is_fresh`, and names options to add to what was just typed.
  * A later one gives a whole command. */
 void next_step_lines(Node *page, const Comparison *comparison, bool is_fresh);
-/* For a gate with cases that are undecided or lack an interval, however they were measured: a
+/* For a gate with undecided cases in a controlled comparison: a
  * clause such as "about 300 rounds (2 minutes) would settle it: measure again with -n 300". */
 const char *undecided_advice(Arena *arena, const Comparison *comparison, const GateRules *rules);
 

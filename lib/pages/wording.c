@@ -151,12 +151,6 @@ Formatted format_speedup_in(const Metric *metric, double speedup) {
     return metric_is_time(metric) ? format_speedup(speedup) : format_gain(speedup);
 }
 
-Cell cell_speedup_in(const Metric *metric, double speedup) {
-    Cell cell = cell_speedup(speedup);
-    cell.kind = cell.kind == CELL_MISSING || metric_is_time(metric) ? cell.kind : CELL_GAIN;
-    return cell;
-}
-
 static Formatted factor_for(double factor, Estimate speedup) {
     return format_fine_factor(
         factor, isnan(speedup.low) ? 1 : fmax(fabs(factor - 1), speedup.high - speedup.low));

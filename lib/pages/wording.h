@@ -32,7 +32,6 @@ const char *verdict_word(const Metric *metric, Verdict verdict);
 Cell cell_verdict(const Metric *metric, Verdict verdict);
 /* For a figure that has no interval. */
 Formatted format_speedup_in(const Metric *metric, double speedup);
-Cell cell_speedup_in(const Metric *metric, double speedup);
 /* An estimate, in the direction of its interval and as finely as that calls for: "1.004×",
  * "1.25× slower", but "0.83×" where the interval holds 1. */
 const char *estimate_phrase(Arena *arena, const Metric *metric, Estimate speedup);

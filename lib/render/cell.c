@@ -90,8 +90,7 @@ const char *cell_for_people(const Cell *cell, Formatted *room) {
         [CELL_COUNT] = format_count,       [CELL_NUMBER] = format_number,
         [CELL_DURATION] = format_duration, [CELL_SIZE] = format_size,
         [CELL_FRACTION] = format_percent,  [CELL_FACTOR] = format_factor,
-        [CELL_SPEEDUP] = format_speedup,   [CELL_GAIN] = format_gain,
-        [CELL_FIGURE] = format_figure,
+        [CELL_SPEEDUP] = format_speedup,   [CELL_FIGURE] = format_figure,
     };
     switch (cell_is_missing(cell) ? CELL_MISSING : cell->kind) {
     case CELL_MISSING:

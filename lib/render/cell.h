@@ -27,7 +27,6 @@ typedef enum {
     CELL_SIZE,     /* bytes */
     CELL_FRACTION, /* 0 to 1, shown as a percentage */
     CELL_FACTOR,
-    CELL_GAIN,    /* like the next, but "1.25× worse" */
     CELL_SPEEDUP, /* like a factor, but below 1 it reads "1.25× slower" */
     CELL_TIMESTAMP,
 } CellKind;

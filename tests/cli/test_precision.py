@@ -174,6 +174,14 @@ def test_hours_of_rounds_are_not_advised(folder):
     assert " -n " not in text
 
 
+def test_a_gate_says_what_would_settle_an_undecided_case(folder):
+    Stage(folder).pair([84, 100, 100, 100, 100, 119], [100] * 6, experiment_id=None)
+    # 2 × 6 × (ln (119 / 84) / 2 / ln 1.05)² is 153.
+    assert "200 rounds (1 second) would settle it: measure again with -n 200" in text_of(
+        folder, "check"
+    )
+
+
 def test_the_command_advised_works_when_pasted(repo):
     repo.write("words", "1")
     repo.commit("Before")
