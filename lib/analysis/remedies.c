@@ -110,9 +110,9 @@ typedef struct {
     bool in_kernel;
     bool parallel;
     bool in_layouts;
-} Habits;
+} Behaviour;
 
-static void observe(Habits *habits, const Case *item) {
+static void observe(Behaviour *seen, const Case *item) {
     double wall = case_wall_summary(item).median;
     double cpu = case_summary(item, &built_in_metrics[METRIC_CPU]).median;
     double kernel = case_summary(item, &built_in_metrics[METRIC_SYSTEM]).mean;
@@ -122,25 +122,25 @@ static void observe(Habits *habits, const Case *item) {
         fmax(0, case_summary(item, &built_in_metrics[METRIC_INVOLUNTARY_SWITCHES]).median);
     bool ever_blocks =
         !(case_summary(item, &built_in_metrics[METRIC_VOLUNTARY_SWITCHES]).median <= 1);
-    habits->round_ns += wall;
-    habits->simulated_round_ns += simulation_starts_ns + simulation_slows * cpu;
-    habits->shortest_ns = fmin(habits->shortest_ns, cpu);
-    habits->waits |= isnan(cpu) || (ever_blocks && wall - cpu - fmin(preempted, 4 * cpu) >
-                                                       most_waiting_share * wall);
-    habits->in_kernel |= kernel > most_kernel_share * cpu;
-    habits->parallel |= cpu > most_busy_cores * wall;
-    habits->in_layouts |= item->samples.count > 0 && item->samples.items[0].layout != 0;
+    seen->round_ns += wall;
+    seen->simulated_round_ns += simulation_starts_ns + simulation_slows * cpu;
+    seen->shortest_ns = fmin(seen->shortest_ns, cpu);
+    seen->waits |= isnan(cpu) || (ever_blocks && wall - cpu - fmin(preempted, 4 * cpu) >
+                                                     most_waiting_share * wall);
+    seen->in_kernel |= kernel > most_kernel_share * cpu;
+    seen->parallel |= cpu > most_busy_cores * wall;
+    seen->in_layouts |= item->samples.count > 0 && item->samples.items[0].layout != 0;
 }
 
-static Habits habits_of(const Comparison *comparison) {
-    Habits habits = {.shortest_ns = INFINITY};
+static Behaviour behaviour_of(const Comparison *comparison) {
+    Behaviour seen = {.shortest_ns = INFINITY};
     EACH (item, &comparison->cases) {
         if (!item->left_out) {
-            observe(&habits, item->before);
-            observe(&habits, item->after);
+            observe(&seen, item->before);
+            observe(&seen, item->after);
         }
     }
-    return habits;
+    return seen;
 }
 
 /* By the clock, since hooks and a harness's repetitions are in no sample. */
@@ -158,8 +158,8 @@ static bool is_command_timed(const Run *run) {
 }
 
 /* Slices and counts both see only the work of the command's own processes. */
-static bool is_plain_work(const Run *run, const Habits *habits) {
-    return is_command_timed(run) && !habits->waits;
+static bool is_plain_work(const Run *run, const Behaviour *seen) {
+    return is_command_timed(run) && !seen->waits;
 }
 
 /* The commands of a `versus` run in one folder. */
@@ -173,28 +173,27 @@ bool comparison_tried_slices(const Comparison *comparison) {
            warnings_have(&comparison->after->warnings, "slicing-distorts");
 }
 
-static bool suits_slices(const Comparison *comparison, const Habits *habits) {
+static bool suits_slices(const Comparison *comparison, const Behaviour *seen) {
     const Run *after = comparison->after;
-    return is_plain_work(after, habits) && habits->shortest_ns >= shortest_to_slice_ns &&
+    return is_plain_work(after, seen) && seen->shortest_ns >= shortest_to_slice_ns &&
            !comparison_tried_slices(comparison) && !shares_a_file(after);
 }
 
 /* Threads spin and interleave differently each time, and the kernel's work is not counted. */
-static bool suits_counts(const Comparison *comparison, const Habits *habits) {
-    return is_plain_work(comparison->after, habits) && !habits->parallel && !habits->in_kernel &&
+static bool suits_counts(const Comparison *comparison, const Behaviour *seen) {
+    return is_plain_work(comparison->after, seen) && !seen->parallel && !seen->in_kernel &&
            comparison->after->role != ROLE_VERSUS && !comparison->metric_is_fixed;
 }
 
 /* Where the hardware counted all along, it is known how well the counts repeat. */
-static Remedy counting(const Comparison *comparison, const Habits *habits, Remedy plain,
+static Remedy counting(const Comparison *comparison, const Behaviour *seen, Remedy plain,
                        bool can_simulate) {
     double each_ns = plain.ns / plain.rounds;
     Estimate counts =
         comparison_in_metric(comparison, &built_in_metrics[METRIC_INSTRUCTIONS]).speedup;
     if (isnan(counts.value)) {
         return (Remedy){REMEDY_INSTRUCTIONS, NAN,
-                        can_simulate ? fewest_rounds * (each_ns + habits->simulated_round_ns)
-                                     : NAN};
+                        can_simulate ? fewest_rounds * (each_ns + seen->simulated_round_ns) : NAN};
     }
     double rounds =
         rounded_up(plain.rounds * pow(reach_of(counts) / reach_of(comparison->speedup), 2));
@@ -208,8 +207,8 @@ static Remedy cheaper_of(Remedy usual, Remedy other) {
 }
 
 Remedies remedies_for(const Comparison *comparison, double rounds, bool can_simulate) {
-    Habits habits = habits_of(comparison);
-    double each_ns = time_of_round(comparison, habits.round_ns);
+    Behaviour seen = behaviour_of(comparison);
+    double each_ns = time_of_round(comparison, seen.round_ns);
     Remedy plain = {REMEDY_ROUNDS, rounds, rounds * each_ns};
     Remedies remedies = {plain, plain, plain};
     bool is_whole_time =
@@ -217,21 +216,21 @@ Remedies remedies_for(const Comparison *comparison, double rounds, bool can_simu
     if (!is_whole_time || isnan(comparison->speedup.low)) {
         return remedies;
     }
-    if (suits_slices(comparison, &habits)) {
+    if (suits_slices(comparison, &seen)) {
         double sliced = rounded_up(fmax(rounds / slicing_saves, 2 * fewest_rounds));
         remedies.same_metric = remedies.cheapest = cheaper_of(
             plain, (Remedy){REMEDY_TIME_SLICE, sliced, sliced * each_ns * slicing_costs});
     }
-    if (suits_counts(comparison, &habits)) {
+    if (suits_counts(comparison, &seen)) {
         remedies.cheapest =
-            cheaper_of(remedies.cheapest, counting(comparison, &habits, plain, can_simulate));
+            cheaper_of(remedies.cheapest, counting(comparison, &seen, plain, can_simulate));
     }
     return remedies;
 }
 
 double comparison_control_ns(const Comparison *comparison) {
-    Habits habits = habits_of(comparison);
-    double round_ns = fmax(habits.round_ns, 2 * time_of_round(comparison, 0));
+    Behaviour seen = behaviour_of(comparison);
+    double round_ns = fmax(seen.round_ns, 2 * time_of_round(comparison, 0));
     return fmax(USUAL_BUDGET_NS, fewest_rounds * round_ns);
 }
 
@@ -254,6 +253,6 @@ bool comparison_may_be_layout_luck(const Comparison *comparison) {
         after->role == ROLE_VERSUS || !is_native(after) || comparison->output_changed) {
         return false;
     }
-    Habits habits = habits_of(comparison);
-    return !habits.in_layouts && (!habits.waits || !is_command_timed(after));
+    Behaviour seen = behaviour_of(comparison);
+    return !seen.in_layouts && (!seen.waits || !is_command_timed(after));
 }

@@ -2,21 +2,29 @@
 
 /* Less than this is everyday noise on a shared machine. docs/statistics.md has the rates. */
 static const double least_factor = 1.5;
-/* By which a partner's early and late times must differ too. */
+/* Beyond this, groups come of the program, even if both sides have them in the same rounds. */
+static const double widest_machine_groups = 3;
+/* Of the factor, that a partner must show too. */
 static const double least_shared_power = 0.5;
 
-static bool shares_shift(const Case *partner, const Metric *metric, Modes shift) {
+/* Whether the partner's times went the same way in the same rounds. */
+static bool is_the_machines(const Series *own, const Case *partner, Modes modes) {
     SCOPED_ARENA(scratch);
-    NumberList early = case_values(&scratch, partner, metric->name).values;
-    size_t at = (size_t)lround(shift.share * (double)early.count);
-    if (at == 0) {
-        return false;
+    Series others = case_values(&scratch, partner, own->metric->name);
+    NumberList kinds[2] = {0};
+    double factor = modes.second / modes.first;
+    for (size_t i = 0; i < own->values.count; i++) {
+        double other = series_value(&others, series_round(own, i));
+        bool is_second = modes.kind == MODES_SHIFT
+                             ? (double)i >= modes.share * (double)own->values.count
+                             : own->values.items[i] > sqrt(modes.first * modes.second);
+        if (!isnan(other)) {
+            LIST_ADD(&scratch, &kinds[is_second], other);
+        }
     }
-    NumberList late = {.items = early.items + at, .count = early.count - at};
-    early.count = at;
-    double own = stats_sort_for_median(&late) / stats_sort_for_median(&early);
-    double power = log(own) / log(shift.second / shift.first);
-    return power > least_shared_power;
+    double shared = stats_sort_for_median(&kinds[1]) / stats_sort_for_median(&kinds[0]);
+    return log(shared) / log(factor) > least_shared_power &&
+           (modes.kind == MODES_SHIFT || factor < widest_machine_groups);
 }
 
 TwoModes two_modes_of(const Run *run, const Metric *metric, const Run *partner) {
@@ -28,9 +36,8 @@ TwoModes two_modes_of(const Run *run, const Metric *metric, const Run *partner) 
         const Case *item = &run->cases.items[i];
         Series series = case_values(&scratch, item, metric->name);
         Modes modes = modes_find(&series.values, factor, item->tick_ns);
-        const Case *other =
-            partner && modes.kind == MODES_SHIFT ? run_find_case(partner, item->name) : NULL;
-        if (!modes.kind || (other && shares_shift(other, metric, modes))) {
+        const Case *other = partner && modes.kind ? run_find_case(partner, item->name) : NULL;
+        if (!modes.kind || (other && is_the_machines(&series, other, modes))) {
             continue;
         }
         found = found.cases > 0 ? found : (TwoModes){0, run, item->name, modes};

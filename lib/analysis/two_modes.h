@@ -12,7 +12,7 @@ typedef struct {
     Modes modes;
 } TwoModes;
 
-/* `partner` was measured in the same rounds, or is NULL. A shift that it shares is the machine's,
+/* `partner` was measured in the same rounds, or is NULL. What it shares is the machine's,
  * which the pairing cancels, and is not counted. */
 TwoModes two_modes_of(const Run *run, const Metric *metric, const Run *partner);
 

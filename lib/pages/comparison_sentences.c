@@ -185,8 +185,8 @@ void two_modes_warn(Arena *arena, WarningList *warnings, const TwoModes *found) 
                      format_duration(modes->second).text, others);
     } else {
         warnings_add(arena, warnings, "two-modes",
-                     "%s fall into two groups, %s near %s and the rest near %s%s; a median hides "
-                     "one of them, so see whether every execution does the same work",
+                     "%s fall into two groups, %s near %s and the rest near %s%s; executions may "
+                     "differ in their work, or the machine in its speed, and a median hides that",
                      subject, format_percent(modes->share).text, format_duration(modes->first).text,
                      format_duration(modes->second).text, others);
     }

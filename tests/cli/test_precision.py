@@ -266,9 +266,13 @@ def test_times_of_two_kinds_are_marked(folder, times, said):
     assert found == ([True] if said else [])
 
 
-def test_a_shift_that_the_control_shares_is_not_marked(folder):
+def test_what_the_control_shares_is_not_marked(folder):
     stage = Stage(folder)
     stage.pair(scaled(1.1, SHIFT), SHIFT)
     assert "two-modes" not in codes(folder.json("compare"))
+    stage.pair([110, 220] * 10, [100, 200] * 10)
+    assert "two-modes" not in codes(folder.json("compare"))
+    stage.pair(GROUPS, GROUPS)
+    assert codes(folder.json("compare")).count("two-modes") == 2
     stage.pair(SHIFT, STEADY * 2)
     assert codes(folder.json("compare")).count("two-modes") == 1
