@@ -254,5 +254,6 @@ bool comparison_may_be_layout_luck(const Comparison *comparison) {
         return false;
     }
     Behaviour seen = behaviour_of(comparison);
-    return !seen.in_layouts && (!seen.waits || !is_command_timed(after));
+    return !seen.in_layouts && !warnings_have(&after->warnings, "one-layout") &&
+           (!seen.waits || !is_command_timed(after));
 }

@@ -84,7 +84,7 @@ static Run *insert(Project *project, bool historic) {
 
 static void old_code_is_never_judged_by(void) {
     CLEANUP(remove_project) Project project = new_project();
-    const Run *old = insert(&project, true);
+    insert(&project, true);
     const Run *standing = insert(&project, false);
     insert(&project, true);
     const Run *last = insert(&project, false);
