@@ -57,6 +57,7 @@ embed_files(migrations.inc ${migrations})
 file(GLOB older_versions CONFIGURE_DEPENDS schema/older/*.sql)
 embed_files(older_versions.inc ${older_versions})
 embed_files(page_css.inc ${PROJECT_SOURCE_DIR}/lib/render/page.css)
+embed_files(link_wrapper.inc ${PROJECT_SOURCE_DIR}/lib/workspace/link_wrapper.sh)
 set(COMPLETION ${PROJECT_SOURCE_DIR}/cli/completions/benchbook)
 embed_files(completions.inc ${COMPLETION}.bash ${COMPLETION}.fish ${COMPLETION}.zsh)
 

@@ -21,14 +21,22 @@ bool metric_survives_slicing(const char *name) {
            metric_is(metric, METRIC_MAX_RSS);
 }
 
-/* Sliced over plain, of each two neighbouring rounds, between which the machine drifts least. */
-static NumberList neighbours_ratios(Arena *arena, const Series *plain, const Series *sliced) {
+static int32_t layout_in(const Case *item, int32_t round) {
+    size_t index = (size_t)round - 1;
+    return index < item->samples.count ? item->samples.items[index].layout : 0;
+}
+
+/* Sliced over plain, of each two neighbouring rounds of one layout, between which the machine
+ * drifts least. */
+static NumberList neighbours_ratios(Arena *arena, const Case *item, const Series *plain,
+                                    const Series *sliced) {
     NumberList ratios = {0};
     for (size_t i = 0; i < plain->values.count; i++) {
         for (int step = -1; step <= 1; step += 2) {
             double alone = plain->values.items[i];
-            double value = series_value(sliced, series_round(plain, i) + step);
-            if (value > 0 && alone > 0) {
+            int32_t round = series_round(plain, i);
+            double value = series_value(sliced, round + step);
+            if (value > 0 && alone > 0 && layout_in(item, round) == layout_in(item, round + step)) {
                 LIST_ADD(arena, &ratios, fabs(value - alone) < least_change_ns ? 1 : value / alone);
             }
         }
@@ -42,7 +50,7 @@ static Distortion of_side(const Run *run, const Case *item) {
     SCOPED_ARENA(scratch);
     Series plain = case_values(&scratch, item, metric_name(METRIC_CPU));
     Series sliced = case_sliced_values(&scratch, item, metric_name(METRIC_CPU));
-    NumberList ratios = neighbours_ratios(&scratch, &plain, &sliced);
+    NumberList ratios = neighbours_ratios(&scratch, item, &plain, &sliced);
     double factor = stats_median(&ratios);
     if (factor > most_change || factor < 1 / most_change) {
         bool is_gross = ratios.count >= FEWEST_TO_BE_GROSS &&

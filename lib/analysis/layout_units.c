@@ -10,13 +10,13 @@ enum {
 typedef struct {
     int32_t layout;
     NumberList differences;
-} LayoutRounds;
+} SharedLayout;
 
-typedef LIST(LayoutRounds) LayoutRoundsList;
+typedef LIST(SharedLayout) SharedLayoutList;
 
-static LayoutRoundsList group_by_layout(Arena *arena, const Case *item, const int32_t *rounds,
+static SharedLayoutList group_by_layout(Arena *arena, const Case *item, const int32_t *rounds,
                                         const NumberList *differences) {
-    LayoutRoundsList layouts = {0};
+    SharedLayoutList layouts = {0};
     size_t i = 0;
     EACH (sample, &item->samples) {
         while (i < differences->count && rounds[i] < sample->round) {
@@ -26,7 +26,7 @@ static LayoutRoundsList group_by_layout(Arena *arena, const Case *item, const in
             continue;
         }
         if (layouts.count == 0 || LIST_LAST(&layouts)->layout != sample->layout) {
-            LIST_ADD(arena, &layouts, (LayoutRounds){sample->layout});
+            LIST_ADD(arena, &layouts, (SharedLayout){sample->layout});
         }
         LIST_ADD(arena, &LIST_LAST(&layouts)->differences, differences->items[i]);
     }
@@ -36,7 +36,7 @@ static LayoutRoundsList group_by_layout(Arena *arena, const Case *item, const in
 NumberList layout_units(Arena *arena, const Case *item, const int32_t *rounds,
                         NumberList differences, double alpha) {
     SCOPED_ARENA(scratch);
-    LayoutRoundsList layouts = group_by_layout(&scratch, item, rounds, &differences);
+    SharedLayoutList layouts = group_by_layout(&scratch, item, rounds, &differences);
     if (layouts.count == 0) {
         return differences;
     }

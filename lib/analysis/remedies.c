@@ -129,7 +129,7 @@ static void observe(Behaviour *seen, const Case *item) {
                                                      most_waiting_share * wall);
     seen->in_kernel |= kernel > most_kernel_share * cpu;
     seen->parallel |= cpu > most_busy_cores * wall;
-    seen->in_layouts |= item->samples.count > 0 && item->samples.items[0].layout != 0;
+    seen->in_layouts |= case_layouts(item) > 0;
 }
 
 static Behaviour behaviour_of(const Comparison *comparison) {

@@ -179,6 +179,14 @@ size_t case_counted_samples(const Case *item) {
     return count;
 }
 
+size_t case_layouts(const Case *item) {
+    int32_t highest = 0;
+    EACH (sample, &item->samples) {
+        highest = !sample->failed && sample->layout > highest ? sample->layout : highest;
+    }
+    return (size_t)highest;
+}
+
 size_t case_failures(const Case *item) {
     size_t failures = 0;
     EACH (sample, &item->samples) {

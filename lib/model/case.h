@@ -82,6 +82,8 @@ Series case_sliced_values(Arena *arena, const Case *item, const char *name);
 const char *case_qualified_name(Arena *arena, const Case *item);
 /* How many samples are in case_values. */
 size_t case_counted_samples(const Case *item);
+/* How many layouts of the code it was measured in; 0 if only as built. */
+size_t case_layouts(const Case *item);
 size_t case_failures(const Case *item);
 /* How many of its successful executions were sliced. */
 size_t case_count_sliced(const Case *item);

@@ -4,6 +4,7 @@
 #include "pages/causes_section.h"
 #include "pages/charts.h"
 #include "pages/comparison_sentences.h"
+#include "pages/layout_section.h"
 #include "pages/means.h"
 #include "pages/metric_sections.h"
 #include "pages/part_sections.h"
@@ -237,6 +238,7 @@ Node *comparison_section(Node *page, const Comparison *comparison, PageDetail de
     Node *cases = add_program_table(page, comparison);
     add_people_table(page, comparison);
     comparison_outcome_lines(page, comparison);
+    layout_section(page, comparison);
     comparison_advice_lines(page, comparison, detail == PAGE_BRIEF);
     add_resources(page, comparison);
     metrics_section(page, comparison, true);

@@ -1,5 +1,6 @@
 #include "pages/comparison_sentences.h"
 
+#include "pages/layout_section.h"
 #include "pages/next_steps.h"
 #include "pages/wording.h"
 
@@ -276,6 +277,7 @@ WarningList comparison_warnings(Arena *arena, const Comparison *comparison) {
         warnings_add(arena, &warnings, "machine-changed", "the machine changed between %s: %s",
                      pair, strings_join(arena, &changes, ", "));
     }
+    layout_warn(arena, &warnings, comparison);
     if (comparison->tail) {
         warnings_add(arena, &warnings, "tail", "%s",
                      tail_message(arena, comparison->speedup.value, comparison->total_ratio,

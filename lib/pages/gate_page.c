@@ -4,6 +4,7 @@
 #include "pages/gate_reasons.h"
 #include "pages/gate_summary.h"
 #include "pages/goal_section.h"
+#include "pages/layout_section.h"
 #include "pages/metric_sections.h"
 #include "pages/wording.h"
 
@@ -149,6 +150,7 @@ static void write_entry(Node *group, const GateEntry *entry) {
     if (comparison) {
         judged_metric_line(group, comparison->after, comparison->metric);
         comparison_medians_line(group, comparison);
+        layout_section(group, comparison);
         metrics_section(group, comparison, false);
     }
     goals_section(group, &entry->goals);

@@ -59,6 +59,11 @@ static void fill_sliced_row(const void *context, size_t row, Cell *cells) {
     cells[SAMPLE_COLUMNS - 2] = cell_boolean(((const Case *)context)->samples.items[row].sliced);
 }
 
+static void fill_layout_row(const void *context, size_t row, Cell *cells) {
+    fill_sliced_row(context, row, cells);
+    cells[SAMPLE_COLUMNS - 1] = cell_number(((const Case *)context)->samples.items[row].layout);
+}
+
 typedef struct {
     const Run *run;
     size_t *first_rows; /* of each case */
@@ -119,11 +124,23 @@ static void add_metric_keys(Node *object, const Case *item, const Metric *metric
     }
 }
 
+static void add_samples(Node *object, const Case *item) {
+    bool has_layouts = case_layouts(item) > 0;
+    bool is_sliced = case_count_sliced(item) > 0;
+    Column columns[SAMPLE_COLUMNS + 1] = {[SAMPLE_COLUMNS] = {"layout"}};
+    name_sample_columns(columns);
+    size_t count = SAMPLE_COLUMNS - (has_layouts ? 0 : is_sliced ? 1 : 2);
+    doc_rows_from(doc_table(object, "samples", columns + 1, count), item->samples.count,
+                  has_layouts ? fill_layout_row
+                  : is_sliced ? fill_sliced_row
+                              : fill_sample_row,
+                  item);
+}
+
 static void add_case_keys(Node *object, const Case *item) {
     size_t failures = case_failures(item);
     const Reported *reported = reported_of(item, default_metric);
-    size_t sliced = case_count_sliced(item);
-    double n = reported ? reported->n : (double)(item->samples.count - failures - sliced);
+    double n = reported ? reported->n : (double)case_counted_samples(item);
     doc_field(object, "name", NULL, cell_text(item->name));
     doc_field(object, "n", NULL, cell_count(n));
     doc_field(object, "failed", NULL, cell_count((double)failures));
@@ -136,10 +153,7 @@ static void add_case_keys(Node *object, const Case *item) {
     for (BuiltIn metric = 0; metric < METRIC_COUNT; metric++) {
         add_metric_keys(object, item, &built_in_metrics[metric]);
     }
-    Column columns[SAMPLE_COLUMNS];
-    name_sample_columns(columns);
-    doc_rows_from(doc_table(object, "samples", columns + 1, SAMPLE_COLUMNS - (sliced ? 1 : 2)),
-                  item->samples.count, sliced ? fill_sliced_row : fill_sample_row, item);
+    add_samples(object, item);
 }
 
 void run_cases_keys(Node *page, const Run *run) {

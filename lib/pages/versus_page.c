@@ -2,6 +2,7 @@
 
 #include "notebook/judging.h"
 #include "pages/comparison_sentences.h"
+#include "pages/layout_section.h"
 #include "pages/run_cases.h"
 #include "pages/wording.h"
 
@@ -86,6 +87,7 @@ static void add_summary(Node *page, const Comparison *comparison) {
              speedup_phrase(arena, comparison->metric, comparison->speedup), differs ? ", " : "",
              differs ? format_time_saved(comparison->speedup.value).text : "", *output ? " " : "",
              output);
+    layout_line(page, comparison);
     comparison_advice_lines(page, comparison, true);
 }
 

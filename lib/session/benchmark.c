@@ -191,6 +191,11 @@ static int measure_alone(Measurement *measurement, const char *no_control, Error
     TRY(session_prepare(session, NULL, error));
     TRY(describe_run(measurement, error));
     session->no_control = no_control;
+    if (session->workspace.has_layouts) {
+        project_say(
+            measurement->project,
+            "--layouts is for a comparison, and this run has no control; it is measured as built");
+    }
     session->earlier = measurement->request->at ? measurement->at.run : measurement->before.run;
     if (!measurement->request->at && !measurement->has_before && !measurement->trial) {
         Run *previous = NULL;

@@ -6,6 +6,7 @@
 #include "base/format.h"
 #include "base/random.h"
 #include "session/batches.h"
+#include "session/layout_rounds.h"
 #include "session/readings.h"
 #include "session/sliced_round.h"
 #include "session/slicing.h"
@@ -137,15 +138,21 @@ static int measure_together(Rounds *rounds, Error *error) {
     if (rounds->slicing.is_on) {
         TRY(executor_end_turn(rounds->executor, error));
     }
+    CLEANUP(layout_rounds_close) LayoutRounds layouts;
+    TRY(layout_rounds_open(rounds, &layouts, error));
     Random random = {rounds->pace.seed};
     size_t *order = NEW_ARRAY(rounds->executor->arena, size_t, rounds->sides.count);
     for (size_t i = 0; i < rounds->sides.count; i++) {
         order[i] = i;
     }
     double started_ns = clock_now_ns();
-    for (size_t done = 0; !is_spent(&rounds->pace, done, started_ns);) {
+    size_t done = 0;
+    while (!is_spent(&rounds->pace, done, started_ns)) {
         report(rounds, position_after(&rounds->pace, "rounds", done, started_ns));
         bool is_sliced = slicing_is_next(rounds);
+        /* A plain round is held against the next, sliced one, so the two share a layout. */
+        TRY(layout_rounds_advance(&layouts, done, is_sliced && !rounds->slicing.last_was_sliced,
+                                  error));
         TRY(take_round(rounds, cases, is_sliced, &random, order, error));
         if (done == 0) {
             TRY(observer->first_sampled(observer->context, true, error));
@@ -154,6 +161,14 @@ static int measure_together(Rounds *rounds, Error *error) {
         if (rounds->sides.count > 1 && observer->is_enough(observer->context, done)) {
             break;
         }
+    }
+    size_t as_built = 0;
+    TRY(layout_rounds_end(&layouts, done, &as_built, error));
+    for (size_t i = 0; i < as_built; i++) {
+        report(rounds, (Position){"as built", i, NAN, (double)i / (double)as_built});
+        const Slicing *slicing = &rounds->slicing;
+        bool is_sliced = slicing->is_on && slicing->sliced > 0 && !slicing->is_in_doubt;
+        TRY(take_round(rounds, cases, is_sliced, &random, order, error));
     }
     return 0;
 }

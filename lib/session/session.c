@@ -32,6 +32,7 @@ void session_open(Session *session, Project *project, const Definition *definiti
     *session = (Session){project, .aim = {NAN, NAN}};
     workspace_open(&session->workspace, project->arena, project->repo, project->root,
                    shows_output ? (Display){0} : project->user.display);
+    session->workspace.has_layouts = definition_get(definition, SETTING_LAYOUTS) != NULL;
 }
 
 int session_prepare(Session *session, Side **failed, Error *error) {

@@ -33,6 +33,13 @@ int versus_measure(Project *project, const Request *request, const StringList *c
     session.criteria = criteria;
     session.sides = sides;
     workspace_capture(&session.workspace, last);
+    /* Other layouts take the program's place, which must not be in the work tree. */
+    bool needs_copies = session.workspace.has_layouts && last->code.snapshot &&
+                        definition_get(last->plan.definition, SETTING_BUILD);
+    for (size_t i = 0; needs_copies && i < sides.count; i++) {
+        sides.items[i]->in_work_tree = false;
+        sides.items[i]->code = last->code;
+    }
     if (session_prepare(&session, NULL, error) < 0) {
         return session_fail(error);
     }

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/path.h"
 #include "measure/signals.h"
+#include "workspace/links.h"
 #include "workspace/mounting.h"
 #include "workspace/outside.h"
 #include "workspace/products.h"
@@ -18,20 +19,21 @@ typedef struct {
     Side *side;
     Copy *copy;
     const BuildOrder *order;
+    Launch launch;
     uint64_t environment;
     size_t written;        /* files, by the latest build */
     const char *neglected; /* a changed file for which it left out a step */
 } CopyBuild;
 
-static int run_build(Workspace *workspace, Side *side, const char *doing, Error *error) {
+static int run_build(Workspace *workspace, Side *side, Launch launch, const char *doing,
+                     Error *error) {
     Arena *arena = workspace->arena;
     Executor *executor = &workspace->executor;
     workspace_show(workspace, (Position){.doing = doing, .remaining_ns = NAN});
     side->building = observation_new(arena, &workspace->strace, side->placement.view);
     side->building->tracer.is_for_build = side->building->tracer.with_hooks = true;
     executor->tracer = &side->building->tracer;
-    int result = executor_hook(executor, &(Turn){&side->plan}, SETTING_BUILD,
-                               placement_hook(arena, &side->placement, SETTING_BUILD, NULL), error);
+    int result = executor_hook(executor, &(Turn){&side->plan}, SETTING_BUILD, launch, error);
     executor->tracer = NULL;
     return result;
 }
@@ -43,7 +45,8 @@ int build_in_work_tree(Workspace *workspace, Side *side, Error *error) {
     Listing before = workspace->untracked_files;
     size_t known = workspace->products.count;
     double started_ns = clock_now_ns();
-    TRY(run_build(workspace, side, "building", error));
+    Launch launch = placement_hook(workspace->arena, &side->placement, SETTING_BUILD, NULL);
+    TRY(run_build(workspace, side, launch, "building", error));
     side->build_ns = clock_now_ns() - started_ns;
     workspace_note_products(workspace, true);
     /* The snapshot may have taken a product of an earlier build for source. */
@@ -87,15 +90,20 @@ static int build_once(CopyBuild *build, CopyUpdate how, Error *error) {
     TRY(copy_update(copy, how, error));
     if (how == START_OVER) {
         checkout_refresh(&copy->snapshot, copy->slot.tree);
+        TRY(links_forget(copy, error));
+    }
+    if (workspace->has_layouts) {
+        TRY(links_open(copy, error));
     }
     TRY(mounting_open(workspace, side, error));
     double started = clock_wall_seconds();
-    int result = run_build(workspace, side,
+    int result = run_build(workspace, side, build->launch,
                            text_printf(workspace->arena, "building %s", side->title), error);
     /* A daemon keeps this side's mounts, and would build the next side's code from them. */
     if (copy->view.namespace) {
         executor_end_helpers(&workspace->executor);
     }
+    links_settle(copy);
     const Observation *seen = side->building;
     build->written = products_note(copy, &seen->trace, started);
     copy->record.state.is_built = result == 0;
@@ -229,6 +237,10 @@ int build_in_copy(Workspace *workspace, Side *side, const BuildOrder *order, Err
     Launch launch = placement_hook(workspace->arena, &side->placement, SETTING_BUILD, NULL);
     int result = 0;
     if (launch.program) {
+        if (workspace->has_layouts) {
+            links_intercept(side->copy, &launch.environment);
+        }
+        build.launch = launch;
         build.environment = outside_environment(&launch.environment, *LIST_LAST(&launch.arguments));
         result = build_as_needed(&build, error);
     } else {

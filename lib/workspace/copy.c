@@ -205,6 +205,12 @@ void copy_save(const Copy *copy) {
     EACH (kept, &copy->record.files) {
         bytes += (*kept)->is.stamp ? (*kept)->is.bytes : 0;
     }
+    SCOPED_ARENA(scratch);
+    Listing links = listing_take(&scratch, path_join(&scratch, copy->slot.folder, "links"),
+                                 &(Map){0}, LIST_AS_IT_IS);
+    EACH (file, &links.files) {
+        bytes += file->bytes;
+    }
     build_record_write(&copy->record, copy->slot.folder);
     slot_summarise(&copy->slot, copy->snapshot.code.tree, bytes);
 }

@@ -144,6 +144,9 @@ static int unwrap(void *context, const Launch *launch, const Execution *executio
     TraceOutput *output = LIST_LAST(&observation->outputs);
     size_t known = observation->trace.calls;
     Hindrance hindrance = read_output(observation, output);
+    if (!launch->is_hook && observation->commands) {
+        trace_read(observation->commands, output->fd, output->folder);
+    }
     if (!launch->is_hook || observation->tracer.is_for_build) {
         fd_close(&output->fd);
     }

@@ -27,6 +27,7 @@ typedef struct {
     Strace *strace;
     Tracer tracer; /* for Executor.tracer */
     Trace trace;
+    Trace *commands; /* if it is set, gets the same without the hooks */
     LIST(TraceOutput) outputs;
     const char *gap;       /* why the trace does not show all; NULL when it does */
     bool lacked_privilege; /* which no process can gain in the side's namespace */

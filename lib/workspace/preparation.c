@@ -219,6 +219,10 @@ static int prepare_copies(Workspace *workspace, const SideList *sides, Side **fa
         }
         (*side)->executing = observation_new(arena, &workspace->strace, &(*side)->copy->view);
         (*side)->executing->tracer.with_hooks = true;
+        if (workspace->has_layouts) {
+            (*side)->executing->commands = NEW(arena, Trace);
+            *(*side)->executing->commands = (Trace){arena, &(*side)->copy->view};
+        }
     }
     return mounting_share_inputs(workspace, sides, &order.differing, error);
 }

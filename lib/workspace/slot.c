@@ -82,7 +82,7 @@ static int lock_folder(const char *folder) {
 
 /* Whatever a build or a command wrote beside the copy. */
 static bool remove_litter(const char *folder) {
-    static const char *const own[] = {"lock", "tree", "record", "summary", NULL};
+    static const char *const own[] = {"lock", "tree", "record", "summary", "links", NULL};
     SCOPED_ARENA(scratch);
     StringList names = {0};
     Error ignored;

@@ -4,6 +4,7 @@
  *   builds/KEY-NN/tree     the copy
  *   builds/KEY-NN/record   what is known of it (build_record.h)
  *   builds/KEY-NN/summary  its size and its code, for choosing and evicting slots
+ *   builds/KEY-NN/links    under --layouts, how its programs were linked (links.h)
  *   builds/KEY-NN/origin   empty; a mounted side sees the work tree there */
 #ifndef WORKSPACE_SLOT_H
 #define WORKSPACE_SLOT_H

@@ -14,7 +14,8 @@ typedef LIST(char *) LineList;
 typedef struct {
     Trace *trace;
     Arena *arena;
-    Map processes; /* by id */
+    const char *links; /* the side's folder of that name, or NULL */
+    Map processes;     /* by id */
     /* A child's first lines may come before the line that says whose child it is. */
     Map orphans;
     LIST(LineList) orphan_lines;
@@ -106,8 +107,16 @@ static const char *source_of_bytecode(Arena *arena, const char *path) {
                        name);
 }
 
+/* What link_wrapper.sh is and does is no part of the build. */
+static bool is_of_links(const TraceReader *reader, const char *path) {
+    return reader->links && path_inside(reader->links, path);
+}
+
 static void use(TraceReader *reader, size_t process, const char *path, unsigned uses) {
     Trace *trace = reader->trace;
+    if (is_of_links(reader, path)) {
+        return;
+    }
     const char *resolved = resolve(reader, path);
     size_t index = add_uses(trace, resolved, uses & ~(unsigned)USE_WRITTEN);
     TracedFile *file = &trace->files.items[index];
@@ -248,7 +257,8 @@ static void read_call(TraceReader *reader, size_t process, char *line) {
 
 Hindrance trace_read(Trace *trace, int output, const char *folder) {
     SCOPED_ARENA(scratch);
-    TraceReader reader = {trace, &scratch};
+    const char *copy = trace->view->copy;
+    TraceReader reader = {trace, &scratch, copy ? path_join(&scratch, copy, "../links") : NULL};
     size_t first = trace->processes.count;
     LIST_ADD(trace->arena, &trace->processes, (TracedProcess){first, "", folder});
     StringList orphans = {0};

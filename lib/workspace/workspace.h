@@ -18,7 +18,8 @@ typedef struct {
     const char *root;
     Display display;
     Executor executor;
-    bool rebuilds; /* no kept copy or build is used */
+    bool rebuilds;    /* no kept copy or build is used */
+    bool has_layouts; /* builds in copies note their links, and paired sides are linked again */
     CopyPlace place;
     Strace strace;
     ProductList products; /* newly seen, for the notebook */
