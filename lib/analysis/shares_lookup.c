@@ -123,7 +123,8 @@ static void explain_unknown(const Shares *shares, const char *name, Error *error
     error_set(error, ERROR_USAGE, "%s has no function or region \"%s\"; %s: %s", run.text, name,
               similar.count > 0 ? "similar" : "the largest",
               shares_list(shares->arena, similar.count > 0 ? &similar : &largest));
-    error_set_hint(error, "name one of these; the compiler may have inlined the one you meant");
+    error_set_hint(
+        error, "name one of these; a function that was inlined is seen only in a build with -g");
 }
 
 static int find(const Shares *shares, const char *typed, ShareList *matches, Error *error) {

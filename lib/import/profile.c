@@ -1,6 +1,7 @@
 #include "import/profile.h"
 
 #include "import/profiles/formats.h"
+#include "import/profiles/inlining.h"
 #include "import/spans.h"
 
 #include <math.h>
@@ -121,9 +122,13 @@ int profile_read(Arena *arena, Source *source, Profile **profile, WarningList *w
 }
 
 static int read_files(Arena *arena, const ProfileFormat *format, const StringList *paths,
-                      Profile **profile, WarningList *warnings, Error *error) {
+                      const InlineFinder *finder, Profile **profile, WarningList *warnings,
+                      Error *error) {
     SCOPED_ARENA(scratch);
+    SCOPED_ARENA(sites);
     Tally tally = tally_start(&scratch, NULL);
+    Inlining inlining = {finder, &sites};
+    tally.inlining = finder ? &inlining : NULL;
     EACH (path, paths) {
         SCOPED_SOURCE(source);
         TRY(source_open(*path, &source, error));
@@ -132,17 +137,20 @@ static int read_files(Arena *arena, const ProfileFormat *format, const StringLis
         TRY(format->read(&tally, NULL, error));
         tally.source = NULL;
     }
+    if (finder) {
+        TRY(inlining_apply(&tally, error));
+    }
     return finish(&tally, arena, format, profile, warnings, error);
 }
 
-int profile_read_callgrind_files(Arena *arena, const StringList *paths, Profile **profile,
-                                 WarningList *warnings, Error *error) {
-    return read_files(arena, &callgrind_format, paths, profile, warnings, error);
+int profile_read_callgrind_files(Arena *arena, const StringList *paths, const InlineFinder *finder,
+                                 Profile **profile, WarningList *warnings, Error *error) {
+    return read_files(arena, &callgrind_format, paths, finder, profile, warnings, error);
 }
 
 int profile_read_cachegrind_files(Arena *arena, const StringList *paths, Profile **profile,
                                   WarningList *warnings, Error *error) {
-    return read_files(arena, &cachegrind_format, paths, profile, warnings, error);
+    return read_files(arena, &cachegrind_format, paths, NULL, profile, warnings, error);
 }
 
 static int add_profile(Tally *tally, const Profile *part, Error *error) {

@@ -15,9 +15,18 @@ int profile_read(Arena *arena, Source *source, Profile **profile, WarningList *w
 /* The same for a tool's temporary file, which messages call by `name`. */
 int profile_read_output(Arena *arena, const char *name, Source *source, Profile **profile,
                         WarningList *warnings, Error *error);
+
+typedef struct {
+    /* For each address in the object, the functions inlined there, the innermost first. It leaves
+     * empty what it does not know. */
+    void (*find)(void *context, Arena *arena, const char *object, const IdList *addresses,
+                 StringList *names);
+    void *context;
+} InlineFinder;
+
 /* The same for the sum of several callgrind files, such as one for each process. */
-int profile_read_callgrind_files(Arena *arena, const StringList *paths, Profile **profile,
-                                 WarningList *warnings, Error *error);
+int profile_read_callgrind_files(Arena *arena, const StringList *paths, const InlineFinder *finder,
+                                 Profile **profile, WarningList *warnings, Error *error);
 int profile_read_cachegrind_files(Arena *arena, const StringList *paths, Profile **profile,
                                   WarningList *warnings, Error *error);
 /* The functions of one or more profiles of one format, such as those of several programs, each

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/quantity.h"
+#include "measure/valgrind.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -40,8 +41,8 @@ int cachegrind_find_if_needed(Arena *arena, const char **valgrind, Error *error)
 
 typedef struct {
     Arena *arena;
-    const char *valgrind;
-    const char *folder; /* gets a file for each process */
+    const char *folder;
+    StringList wrapper;
 } Simulation;
 
 static void simulation_remove(Simulation *simulation) {
@@ -53,24 +54,14 @@ static void simulation_remove(Simulation *simulation) {
 static bool wrap(void *context, Launch *launch) {
     const Simulation *simulation = context;
     Arena *arena = simulation->arena;
-    StringList between_percents = text_split(arena, simulation->folder, '%');
-    /* Whether caches are simulated by default differs between releases. */
-    const char *words[] = {"valgrind",
-                           "--tool=cachegrind",
-                           "--quiet",
-                           "--vgdb=no",
-                           "--cache-sim=no",
-                           "--trace-children=yes",
-                           text_printf(arena, "--cachegrind-out-file=%s/%%p",
-                                       strings_join(arena, &between_percents, "%%"))};
     StringList arguments = {0};
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        LIST_ADD(arena, &arguments, words[i]);
+    EACH (word, &simulation->wrapper) {
+        LIST_ADD(arena, &arguments, *word);
     }
     EACH (argument, &launch->arguments) {
         LIST_ADD(arena, &arguments, *argument);
     }
-    launch->program = simulation->valgrind;
+    launch->program = arguments.items[0];
     launch->arguments = arguments;
     launch->timeout_ns *= slowdown_allowed;
     launch->counters = NULL;
@@ -82,34 +73,48 @@ static int unwrap(void *context, const Launch *launch, const Execution *executio
     return 0;
 }
 
-static int add_up(const Simulation *simulation, double *instructions, Error *error) {
-    static const char marker[] = "\nsummary: ";
+/* `*is_one_program` says that it neither forked nor replaced itself. */
+static int add_up(const Simulation *simulation, const char *tool, double *instructions,
+                  bool *is_one_program, Error *error) {
+    const char *marker = text_equal(tool, "callgrind") ? "\ntotals: " : "\nsummary: ";
     StringList names;
+    size_t files = 0;
     TRY(folder_list(simulation->arena, simulation->folder, &names, error));
-    *instructions = names.count > 0 ? 0 : NAN;
+    *instructions = 0;
     EACH (name, &names) {
         SCOPED_BUFFER(contents);
         TRY(file_read(path_join(simulation->arena, simulation->folder, *name), MOST_OUTPUT_BYTES,
                       &contents, error));
+        /* Callgrind leaves an empty one for a program that was replaced. */
+        if (!text_starts_with(*name, tool) || contents.length == 0) {
+            continue;
+        }
         const char *summary = strstr(buffer_text(&contents), marker);
         double count = NAN;
         if (summary) {
             quantity_scan(summary + strlen(marker), &count);
         }
         *instructions += count;
+        *is_one_program = ++files == 1 && text_ends_with(*name, "-1");
     }
-    if (isnan(*instructions)) {
-        error_set(error, ERROR_COMMAND, "cachegrind gave no count of instructions");
-        return FAIL_HINT(error, "see whether `valgrind --tool=cachegrind` can run the command");
+    if (files == 0 || isnan(*instructions)) {
+        error_set(error, ERROR_COMMAND, "%s gave no count of instructions", tool);
+        return FAIL_HINT(error, "see whether `valgrind --tool=%s` can run the command", tool);
     }
     return 0;
 }
 
-int cachegrind_count(Executor *executor, const char *valgrind, Turn *turn, double *instructions,
-                     Error *error) {
+static int simulate(Executor *executor, const char *valgrind, Turn *turn, double *instructions,
+                    Error *error) {
     SCOPED_ARENA(scratch);
-    CLEANUP(simulation_remove) Simulation simulation = {&scratch, valgrind};
+    CLEANUP(simulation_remove) Simulation simulation = {&scratch};
+    const char *tool = turn->starts_programs ? "callgrind" : "cachegrind";
     TRY(folder_create_temporary(&scratch, &simulation.folder, error));
+    TRY(valgrind_wrapper(&scratch, valgrind, tool, simulation.folder, &simulation.wrapper, error));
+    /* Whether caches are simulated by default differs between releases. Chasing jumps makes
+     * cachegrind count some instructions that were skipped, which callgrind never does. */
+    LIST_ADD(&scratch, &simulation.wrapper, "--cache-sim=no");
+    LIST_ADD(&scratch, &simulation.wrapper, "--vex-guest-chase=no");
     Execution execution;
     Tracer tracer = {&simulation, wrap, unwrap};
     executor->tracer = &tracer;
@@ -117,8 +122,22 @@ int cachegrind_count(Executor *executor, const char *valgrind, Turn *turn, doubl
     executor->tracer = NULL;
     TRY(result);
     if (execution.reading.sample.failed) {
-        executor_explain(executor, turn, "under cachegrind, the execution", &execution, error);
-        return FAIL_HINT(error, "see whether `valgrind --tool=cachegrind` can run the command");
+        executor_explain(executor, turn, text_printf(&scratch, "under %s, the execution", tool),
+                         &execution, error);
+        return FAIL_HINT(error, "see whether `valgrind --tool=%s` can run the command", tool);
     }
-    return add_up(&simulation, instructions, error);
+    bool is_one_program = false;
+    TRY(add_up(&simulation, tool, instructions, &is_one_program, error));
+    turn->starts_programs |= !is_one_program;
+    return 0;
+}
+
+/* Callgrind takes three times as long, so it counts only what cachegrind would miscount. */
+int cachegrind_count(Executor *executor, const char *valgrind, Turn *turn, double *instructions,
+                     Error *error) {
+    bool was_known = turn->starts_programs;
+    TRY(simulate(executor, valgrind, turn, instructions, error));
+    return turn->starts_programs && !was_known
+               ? simulate(executor, valgrind, turn, instructions, error)
+               : 0;
 }

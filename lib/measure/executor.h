@@ -19,7 +19,8 @@ typedef struct {
     Launch setup;
     Launch cleanup;
     int regions_file;
-    Launcher *server; /* below which the side's server runs; NULL without one */
+    Launcher *server;     /* below which the side's server runs; NULL without one */
+    bool starts_programs; /* a simulator has seen the command fork or exec */
 } Turn;
 
 enum {

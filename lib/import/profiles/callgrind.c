@@ -6,6 +6,7 @@
  * - "walk'2" is walk within itself: its self cost counts, but its calls are already in walk's.
  * - A file can hold several parts, each with its own totals. */
 #include "import/profiles/formats.h"
+#include "import/profiles/inlining.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -18,13 +19,19 @@ typedef struct {
 } Name;
 
 typedef struct {
+    Map ids;
+    StringList paths;
+} PathIds;
+
+typedef struct {
     Tally *tally;
     size_t positions;
     size_t line_column; /* among the positions, from 1; 0 without one */
     double line;
     const char *file;
-    Map file_ids;
-    StringList files;
+    PathIds files;
+    const char *object;
+    PathIds objects;
     bool has_events;
     Map ids;
     LIST(Name) names;
@@ -85,19 +92,19 @@ static const char *take_id(char **text) {
 }
 
 /* NULL for one that is not known. */
-static const char *read_file_name(CallgrindFile *reader, char *text) {
+static const char *read_path(CallgrindFile *reader, PathIds *known, char *text) {
     Arena *arena = reader->tally->arena;
     const char *id = take_id(&text);
     size_t index;
     if (id && *text == '\0') {
-        return reader->files.count > 0 && map_find(&reader->file_ids, id, &index)
-                   ? reader->files.items[index]
+        return known->paths.count > 0 && map_find(&known->ids, id, &index)
+                   ? known->paths.items[index]
                    : NULL;
     }
     const char *file = *text && !text_equal(text, "???") ? text_copy(arena, text) : NULL;
     if (id) {
-        map_put(arena, &reader->file_ids, id, reader->files.count);
-        LIST_ADD(arena, &reader->files, file);
+        map_put(arena, &known->ids, id, known->paths.count);
+        LIST_ADD(arena, &known->paths, file);
     }
     return file;
 }
@@ -143,7 +150,18 @@ static int read_name(CallgrindFile *reader, char *text, Name *name, Error *error
     return 0;
 }
 
+/* Of a file that was written with --dump-instr=yes and --compress-pos=no. */
+static void add_site(const CallgrindFile *reader, const char *position, double cost) {
+    Inlining *inlining = reader->tally->inlining;
+    if (inlining && reader->object && text_starts_with(position, "0x")) {
+        LIST_ADD(inlining->arena, &inlining->sites,
+                 (CodeSite){reader->object, strtoll(position, NULL, 16), reader->current.function,
+                            reader->in_call ? reader->callee.function : NO_FUNCTION, cost});
+    }
+}
+
 static int read_cost(CallgrindFile *reader, const char *line, Error *error) {
+    const char *position = line;
     for (size_t i = 0; i < reader->positions && *line; i++) {
         if (i + 1 == reader->line_column) {
             read_line_number(reader, line);
@@ -154,6 +172,7 @@ static int read_cost(CallgrindFile *reader, const char *line, Error *error) {
     if (isnan(cost) || !reader->has_events || reader->current.function == NO_FUNCTION) {
         return refuse_line(reader, "expected the costs of a function", error);
     }
+    add_site(reader, position, cost);
     ProfileFunction *costs = tally_costs(reader->tally, reader->current.function);
     /* A call to the very same name, from a writer that does not mark recursion. */
     bool repeats = reader->in_call && reader->callee.function == reader->current.function &&
@@ -245,12 +264,20 @@ static int read_line(void *context, char *line, Error *error) {
     }
     if (text_starts_with(line, "fl=") || text_starts_with(line, "fi=") ||
         text_starts_with(line, "fe=")) {
-        reader->file = read_file_name(reader, line + strlen("fl="));
+        reader->file = read_path(reader, &reader->files, line + strlen("fl="));
         return 0;
     }
     if (text_starts_with(line, "cfl=") || text_starts_with(line, "cfi=") ||
         text_starts_with(line, "jfi=")) {
-        read_file_name(reader, line + strlen("cfl="));
+        read_path(reader, &reader->files, line + strlen("cfl="));
+        return 0;
+    }
+    if (text_starts_with(line, "ob=")) {
+        reader->object = read_path(reader, &reader->objects, line + strlen("ob="));
+        return 0;
+    }
+    if (text_starts_with(line, "cob=")) {
+        read_path(reader, &reader->objects, line + strlen("cob="));
         return 0;
     }
     if (text_starts_with(line, "calls=")) {

@@ -18,6 +18,8 @@ enum {
 
 #define NO_FUNCTION SIZE_MAX
 
+typedef struct Inlining Inlining;
+
 typedef struct {
     Arena *arena;
     Source *source;
@@ -43,6 +45,7 @@ typedef struct {
     size_t stacks;
     LIST(size_t) last_stacks; /* that each function's inclusive cost has counted */
     StackTree tree;
+    Inlining *inlining; /* NULL unless inlined functions are sought */
 } Tally;
 
 Tally tally_start(Arena *arena, Source *source);

@@ -1,4 +1,5 @@
 #include "base/file.h"
+#include "base/path.h"
 #include "base/process.h"
 #include "import/profile.h"
 #include "session/instruments/instrument.h"
@@ -89,8 +90,13 @@ static int read_script(Probe *probe, const char *const *argv, Profile **profile,
 
 static int read_recording(Probe *probe, Profile **profile, Error *error) {
     const char *input = text_printf(probe->arena, "--input=%s/perf.data", probe->folder);
+    /* perf asks addr2line what is inlined. Only from the unwind tables does it get a caller's
+     * address within the call, and not that of the code after it. */
+    bool inlines = (!probe->call_graph || text_equal(probe->call_graph, "dwarf")) &&
+                   path_find_program(probe->arena, "addr2line", getenv("PATH"), "/");
     TRY(read_script(probe,
-                    WORDS(probe->program, "script", "--no-inline", "--max-stack=1000", input),
+                    WORDS(probe->program, "script", inlines ? "--inline" : "--no-inline",
+                          "--max-stack=1000", input),
                     profile, error));
     /* Finding the line of every caller as well would take many times as long. */
     if (probe->wants_lines) {
