@@ -67,10 +67,6 @@ double profile_margin_points(const Profile *profile) {
     return 98 / sqrt(profile->samples);
 }
 
-bool profile_is_counted(const Profile *profile) {
-    return text_equal(profile->format, "callgrind");
-}
-
 static int larger_first(const void *left_item, const void *right_item) {
     const Move *left = left_item;
     const Move *right = right_item;

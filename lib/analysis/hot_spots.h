@@ -27,8 +27,6 @@ typedef struct {
 
 typedef LIST(Move) MoveList;
 
-/* Whether the profiler counted, so that its total says more than the case's time. */
-bool profile_is_counted(const Profile *profile);
 /* Of two profiles of one case. The amounts are NaN where their metrics differ. */
 MoveList largest_moves(Arena *arena, const Run *before_run, const Profile *before,
                        const Run *after_run, const Profile *after);

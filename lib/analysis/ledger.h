@@ -4,6 +4,7 @@
 
 #include "analysis/comparison_outcome.h"
 #include "analysis/goals.h"
+#include "analysis/profile_change.h"
 #include "model/experiment.h"
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
     NoteList notes;
     MetricChangeList costs; /* limits not kept, and what else got worse: each with its worst case */
     bool before_baseline;   /* its run is the baseline, or was recorded before it */
+    NewFinding memory_error; /* the first that memcheck found of the new code alone, if any */
 } LedgerEntry;
 
 typedef LIST(LedgerEntry) Ledger;

@@ -104,12 +104,27 @@ typedef struct {
 
 typedef LIST(Profile *) ProfileList;
 
+/* Of one case and kind. */
+typedef struct {
+    Profile *before; /* NULL where only the later side has one */
+    Profile *after;
+} ProfilePair;
+
+typedef LIST(ProfilePair) ProfilePairs;
+
 #define PROFILE_HOT_SPOTS "hot spots"
 
 /* A case keeps its latest profile of each kind. PROFILE_HOT_SPOTS is the kind whose shares stand
  * for shares of the time; the formats gcov, cachegrind, memcheck, strace, ltrace and timeline are
  * each a kind of their own. */
 const char *profile_kind(const Profile *profile);
+/* Whether the instrument counted, rather than sampled or timed. */
+bool profile_is_counted(const Profile *profile);
+/* The nanoseconds in one unit of its total; NaN where that is no time. */
+double profile_unit_ns(const Profile *profile);
+/* Makes the files that lie in the folder `top` relative to it. */
+void profile_relocate(Arena *arena, Profile *profile, const char *top);
+bool profiles_include(const ProfileList *profiles, const char *kind);
 bool profile_is_empty(const Profile *profile);
 /* NULL when there is none. */
 const ProfileFunction *profile_find_function(const Profile *profile, const char *name);

@@ -93,8 +93,8 @@ int code_change_between(Project *project, Arena *arena, CodeState before, CodeSt
 }
 
 /* A file is judged whole, and not by the lines that the change shows of it. */
-static int judge_state(Outgoing *outgoing, Arena *arena, const CodeState *state,
-                       StringList *staying, Error *error) {
+int code_state_find_staying(Outgoing *outgoing, Arena *arena, const CodeState *state,
+                            StringList *staying, Error *error) {
     Project *project = outgoing->project;
     SnapshotFacts facts = {state->code, state->files_read};
     Code *code = &facts.code;
@@ -123,8 +123,8 @@ int code_change_withhold(Outgoing *outgoing, Arena *arena, CodeChange *change, E
         return 0;
     }
     StringList staying = {0};
-    TRY(judge_state(outgoing, arena, &change->before, &staying, error));
-    TRY(judge_state(outgoing, arena, &change->after, &staying, error));
+    TRY(code_state_find_staying(outgoing, arena, &change->before, &staying, error));
+    TRY(code_state_find_staying(outgoing, arena, &change->after, &staying, error));
     SCOPED_BUFFER(kept);
     outgoing_patch(outgoing, &staying, change->patch, strlen(change->patch), &kept);
     change->patch = buffer_copy(arena, &kept);

@@ -25,6 +25,9 @@ CodeState code_state_of_run(Arena *arena, const Run *run);
 /* Fails only when the notebook does. The patch is in `arena`. */
 int code_change_between(Project *project, Arena *arena, CodeState before, CodeState after,
                         CodeChange *change, Error *error);
+/* Adds the files of this state that must not leave the clone. */
+int code_state_find_staying(Outgoing *outgoing, Arena *arena, const CodeState *state,
+                            StringList *staying, Error *error);
 /* Takes out of its patch what must not leave the clone, of either state. */
 int code_change_withhold(Outgoing *outgoing, Arena *arena, CodeChange *change, Error *error);
 /* Between two REFs. One experiment gives its change, and any other REF is held against the work

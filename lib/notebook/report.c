@@ -4,6 +4,7 @@
 #include "db/experiments.h"
 #include "notebook/code_change.h"
 #include "notebook/judging.h"
+#include "notebook/profiles.h"
 
 #include <string.h>
 
@@ -64,6 +65,24 @@ static int add_patch(Outgoing *outgoing, Arena *scratch, const Comparison *compa
     return 0;
 }
 
+static int find_memory_error(Project *project, const Comparison *comparison, LedgerEntry *entry,
+                             Error *error) {
+    SCOPED_ARENA(scratch);
+    ProfilePairs pairs = {0};
+    TRY(profiles_pair_runs(project, comparison->before, comparison->after, "memcheck", &pairs,
+                           error));
+    EACH (pair, &pairs) {
+        ProfileChange change =
+            pair->before ? profile_change(&scratch, pair->before, pair->after) : (ProfileChange){0};
+        if (change.new_findings.count > 0 &&
+            change.new_findings.items[0].novelty != FINDING_MOVED) {
+            entry->memory_error = change.new_findings.items[0];
+            break;
+        }
+    }
+    return 0;
+}
+
 static int load_entry(Project *project, const Experiment *experiment, ReportDetail detail,
                       RunDetail samples, size_t *room_for_patches, LedgerEntry *entry,
                       Error *error) {
@@ -78,6 +97,7 @@ static int load_entry(Project *project, const Experiment *experiment, ReportDeta
     if (!comparison) {
         return 0;
     }
+    TRY(find_memory_error(project, comparison, entry, error));
     entry->change = describe_change(project, comparison->before, comparison->after);
     return detail.patches
                ? add_patch(detail.patches, &scratch, comparison, room_for_patches, entry, error)

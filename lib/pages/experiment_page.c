@@ -3,6 +3,7 @@
 #include "db/experiments.h"
 #include "notebook/judging.h"
 #include "pages/part_sections.h"
+#include "pages/profile_page.h"
 #include "pages/wording.h"
 
 #include <math.h>
@@ -25,6 +26,7 @@ typedef struct {
     const Comparison *comparison; /* the one that gives the outcome, or NULL */
     LIST(ExperimentTrial) trials; /* oldest first */
     NoteList notes;
+    ProfilePairs profiles;
 } ExperimentFacts;
 
 static int64_t before_id(const ExperimentFacts *facts) {
@@ -128,6 +130,7 @@ static void add_result(Node *page, const ExperimentFacts *facts) {
              comparison_pairing_phrase(arena, comparison));
     comparison_section(section, comparison, PAGE_BRIEF);
     comparison_parts_section(section, comparison, &facts->experiment->parts);
+    profile_changes_section(section, comparison->before, comparison->after, &facts->profiles);
 }
 
 static int add_trial(Project *project, int64_t id, ExperimentFacts *facts, Error *error) {
@@ -167,6 +170,10 @@ int page_experiment(Project *project, Node *page, const Experiment *experiment, 
     /* Last, so that only one pair of runs is in memory at a time. */
     TRY(judge_experiment(project, arena, experiment, RUN_WITH_SAMPLES, &comparison, error));
     facts.comparison = comparison;
+    if (comparison) {
+        TRY(profiles_pair_runs(project, comparison->before, comparison->after, NULL,
+                               &facts.profiles, error));
+    }
     TRY(db_list_notes(project->notebook, arena, 0, experiment->id, &facts.notes, error));
 
     Node *hypothesis = doc_group(page, NULL, NULL);

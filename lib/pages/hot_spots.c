@@ -2,8 +2,11 @@
 
 #include "analysis/call_graph.h"
 #include "analysis/hot_spots.h"
+#include "analysis/profile_change.h"
 #include "notebook/parts.h"
 #include "pages/amdahl_page.h"
+#include "pages/flame_section.h"
+#include "pages/profile_counts.h"
 #include "stats/amdahl.h"
 
 #include <math.h>
@@ -65,19 +68,17 @@ static void add_curves(Node *section, const Share *parts, size_t count, double g
 static void add_heading(Node *section, const Profile *profile) {
     static const char *const like_time[] = {"time", "cycles", "weight", "samples", NULL};
     SCOPED_BUFFER(heading);
-    if (profile->case_name && !text_equal(profile->case_name, "default")) {
-        buffer_printf(&heading, "%s: ", profile->case_name);
-    }
-    buffer_printf(&heading, "Shares of %s%s, from %s", profile_metric_words(profile),
+    buffer_printf(&heading, "%sShares of %s%s, from %s", case_prefix(doc_arena(section), profile),
+                  profile_metric_words(profile),
                   text_is_one_of(profile->metric, like_time) ? "" : ", not of time",
-                  profile->format);
+                  profile_origin(doc_arena(section), profile));
     if (!isnan(profile->samples)) {
         buffer_printf(&heading, " (%s samples)", format_count(profile->samples).text);
     }
     doc_line(section, TONE_STRONG, "%s", heading.data);
 }
 
-static void add_for_people(Node *section, const Profile *profile, size_t most, double goal) {
+void hot_spots_table(Node *section, const Profile *profile, size_t most, double goal) {
     add_heading(section, profile);
     if (profile->functions.count == 0) {
         return;
@@ -99,6 +100,7 @@ static void add_for_people(Node *section, const Profile *profile, size_t most, d
                  strings_summarise(arena, &names, 5));
     }
     if (doc_wants(section, AUDIENCE_HTML)) {
+        flame_section(section, profile);
         LIST(Share) parts = {0};
         EACH (function, &shown) {
             LIST_ADD(arena, &parts, (Share){(*function)->name, .share = function_share(*function)});
@@ -107,86 +109,17 @@ static void add_for_people(Node *section, const Profile *profile, size_t most, d
     }
 }
 
-static const Column function_columns[] = {
-    {"case"}, {"name"}, {"self"}, {"inclusive"}, {"calls"}, {"limit"},
-};
-
-/* All of function_columns but the first. */
-static void fill_function_row(const void *context, size_t row, Cell *cells) {
-    const ProfileFunction *function = &((const Profile *)context)->functions.items[row];
-    cells[0] = cell_text(function->name);
-    cells[1] = cell_fraction(function->self);
-    cells[2] = cell_fraction(function->inclusive);
-    cells[3] = cell_count(function->calls);
-    cells[4] = cell_factor(amdahl_limit(function_share(function)));
-}
-
-static void add_for_programs(Node *object, const Profile *profile, size_t most) {
-    doc_field(object, "run", NULL, cell_id(doc_arena(object), 'r', profile->run_id));
-    doc_field(object, "case", NULL, cell_text(profile->case_name));
-    doc_field(object, "format", NULL, cell_text(profile->format));
-    doc_field(object, "metric", NULL, cell_text(profile->metric));
-    doc_field(object, "total", NULL, cell_number(profile->total));
-    doc_field(object, "samples", NULL, cell_count(profile->samples));
-    doc_field(object, "functions_for_90_percent", NULL, cell_count(functions_for_most(profile)));
-    Node *table =
-        doc_table(object, "functions", function_columns + 1, COUNT_OF(function_columns) - 1);
-    doc_rows_from(table, most < profile->functions.count ? most : profile->functions.count,
-                  fill_function_row, profile);
-    doc_only_for(table, AUDIENCE_JSON);
-}
-
-static void add_csv_table(Node *page, const ProfileList *profiles) {
-    Node *table = doc_table(page, NULL, function_columns, COUNT_OF(function_columns));
-    EACH (profile, profiles) {
-        for (size_t i = 0; i < (*profile)->functions.count; i++) {
-            Cell cells[COUNT_OF(function_columns)] = {cell_text((*profile)->case_name)};
-            fill_function_row(*profile, i, cells + 1);
-            doc_row(table, cells);
-        }
-    }
-    doc_choose_csv(table);
-}
-
-static void warn_of_few_samples(Node *page, const Profile *profile) {
+void warn_of_few_samples(Node *page, const Profile *profile) {
     Arena *arena = doc_arena(page);
     const char *where = profile->case_name ? text_printf(arena, " of %s", profile->case_name) : "";
     const char *remedy = "profile a longer run, or count instructions with --with callgrind";
-    if (text_equal(profile_kind(profile), PROFILE_HOT_SPOTS) &&
-        !(profile->functions.count > 0 && profile->functions.items[0].self > 0)) {
+    if (!(profile->functions.count > 0 && profile->functions.items[0].self > 0)) {
         doc_warn(page, "few-samples", "the profile%s recorded no time; %s", where, remedy);
     } else if (profile->samples < FEW_SAMPLES && profile->samples > 0) {
         doc_warn(page, "few-samples",
                  "the profile%s rests on few samples (%.0f), so a share can be off by "
                  "%.0f points; %s",
                  where, profile->samples, profile_margin_points(profile), remedy);
-    }
-}
-
-void hot_spots_page(Node *page, const ProfileList *profiles, size_t most, double goal) {
-    if (profiles->count > 0) {
-        add_for_programs(page, profiles->items[0], SIZE_MAX);
-    }
-    Node *cases = doc_list(page, "cases");
-    EACH (profile, profiles) {
-        add_for_programs(doc_group(cases, NULL, NULL), *profile, SIZE_MAX);
-        add_for_people(page, *profile, most, goal);
-        warn_of_few_samples(page, *profile);
-    }
-    if (doc_wants(page, 0)) {
-        add_csv_table(page, profiles);
-    }
-}
-
-void hot_spots_section(Node *page, const ProfileList *profiles, double goal) {
-    Node *list = doc_list(page, "hot_spots");
-    if (profiles->count == 0) {
-        return;
-    }
-    Node *section = doc_group(page, NULL, "Hot spots");
-    EACH (profile, profiles) {
-        add_for_programs(doc_group(list, NULL, NULL), *profile, BRIEF_ROWS);
-        add_for_people(section, *profile, BRIEF_ROWS, goal);
     }
 }
 
@@ -222,7 +155,7 @@ void hot_regions_section(Node *page, const Run *run, double goal) {
     add_curves(section, shown.items, shown.count, goal);
 }
 
-static void add_moves(Node *section, Node *object, const MoveList *moves, bool is_time) {
+static Node *add_moves(Node *parent, const char *key, const MoveList *moves, bool is_time) {
     const Column columns[] = {
         {"before", "self before"},
         {"after", "self after"},
@@ -230,60 +163,56 @@ static void add_moves(Node *section, Node *object, const MoveList *moves, bool i
         {is_time ? "after_ns" : "after_count", "after", .optional = true},
         {"name", "function"},
     };
-    Node *for_people = doc_table(section, NULL, columns, COUNT_OF(columns));
-    Node *for_programs = doc_table(object, "functions", columns, COUNT_OF(columns));
-    doc_only_for(for_programs, AUDIENCE_JSON);
+    Node *table = doc_table(parent, key, columns, COUNT_OF(columns));
     Cell (*amount)(double) = is_time ? cell_duration : cell_count;
     EACH (move, moves) {
-        Cell cells[] = {cell_fraction(move->before), cell_fraction(move->after),
-                        amount(move->before_amount), amount(move->after_amount),
-                        cell_text(move->name)};
-        doc_row(for_people, cells);
-        doc_row(for_programs, cells);
+        doc_row(table, (Cell[]){cell_fraction(move->before), cell_fraction(move->after),
+                                amount(move->before_amount), amount(move->after_amount),
+                                cell_text(move->name)});
     }
+    return table;
 }
 
-/* Returns whether the amounts are times. */
-static bool add_movement_heading(Node *section, const Profile *before, const Profile *after) {
+static void add_movement_heading(Node *section, const Profile *before, const Profile *after) {
     const char *metric = profile_metric_words(after);
-    if (!text_equal(before->metric, after->metric)) {
+    if (text_equal(before->metric, after->metric)) {
+        doc_line(section, TONE_PLAIN, "%s: shares of %s, and as much of each run's median",
+                 after->case_name, metric);
+    } else {
         doc_line(section, TONE_DOUBTFUL,
                  "%s: shares of %s before and of %s after; use one profiler for both",
                  after->case_name, profile_metric_words(before), metric);
-        return false;
     }
-    if (profile_is_counted(after)) {
-        doc_line(section, TONE_PLAIN, "%s: %s, not time", after->case_name, metric);
-        return false;
-    }
-    doc_line(section, TONE_PLAIN, "%s: shares of %s, and as much of each run's median",
-             after->case_name, metric);
-    return true;
 }
 
-void hot_spots_movement_section(Node *page, const Run *before, const ProfileList *before_profiles,
-                                const Run *after, const ProfileList *after_profiles) {
+void hot_spots_movement_section(Node *page, const Run *before, const Run *after,
+                                const ProfilePairs *pairs) {
     SCOPED_ARENA(scratch);
     Node *list = doc_list(page, "hot_spots");
     Node *section = NULL;
-    Map places = {0};
-    for (size_t i = 0; i < before_profiles->count; i++) {
-        map_put(&scratch, &places, before_profiles->items[i]->case_name, i);
-    }
-    EACH (item, after_profiles) {
-        const Profile *later = *item;
-        size_t place;
-        if (!map_find(&places, later->case_name, &place) ||
-            before_profiles->items[place]->id == later->id) {
+    EACH (pair, pairs) {
+        const Profile *earlier = pair->before;
+        const Profile *later = pair->after;
+        if (!earlier || !text_equal(profile_kind(later), PROFILE_HOT_SPOTS)) {
             continue;
         }
-        const Profile *earlier = before_profiles->items[place];
-        section = section ? section : doc_group(page, NULL, "How the hot spots moved");
         Node *object = doc_group(list, NULL, NULL);
         doc_field(object, "case", NULL, cell_text(later->case_name));
         doc_field(object, "before_metric", NULL, cell_text(earlier->metric));
         doc_field(object, "after_metric", NULL, cell_text(later->metric));
         MoveList moves = largest_moves(&scratch, before, earlier, after, later);
-        add_moves(section, object, &moves, add_movement_heading(section, earlier, later));
+        bool is_time = text_equal(earlier->metric, later->metric) && !profile_is_counted(later);
+        doc_only_for(add_moves(object, "functions", &moves, is_time), AUDIENCE_JSON);
+        if (!profiles_can_tell(earlier, later)) {
+            section = section ? section : doc_group(page, NULL, "The hot spots of each run");
+            add_movement_heading(section, earlier, later);
+            add_moves(section, NULL, &moves, is_time);
+        }
+    }
+    if (section) {
+        doc_line(
+            section, TONE_FAINT,
+            "These differ by noise too. To tell what changed: benchbook profile %s --against %s",
+            format_id('r', after->id).text, format_id('r', before->id).text);
     }
 }

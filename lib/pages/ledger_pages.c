@@ -4,6 +4,7 @@
 #include "pages/charts.h"
 #include "pages/metric_sections.h"
 #include "pages/part_sections.h"
+#include "pages/profile_change_section.h"
 #include "pages/wording.h"
 
 enum {
@@ -129,6 +130,9 @@ static void write_page(Node *parent, const LedgerEntry *entry, bool with_chart) 
         doc_line(card, TONE_PLAIN, "Changed %s.", entry->change);
     }
     write_result(card, entry);
+    if (entry->memory_error.finding) {
+        new_finding_line(card, "", &entry->memory_error);
+    }
     costs_lines(card, &entry->costs);
     write_implied(card, entry);
     if (with_chart && entry->step.speedup.value > 0) {

@@ -9,6 +9,7 @@
 #include "pages/growth.h"
 #include "pages/hot_spots.h"
 #include "pages/means.h"
+#include "pages/profile_page.h"
 #include "pages/run_cases.h"
 #include "pages/series_sections.h"
 #include "pages/stream_sections.h"
@@ -23,6 +24,7 @@ typedef struct {
     int64_t controls_id; /* the run that it is the control of */
     NoteList notes;
     ProfileList profiles;
+    ProfilePairs profile_pairs; /* with the run that it is compared with */
 } RunFacts;
 
 static void add_keys(Node *page, const RunFacts *facts) {
@@ -114,6 +116,7 @@ static void add_comparison(Node *page, const RunFacts *facts, PageDetail detail)
     Node *section = doc_group(page, "comparison", NULL);
     comparison_section(section, comparison, detail);
     comparison_parts_section(section, comparison, &facts->parts);
+    profile_changes_section(section, comparison->before, comparison->after, &facts->profile_pairs);
 }
 
 /* A comparison's table takes the place of the run's own, if it can stand for it. */
@@ -136,7 +139,7 @@ static void add_details(Node *page, const RunFacts *facts) {
     throughput_run_section(own, run);
     counters_section(own, run);
     growth_section(page, run);
-    hot_spots_section(page, &facts->profiles, NAN);
+    profiles_section(page, &facts->profiles, NAN);
     run_provenance_section(page, run);
     notes_section(page, &facts->notes);
 }
@@ -161,7 +164,7 @@ static void watched_run_page(Node *page, const RunFacts *facts, PageDetail detai
         regions_section(for_programs, run);
         counters_section(for_programs, run);
         streams_details_section(details, run);
-        hot_spots_section(details, &facts->profiles, NAN);
+        profiles_section(details, &facts->profiles, NAN);
         run_provenance_section(details, run);
         notes_section(details, &facts->notes);
     }
@@ -224,7 +227,11 @@ int page_run(Project *project, Node *page, const Run *run, PageDetail detail, Er
     }
     if (run->id != 0 && (detail == PAGE_FULL || doc_wants(page, AUDIENCE_JSON | AUDIENCE_HTML))) {
         TRY(db_list_notes(project->notebook, project->arena, run->id, 0, &facts.notes, error));
-        TRY(profiles_for_run(project, run, &facts.profiles, error));
+        TRY(profiles_of_kind(project, run, NULL, &facts.profiles, error));
+        if (comparison && facts.profiles.count > 0) {
+            TRY(profiles_pair_runs(project, comparison->before, run, NULL, &facts.profile_pairs,
+                                   error));
+        }
     }
     run_page(page, &facts, detail);
     return 0;
@@ -234,17 +241,14 @@ int page_comparison(Project *project, Node *page, const Comparison *comparison, 
     const Run *before = comparison->before;
     const Run *after = comparison->after;
     PartList parts = {0};
-    ProfileList before_profiles = {0};
-    ProfileList after_profiles = {0};
+    ProfilePairs pairs = {0};
     TRY(load_parts(project, after, &parts, error));
-    if (before->id != 0 && after->id != 0) {
-        TRY(profiles_for_run(project, before, &before_profiles, error));
-        TRY(profiles_for_run(project, after, &after_profiles, error));
-    }
+    TRY(profiles_pair_runs(project, before, after, NULL, &pairs, error));
     comparison_heading(page, comparison);
     doc_choose_csv(comparison_section(page, comparison, PAGE_FULL));
     comparison_parts_section(page, comparison, &parts);
     streams_comparison_section(page, before, after);
-    hot_spots_movement_section(page, before, &before_profiles, after, &after_profiles);
+    hot_spots_movement_section(page, before, after, &pairs);
+    profile_changes_section(page, before, after, &pairs);
     return 0;
 }

@@ -9,6 +9,7 @@
 #include "pages/growth.h"
 #include "pages/hot_spots.h"
 #include "pages/ledger_pages.h"
+#include "pages/profile_page.h"
 #include "pages/progress_sections.h"
 #include "pages/reach.h"
 #include "pages/wording.h"
@@ -101,9 +102,9 @@ static int write_details(Project *project, Node *page, const Report *report, boo
     }
     draw_cases(page, progress);
     ProfileList profiles = {0};
-    TRY(profiles_for_run(project, progress->current, &profiles, error));
-    hot_spots_section(page, &profiles, goals_speedup_needed(&standing->goals));
-    if (profiles.count == 0) {
+    TRY(profiles_of_kind(project, progress->current, NULL, &profiles, error));
+    profiles_section(page, &profiles, goals_speedup_needed(&standing->goals));
+    if (!profiles_include(&profiles, PROFILE_HOT_SPOTS)) {
         hot_regions_section(page, progress->current, goals_speedup_needed(&standing->goals));
     }
     growth_section(page, progress->current);

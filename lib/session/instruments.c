@@ -5,6 +5,7 @@
 #include "base/process.h"
 #include "base/random.h"
 #include "session/instruments/table.h"
+#include "workspace/server.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -33,16 +34,12 @@ static int try_out(Arena *arena, const Instrument *instrument, Probe *probe, Err
 }
 
 int instrument_find(Arena *arena, const char *name, Probe *probe, Error *error) {
-    StringList names = {0};
     for (size_t i = 0; i < COUNT_OF(instruments); i++) {
         if (text_equal(instruments[i]->name, name)) {
             return try_out(arena, instruments[i], probe, error);
         }
-        LIST_ADD(arena, &names, instruments[i]->name);
     }
-    error_set(error, ERROR_USAGE, "--with takes one of %s, not \"%s\"",
-              strings_join(arena, &names, ", "), name);
-    return FAIL_HINT(error, "give another profiler's output with --from FILE");
+    return FAIL(error, ERROR_USAGE, "there is no instrument called \"%s\"", name);
 }
 
 void instruments_checkup(Arena *arena, Checkup *checkup) {
@@ -81,39 +78,65 @@ static void set_variables(Arena *arena, StringList *environment, const StringLis
     *environment = all;
 }
 
-static int execute(Probe *probe, Executor *executor, Error *error) {
+int instrument_check_fit(const Instrument *instrument, const Definition *definition, Error *error) {
+    if (definition_get(definition, SETTING_SERVER) &&
+        (!instrument->program || instrument->build_flag)) {
+        error_set(error, ERROR_USAGE,
+                  "%s needs a program that ends by itself, and this benchmark has a --server",
+                  instrument->name);
+        return FAIL_HINT(
+            error,
+            "use --with perf or callgrind, or attach a profile of your own with --from FILE");
+    }
+    return 0;
+}
+
+static int execute_turn(const Probe *probe, Executor *executor, Reading *reading, Error *error) {
     Placement placement = probe->side->placement;
-    placement.wrapper = probe->wrapper;
+    Launcher *server = probe->side->server.helper;
+    placement.wrapper = server ? (StringList){0} : probe->wrapper;
     Turn turn = placement_turn(probe->arena, &placement, probe->item);
+    turn.server = server;
+    turn.command.timeout_ns = 0; /* an instrument may slow the command far past its usual limit */
     set_variables(probe->arena, &turn.command.environment, &probe->environment);
-    Execution execution;
+    Execution execution = {0};
     int result = executor_execute(executor, &turn, (OutputSink){0}, &execution, error);
     if (result == 0 && execution.reading.sample.failed) {
         result = executor_explain(executor, &turn, "the execution", &execution, error);
     }
-    Error later;
-    return result | executor_end_turn(executor, result < 0 ? &later : error);
+    *reading = execution.reading;
+    return result | executor_end_turn(executor, result < 0 ? IGNORED_ERROR : error);
+}
+
+int instrument_execute(const Probe *probe, Workspace *workspace, const Tracer *tracer,
+                       Reading *reading, Error *error) {
+    Side *side = probe->side;
+    side->placement.server_wrapper = probe->wrapper;
+    int result = server_start(workspace, side, error);
+    if (result == 0) {
+        workspace_show(workspace, (Position){.doing = probe->item->name, .remaining_ns = NAN});
+        workspace->executor.tracer = tracer;
+        result = execute_turn(probe, &workspace->executor, reading, error);
+        workspace->executor.tracer = NULL;
+        server_end_tracing(side);
+    }
+    server_stop(side);
+    return result;
 }
 
 static int record_in_folder(Probe *probe, Workspace *workspace, Profile **profile, Error *error) {
     TRY(probe->instrument->start(probe, error));
-    if (execute(probe, &workspace->executor, error) < 0) {
-        if (probe->instrument->explain) {
-            probe->instrument->explain(probe, error);
-        }
-        return -1;
-    }
+    TRY(instrument_execute(probe, workspace, NULL, &(Reading){0}, error));
     return probe->instrument->read(probe, profile, error);
 }
 
 int instrument_record(Probe *probe, Workspace *workspace, Profile **profile, Error *error) {
     probe->executor = &workspace->executor;
-    workspace_show(workspace, (Position){.doing = probe->item->name, .remaining_ns = NAN});
     TRY(make_folder(probe, error));
     int result = record_in_folder(probe, workspace, profile, error);
-    Error ignored;
-    folder_remove(probe->folder, &ignored);
+    folder_remove(probe->folder, IGNORED_ERROR);
     TRY(result);
     (*profile)->case_name = probe->item->name;
+    profile_relocate(probe->arena, *profile, view_top(probe->side->placement.view));
     return 0;
 }

@@ -1,12 +1,31 @@
 #include "session/profiling.h"
 
-#include "base/format.h"
-#include "notebook/consent.h"
+#include "base/clock.h"
+#include "base/random.h"
+#include "import/profile_mean.h"
 #include "session/instruments.h"
-#include "session/session.h"
+#include "session/profiling_sides.h"
 #include "stats/summary.h"
 
 #include <math.h>
+
+/* The time of one execution varies far more than its samples say, so two sides that are sampled are
+ * executed in turns: as often as fits the budget of a case, within these bounds. */
+enum {
+    FEWEST_TURNS = 4,
+    MOST_TURNS = 8,
+};
+
+static const double budget_ns = 10e9;
+
+typedef struct {
+    Session session;
+    const ProfileRequest *request;
+    Probe probe;
+    ProfiledSide *sides[2]; /* in the order of the session's */
+    const char *pair;
+    Random order;
+} Profiling;
 
 static int find_either(Project *project, Probe *probe, Error *error) {
     Arena *arena = project->arena;
@@ -46,110 +65,151 @@ static int choose_instrument(Project *project, const ProfileRequest *request, Pr
     return 0;
 }
 
-static double mean_cpu_time(const Case *item) {
+/* NaN where the run does not say. */
+static double mean_cpu_time(const Run *run, const char *name) {
     SCOPED_ARENA(scratch);
+    const Case *item = run ? run_find_case(run, name) : NULL;
+    if (!item) {
+        return NAN;
+    }
     NumberList user = case_values(&scratch, item, metric_name(METRIC_USER)).values;
     NumberList system = case_values(&scratch, item, metric_name(METRIC_SYSTEM)).values;
     return stats_mean(&user) + stats_mean(&system);
 }
 
-/* Only a build from the run's own code may give other bytes and still be the same program. */
-static int check_executable(Arena *arena, const Side *side, const Run *run, Error *error) {
-    const Run *now = side_new_run(arena, side, run->benchmark, ROLE_MEASURED);
-    bool rebuilt = run->code.tree && definition_get(run->definition, SETTING_BUILD);
-    if (rebuilt || !run->executable.sha256 || !now->executable.sha256 ||
-        text_equal(run->executable.sha256, now->executable.sha256)) {
-        return 0;
-    }
-    error_set(error, ERROR_USAGE, "%s is no longer the program that %s measured",
-              now->executable.path, format_id('r', run->id).text);
-    return FAIL_HINT(error, "measure today's with `benchbook run` first");
-}
-
-/* In the work tree when that holds the run's code, else in a copy. */
-static int prepare_side(Session *session, Project *project, const ProfileRequest *request,
+/* Their places in the plan: the run's cases, since the benchmark may have gained others. */
+static int choose_cases(const Profiling *profiling, const ProfiledSide *after, IdList *places,
                         Error *error) {
-    const Run *run = request->run;
-    Definition *definition = NEW(project->arena, Definition);
-    *definition = *run->definition;
-    if (request->build) {
-        definition_set(project->arena, definition, SETTING_BUILD, request->build);
+    Arena *arena = profiling->session.project->arena;
+    const Plan *plan = &(*LIST_LAST(&profiling->session.sides))->plan;
+    StringList names = {0};
+    EACH (item, &plan->cases) {
+        LIST_ADD(arena, &names, item->name);
     }
-    if (request->build && !run->code.tree) {
-        error_set(error, ERROR_USAGE,
-                  "--build works in a copy of the code, and git has no record of that of %s",
-                  format_id('r', run->id).text);
-        return FAIL_HINT(error,
-                         "measure it in a git repository, or give this build to `benchbook run`");
+    StringList wanted = after->run && !after->is_work_tree ? (StringList){0} : names;
+    for (size_t i = 0; after->run && !after->is_work_tree && i < after->run->cases.count; i++) {
+        LIST_ADD(arena, &wanted, after->run->cases.items[i].name);
     }
-    Side *side = NULL;
-    if (definition_get(run->definition, SETTING_SERVER)) {
-        error_set(error, ERROR_USAGE,
-                  "%s has a --server, and a profile of its command would show only the load",
-                  format_id('r', run->id).text);
-        return FAIL_HINT(error, "profile the server by itself, and attach that with --from FILE");
+    const char *only = profiling->request->only;
+    wanted = only ? (StringList){&only, 1} : wanted;
+    Map known = {0};
+    for (size_t i = 0; i < names.count; i++) {
+        map_put(arena, &known, names.items[i], i);
     }
-    TRY(consent_require(project, run->definition, error));
-    TRY(session_plan_side(project, definition, &side, error));
-    TRY(side_hash_inputs(project->arena, side, error));
-    EACH (input, &side->plan.inputs) {
-        const FileRecord *then = run_find_input(run, input->name);
-        if (then && !text_equal(then->sha256, input->sha256)) {
-            project_warn(project, "input-changed", "%s has changed since %s", input->name,
-                         format_id('r', run->id).text);
+    EACH (name, &wanted) {
+        size_t place;
+        if (!map_find(&known, *name, &place)) {
+            error_set(error, ERROR_USAGE, "the benchmark %s case called '%s'",
+                      after->is_work_tree ? "has no" : "no longer has a", *name);
+            return FAIL_HINT(error, "give --case with one of: %s",
+                             strings_summarise(arena, &names, 10));
         }
+        LIST_ADD(arena, places, (int64_t)place);
     }
-    session_open(session, project, run->definition);
-    workspace_capture(&session->workspace, side);
-    side->title = "the old code";
-    side->plan.timeout_ns = 0; /* a profiler may slow the command far past its usual limit */
-    side->in_work_tree = !run->code.tree || (!request->build && code_same(&side->code, &run->code));
-    side->code = side->in_work_tree ? side->code : run->code;
-    LIST_ADD(project->arena, &session->sides, side);
-    TRY(session_prepare(session, NULL, error));
-    return side->in_work_tree ? check_executable(project->arena, side, run, error) : 0;
-}
-
-static int find_case(const Side *side, const char *name, const PlannedCase **found, Error *error) {
-    EACH (item, &side->plan.cases) {
-        if (text_equal(item->name, name)) {
-            *found = item;
-            return 0;
-        }
-    }
-    error_set(error, ERROR_USAGE, "the benchmark no longer has a case called '%s'", name);
-    return FAIL_HINT(error, "its input set has changed; measure it again first");
-}
-
-static int profile_case(Session *session, Probe probe, const Case *item, ProfileList *profiles,
-                        Error *error) {
-    Project *project = session->project;
-    Profile *profile = NULL;
-    if (project->user.display.move) {
-        project_say(project, "profiling %s with %s", item->name, probe.instrument->name);
-    }
-    probe.side = session->sides.items[0];
-    probe.busy_ns = mean_cpu_time(item);
-    TRY(find_case(probe.side, item->name, &probe.item, error));
-    TRY(instrument_record(&probe, &session->workspace, &profile, error));
-    project_warn_all(project, &probe.warnings);
-    LIST_ADD(project->arena, profiles, profile);
     return 0;
 }
 
-int profiling_record(Project *project, const ProfileRequest *request, ProfileList *profiles,
-                     Error *error) {
-    Probe probe;
-    CLEANUP(session_close) Session session = {0};
-    TRY(choose_instrument(project, request, &probe, error));
-    if (prepare_side(&session, project, request, error) < 0) {
-        return session_fail(error);
-    }
-    EACH (item, &request->run->cases) {
-        if ((!request->only || item == request->only) &&
-            profile_case(&session, probe, item, profiles, error) < 0) {
-            return session_fail(error);
+static int record_once(Profiling *profiling, size_t index, size_t case_index, double busy_ns,
+                       ProfileList *executions, Error *error) {
+    Session *session = &profiling->session;
+    Probe probe = profiling->probe;
+    Profile *profile = NULL;
+    probe.side = session->sides.items[index];
+    probe.item = &probe.side->plan.cases.items[case_index];
+    probe.busy_ns = busy_ns;
+    if (instrument_record(&probe, &session->workspace, &profile, error) < 0) {
+        if (session->sides.count > 1) {
+            error_add_context(error, "%s", probe.side->title);
         }
+        return -1;
+    }
+    project_warn_all(session->project, &probe.warnings);
+    LIST_ADD(probe.arena, executions, profile);
+    return 0;
+}
+
+static bool wants_another_turn(const ProfileList *executions, double spent_ns) {
+    const Profile *first = executions->items[0];
+    size_t turns = executions->count;
+    return text_equal(profile_kind(first), PROFILE_HOT_SPOTS) && !profile_is_counted(first) &&
+           (turns < FEWEST_TURNS || (turns < MOST_TURNS && spent_ns < budget_ns));
+}
+
+static int profile_case(Profiling *profiling, size_t case_index, double busy_ns, Error *error) {
+    Project *project = profiling->session.project;
+    size_t count = profiling->session.sides.count;
+    ProfileList executions[2] = {0};
+    double started_ns = clock_now_ns();
+    if (project->user.display.move) {
+        project_say(project, "profiling %s with %s",
+                    profiling->session.sides.items[0]->plan.cases.items[case_index].name,
+                    profiling->probe.instrument->name);
+    }
+    do {
+        size_t order[] = {0, 1};
+        random_shuffle(&profiling->order, order, count);
+        for (size_t i = 0; i < count; i++) {
+            TRY(record_once(profiling, order[i], case_index, busy_ns, &executions[order[i]],
+                            error));
+        }
+    } while (count > 1 && wants_another_turn(executions, clock_now_ns() - started_ns));
+    for (size_t i = 0; i < count; i++) {
+        Profile *profile = executions[i].items[0];
+        if (executions[i].count > 1) {
+            TRY(profile_mean(project->arena, &executions[i], &profile, error));
+        }
+        profile->build = profiling->request->build;
+        profile->pair = profiling->pair;
+        LIST_ADD(project->arena, &profiling->sides[i]->profiles, profile);
+        profiling->sides[i]->is_fresh = true;
+    }
+    return 0;
+}
+
+static int profile_cases(Profiling *profiling, const ProfiledSide *after, Error *error) {
+    Session *session = &profiling->session;
+    const Plan *plan = &(*LIST_LAST(&session->sides))->plan;
+    bool is_pair = session->sides.count > 1;
+    IdList places = {0};
+    NumberList busy = {0};
+    TRY(choose_cases(profiling, after, &places, error));
+    EACH (place, &places) {
+        double seen_ns = NAN;
+        if (is_pair) {
+            TRY(profiling_warm_up(session, (size_t)*place, &seen_ns, error));
+        }
+        double known_ns = fmax(seen_ns, mean_cpu_time(after->run, plan->cases.items[*place].name));
+        /* The samples that are wanted are spread over the turns. */
+        LIST_ADD(session->project->arena, &busy,
+                 definition_get(plan->definition, SETTING_SERVER)
+                     ? NAN
+                     : known_ns * (is_pair ? FEWEST_TURNS : 1));
+    }
+    if (is_pair) {
+        TRY(profiling_inspect(session, error));
+    }
+    for (size_t i = 0; i < places.count; i++) {
+        TRY(profile_case(profiling, (size_t)places.items[i], busy.items[i], error));
+    }
+    return 0;
+}
+
+static void profiling_close(Profiling *profiling) {
+    session_close(&profiling->session);
+}
+
+int profiling_record(Project *project, const ProfileRequest *request, ProfiledSide *before,
+                     ProfiledSide *after, Error *error) {
+    CLEANUP(profiling_close)
+    Profiling profiling = {.request = request,
+                           .sides = {before ? before : after, after},
+                           .pair = before ? random_uid(project->arena) : NULL,
+                           .order = {random_entropy()}};
+    TRY(choose_instrument(project, request, &profiling.probe, error));
+    TRY(instrument_check_fit(profiling.probe.instrument, after->definition, error));
+    if (profiling_prepare(&profiling.session, project, request->build, before, after, error) < 0 ||
+        profile_cases(&profiling, after, error) < 0) {
+        return session_fail(error);
     }
     return 0;
 }

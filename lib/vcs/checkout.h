@@ -37,6 +37,9 @@ int checkout_list(Repo *repo, Arena *arena, const Code *code, Checkout *checkout
 void checkout_close(Checkout *checkout);
 /* NULL when there is none. */
 const CheckoutFile *checkout_find(const Checkout *checkout, const char *path);
+/* Appends the contents of a file that is no folder. */
+int checkout_read(const Checkout *checkout, const CheckoutFile *file, Buffer *contents,
+                  Error *error);
 /* Whether one lacks this file, or holds it otherwise than the other. */
 bool checkouts_differ_in(const Checkout *left, const Checkout *right, const char *path);
 /* The path of each part's .git. */

@@ -13,6 +13,7 @@ typedef struct {
     bool reads_inputs_at_origin; /* because the side's own files of those names differ */
     StringList environment;      /* changes to ours, before the definition's own */
     StringList wrapper;          /* words to put before the command, such as a profiler's */
+    StringList server_wrapper;   /* likewise before the server, which is then not traced */
     const char *port;            /* of the side's server; NULL without one */
 } Placement;
 

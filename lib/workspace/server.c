@@ -20,6 +20,7 @@ enum {
 
 static const double usual_patience_ns = 30e9;
 static const double grace_ns = 2e9;
+static const double grace_for_instrument_ns = 30e9; /* which has yet to write what it saw */
 
 static struct sockaddr_in loopback(uint16_t port) {
     return (struct sockaddr_in){AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
@@ -56,11 +57,15 @@ static int launch_in_background(Workspace *workspace, Side *side, Error *error) 
     launch.is_server = true;
     launch.show_output = false;
     const char *line = *LIST_LAST(&launch.arguments);
-    *LIST_LAST(&launch.arguments) = "\"$0\" -c \"$1\" &";
+    *LIST_LAST(&launch.arguments) = "\"$0\" \"$@\" &";
+    EACH (word, &side->placement.server_wrapper) {
+        LIST_ADD(arena, &launch.arguments, *word);
+    }
     LIST_ADD(arena, &launch.arguments, launch.program);
+    LIST_ADD(arena, &launch.arguments, "-c");
     LIST_ADD(arena, &launch.arguments, line);
     side->server = (Executor){arena};
-    if (side->executing && side->plan.warmups > 0) {
+    if (side->executing && side->plan.warmups > 0 && side->placement.server_wrapper.count == 0) {
         side->serving = observation_new(arena, &workspace->strace, side->placement.view);
         side->serving->tracer.with_hooks = true;
         side->server.tracer = &side->serving->tracer;
@@ -125,7 +130,9 @@ void server_end_tracing(Side *side) {
 void server_stop(Side *side) {
     if (side->server.helper) {
         pid_t launcher = launcher_pid(side->server.helper);
-        double deadline_ns = clock_now_ns() + grace_ns;
+        double deadline_ns =
+            clock_now_ns() +
+            (side->placement.server_wrapper.count > 0 ? grace_for_instrument_ns : grace_ns);
         descendants_signal(launcher, SIGTERM);
         while (descendants_look(launcher, false).is_alive && clock_now_ns() < deadline_ns) {
             usleep(PAUSE_US / 4);

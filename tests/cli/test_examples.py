@@ -30,7 +30,7 @@ SHAPES = {
     "log": r"\A  id +when .*\n  [ren]\d+ +\d{4}-\d\d-\d\d ",
     "mean": r"^  arithmetic +\d.*\n  geometric +\d.*\n  harmonic +\d",
     "note": r"\An\d+  noted",
-    "profile": r" self .* function\n +[\d.]+% ",
+    "profile": r" self .* (function|text)\n +[\d.]+% |The change in instructions",
     "report": rf"^  Baseline +{TIME}",
     "run": RUN,
     "save": r"\ASaved .+ to benchbook.json",

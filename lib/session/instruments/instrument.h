@@ -19,7 +19,7 @@ typedef struct {
     bool wants_lines;       /* even where they take time to find */
     const void *findings;   /* of `try_out`, for the instrument's own use */
 
-    const Side *side;
+    Side *side;
     const PlannedCase *item;
     const Executor *executor; /* for the regions that the execution reported */
     double busy_ns;           /* the CPU time that the command is known to take, or NaN */
