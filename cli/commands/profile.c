@@ -9,6 +9,7 @@
 #include "notebook/source_lines.h"
 #include "notebook/standing.h"
 #include "pages/profile_page.h"
+#include "pages/reach.h"
 #include "pages/trace_page.h"
 #include "pages/wording.h"
 #include "session/instruments/table.h"
@@ -197,7 +198,7 @@ static int one_side_page(Context *context, const ProfiledSide *side, ProfileView
                  format_id('r', run->id).text, run->benchmark,
                  code_describe(context->arena, &run->code));
     }
-    view.goal = goals_speedup_needed(&goals);
+    view.goal = goal_for_hot_spots(run, &goals);
     profile_page(context->page, &side->profiles, view);
     EACH (profile, &side->profiles) {
         const Case *item = run ? run_find_case(run, (*profile)->case_name) : NULL;
@@ -206,7 +207,9 @@ static int one_side_page(Context *context, const ProfiledSide *side, ProfileView
             doc_line(context->page, TONE_DOUBTFUL, "In case %s, %s.", item->name, caveat);
         }
     }
-    return 0;
+    return profiles_include(&side->profiles, PROFILE_HOT_SPOTS)
+               ? reach_beside_hot_spots(context->project, context->page, run, &goals, error)
+               : 0;
 }
 
 static int run_profile(Context *context, Error *error) {

@@ -1,56 +1,65 @@
 #include "analysis/shares.h"
 
 #include "analysis/call_graph.h"
+#include "analysis/projection.h"
 #include "analysis/region_times.h"
-#include "stats/amdahl.h"
 #include "stats/summary.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static void add_share(Shares *shares, Map *places, Share share) {
-    size_t place;
-    if (map_find(places, share.name, &place)) {
-        shares->all.items[place].share += share.share;
-        shares->all.items[place].is_wrapper &= share.is_wrapper;
-    } else {
-        map_put(shares->arena, places, share.name, shares->all.count);
-        LIST_ADD(shares->arena, &shares->all, share);
+struct CaseShare {
+    size_t index;
+    double share;
+    CaseShare *next;
+};
+
+static void add_share(Shares *shares, Map *places, size_t index, Share share) {
+    size_t place = shares->all.count;
+    if (!map_find(places, share.name, &place)) {
+        map_put(shares->arena, places, share.name, place);
+        LIST_ADD(shares->arena, &shares->all, (Share){share.name, share.is_region, true});
     }
+    Share *sum = &shares->all.items[place];
+    CaseShare *own = NEW(shares->arena, CaseShare);
+    *own = (CaseShare){index, share.share, sum->cases};
+    sum->cases = own;
+    sum->share += share.share / (double)shares->cases.count;
+    sum->is_wrapper &= share.is_wrapper;
 }
 
-static void add_functions(Shares *shares) {
+static void add_functions(Shares *shares, const Map *chosen, const ProfileList *profiles) {
     Map places = {0};
-    EACH (profile, &shares->profiles) {
-        const bool *wrappers = call_graph_wrappers(shares->arena, *profile);
-        EACH (function, &(*profile)->functions) {
-            add_share(shares, &places,
-                      (Share){.name = function->name,
-                              .is_wrapper = *wrappers++,
-                              .share = function_share(function) / (double)shares->profiles.count});
-        }
-    }
-}
-
-static void add_regions(Shares *shares, const char *case_name) {
-    Map places = {0};
-    EACH (item, &shares->run->cases) {
-        if ((case_name && !text_equal(item->name, case_name)) ||
-            case_failures(item) == item->samples.count) {
+    EACH (profile, profiles) {
+        size_t index = 0;
+        if (!(*profile)->case_name || !map_find(chosen, (*profile)->case_name, &index) ||
+            shares->by_case[index]) {
             continue;
         }
-        LIST_ADD(shares->arena, &shares->region_cases, item->name);
+        shares->by_case[index] = *profile;
+        LIST_ADD(shares->arena, &shares->profiles, *profile);
+        const bool *wrappers = call_graph_wrappers(shares->arena, *profile);
+        EACH (function, &(*profile)->functions) {
+            add_share(shares, &places, index,
+                      (Share){function->name, false, *wrappers++, function_share(function)});
+        }
+    }
+}
+
+static void add_regions(Shares *shares, const Map *chosen) {
+    Map places = {0};
+    EACH (item, &shares->run->cases) {
+        size_t index = 0;
+        if (!map_find(chosen, item->name, &index)) {
+            continue;
+        }
         EACH (region, &item->series) {
             bool is_region = region->metric->origin == ORIGIN_REGION;
             double share = is_region ? region_times(item, region).share : NAN;
             if (!isnan(share)) {
-                add_share(shares, &places,
-                          (Share){.name = region->metric->key, .is_region = true, .share = share});
+                add_share(shares, &places, index, (Share){region->metric->key, true, false, share});
             }
         }
-    }
-    EACH (share, &shares->all) {
-        share->share /= share->is_region ? (double)shares->region_cases.count : 1;
     }
 }
 
@@ -66,13 +75,18 @@ static int larger_first(const void *left_item, const void *right_item) {
 Shares shares_collect(Arena *arena, const Run *run, const ProfileList *profiles,
                       const char *case_name) {
     Shares shares = {.arena = arena, .run = run};
-    EACH (profile, profiles) {
-        if (!case_name || text_equal((*profile)->case_name, case_name)) {
-            LIST_ADD(arena, &shares.profiles, *profile);
-        }
+    if (case_name) {
+        LIST_ADD(arena, &shares.cases, case_name);
+    } else {
+        shares.cases = scope_of_run(arena, run).cases;
     }
-    add_functions(&shares);
-    add_regions(&shares, case_name);
+    shares.by_case = NEW_ARRAY(arena, const Profile *, shares.cases.count);
+    Map chosen = {0};
+    for (size_t i = 0; i < shares.cases.count; i++) {
+        map_put(arena, &chosen, shares.cases.items[i], i);
+    }
+    add_functions(&shares, &chosen, profiles);
+    add_regions(&shares, &chosen);
     if (shares.all.count > 0) {
         qsort(shares.all.items, shares.all.count, sizeof *shares.all.items, larger_first);
     }
@@ -93,10 +107,42 @@ double case_busy_cores(const Case *item) {
     return stats_sort_for_median(&busy);
 }
 
+double *shares_by_case(Arena *arena, const Shares *shares, const ShareList *taken) {
+    double *sums = NEW_ARRAY(arena, double, shares->cases.count);
+    for (size_t i = 0; i < shares->cases.count; i++) {
+        sums[i] = taken->items[0]->is_region || shares->by_case[i] ? 0 : NAN;
+    }
+    EACH (share, taken) {
+        for (const CaseShare *own = (*share)->cases; own; own = own->next) {
+            sums[own->index] += own->share;
+        }
+    }
+    return sums;
+}
+
+static double fill_part(Arena *arena, const Shares *shares, const ShareList *taken, Part *part) {
+    const double *sums = shares_by_case(arena, shares, taken);
+    double most = 0;
+    double total = 0;
+    part->shares = (StringList){0};
+    for (size_t i = 0; i < shares->cases.count; i++) {
+        double share = sums[i] > 1 ? 1 : sums[i];
+        part_add_share(arena, part, shares->cases.items[i], share);
+        total += isnan(share) ? 0 : share;
+        most = fmax(most, sums[i]);
+    }
+    part->fraction = total / (double)shares->cases.count;
+    return most;
+}
+
+double shares_fill_part(const Shares *shares, const ShareList *taken, Part *part) {
+    return fill_part(shares->arena, shares, taken, part);
+}
+
 double shares_samples(const Shares *shares, const Share *share) {
     double samples = 0;
-    EACH (profile, &shares->profiles) {
-        samples += (*profile)->samples * share->share;
+    for (const CaseShare *own = share->cases; own; own = own->next) {
+        samples += shares->by_case[own->index]->samples * own->share;
     }
     return round(samples);
 }
@@ -111,15 +157,57 @@ ShareList shares_of_part(const Shares *shares, size_t index) {
     return taken;
 }
 
-PartList shares_reaching(Shares *shares, double overall) {
+/* NaN if nothing would do. */
+static double speedup_needed(const Shares *shares, Share *share, const Scope *scope,
+                             double overall) {
+    double most = 0;
+    for (const CaseShare *own = share->cases; own; own = own->next) {
+        most = fmax(most, own->share);
+    }
+    /* No scope gains more than its best case. This rules out nearly all of a large profile. */
+    if (share->is_wrapper || !(amdahl_limit(most) > overall)) {
+        return NAN;
+    }
+    SCOPED_ARENA(scratch);
+    Part part = {share->name, .speedup = NAN};
+    fill_part(&scratch, shares, &(ShareList){&share, 1}, &part);
+    Projection projection = part_project(&scratch, &part, scope);
+    return amdahl_cases_speedup(&projection.law, overall);
+}
+
+typedef struct {
+    Share *share;
+    double speedup;
+} Contender;
+
+static int easier_first(const void *left_item, const void *right_item) {
+    const Contender *left = left_item;
+    const Contender *right = right_item;
+    if (left->speedup != right->speedup) {
+        return left->speedup < right->speedup ? -1 : 1;
+    }
+    return larger_first(left->share, right->share);
+}
+
+PartList shares_reaching(Shares *shares, const Scope *scope, double overall) {
     const size_t most = 20;
-    PartList parts = {0};
+    LIST(Contender) contenders = {0};
     EACH (share, &shares->all) {
-        double speedup = share->share > 1 ? NAN : amdahl_speedup(share->share, overall);
-        if (!share->is_wrapper && isfinite(speedup) && parts.count < most) {
-            LIST_ADD(shares->arena, &parts, (Part){share->name, share->share, speedup});
-            share->part = parts.count;
+        double speedup = speedup_needed(shares, share, scope, overall);
+        if (isfinite(speedup)) {
+            LIST_ADD(shares->arena, &contenders, (Contender){share, speedup});
         }
+    }
+    if (contenders.count > 0) {
+        qsort(contenders.items, contenders.count, sizeof *contenders.items, easier_first);
+    }
+    PartList parts = {0};
+    for (size_t i = 0; i < contenders.count && i < most; i++) {
+        Share *share = contenders.items[i].share;
+        Part part = {share->name, .speedup = contenders.items[i].speedup};
+        shares_fill_part(shares, &(ShareList){&share, 1}, &part);
+        LIST_ADD(shares->arena, &parts, part);
+        share->part = parts.count;
     }
     return parts;
 }

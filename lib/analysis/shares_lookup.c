@@ -149,19 +149,15 @@ static int find(const Shares *shares, const char *typed, ShareList *matches, Err
     return 0;
 }
 
-static int fill_part(const ShareList *matches, Part *part, Error *error) {
+static int fill_part(const Shares *shares, const ShareList *matches, Part *part, Error *error) {
     part->name = matches->count == 1 ? matches->items[0]->name : part->name;
-    part->fraction = 0;
-    EACH (share, matches) {
-        part->fraction += (*share)->share;
-    }
-    if (part->fraction > 1 + 1e-9) {
+    double most = shares_fill_part(shares, matches, part);
+    if (most > 1 + 1e-9) {
         error_set(error, ERROR_USAGE,
                   "the region \"%s\" adds up to %s of the wall time, as threads ran side by side",
-                  part->name, format_percent(part->fraction).text);
+                  part->name, format_percent(most).text);
         return FAIL_HINT(error, "put a region around the whole parallel part, on one thread");
     }
-    part->fraction = fmin(part->fraction, 1);
     return 0;
 }
 
@@ -208,7 +204,7 @@ int shares_resolve(Shares *shares, PartList *parts, Error *error) {
         }
         ShareList matches;
         TRY(find(shares, part->name, &matches, error));
-        TRY(fill_part(&matches, part, error));
+        TRY(fill_part(shares, &matches, part, error));
         EACH (share, &matches) {
             EACH (earlier, &taken) {
                 TRY(refuse_overlap(shares, *share, *earlier, error));

@@ -8,7 +8,7 @@
 #include "analysis/shares.h"
 #include "base/error.h"
 
-/* Gives each part that has a name its full name and fraction; others are left alone. An unknown or
+/* Gives each part that has a name its full name and shares; others are left alone. An unknown or
  * ambiguous name, and parts that overlap, are ERROR_USAGE. */
 int shares_resolve(Shares *shares, PartList *parts, Error *error);
 /* "parse (40%), sort (12%)". */

@@ -1,6 +1,5 @@
 #include "notebook/experiments.h"
 
-#include "analysis/projection.h"
 #include "base/clock.h"
 #include "base/format.h"
 #include "base/random.h"
@@ -44,11 +43,8 @@ static int predict(Project *project, Experiment *experiment, Error *error) {
         TRY(db_load_run(project->notebook, project->arena, experiment->before_id, RUN_WITH_SAMPLES,
                         &before, error));
     }
-    TRY(parts_resolve(project, before, NULL, &experiment->parts, error));
     bool is_given = !isnan(experiment->expect);
-    if (!is_given && experiment->parts.count > 0) {
-        experiment->expect = parts_overall(&experiment->parts);
-    }
+    TRY(parts_predict(project, before, experiment, error));
     if (experiment->expect <= 1) {
         error_set(error, ERROR_USAGE, "%s %.4g×, and a prediction must be above 1×",
                   is_given ? "--expect is" : "the parts together give", experiment->expect);

@@ -4,6 +4,7 @@
 
 #include "model/experiment.h"
 #include "render/document.h"
+#include "stats/amdahl.h"
 
 /* What the parts give overall, and their limit. For one part whose speedup is NaN, a table of
  * speedups. `overall` is NaN unless it was given. */
@@ -13,5 +14,7 @@ void amdahl_page(Node *page, const PartList *parts, double overall);
 Chart amdahl_chart(const char *title);
 ChartSeries amdahl_curve(Arena *arena, const char *name, double fraction, double highest,
                          int points);
+ChartSeries amdahl_cases_curve(Arena *arena, const char *name, const AmdahlCases *law,
+                               double highest, int points);
 
 #endif

@@ -262,7 +262,8 @@ Node *comparison_section(Node *page, const Comparison *comparison, PageDetail de
 
 void comparison_parts_section(Node *page, const Comparison *comparison, const PartList *parts) {
     if (comparison->outcome != OUTCOME_NONE && metric_is(comparison->metric, METRIC_WALL)) {
-        parts_implied_section(page, parts,
+        Step step = step_of(doc_arena(page), comparison);
+        parts_implied_section(page, parts, &step.cases,
                               comparison_allowing_drift(comparison, comparison->speedup));
     }
 }

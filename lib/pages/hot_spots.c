@@ -123,38 +123,6 @@ void warn_of_few_samples(Node *page, const Profile *profile) {
     }
 }
 
-void hot_regions_section(Node *page, const Run *run, double goal) {
-    static const Column columns[] = {{NULL, "region"},
-                                     {NULL, "share of time"},
-                                     {NULL, "most gain"},
-                                     {NULL, "goal needs", .optional = true}};
-    if (!doc_wants(page, AUDIENCE_HTML)) {
-        return;
-    }
-    Arena *arena = doc_arena(page);
-    Shares shares = shares_collect(arena, run, &(ProfileList){0}, NULL);
-    LIST(Share) shown = {0};
-    EACH (region, &shares.all) {
-        /* Threads side by side can add up to more than the whole, where the law does not hold. */
-        if (region->share > 0 && region->share < 1 && shown.count < BRIEF_ROWS) {
-            LIST_ADD(arena, &shown, *region);
-        }
-    }
-    if (shown.count == 0) {
-        return;
-    }
-    Node *section = doc_group(page, NULL, "Hot spots");
-    doc_line(section, TONE_PLAIN, "Shares of the wall time of %s, from its stopwatch regions%s.",
-             format_id('r', run->id).text, run->cases.count > 1 ? "; the mean over its cases" : "");
-    Node *table = doc_table(section, NULL, columns, COUNT_OF(columns));
-    EACH (region, &shown) {
-        doc_row(table, (Cell[]){cell_text(region->name), cell_fraction(region->share),
-                                cell_factor(amdahl_limit(region->share)),
-                                cell_factor(goal > 1 ? amdahl_speedup(region->share, goal) : NAN)});
-    }
-    add_curves(section, shown.items, shown.count, goal);
-}
-
 static Node *add_moves(Node *parent, const char *key, const MoveList *moves, bool is_time) {
     const Column columns[] = {
         {"before", "self before"},

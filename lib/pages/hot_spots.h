@@ -10,8 +10,6 @@
  * the overall speedup that is still wanted, or NaN. */
 void hot_spots_table(Node *section, const Profile *profile, size_t most, double goal);
 void warn_of_few_samples(Node *page, const Profile *profile);
-/* For a run without a profile: the largest regions and their curves. HTML only. */
-void hot_regions_section(Node *page, const Run *run, double goal);
 
 /* For `compare`, under "hot_spots": the shares on both sides. Shares alone mislead, since when one
  * function shrinks every other share grows, so the runs' samples turn them into times. People see

@@ -50,7 +50,8 @@ static Cell interval_of(Arena *arena, const Step *step) {
 
 static void write_implied(Node *page, const LedgerEntry *entry) {
     if (entry->outcome != OUTCOME_NONE && metric_is(entry->step.metric, METRIC_WALL)) {
-        parts_implied_section(page, &entry->experiment->parts, entry->allowing_drift);
+        parts_implied_section(page, &entry->experiment->parts, &entry->step.cases,
+                              entry->allowing_drift);
     }
 }
 

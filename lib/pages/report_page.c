@@ -7,7 +7,7 @@
 #include "pages/charts.h"
 #include "pages/goal_section.h"
 #include "pages/growth.h"
-#include "pages/hot_spots.h"
+#include "pages/hot_regions.h"
 #include "pages/ledger_pages.h"
 #include "pages/profile_page.h"
 #include "pages/progress_sections.h"
@@ -103,9 +103,10 @@ static int write_details(Project *project, Node *page, const Report *report, boo
     draw_cases(page, progress);
     ProfileList profiles = {0};
     TRY(profiles_of_kind(project, progress->current, NULL, &profiles, error));
-    profiles_section(page, &profiles, goals_speedup_needed(&standing->goals));
+    double goal = goal_for_hot_spots(progress->current, &standing->goals);
+    profiles_section(page, &profiles, goal);
     if (!profiles_include(&profiles, PROFILE_HOT_SPOTS)) {
-        hot_regions_section(page, progress->current, goals_speedup_needed(&standing->goals));
+        hot_regions_section(page, progress->current, goal);
     }
     growth_section(page, progress->current);
     doc_choose_csv(table);

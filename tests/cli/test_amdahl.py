@@ -128,3 +128,100 @@ def test_the_parts_within_reach_of_a_goal_come_as_csv_and_json(folder):
     assert folder.json("amdahl")["overall"] is None
     import_times(folder, [40] * 6)
     assert "goal" not in folder.bb("profile", "r1", "--show").stdout
+
+
+def profile(project, case, **weights):
+    stacks = "".join(f"main;{name} {weight}\n" for name, weight in weights.items())
+    project.bb("profile", "r1", "--case", case, "--from", "-", input=stacks)
+
+
+@pytest.fixture
+def uneven(folder):
+    """Case a takes 200 ms, 90% of them in hot. Case b takes 50 ms, none in hot and 60% in cold."""
+    history = History(folder, {"a": 200, "b=1": 50})
+    profile(folder, "a", hot=90, cold=5, rest=5)
+    profile(folder, "b=1", cold=60, rest=40)
+    return history
+
+
+def test_each_case_is_projected_from_its_own_share(folder, uneven):
+    answer = folder.json("amdahl", "--part", "hot:9x")
+    assert (answer["overall"], answer["limit"]) == approx((5**0.5, 10**0.5))
+    assert [(case["fraction"], case["projected_ns"]) for case in answer["projected"]] == [
+        approx((0.9, 40e6)),
+        approx((0, 50e6)),
+    ]
+    assert folder.json("amdahl", "--fraction", "hot", "--overall", "2")["speedup"] == approx(6)
+    assert "3.1623" in folder.bb("amdahl", "--fraction", "hot", "--overall", "4", status=2).stderr
+    table = folder.json("amdahl", "--fraction", "hot")["table"]
+    assert {row["speedup"]: row["overall"] for row in table}[3] == approx(2.5**0.5)
+    assert folder.json("amdahl", "--part", "hot:9x", "--case", "a")["overall"] == approx(5)
+    both = folder.json("amdahl", "--part", "hot:9x", "--part", "cold:2x")
+    assert both["overall"] == approx((1 / 0.175 / 0.7) ** 0.5)
+    assert "110%" in folder.bb("amdahl", "--part", "hot:2", "--part", "0.2:2", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "goal, needed",
+    [
+        (["2x"], 6),  # a must gain 4 times
+        (["3.2x"], None),
+        (["2x", "--case", "a"], 2.25),
+        (["80ms"], 3),
+        (["45ms"], None),  # a could get there, and then b is the slowest
+        (["20items/s"], 6),  # 2 items in 100 ms, of which b keeps 50
+    ],
+)
+def test_a_goal_combines_the_cases_in_its_own_way(folder, uneven, goal, needed):
+    folder.sql("UPDATE cases SET work = 1, work_unit = 'items'")
+    folder.bb("goal", *goal)
+    for narrowing in [], ["--case", "a"]:
+        (found,) = folder.json("amdahl", "--fraction", "hot", *narrowing)["goals"]
+        assert (found["needed"], found["reachable"]) == (approx(needed), needed is not None)
+    for command in ["amdahl"], ["report"], ["profile", "--show"]:
+        (reach,) = folder.json(*command)["reach"]
+        assert {p["name"]: p["speedup"] for p in reach["parts"]}.get("hot") == approx(needed)
+    assert "goal needs" not in folder.bb("profile", "--show").stdout
+
+
+def test_a_prediction_and_what_the_part_really_gained_are_of_all_cases(folder, uneven):
+    opened = folder.json("hypothesis", "Quicker", "--part", "hot:9x", "--before", "r1")
+    assert opened["expect"] == approx(5**0.5)
+    shares = {case["name"]: case["fraction"] for case in opened["parts"][0]["cases"]}
+    assert shares == approx({"a": 0.9, "b=1": 0})
+    profile(folder, "a", rest=1)  # the prediction keeps the shares that it was made with
+    uneven.against("old", {"a": 200, "b=1": 50}, {"a": 25, "b=1": 50}, 1, experiment_id=1)
+    page = folder.json("show", "e1")
+    implied = page["comparison"]["implied"]
+    assert (implied["speedup"], implied["limit"]) == approx((36, 10**0.5))
+    assert not {"too-good", "shares-missing"} & {*codes(page), *codes(folder.json("report"))}
+
+    uneven.against("old", {"a": 200}, {"a": 25}, 1, experiment_id=1, tree="newer")
+    page = folder.json("show", "r5")
+    assert page["comparison"]["implied"]["speedup"] == approx(36)
+    assert "shares-missing" in codes(page) and "too-good" not in codes(page)
+
+
+def test_a_case_without_a_profile_is_not_guessed(folder):
+    History(folder, {"a": 200, "b": 100})
+    profile(folder, "a", hot=1, rest=1)
+    words = ["hypothesis", "Quicker", "--part", "hot:5x", "--before", "r1"]
+    assert "benchbook profile r1 --case b" in folder.bb(*words, status=2).stderr
+    assert folder.json(*words, "--expect", "1.3")["parts"][0]["cases"][1]["fraction"] is None
+    folder.bb("goal", "3x")
+    folder.bb("goal", "90ms")
+    answer = folder.json("amdahl", "--part", "hot:5x")
+    assert answer["overall"] == approx((1 / 0.6) ** 0.5) and "shares-missing" in codes(answer)
+    assert [case["projected_ns"] for case in answer["projected"]] == [approx(120e6), None]
+    assert [goal["reachable"] for goal in answer["goals"]] == [None, False]
+    assert "shares-missing" in codes(folder.json("report"))
+
+
+def test_a_region_that_one_case_lacks_takes_none_of_it(folder):
+    History(folder, {"a": 200, "b": 100})
+    add_regions(folder, {"parse": 0.75})
+    folder.sql("DELETE FROM region_samples WHERE case_index = 1")
+    folder.sql("DELETE FROM regions WHERE case_index = 1")
+    answer = folder.json("amdahl", "--fraction", "parse")
+    assert answer["limit"] == approx(2) and not codes(answer)
+    assert "2.00×" in folder.bb("report", "--format", "html").stdout

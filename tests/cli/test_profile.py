@@ -118,7 +118,7 @@ def test_wrong_usage_is_refused(measured, words):
     measured.bb("profile", *words.split(), status=2)
 
 
-def test_a_file_needs_its_case_and_parts_take_the_mean_over_cases(repo):
+def test_a_file_needs_its_case_and_parts_have_a_share_in_each(repo):
     repo.bb("run", "-n", "1", "--param", "n=1,2", "--", "echo", "{n}")
     assert "n=1, n=2" in repo.bb("profile", "--from", "-", input=STACKS, status=2).stderr
     assert "Attached" not in attach(repo, STACKS, "--no-save").stdout
