@@ -3,6 +3,7 @@
 #ifndef IMPORT_PROFILE_H
 #define IMPORT_PROFILE_H
 
+#include "import/inline_finder.h"
 #include "import/source.h"
 #include "model/profile.h"
 #include "model/warning.h"
@@ -15,15 +16,6 @@ int profile_read(Arena *arena, Source *source, Profile **profile, WarningList *w
 /* The same for a tool's temporary file, which messages call by `name`. */
 int profile_read_output(Arena *arena, const char *name, Source *source, Profile **profile,
                         WarningList *warnings, Error *error);
-
-typedef struct {
-    /* For each address in the object, the functions inlined there, the innermost first. It leaves
-     * empty what it does not know. */
-    void (*find)(void *context, Arena *arena, const char *object, const IdList *addresses,
-                 StringList *names);
-    void *context;
-} InlineFinder;
-
 /* The same for the sum of several callgrind files, such as one for each process. */
 int profile_read_callgrind_files(Arena *arena, const StringList *paths, const InlineFinder *finder,
                                  Profile **profile, WarningList *warnings, Error *error);

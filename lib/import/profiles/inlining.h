@@ -3,7 +3,7 @@
 #ifndef IMPORT_PROFILES_INLINING_H
 #define IMPORT_PROFILES_INLINING_H
 
-#include "import/profile.h"
+#include "import/inline_finder.h"
 #include "import/profiles/tally.h"
 
 /* What one instruction cost, or the calls that it made. */
