@@ -114,6 +114,12 @@ const Option control_options[] = {
     {0},
 };
 
+const Option shard_options[] = {
+    {"shard", 0, OPTION_VALUE, "K/N", COMPLETE_NOTHING,
+     "Do only the K-th of N parts of the work, which need no contact with each other"},
+    {0},
+};
+
 static int read_flag(Context *context, Setting setting, Amendment *amendment, Error *error) {
     const char *name = settings[setting].name;
     const char *opposite = setting_opposite(context->arena, setting);
@@ -167,6 +173,9 @@ static int read_sampling(Context *context, Sampling *sampling, Error *error) {
     }
     if ((text = option_value(context, "seed"))) {
         TRY(quantity_parse_integer("--seed", text, 0, highest_seed, &seed, error));
+    }
+    if (option_exists(context, "shard") && (text = option_value(context, "shard"))) {
+        TRY(shard_parse(text, &sampling->shard, error));
     }
     sampling->count = (size_t)count;
     sampling->seed = (uint64_t)seed;

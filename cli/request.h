@@ -9,8 +9,9 @@ extern const Option sampling_options[];  /* how often, on what, in which surroun
 extern const Option criteria_options[];  /* --judge, --limit and --threshold */
 extern const Option threshold_options[]; /* only the last of those */
 extern const Option control_options[];   /* --against, --at and --no-control */
+extern const Option shard_options[];
 
-/* A command that has the last table names its benchmark with an operand. */
+/* A command that has control_options names its benchmark with an operand. */
 int request_read(Context *context, Request *request, Error *error);
 
 #endif

@@ -13,6 +13,8 @@ static const StoredField session_fields[] = {
     CHOICE(SessionRecord, kind, session_kind_names),
     FIELD(SessionRecord, time_sliced, FLAG),
     FIELD(SessionRecord, threshold, NUMBER),
+    FIELD_AS(SessionRecord, shard.index, "shard", ID),
+    FIELD_AS(SessionRecord, shard.count, "shards", ID),
     {0},
 };
 

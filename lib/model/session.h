@@ -3,6 +3,8 @@
 #ifndef MODEL_SESSION_H
 #define MODEL_SESSION_H
 
+#include "model/shard.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -18,6 +20,7 @@ typedef struct {
     SessionKind kind;
     double threshold; /* the smallest change that matters, as a fraction */
     bool time_sliced; /* it set out to slice its rounds; the samples say which it did */
+    Shard shard;
 } SessionRecord;
 
 #endif

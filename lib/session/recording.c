@@ -308,7 +308,8 @@ static int start(Recording *recording, Error *error) {
     recording->record = (SessionRecord){.uid = random_uid(project->arena),
                                         .kind = recording->session->kind,
                                         .threshold = last->threshold,
-                                        .time_sliced = recording->rounds->slicing.was_begun};
+                                        .time_sliced = recording->rounds->slicing.was_begun,
+                                        .shard = recording->session->sampling.shard};
     return db_recorder_start(project->notebook, &recording->record, &recording->runs,
                              &recording->recorder, error);
 }

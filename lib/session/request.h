@@ -2,6 +2,7 @@
 #ifndef SESSION_REQUEST_H
 #define SESSION_REQUEST_H
 
+#include "model/shard.h"
 #include "notebook/amending.h"
 
 /* These are never remembered. */
@@ -13,6 +14,7 @@ typedef struct {
     uint64_t seed;
     const char *label;
     StringList cases; /* globs; with none, every case is measured */
+    Shard shard;      /* stored with the session; whoever makes the session picks its work */
 } Sampling;
 
 typedef struct {

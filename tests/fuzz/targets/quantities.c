@@ -7,6 +7,7 @@
 #include "cli/parts.h"
 #include "import/numbers.h"
 #include "model/goal.h"
+#include "model/shard.h"
 
 #include <math.h>
 
@@ -22,6 +23,9 @@ static void try_quantities(Arena *arena, const char *text) {
     CHECK(quantity_parse_percent("", text, &value, &error) < 0 || (value >= 0 && isfinite(value)));
     CHECK(parts_parse_fraction("", text, &value, &error) < 0 || (value >= 0 && value <= 1));
     CHECK(parts_parse_speedup("", text, &value, &error) < 0 || value > 0);
+    Shard shard;
+    CHECK(shard_parse(text, &shard, &error) < 0 ||
+          (shard.index >= 1 && shard.index <= shard.count));
     const char *timestamp = timestamp_from_seconds(arena, timestamp_to_seconds(text));
     CHECK(!timestamp || !isnan(timestamp_to_seconds(timestamp)));
 }
