@@ -7,7 +7,6 @@
 #include "session/case_choice.h"
 #include "session/recognition.h"
 #include "workspace/carrying.h"
-#include "workspace/preparation.h"
 #include "workspace/separation.h"
 #include "workspace/server.h"
 
@@ -46,7 +45,9 @@ int session_prepare(Session *session, Side **failed, Error *error) {
         }
     }
     TRY(sides_carry(&session->workspace, &session->sides, error));
-    return sides_prepare(&session->workspace, &session->sides, failed ? failed : &unused, error);
+    return sides_prepare(&session->workspace, &session->sides,
+                         session->drops_broken ? &session->broken : NULL, failed ? failed : &unused,
+                         error);
 }
 
 void session_drop_sides(Session *session) {
@@ -58,6 +59,28 @@ void session_drop_sides(Session *session) {
         side_release(*side);
     }
     session->sides = (SideList){0};
+}
+
+bool session_drop_culprit(Session *session, const Error *error) {
+    Arena *arena = session->project->arena;
+    SideList others = {0};
+    if (session->stored.count > 0 || session->rescued) {
+        return false;
+    }
+    EACH (side, &session->sides) {
+        if (side_is_at_fault(&session->workspace, *side)) {
+            LIST_ADD(arena, &session->broken, (BrokenSide){*side, *error});
+        } else {
+            LIST_ADD(arena, &others, *side);
+        }
+    }
+    if (others.count == session->sides.count) {
+        return false;
+    }
+    session_drop_sides(session);
+    session->sides = others;
+    session->refused = false;
+    return true;
 }
 
 void session_close(Session *session) {

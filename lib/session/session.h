@@ -6,7 +6,7 @@
 #include "db/benchmarks.h"
 #include "model/session.h"
 #include "session/request.h"
-#include "workspace/workspace.h"
+#include "workspace/preparation.h"
 
 typedef struct {
     Project *project;
@@ -22,11 +22,13 @@ typedef struct {
     const char *no_control; /* why an experiment's run has none, to say unless it fails here too */
     /* A failure before the first whole round, other than of --verify, leaves no record. */
     bool is_tentative;
+    bool drops_broken;    /* a side that does not build or run leaves, and the others go on */
     bool may_skip_rounds; /* where the change is seen not to touch the command */
 
-    RunList stored; /* the result: the runs that are in the notebook, complete or not */
-    bool refused;   /* the criteria name what the command does not give, so nothing is kept */
-    bool rescued;   /* samples went to a file, because the notebook failed */
+    BrokenSideList broken; /* those that left */
+    RunList stored;        /* the result: the runs that are in the notebook, complete or not */
+    bool refused; /* the criteria name what the command does not give, so nothing is kept */
+    bool rescued; /* samples went to a file, because the notebook failed */
     /* A check leaves no record of this, nor of a base that fails before the first whole round. */
     bool skipped_rounds;
     bool base_lacks_cases;   /* its definition does not fit today's, so it has no side */
@@ -40,6 +42,9 @@ int session_plan_side(Project *project, const Definition *definition, Side **sid
 void session_open(Session *session, Project *project, const Definition *definition);
 /* As sides_prepare; `failed` may be NULL. */
 int session_prepare(Session *session, Side **failed, Error *error);
+/* After session_record failed and stored nothing, as with `is_tentative`: if one side was at fault,
+ * it joins `broken`, and the others are released, to be prepared and given runs again. */
+bool session_drop_culprit(Session *session, const Error *error);
 /* Releases the sides and empties the list, so that others can be prepared. */
 void session_drop_sides(Session *session);
 void session_close(Session *session);

@@ -6,6 +6,7 @@
 #include "measure/signals.h"
 #include "workspace/build.h"
 #include "workspace/mounting.h"
+#include "workspace/separation.h"
 
 /* The very same files, even where this side's command runs in another folder. */
 static void take_inputs(Arena *arena, const Side *from, Side *side) {
@@ -186,8 +187,37 @@ static int find_todays(Workspace *workspace, SideList *all, Side *scout, Side **
     return list_snapshot(workspace, scout, error);
 }
 
-static int prepare_copies(Workspace *workspace, const SideList *sides, Side **failed,
-                          Error *error) {
+bool side_is_at_fault(const Workspace *workspace, const Side *side) {
+    return side->is_broken && !signals_caught() && workspace->place != COPIES_UNFIT;
+}
+
+/* After a failure in this side: 0 if the others can go on. */
+static int note_broken(Workspace *workspace, Side *side, BrokenSideList *broken,
+                       const Error *error) {
+    if (!broken || !side_is_at_fault(workspace, side)) {
+        return -1;
+    }
+    LIST_ADD(workspace->arena, broken, (BrokenSide){side, *error});
+    return 0;
+}
+
+/* Fails when no side is left. */
+static int drop_broken(Workspace *workspace, SideList *sides) {
+    SideList left = {0};
+    EACH (side, sides) {
+        if ((*side)->is_broken) {
+            separation_leave(workspace, *side);
+            side_release(*side);
+        } else {
+            LIST_ADD(workspace->arena, &left, *side);
+        }
+    }
+    *sides = left;
+    return left.count > 0 ? 0 : -1;
+}
+
+static int prepare_copies(Workspace *workspace, SideList *sides, BrokenSideList *broken,
+                          Side **failed, Error *error) {
     Arena *arena = workspace->arena;
     double started_ns = clock_now_ns();
     Side *last = *LIST_LAST(sides);
@@ -209,13 +239,14 @@ static int prepare_copies(Workspace *workspace, const SideList *sides, Side **fa
     if (todays && build_side(workspace, todays, &order, error) < 0 &&
         (todays != &scout || signals_caught() || workspace->place == COPIES_UNFIT)) {
         *failed = todays == &scout ? last : todays;
-        return -1;
+        TRY(note_broken(workspace, todays, broken, error));
     }
     last->build_ns += scout.build_ns;
     order.todays = todays ? todays->copy : NULL;
     EACH (side, sides) {
-        if ((*side)->copy != order.todays) {
-            TRY(build_side(workspace, *failed = *side, &order, error));
+        if ((*side)->copy != order.todays &&
+            build_side(workspace, *failed = *side, &order, error) < 0) {
+            TRY(note_broken(workspace, *side, broken, error));
         }
         (*side)->executing = observation_new(arena, &workspace->strace, &(*side)->copy->view);
         (*side)->executing->tracer.with_hooks = true;
@@ -224,19 +255,36 @@ static int prepare_copies(Workspace *workspace, const SideList *sides, Side **fa
             *(*side)->executing->commands = (Trace){arena, &(*side)->copy->view};
         }
     }
+    if (broken && drop_broken(workspace, sides) < 0) {
+        *failed = LIST_LAST(broken)->side;
+        *error = LIST_LAST(broken)->why;
+        return -1;
+    }
     return mounting_share_inputs(workspace, sides, &order.differing, error);
 }
 
-int sides_prepare(Workspace *workspace, const SideList *sides, Side **failed, Error *error) {
+static int check_sides(Workspace *workspace, SideList *sides, BrokenSideList *broken, Side **failed,
+                       Error *error) {
+    EACH (side, sides) {
+        (*side)->is_broken = side_check(*side, error) < 0;
+        if ((*side)->is_broken) {
+            TRY(note_broken(workspace, *failed = *side, broken, error));
+        }
+    }
+    return drop_broken(workspace, sides);
+}
+
+int sides_prepare(Workspace *workspace, SideList *sides, BrokenSideList *broken, Side **failed,
+                  Error *error) {
     *failed = *LIST_LAST(sides);
     bool in_copies = !(*failed)->in_work_tree;
-    int result = in_copies ? prepare_copies(workspace, sides, failed, error)
+    bool has_titles = in_copies && sides->count > 1;
+    int result = in_copies ? prepare_copies(workspace, sides, broken, failed, error)
                            : prepare_work_tree(workspace, sides, error);
-    for (size_t i = 0; result == 0 && i < sides->count; i++) {
-        result = side_check(*failed = sides->items[i], error);
-        (*failed)->is_broken = result < 0;
+    if (result == 0) {
+        result = check_sides(workspace, sides, in_copies ? broken : NULL, failed, error);
     }
-    if (result < 0 && in_copies && sides->count > 1) {
+    if (result < 0 && has_titles) {
         error_add_context(error, "%s", (*failed)->title);
     }
     return result;
