@@ -128,7 +128,15 @@ void comparison_medians_line(Node *page, const Comparison *comparison) {
         }
     }
     bool several = comparison->cases.count > 1;
-    if (names.count > 0) {
+    if (comparison->time_sliced && comparison->counted > 0) {
+        size_t plain = case_counted_samples(comparison->cases.items[0].after);
+        doc_line(page, TONE_FAINT,
+                 "The speedup is of %s sliced round%s. The medians are of %s plain one%s between "
+                 "them%s.",
+                 format_count((double)comparison->rounds).text, text_plural(comparison->rounds),
+                 format_count((double)plain).text, text_plural(plain),
+                 names.count > 0 ? ", whose noise can make them point the other way" : "");
+    } else if (names.count > 0) {
         doc_line(page, TONE_FAINT,
                  "The two medians%s%s point the other way: they may come from different rounds, "
                  "while the %s compares the sides within each round.",

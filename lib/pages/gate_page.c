@@ -150,6 +150,7 @@ static void write_entry(Node *group, const GateEntry *entry) {
     if (comparison) {
         judged_metric_line(group, comparison->after, comparison->metric);
         comparison_medians_line(group, comparison);
+        doc_field(group, "time_sliced", NULL, cell_boolean(comparison->time_sliced));
         layout_section(group, comparison);
         metrics_section(group, comparison, false);
     }

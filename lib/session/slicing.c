@@ -1,6 +1,7 @@
 #include "session/slicing.h"
 
 #include "analysis/distortion.h"
+#include "analysis/stopping.h"
 #include "base/format.h"
 #include "session/readings.h"
 
@@ -149,8 +150,8 @@ size_t slicing_count_round(Rounds *rounds, bool was_sliced) {
     if (conflict) {
         slicing_give_up(rounds, conflict);
     }
-    bool is_last = slicing->sliced == rounds->pace.count;
-    if (slicing->is_on && (is_last || slicing->sliced >= slicing->next_review)) {
+    bool may_end = slicing->sliced == rounds->pace.count || stopping_is_look(slicing->sliced);
+    if (slicing->is_on && (may_end || slicing->sliced >= slicing->next_review)) {
         Distortion found = find_distortion(rounds);
         slicing->is_in_doubt = found.kind != DISTORTION_NONE;
         slicing->next_review = slicing->sliced + slicing->sliced / REVIEWS_IN_DOUBLING;
