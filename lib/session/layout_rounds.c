@@ -11,7 +11,7 @@ enum {
     LAYOUTS_FOR_BLOCKS = 40,
     LAYOUTS_FOR_A_VERDICT = 12,
     MOST_ROUNDS_OF_ONE = 32, /* so that the last look has blocks */
-    ROUNDS_FOR_EACH_AS_BUILT = 5,
+    ROUNDS_FOR_EACH_AS_BUILT = 8,
     FEWEST_AS_BUILT = 6, /* that give an interval */
     MOST_AS_BUILT = 40,
     MOST_ENVIRONMENT_PAD = 4096,

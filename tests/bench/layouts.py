@@ -1,8 +1,6 @@
 """Does --layouts tell luck from a true change, and what does it cost?"""
 import random
 
-from scipy import stats
-
 from bench import BENCHBOOK, alternate, harness
 
 SOURCE = (harness.FIXTURES / "aligned.c").read_text()
@@ -77,7 +75,5 @@ def measure_unchanged(bench):
     start(bench)
     bench.write("aligned.c", SOURCE + "/* A comment. */\n")
     count = sum(is_change(bench, "--layouts", "--budget", "3s") for _ in range(TRIALS))
-    # A true rate of 5% gives more than this in under 3% of such benchmarks.
-    most = int(stats.binom.ppf(0.97, TRIALS, 0.05))
     work = "False verdicts, --layouts, stopping early"
-    bench.row(work, f"{count} of {TRIALS}", f"5%, so at most {most}", count <= most)
+    bench.row(work, f"{count} of {TRIALS}", "at most 5", count <= 5)

@@ -228,7 +228,7 @@ def test_luck_gets_no_credit_and_every_later_page_agrees(any_lab):
     assert abs(math.log(comparison["as_built"]["speedup"])) == pytest.approx(math.log(1.5), 0.02)
     assert "layout-luck" in codes(report)
     samples = report["cases"][0]["samples"]
-    assert [sample["layout"] for sample in samples] == [*range(1, 41), *[-1] * 8]
+    assert [sample["layout"] for sample in samples] == [*range(1, 41), *[-1] * 6]
     assert report["cases"][0]["n"] == 40
 
     any_lab.bb("export", "-o", any_lab.top / "export.jsonl")
