@@ -86,6 +86,7 @@ static void add_keys(Node *page, const Comparison *comparison) {
     doc_field(page, "threshold", NULL, cell_fraction(comparison->threshold));
     doc_field(page, "rounds", NULL,
               cell_count(comparison->controlled ? (double)comparison->rounds : NAN));
+    doc_field(page, "time_sliced", NULL, cell_boolean(comparison->time_sliced));
     doc_field(page, "rounds_needed", NULL, cell_count(comparison_rounds_needed(comparison)));
     doc_field(page, "total_ratio", NULL, cell_speedup(comparison->total_ratio));
     if (comparison->controlled) {
