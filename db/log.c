@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "base/clock.h"
 #include "base/text.h"
+#include "db/run_rows.h"
 #include "db/statement.h"
 
 typedef struct {
@@ -18,15 +19,21 @@ typedef struct {
 static const char *const of_runs[] = {"label",       "subject", "branch", "definition",
                                       "source_name", "failure", NULL};
 
+/* A history has scores of runs. Those of its suspects stand for it. */
+#define IS_LISTED                                                                                  \
+    "(?4 OR NOT forgotten AND (NOT " OF_HISTORY(                                                   \
+        "runs") " OR side > 0 AND (SELECT confirms FROM sessions WHERE sessions.id = "             \
+                "session_id)))"
+
 /* After a run under a clock that was ahead, it and all later ones are placed in the future. Each
  * of those stands among the notes and experiments at the earliest date from it onwards. */
 static const LogSource sources[] = {
     {LOG_EXPERIMENT, "experiments", "opened_at", "opened_at", "opened_at", "1",
      WORDS("text", "conclusion")},
-    {LOG_RUN, "runs", "placed_at", "placed_at", "recorded_at",
-     "placed_at <= ?5 AND (?4 OR NOT forgotten)", of_runs},
+    {LOG_RUN, "runs", "placed_at", "placed_at", "recorded_at", "placed_at <= ?5 AND " IS_LISTED,
+     of_runs},
     {LOG_RUN, "runs", "placed_at", "min(recorded_at) OVER (ORDER BY placed_at DESC, id DESC)",
-     "recorded_at", "placed_at > ?5 AND (?4 OR NOT forgotten)", of_runs},
+     "recorded_at", "placed_at > ?5 AND " IS_LISTED, of_runs},
     {LOG_NOTE, "notes", "written_at", "written_at", "written_at", "1", WORDS("text")},
 };
 

@@ -44,10 +44,11 @@ int db_list_pairings(Notebook *notebook, Arena *arena, const char *benchmark, Pa
                   "FROM runs AS r JOIN runs AS c ON c.id = " REFERENCE_OF(
                       "r") " "
                            "WHERE r.benchmark = ? AND r.role <> 'versus' "
-                           "AND NOT r.forgotten AND NOT c.forgotten "
-                           "AND r.status IN ('complete', 'interrupted') "
-                           "AND c.status IN ('complete', 'interrupted') "
-                           "ORDER BY r.placed_at DESC, r.id DESC",
+                           "AND NOT r.forgotten AND NOT c.forgotten AND NOT " OF_HISTORY(
+                               "r") " "
+                                    "AND r.status IN ('complete', 'interrupted') "
+                                    "AND c.status IN ('complete', 'interrupted') "
+                                    "ORDER BY r.placed_at DESC, r.id DESC",
                   VALUES(value_text(benchmark)), error));
     Definitions known = {arena};
     *pairings = (PairingList){0};

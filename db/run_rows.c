@@ -4,8 +4,10 @@
 #include "db/samples.h"
 #include "db/table.h"
 
-static const char *const session_kind_names[] = {
-    [SESSION_RUN] = "run", [SESSION_CHECK] = "check", [SESSION_VERSUS] = "versus"};
+static const char *const session_kind_names[] = {[SESSION_RUN] = "run",
+                                                 [SESSION_CHECK] = "check",
+                                                 [SESSION_VERSUS] = "versus",
+                                                 [SESSION_HISTORY] = "history"};
 
 static const StoredField session_fields[] = {
     FIELD(SessionRecord, id, KEY),
@@ -15,6 +17,9 @@ static const StoredField session_fields[] = {
     FIELD(SessionRecord, threshold, NUMBER),
     FIELD_AS(SessionRecord, shard.index, "shard", ID),
     FIELD_AS(SessionRecord, shard.count, "shards", ID),
+    FIELD_AS(SessionRecord, history.search, "search", TEXT),
+    FIELD_AS(SessionRecord, history.commits, "commits", TEXT),
+    FIELD_AS(SessionRecord, history.confirms, "confirms", FLAG),
     {0},
 };
 
@@ -39,6 +44,8 @@ static const StoredField run_fields[] = {
     FIELD(Run, finished_at, TEXT),
     FIELD(Run, forgotten, FLAG),
     FIELD(Run, historic, FLAG),
+    {"of_history", FIELD_FLAG, offsetof(Run, of_history), .reading = OF_HISTORY("runs"),
+     .read_only = true},
     FIELD(Run, definition, DEFINITION),
     FIELD_AS(Run, code.commit, "git_commit", TEXT),
     FIELD_AS(Run, code.snapshot, "snapshot", TEXT),
@@ -196,6 +203,11 @@ int session_rows_insert(Notebook *notebook, SessionRecord *session, const RunLis
         TRY(run_rows_insert(notebook, run, error));
     }
     return 0;
+}
+
+int session_rows_load(Notebook *notebook, Arena *arena, const char *tail, ValueList values,
+                      SessionRecordList *found, Error *error) {
+    return table_load(notebook, arena, &sessions, tail, values, found, error);
 }
 
 int run_rows_save_ending(Notebook *notebook, const Run *run, Error *error) {

@@ -3,6 +3,7 @@
 #define DB_RUN_ROWS_H
 
 #include "db/transaction.h"
+#include "db/value.h"
 #include "model/run.h"
 #include "model/session.h"
 
@@ -16,9 +17,17 @@
     "iif(" run ".side = 0, NULL, (SELECT id FROM runs WHERE id < " run ".id "                      \
     "AND session_id = " run ".session_id AND side = 0 ORDER BY id DESC))"
 
+/* Whether `run` was measured for a history. */
+#define OF_HISTORY(run)                                                                            \
+    "(" run ".historic AND EXISTS (SELECT 1 FROM sessions WHERE sessions.id = " run                \
+    ".session_id AND kind = 'history'))"
+
 /* Stores a session with a run for each side, and sets the ids and sides. */
 int session_rows_insert(Notebook *notebook, SessionRecord *session, const RunList *runs,
                         Error *error);
+/* `tail` is the SQL that follows the table's name. */
+int session_rows_load(Notebook *notebook, Arena *arena, const char *tail, ValueList values,
+                      SessionRecordList *found, Error *error);
 int run_rows_insert(Notebook *notebook, Run *run, Error *error);
 /* Stores what may be known only when measuring has ended. */
 int run_rows_save_ending(Notebook *notebook, const Run *run, Error *error);

@@ -57,6 +57,9 @@ static void write_search(RunSearch *search, const RunFilter *filter) {
                     filter->without_edits
                         ? " AND NOT dirty AND (snapshot NOT NULL OR code_remark IS NULL)"
                         : "");
+    if (!filter->session_id && !filter->label && !filter->only_forgotten) {
+        buffer_add_text(&search->sql, " AND NOT " OF_HISTORY("runs"));
+    }
     if (filter->without_changed_code) {
         buffer_add_text(&search->sql, " AND NOT EXISTS (SELECT 1 FROM warnings "
                                       "WHERE run_id = runs.id AND code = 'code-changed')");

@@ -10,7 +10,8 @@
 #define OWN_ROLES (BIT(ROLE_MEASURED) | BIT(ROLE_IMPORTED))
 
 /* A zeroed filter matches every run that is not forgotten, newest first. That goes by the time of
- * recording, since a merge gives high ids to old runs. */
+ * recording, since a merge gives high ids to old runs. The runs of a history are found only by
+ * their session or label, or among the forgotten. */
 typedef struct {
     const char *benchmark;
     const char *label;

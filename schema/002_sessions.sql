@@ -8,11 +8,14 @@ CREATE TABLE sessions (
     id            INTEGER PRIMARY KEY AUTOINCREMENT, -- in the order stored
     uid           TEXT NOT NULL UNIQUE, -- random; from version 1, that of the reference side's run
     kind          TEXT NOT NULL -- what asked for it; version 1 did not tell a check from a run
-                  CHECK (kind IN ('run', 'check', 'versus')),
+                  CHECK (kind IN ('run', 'check', 'versus', 'history')),
     threshold     NUMERIC CHECK (threshold > 0), -- the least change that matters, as a fraction
     time_sliced   INTEGER, -- 1 under --time-slice; samples.sliced says in which rounds
     shard         INTEGER CHECK (shard > 0), -- which part of the work it was, from 1,
     shards        INTEGER CHECK (shards >= shard), -- and of how many
+    search        TEXT, -- of a history: a hash of what is measured, equal where results are shared
+    commits       TEXT, -- its range, as OLDEST..NEWEST
+    confirms      INTEGER, -- 1 for the fresh rounds of a suspect commit and its parent
     replicates_id INTEGER REFERENCES experiments -- the experiment that it measures again
 );
 
@@ -170,6 +173,7 @@ UPDATE runs SET
             WHERE other.control_id = runs.control_id AND other.id <= runs.id);
 
 CREATE INDEX runs_by_session ON runs (session_id, side) WHERE session_id IS NOT NULL;
+CREATE INDEX sessions_by_search ON sessions (search) WHERE search IS NOT NULL;
 CREATE INDEX runs_with_env ON runs (definition) WHERE definition GLOB '* env=*';
 
 -- So it is still, for people's scripts that add runs with the columns of version 1.

@@ -60,7 +60,7 @@ static int run_log(Context *context, Error *error) {
 static const Option options[] = {
     {"count", 'n', OPTION_VALUE, "COUNT", .help = "How many entries to list (20)"},
     {"grep", 0, OPTION_VALUE, "TEXT", .help = "Only entries that mention this; the same as TEXT"},
-    {"all", .help = "Every entry, forgotten runs included"},
+    {"all", .help = "Every entry, with forgotten runs and all those of a history"},
     {0},
 };
 

@@ -60,7 +60,8 @@ typedef struct {
     const char *started_at;
     const char *finished_at;
     bool forgotten;
-    bool historic; /* measured with --at: old code, so never the benchmark's current state */
+    bool historic;   /* measured with --at: old code, so never the benchmark's current state */
+    bool of_history; /* its session is one of `history`; such a run is historic too */
 
     const Definition *definition; /* NULL for another tool's results */
     Code code;

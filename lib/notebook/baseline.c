@@ -19,6 +19,12 @@ static int check_fit(const Project *project, const Run *run, Error *error) {
         error_set(error, ERROR_USAGE, "%s is forgotten, so it cannot be the baseline", id.text);
         return FAIL_HINT(error, "bring it back first: benchbook forget --undo %s", id.text);
     }
+    if (run->of_history) {
+        error_set(error, ERROR_USAGE, "%s is part of a history, so it cannot be the baseline",
+                  id.text);
+        return FAIL_HINT(error, "measure that commit by itself: benchbook run --at %.12s",
+                         run->code.commit ? run->code.commit : "REF");
+    }
     if (run_code_changed(run)) {
         error_set(error, ERROR_USAGE, "the code changed during %s, so it cannot be the baseline",
                   id.text);

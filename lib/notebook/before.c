@@ -56,11 +56,12 @@ static int choose_named(Project *project, const char *text, Before *before, Erro
     if (!run) {
         return ref_require_run(&ref, text, error);
     }
-    if (run->forgotten || run_code_changed(run) || run->status == RUN_FAILED ||
+    if (run->forgotten || run->of_history || run_code_changed(run) || run->status == RUN_FAILED ||
         run->status == RUN_RUNNING) {
         error_set(error, ERROR_USAGE, "%s cannot be a \"before\": it is %s",
                   format_id('r', run->id).text,
                   run->forgotten              ? "forgotten"
+                  : run->of_history           ? "part of a history"
                   : run_code_changed(run)     ? "a run during which the code changed"
                   : run->status == RUN_FAILED ? "a run that failed"
                                               : "still being measured");

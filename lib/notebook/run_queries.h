@@ -5,6 +5,7 @@
  * - A run "stands" for its benchmark when it is its own, is not of old code (--at), is not part of
  *   a discarded experiment, and kept one state of the code throughout. Only such a run is the
  * current one.
+ * - A run of a history is chosen only by its label.
  * - A verdict that nobody asked for by name rests on a run that stands.
  * A NULL benchmark means any. */
 #ifndef NOTEBOOK_RUN_QUERIES_H

@@ -88,6 +88,9 @@ static const char *describe_run(Arena *arena, const Run *run) {
                      ? text_printf(arena, "tests %s", format_id('e', run->experiment_id).text)
                      : "as a control");
     }
+    if (run->of_history) {
+        LIST_ADD(arena, &facts, "in a history");
+    }
     if (run->forgotten) {
         LIST_ADD(arena, &facts, "forgotten");
     }

@@ -50,7 +50,8 @@ static double level_of(const Recording *recording, bool sequential) {
     const RunList *runs = &recording->runs;
     /* The sliced rounds or the plain ones may come to decide, so they share it. */
     double kinds = recording->rounds->slicing.was_begun ? 2 : 1;
-    return stopping_alpha((*LIST_LAST(runs))->attempt, runs->count > 1 ? runs->count - 1 : 1,
+    size_t asked = recording->session->question.comparisons;
+    return stopping_alpha((*LIST_LAST(runs))->attempt, asked ? asked : runs->count - 1,
                           sequential) *
            stopping_share(&recording->session->aim) / kinds;
 }
@@ -218,6 +219,9 @@ static bool is_enough(void *context, size_t rounds) {
         settled = settled && recording->look.settled;
         precise = precise && recording->look.precise;
     }
+    if (may_stop && session->question.is_settled) {
+        settled = session->question.is_settled(session->question.context, runs);
+    }
     return may_stop && stopping_ends(rounds, settled, precise);
 }
 
@@ -309,7 +313,8 @@ static int start(Recording *recording, Error *error) {
                                         .kind = recording->session->kind,
                                         .threshold = last->threshold,
                                         .time_sliced = recording->rounds->slicing.was_begun,
-                                        .shard = recording->session->sampling.shard};
+                                        .shard = recording->session->sampling.shard,
+                                        .history = recording->session->history};
     return db_recorder_start(project->notebook, &recording->record, &recording->runs,
                              &recording->recorder, error);
 }
@@ -410,7 +415,8 @@ int session_record(Session *session, Error *error) {
     }
     session_fail(error);
     session->broken_case = rounds.warming;
-    session->sides.items[0]->is_broken &= recording.rounds_done == 0 && !signals_caught();
+    session->sides.items[0]->is_broken &=
+        (recording.rounds_done == 0 || session->drops_broken) && !signals_caught();
     bool base_is_broken = is_paired_check(session) && session->sides.items[0]->is_broken;
     bool never_ran = executor->could_not_start && recording.samples_taken == 0;
     bool withdrawn = session->is_tentative && recording.rounds_done == 0 && !rounds.verify_failed &&

@@ -8,12 +8,22 @@
 #include "session/request.h"
 #include "workspace/preparation.h"
 
+/* For a session that asks something else than how each side compares with the first. Zeroed, it
+ * does not. */
+typedef struct {
+    size_t comparisons;                                           /* that share the level */
+    bool (*is_settled)(const void *context, const RunList *runs); /* asked at each look */
+    const void *context;
+} Question;
+
 typedef struct {
     Project *project;
     Workspace workspace;
     SessionKind kind;
     Sampling sampling;
     StoppingAim aim;
+    Question question;
+    HistoryMark history;
     Criteria criteria;
     SideList sides;      /* with several, the first is the others' reference */
     const Run *earlier;  /* see Rounds */

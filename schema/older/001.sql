@@ -5,7 +5,8 @@
 
 CREATE TEMP VIEW sessions AS
 SELECT id, uid, iif(role = 'versus', 'versus', 'run') AS kind, NULL AS threshold,
-       NULL AS time_sliced, NULL AS shard, NULL AS shards, NULL AS replicates_id
+       NULL AS time_sliced, NULL AS shard, NULL AS shards, NULL AS search, NULL AS commits,
+       NULL AS confirms, NULL AS replicates_id
 FROM main.runs WHERE control_id IS NULL AND role <> 'imported';
 
 CREATE TEMP VIEW runs AS
