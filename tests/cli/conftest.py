@@ -3,6 +3,7 @@ import signal
 
 import pytest
 
+from costs import pytest_addoption, pytest_runtest_makereport, pytest_terminal_summary  # noqa: F401
 from harness import Project
 from ways import any_lab, lab, moved_lab  # noqa: F401
 

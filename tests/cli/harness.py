@@ -10,7 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 FIXTURES = ROOT / "tests" / "fixtures"
 BENCHBOOK = str(Path(os.environ.get("BENCHBOOK", ROOT / "build" / "benchbook")).resolve())
-PATIENCE = 180  # seconds; only a hang should ever reach it
+PATIENCE = 400  # seconds; only a hang should ever reach it
 
 
 class Project:

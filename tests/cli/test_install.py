@@ -74,7 +74,8 @@ def run_loop_as_ordinary_user(place, prefix):
 def test_the_loop_runs_from_an_install_and_from_the_debian_package(place):
     builder = Project(place / "source", place / "builder")
     clone_work_tree(builder)
-    builder.call("cmake", "-S", ".", "-B", "build", cwd="clone")
+    # Optimising would take most of this test's time, and change nothing of what is installed where.
+    builder.call("cmake", "-S", ".", "-B", "build", "-DCMAKE_BUILD_TYPE=None", cwd="clone")
     # Without the harness's time limit, which a whole build on a small machine could reach.
     build = builder.path / "clone/build"
     subprocess.run(["cmake", "--build", build, "--parallel", str(os.cpu_count())], check=True)
