@@ -7,6 +7,7 @@ static const StoredField experiment_fields[] = {
     FIELD(Experiment, uid, NAME),
     FIELD(Experiment, benchmark, TEXT),
     FIELD(Experiment, text, NAME),
+    FIELD(Experiment, author, TEXT),
     FIELD(Experiment, expect, NUMBER),
     FIELD_AS(Experiment, criteria.judged, "metric", TEXT),
     FIELD_AS(Experiment, criteria.limits, "limits", WORDS),
@@ -16,6 +17,7 @@ static const StoredField experiment_fields[] = {
     FIELD(Experiment, closed_at, TEXT),
     CHOICE(Experiment, decision, decision_names),
     FIELD(Experiment, conclusion, TEXT),
+    FIELD(Experiment, landed_commit, TEXT),
     {0},
 };
 
@@ -65,6 +67,14 @@ int db_update_experiment(Notebook *notebook, const Experiment *experiment, Error
                        value_text(decision_names[experiment->decision]),
                        value_text(experiment->conclusion), value_integer(experiment->id)),
                 error));
+    return db_commit(&transaction, error);
+}
+
+int db_note_landing(Notebook *notebook, int64_t id, const char *commit, Error *error) {
+    SCOPED_TRANSACTION(transaction);
+    TRY(db_begin_briefly(notebook, &transaction, error));
+    TRY(sql_run(notebook, "UPDATE main.experiments SET landed_commit = ? WHERE id = ?",
+                VALUES(value_text(commit), value_integer(id)), error));
     return db_commit(&transaction, error);
 }
 

@@ -9,6 +9,8 @@
 int db_insert_experiment(Notebook *notebook, Experiment *experiment, Error *error);
 /* Saves what may change: benchmark, before_id, closed_at, decision and conclusion. */
 int db_update_experiment(Notebook *notebook, const Experiment *experiment, Error *error);
+/* `commit` may be NULL. Fails on an older notebook, or one that another process holds. */
+int db_note_landing(Notebook *notebook, int64_t id, const char *commit, Error *error);
 int db_load_experiment(Notebook *notebook, Arena *arena, int64_t id, Experiment **experiment,
                        Error *error);
 /* The open experiment of this benchmark, else one that waits for a benchmark. With NULL, the newest

@@ -15,6 +15,7 @@ static const StoredField session_fields[] = {
     CHOICE(SessionRecord, kind, session_kind_names),
     FIELD(SessionRecord, time_sliced, FLAG),
     FIELD(SessionRecord, threshold, NUMBER),
+    FIELD(SessionRecord, replicates_id, ID),
     FIELD_AS(SessionRecord, shard.index, "shard", ID),
     FIELD_AS(SessionRecord, shard.count, "shards", ID),
     FIELD_AS(SessionRecord, history.search, "search", TEXT),
@@ -40,6 +41,7 @@ static const StoredField run_fields[] = {
      LIVE_STATUS},
     FIELD(Run, failure, TEXT),
     FIELD(Run, label, TEXT),
+    FIELD(Run, author, TEXT),
     FIELD(Run, started_at, TEXT),
     FIELD(Run, finished_at, TEXT),
     FIELD(Run, forgotten, FLAG),
@@ -86,6 +88,7 @@ static const StoredField run_fields[] = {
     FIELD(Run, simulator, TEXT),
     FIELD(Run, seed, NUMBER),
     FROM_SESSION(threshold, NUMBER),
+    FROM_SESSION(replicates_id, ID),
     {0},
 };
 

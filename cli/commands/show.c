@@ -12,7 +12,8 @@ static int show(Context *context, Error *error) {
         Experiment *experiment = NULL;
         TRY(db_load_experiment(context->project->notebook, context->arena, ref.experiment_id,
                                &experiment, error));
-        doc_set_title(context->page, text_printf(context->arena, "Experiment %s", text));
+        doc_set_title(context->page, text_printf(context->arena, "Experiment %s",
+                                                 format_id('e', experiment->id).text));
         return page_experiment(context->project, context->page, experiment, error);
     }
     Run *run = NULL;

@@ -200,6 +200,10 @@ Formatted format_interval(double low, double high) {
                      factor_digits(high, decimals).text);
 }
 
+Formatted format_uid(const char *uid) {
+    return formatted("%.8s", uid);
+}
+
 Formatted format_id(char letter, int64_t id) {
     return formatted("%c%" PRId64, letter, id);
 }

@@ -31,5 +31,6 @@ Formatted format_interval(double low, double high); /* "1.98-2.17" */
 /* A factor with as many decimals as a change, or an interval, of this `extent` needs: "1.004×". */
 Formatted format_fine_factor(double factor, double extent);
 Formatted format_id(char letter, int64_t id); /* "r7" */
+Formatted format_uid(const char *uid);        /* its short form, which is a REF in every clone */
 
 #endif

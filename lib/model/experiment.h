@@ -29,6 +29,7 @@ typedef struct {
     const char *uid;
     const char *benchmark; /* NULL while it waits for the notebook's first run */
     const char *text;
+    const char *author;
     double expect; /* NaN without a prediction */
     PartList parts;
     Criteria criteria;         /* what it has in place of the benchmark's */
@@ -38,6 +39,7 @@ typedef struct {
     const char *closed_at; /* NULL while open */
     Decision decision;
     const char *conclusion;
+    const char *landed_commit; /* as last seen; notebook/landing.h has today's */
 } Experiment;
 
 typedef LIST(Experiment *) ExperimentList;

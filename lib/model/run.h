@@ -57,6 +57,7 @@ typedef struct {
     RunStatus status;
     const char *failure; /* why it failed or was interrupted */
     const char *label;
+    const char *author;
     const char *started_at;
     const char *finished_at;
     bool forgotten;
@@ -83,6 +84,7 @@ typedef struct {
     int64_t side;          /* its place in the session; 0 is the reference side */
     int64_t control_id;    /* the run of the reference side; 0 in that run itself */
     int64_t repeats_id;    /* for a control or --at: the run whose code was rebuilt */
+    int64_t replicates_id; /* the experiment that its session measures again */
     double alpha;          /* the level at which the pairing is judged, after all sharing */
     Criteria criteria;     /* the same for all the sides of a session */
     double threshold;      /* its session's, as a fraction; the default unless above 0 */

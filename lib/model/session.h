@@ -28,8 +28,9 @@ typedef struct {
     int64_t id;
     const char *uid;
     SessionKind kind;
-    double threshold; /* the smallest change that matters, as a fraction */
-    bool time_sliced; /* it set out to slice its rounds; the samples say which it did */
+    double threshold;      /* the smallest change that matters, as a fraction */
+    bool time_sliced;      /* it set out to slice its rounds; the samples say which it did */
+    int64_t replicates_id; /* the experiment that it measures again, or 0 */
     Shard shard;
     HistoryMark history;
 } SessionRecord;

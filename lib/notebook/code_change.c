@@ -50,6 +50,13 @@ static int locate(Project *project, Arena *arena, const Code *code, Location *lo
     return 0;
 }
 
+int code_locate(Project *project, Arena *arena, const Code *code, const char **id, Error *error) {
+    Location location;
+    TRY(locate(project, arena, code, &location, error));
+    *id = location.id;
+    return 0;
+}
+
 static const char *why_absent(Arena *arena, const CodeState *state) {
     if (id_of(&state->code)) {
         return text_printf(arena, "the code of %s (%s) is not in a repository here", state->name,

@@ -22,6 +22,8 @@ typedef struct {
 
 CodeState code_state_of_run(Arena *arena, const Run *run);
 
+/* The commit or tree that has this code here, made from its stored patch if need be; else NULL. */
+int code_locate(Project *project, Arena *arena, const Code *code, const char **id, Error *error);
 /* Fails only when the notebook does. The patch is in `arena`. */
 int code_change_between(Project *project, Arena *arena, CodeState before, CodeState after,
                         CodeChange *change, Error *error);

@@ -95,6 +95,7 @@ int experiment_open(Project *project, const char *before_ref, Opening *opening, 
     Experiment *experiment = &opening->experiment;
     const Before *before = &opening->before;
     experiment->uid = random_uid(project->arena);
+    experiment->author = vcs_author(project->repo, project->arena);
     TRY(check_text("hypothesis", experiment->text, error));
     TRY(before_choose(project, before_ref, &opening->before, error));
     experiment->benchmark = before->benchmark;

@@ -101,6 +101,7 @@ static int insert_run(Project *project, bool is_alone, Run *run, Error *error) {
         TRY(find_experiment(project, run, &experiment, error));
     }
     run->experiment_id = experiment && experiment->before_id ? experiment->id : 0;
+    run->author = vcs_author(project->repo, project->arena);
     TRY(db_insert_run(project->notebook, run, error));
     if (experiment && !experiment->before_id) {
         experiment->benchmark = run->benchmark;

@@ -2,12 +2,17 @@
 
 #include "base/format.h"
 #include "db/experiments.h"
+#include "db/uids.h"
 #include "notebook/benchmarks.h"
 #include "notebook/run_queries.h"
 #include "vcs/history.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    SHORTEST_UID = 6,
+};
 
 typedef struct {
     Project *project;
@@ -57,13 +62,62 @@ static int resolve_run(const Lookup *lookup, const char *text, Ref *ref, Error *
     return 0;
 }
 
+static int fail_ambiguous(Arena *arena, const char *text, const UidMatchList *matches,
+                          const char *commit, Error *error) {
+    StringList meanings = {0};
+    EACH (match, matches) {
+        LIST_ADD(arena, &meanings,
+                 text_printf(arena, "%s (%s)",
+                             format_id(match->is_experiment ? 'e' : 'r', match->id).text,
+                             match->uid));
+    }
+    if (commit) {
+        LIST_ADD(arena, &meanings, text_printf(arena, "the commit %s", commit));
+    }
+    error_set(error, ERROR_USAGE, "'%s' is ambiguous: it could be %s", text,
+              strings_join(arena, &meanings, " or "));
+    return FAIL_HINT(error, "give more of the id");
+}
+
+/* Leaves `ref` empty when no unique id starts so. */
+static int resolve_uid(Project *project, const char *text, Ref *ref, Error *error) {
+    UidMatchList matches = {0};
+    if (strlen(text) >= SHORTEST_UID && !text[strspn(text, "0123456789abcdef")]) {
+        TRY(db_match_uid(project->notebook, project->arena, text, &matches, error));
+    }
+    if (matches.count == 0) {
+        return 0;
+    }
+    Code code;
+    bool is_commit = project->repo &&
+                     vcs_resolve(project->repo, project->arena, text, &code, IGNORED_ERROR) == 0;
+    if (matches.count > 1 || is_commit) {
+        return fail_ambiguous(project->arena, text, &matches, is_commit ? code.commit : NULL,
+                              error);
+    }
+    if (!matches.items[0].is_experiment) {
+        ref->run_id = matches.items[0].id;
+        return 0;
+    }
+    ref->experiment_id = matches.items[0].id;
+    return run_find(project, runs_of_experiment(ref->experiment_id), &ref->run_id, error);
+}
+
+static bool names_record(const Ref *ref) {
+    return ref->run_id || ref->experiment_id;
+}
+
 static int resolve_experiment(const Lookup *lookup, const char *text, Ref *ref, Error *error) {
     Arena *arena = lookup->project->arena;
     Experiment *experiment = NULL;
     TRY(db_load_experiment(lookup->project->notebook, arena, strtoll(text + 1, NULL, 10),
                            &experiment, error));
     if (!experiment) {
-        return fail_unknown(lookup, text_printf(arena, "experiment %s", text), error);
+        /* A unique id can start with an e and go on in digits. */
+        TRY(resolve_uid(lookup->project, text, ref, error));
+        return names_record(ref)
+                   ? 0
+                   : fail_unknown(lookup, text_printf(arena, "experiment %s", text), error);
     }
     ref->experiment_id = experiment->id;
     return run_find(lookup->project, runs_of_experiment(experiment->id), &ref->run_id, error);
@@ -113,6 +167,10 @@ static int resolve_name(const Lookup *lookup, const char *text, Ref *ref, Error 
     TRY(find_latest(lookup, runs_labelled(text), ref, error));
     if (ref->run_id) {
         warn_if_revision(project, text, ref->run_id);
+        return 0;
+    }
+    TRY(resolve_uid(project, text, ref, error));
+    if (names_record(ref)) {
         return 0;
     }
     Error unresolved = {.kind = ERROR_USAGE};

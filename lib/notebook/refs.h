@@ -1,6 +1,6 @@
-/* REFs: r7, e3, baseline, last, a label, or a git revision, tried in that order. With -b, all but
- * the first two stay within that benchmark. Without it, `last` is the notebook's newest run, and
- * the others prefer the default benchmark. */
+/* REFs: r7, e3, baseline, last, a label, the start of a unique id, or a git revision, tried in that
+ * order. With -b, all but numbers and ids stay within that benchmark. Without it, `last` is the
+ * notebook's newest run, and the others prefer the default benchmark. */
 #ifndef NOTEBOOK_REFS_H
 #define NOTEBOOK_REFS_H
 
@@ -9,7 +9,7 @@
 
 typedef struct {
     int64_t run_id;        /* 0 for an experiment or a revision that has no run */
-    int64_t experiment_id; /* only when the text was eN; run_id is then its latest run */
+    int64_t experiment_id; /* only when the text named one; run_id is then its latest run */
     bool is_revision;
     Code code; /* of the revision */
 } Ref;

@@ -2,6 +2,7 @@
 
 #include "db/experiments.h"
 #include "notebook/judging.h"
+#include "notebook/landing.h"
 #include "pages/part_sections.h"
 #include "pages/profile_page.h"
 #include "pages/wording.h"
@@ -27,6 +28,7 @@ typedef struct {
     LIST(ExperimentTrial) trials; /* oldest first */
     NoteList notes;
     ProfilePairs profiles;
+    const char *commit; /* that it landed in */
 } ExperimentFacts;
 
 static int64_t before_id(const ExperimentFacts *facts) {
@@ -64,6 +66,8 @@ static void add_hypothesis(Node *page, const ExperimentFacts *facts) {
     doc_field(page, "before", NULL, cell_id(arena, 'r', before_id(facts)));
     doc_field(page, "before_commit", NULL, cell_text(experiment->before_commit));
     doc_field(page, NULL, "before", cell_text(before_phrase(arena, facts)));
+    doc_field(page, NULL, "unique id", cell_formatted(arena, format_uid(experiment->uid)));
+    doc_field(page, NULL, experiment->author ? "author" : NULL, cell_text(experiment->author));
     doc_field(page, "opened_at", "opened", cell_timestamp(experiment->opened_at));
     Estimate speedup =
         facts->comparison ? facts->comparison->speedup : estimate_without_interval(NAN);
@@ -75,6 +79,12 @@ static void add_hypothesis(Node *page, const ExperimentFacts *facts) {
     doc_field(page, "decision", NULL, cell_text(decision_names[experiment->decision]));
     doc_field(page, "conclusion", experiment->conclusion ? "conclusion" : NULL,
               cell_text(experiment->conclusion));
+    doc_field(page, "uid", NULL, cell_text(experiment->uid));
+    doc_field(page, "author", NULL, cell_text(experiment->author));
+    doc_field(page, "commit", NULL, cell_text(facts->commit));
+    if (facts->commit) {
+        doc_field(page, NULL, "landed in", cell_text(text_printf(arena, "%.7s", facts->commit)));
+    }
 }
 
 static const char *trial_remark(const ExperimentTrial *trial) {
@@ -162,6 +172,7 @@ int page_experiment(Project *project, Node *page, const Experiment *experiment, 
     TRY(db_load_run(project->notebook, arena, experiment->before_id, RUN_WITHOUT_SAMPLES, &before,
                     error));
     ExperimentFacts facts = {experiment, before};
+    TRY(landing_find(project, experiment, &facts.commit, error));
     IdList ids = {0};
     TRY(runs_find(project, arena, runs_tried_for(experiment->id), &ids, error));
     for (size_t i = ids.count; i-- > 0;) {

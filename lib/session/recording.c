@@ -305,13 +305,17 @@ static int start(Recording *recording, Error *error) {
     recording->warnings_at_start = last->warnings.count;
     last->label = recording->session->sampling.label;
     const char *now = timestamp_now(project->arena);
+    const char *author = vcs_author(project->repo, project->arena);
     EACH (run, &recording->runs) {
         (*run)->started_at = now;
+        (*run)->author = author;
+        (*run)->replicates_id = recording->session->replicates_id;
     }
     recording->saved_at_ns = clock_now_ns();
     recording->record = (SessionRecord){.uid = random_uid(project->arena),
                                         .kind = recording->session->kind,
                                         .threshold = last->threshold,
+                                        .replicates_id = last->replicates_id,
                                         .time_sliced = recording->rounds->slicing.was_begun,
                                         .shard = recording->session->sampling.shard,
                                         .history = recording->session->history};

@@ -20,6 +20,7 @@ typedef struct {
     Project *project;
     Workspace workspace;
     SessionKind kind;
+    int64_t replicates_id; /* the experiment that it measures again, or 0 */
     Sampling sampling;
     StoppingAim aim;
     Question question;

@@ -15,6 +15,9 @@ void vcs_close(Repo **repo);
 const char *vcs_work_tree(const Repo *repo);
 const char *vcs_common_dir(const Repo *repo);
 
+/* user.name, else $GIT_AUTHOR_NAME, else NULL. `repo` may be NULL. */
+const char *vcs_author(Repo *repo, Arena *arena);
+
 /* Which untracked files stay out of a snapshot, beside the ignored and the too large. */
 typedef struct {
     bool without_compiled; /* executables, objects, libraries and bytecode */
