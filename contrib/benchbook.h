@@ -319,20 +319,23 @@ BENCHBOOK_FUNCTION_ void benchbook_lock_(char *lock) {
     }
 }
 
-/* Grows by the time that this thread spends off the CPU. */
-BENCHBOOK_FUNCTION_ int64_t benchbook_waited_(int64_t now) {
+/* Brings this thread's time off the CPU up to date, and returns the time at which to start or end a
+ * span. That is after any reading of the CPU clock, which is where the kernel switches out a thread
+ * that has used up its turn: the wait belongs to the work before, not to the next region. */
+BENCHBOOK_FUNCTION_ int64_t benchbook_note_waiting_(int64_t now) {
     benchbook_waiting_ *waiting = &benchbook_waiting_v1_;
     struct timespec used;
     if (now - waiting->read_at >= BENCHBOOK_CPU_EVERY_NS_ &&
         clock_gettime(BENCHBOOK_CPU_CLOCK_, &used) == 0) {
-        waiting->read_at = now;
-        waiting->waited = now - benchbook_ns_(&used);
+        waiting->read_at = benchbook_now_();
+        waiting->waited = waiting->read_at - benchbook_ns_(&used);
     }
-    return waiting->waited;
+    return now > waiting->read_at ? now : waiting->read_at;
 }
 
 BENCHBOOK_APART_ void benchbook_open_span_(benchbook_track_ *track, int64_t now) {
-    benchbook_span_ span = {now, 0, benchbook_waited_(now)};
+    int64_t start = benchbook_note_waiting_(now);
+    benchbook_span_ span = {start, 0, benchbook_waiting_v1_.waited};
     benchbook_lock_(&track->locked);
     track->held.open = span;
     __atomic_clear(&track->locked, __ATOMIC_RELEASE);
@@ -340,7 +343,7 @@ BENCHBOOK_APART_ void benchbook_open_span_(benchbook_track_ *track, int64_t now)
 
 BENCHBOOK_FUNCTION_ benchbook_span_ benchbook_span_until_(benchbook_span_ span, int64_t now) {
     span.ns = now - span.start;
-    span.waited = benchbook_waited_(now) - span.waited;
+    span.waited = benchbook_waiting_v1_.waited - span.waited;
     span.waited = span.waited < 0 ? 0 : span.waited > span.ns ? span.ns : span.waited;
     return span;
 }
@@ -392,7 +395,7 @@ BENCHBOOK_APART_ void benchbook_close_span_(benchbook_track_ *track, int64_t now
     if (held->open.start == 0) {
         return;
     }
-    span = benchbook_span_until_(held->open, now);
+    span = benchbook_span_until_(held->open, benchbook_note_waiting_(now));
     benchbook_lock_(&track->locked);
     held->open.start = 0;
     if (held->count == held->room) {
@@ -696,7 +699,7 @@ BENCHBOOK_APART_ void benchbook_report_spans_(void) {
         return;
     }
     writer.now = benchbook_now_();
-    benchbook_waited_(writer.now);
+    writer.now = benchbook_note_waiting_(writer.now);
     writer.process = benchbook_getpid_();
     writer.to = fopen(path, "a");
     if (!writer.to) {

@@ -61,7 +61,9 @@ static void summarise(SpanGroup *group) {
     }
     /* A long span that never closed would make the share that of the few others. */
     group->waiting = known_ns > 0.9 * group->total_ns ? group->waiting / known_ns : NAN;
-    qsort(sorted.items, sorted.count, sizeof(const ProfileSpan *), shorter_first);
+    if (sorted.count > 1) {
+        qsort(sorted.items, sorted.count, sizeof(const ProfileSpan *), shorter_first);
+    }
     double below = 0;
     for (size_t i = 0; i < sorted.count && below < group->count / 2; i++) {
         below += span_count(sorted.items[i]);
@@ -70,14 +72,13 @@ static void summarise(SpanGroup *group) {
     }
 }
 
-/* Whether the key was new, and so got the index `next`. */
-static bool place_of(Arena *arena, Map *map, const char *key, size_t next, size_t *place) {
-    *place = next;
-    bool is_new = !map_find(map, key, place);
-    if (is_new) {
+/* A new key gets the place `next`. */
+static size_t place_of(Arena *arena, Map *map, const char *key, size_t next) {
+    size_t place = next;
+    if (!map_find(map, key, &place)) {
         map_put(arena, map, key, next);
     }
-    return is_new;
+    return place;
 }
 
 static void group_spans(Arena *arena, const Profile *profile, Timeline *timeline, Map *regions) {
@@ -86,18 +87,20 @@ static void group_spans(Arena *arena, const Profile *profile, Timeline *timeline
     Map tracks = {0};
     EACH (span, &profile->spans) {
         SCOPED_BUFFER(key);
-        size_t place;
         buffer_printf(&key, "%lld", (long long)span->thread);
-        if (place_of(&scratch, &threads, key.data, timeline->threads.count, &place)) {
+        size_t place = place_of(&scratch, &threads, key.data, timeline->threads.count);
+        if (place >= timeline->threads.count) {
             LIST_ADD(arena, &timeline->threads, (TimelineThread){span->thread, span->process});
         }
         TimelineThread *thread = &timeline->threads.items[place];
         buffer_printf(&key, " %s", span->name);
-        if (place_of(&scratch, &tracks, key.data, thread->regions.count, &place)) {
+        place = place_of(&scratch, &tracks, key.data, thread->regions.count);
+        if (place >= thread->regions.count) {
             LIST_ADD(arena, &thread->regions, (SpanGroup){span->name});
         }
         LIST_ADD(arena, &thread->regions.items[place].spans, span);
-        if (place_of(arena, regions, span->name, timeline->regions.count, &place)) {
+        place = place_of(arena, regions, span->name, timeline->regions.count);
+        if (place >= timeline->regions.count) {
             LIST_ADD(arena, &timeline->regions, (SpanGroup){span->name});
         }
         LIST_ADD(arena, &timeline->regions.items[place].spans, span);
@@ -221,8 +224,8 @@ RegionPairs timeline_pair_regions(Arena *arena, const Timeline *before, const Ti
     Map places = {0};
     for (size_t side = 0; side < 2; side++) {
         EACH (region, &(side == 0 ? before : after)->regions) {
-            size_t place;
-            if (place_of(&scratch, &places, region->name, pairs.count, &place)) {
+            size_t place = place_of(&scratch, &places, region->name, pairs.count);
+            if (place >= pairs.count) {
                 LIST_ADD(arena, &pairs, (RegionPair){0});
             }
             pairs.items[place].sides[side] = region;

@@ -84,7 +84,7 @@ static void add_dropped(Node *section, const Timeline *timeline) {
 static void add_rest(Node *section, size_t count, size_t most) {
     if (count > most) {
         doc_line(
-            section, TONE_FAINT, "%s; --top shows them.",
+            section, TONE_FAINT, "And %s.",
             counted(doc_arena(section), (double)(count - most), "more region", "more regions"));
     }
 }
