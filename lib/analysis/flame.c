@@ -3,6 +3,7 @@
 #include "analysis/dominators.h"
 #include "base/map.h"
 #include "base/text.h"
+#include "stats/distributions.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -116,6 +117,28 @@ static void build_from_stacks(Arena *arena, Flame *flame, bool folding) {
     add_stacks(arena, flame, flame->root, stacks.items, stacks.count, 0);
 }
 
+static bool is_slight(double caller_share, double callee_share) {
+    return caller_share < fmin(least_change, callee_share / 100);
+}
+
+/* For each call, whether it and its like can carry next to none of the callee's cost. One printf at
+ * the exit would otherwise take all the printing off the function that does it. */
+static bool *find_slight_calls(Arena *arena, const Profile *profile) {
+    const ProfileFunction *functions = profile->functions.items;
+    double *carried = NEW_ARRAY(arena, double, profile->functions.count);
+    bool *slight = NEW_ARRAY(arena, bool, profile->calls.count);
+    for (size_t i = 0; i < profile->calls.count; i++) {
+        ProfileCall call = profile->calls.items[i];
+        slight[i] = is_slight(functions[call.caller].inclusive, functions[call.callee].inclusive);
+        carried[call.callee] += slight[i] ? functions[call.caller].inclusive : 0;
+    }
+    for (size_t i = 0; i < profile->calls.count; i++) {
+        size_t callee = profile->calls.items[i].callee;
+        slight[i] &= is_slight(carried[callee], functions[callee].inclusive);
+    }
+    return slight;
+}
+
 /* Two sides share one graph, so that a function has the same place on both. */
 static void build_from_calls(Arena *arena, Flame *flame) {
     SCOPED_ARENA(scratch);
@@ -127,16 +150,24 @@ static void build_from_calls(Arena *arena, Flame *flame) {
         size_t *place = NEW_ARRAY(&scratch, size_t, profile->functions.count);
         for (size_t i = 0; i < profile->functions.count; i++) {
             const ProfileFunction *function = &profile->functions.items[i];
-            if (!map_find(&places, function->name, &place[i])) {
-                place[i] = frames.count;
+            place[i] = frames.count;
+            map_find(&places, function->name, &place[i]);
+            if (place[i] >= frames.count) {
                 map_put(&scratch, &places, function->name, frames.count);
                 LIST_ADD(&scratch, &frames, (Frame){function->name});
             }
             frames.items[place[i]].amounts[side] += function->self * flame->sides[side].whole;
+            /* What is drawn on it is taken off below. */
+            frames.items[place[i]].elsewhere[side] +=
+                flame->source == FLAME_OF_CALLS ? function->inclusive * flame->sides[side].whole
+                                                : 0;
         }
+        const bool *slight = find_slight_calls(&scratch, profile);
         for (size_t i = 0; flame->source == FLAME_OF_CALLS && i < profile->calls.count; i++) {
             ProfileCall call = profile->calls.items[i];
-            LIST_ADD(&scratch, &calls, (ProfileCall){place[call.caller], place[call.callee]});
+            if (!slight[i]) {
+                LIST_ADD(&scratch, &calls, (ProfileCall){place[call.caller], place[call.callee]});
+            }
         }
     }
     size_t count = frames.count;
@@ -146,6 +177,11 @@ static void build_from_calls(Arena *arena, Flame *flame) {
         for (size_t side = 0; tree.parents[function] < count && side < 2; side++) {
             frames.items[tree.parents[function]].amounts[side] +=
                 frames.items[function].amounts[side];
+        }
+    }
+    EACH (frame, &frames) {
+        for (size_t side = 0; side < 2; side++) {
+            frame->elsewhere[side] = fmax(frame->elsewhere[side] - frame->amounts[side], 0);
         }
     }
     Frame **kept = NEW_ARRAY(&scratch, Frame *, count + 1);
@@ -259,16 +295,28 @@ Flame flame_build(Arena *arena, FlameSide first, FlameSide second) {
     return flame;
 }
 
-/* A count of samples varies by its square root. With hundreds of frames, two standard errors would
- * colour some by chance. */
+double frame_cost(const Frame *frame, size_t side) {
+    return frame->amounts[side] + frame->elsewhere[side];
+}
+
+/* A count of samples varies by its square root, and a frame also varies between executions as the
+ * total does. The margin is three standard errors, or Student's equal of that, since with hundreds
+ * of frames two would colour some by chance. */
 double flame_change(const Flame *flame, const Frame *frame) {
-    double variance = 0;
+    double sampling = 0;
+    double between_executions = 0;
+    size_t degrees = 0;
     for (size_t side = 0; side < side_count(flame); side++) {
-        double samples = flame->sides[side].profile->samples;
-        variance += samples > 0 ? frame->amounts[side] * flame->sides[side].whole / samples : 0;
+        const Profile *profile = flame->sides[side].profile;
+        double amount = frame_cost(frame, side);
+        sampling += profile->samples > 0 ? amount * flame->sides[side].whole / profile->samples : 0;
+        if (profile->executions > 1) {
+            between_executions += pow(amount * profile->total_error, 2);
+            degrees += (size_t)profile->executions - 1;
+        }
     }
-    double change = frame->amounts[1] - frame->amounts[0];
-    return fabs(change) > 3 * sqrt(variance) && fabs(change) >= least_change * flame->extent
-               ? change
-               : 0;
+    double errors = degrees > 0 ? t_quantile(1 - normal_tail(3), degrees) : 0;
+    double margin = sqrt(9 * sampling + errors * errors * between_executions);
+    double change = frame_cost(frame, 1) - frame_cost(frame, 0);
+    return fabs(change) > margin && fabs(change) >= least_change * flame->extent ? change : 0;
 }

@@ -19,6 +19,7 @@ struct Frame {
     const char *name; /* NULL for the root, and where it stands for `skipped` frames */
     size_t skipped;
     double amounts[2];      /* of each side, with all that is above it */
+    double elsewhere[2];    /* what it spends in callees that are drawn on another frame */
     LIST(Frame *) children; /* by name */
 };
 
@@ -41,8 +42,10 @@ typedef struct {
 } Flame;
 
 Flame flame_build(Arena *arena, FlameSide first, FlameSide second);
-/* What the frame gained from the first side to the second; 0 where sampling could explain it, or
- * it is below a thousandth of the whole. */
+/* With all that it calls, wherever that is drawn. */
+double frame_cost(const Frame *frame, size_t side);
+/* What the frame's cost gained from the first side to the second; 0 where noise could explain it,
+ * or it is below a thousandth of the whole. */
 double flame_change(const Flame *flame, const Frame *frame);
 
 #endif

@@ -1,6 +1,7 @@
 #include "pages/flame_section.h"
 
 #include "base/buffer.h"
+#include "notebook/parts.h"
 
 #include <math.h>
 #include <string.h>
@@ -34,7 +35,7 @@ static double shade_of(const char *name) {
 }
 
 static void describe_share(const FlameDrawing *drawing, const Frame *frame, ChartBox *box) {
-    const char *share = amount_text(drawing, frame->amounts[0]);
+    const char *share = amount_text(drawing, frame_cost(frame, 0));
     box->remark = share;
     box->tip = text_printf(drawing->arena, "%.*s: %s", LONGEST_NAME, box->label, share);
     box->look =
@@ -57,8 +58,8 @@ static void describe_change(const FlameDrawing *drawing, const Frame *frame, Cha
                                      : ", new");
     }
     box->tip = text_printf(arena, "%.*s: %s before, %s after (%s)", LONGEST_NAME, box->label,
-                           amount_text(drawing, frame->amounts[0]),
-                           amount_text(drawing, frame->amounts[1]),
+                           amount_text(drawing, frame_cost(frame, 0)),
+                           amount_text(drawing, frame_cost(frame, 1)),
                            box->remark ? box->remark : "no clear change");
 }
 
@@ -91,8 +92,9 @@ static void add_notes(Node *section, const Flame *flame) {
                             "all that it calls.",
         [FLAME_OF_CALLS] =
             "The profile has callers but no stacks, so each function is drawn once, on the nearest "
-            "one through which all its calls pass. A box leaves out the callees that it shares "
-            "with others, and can be narrower than its inclusive share.",
+            "one through which all its calls pass, bar negligible ones. A box's figure includes "
+            "all "
+            "that it calls, but its width leaves out the callees that it shares with others.",
         [FLAME_FLAT] = "The profile does not tell all the callers of a function, so each is as "
                        "wide as its own cost.",
     };
@@ -146,8 +148,10 @@ void flame_change_section(Node *section, FlameSide before, FlameSide after, Cell
     }
     for (size_t side = 0; side < 2; side++) {
         ChartLane lane = lane_of(arena, &flame, side, unit);
-        lane.title = text_printf(arena, "%s: %s", side == 0 ? "Before" : "After",
-                                 chart_value_text(arena, unit, flame.sides[side].whole));
+        lane.title =
+            text_printf(arena, "%s: %s%s%s", side == 0 ? "Before" : "After",
+                        chart_value_text(arena, unit, flame.sides[side].whole),
+                        unit == CELL_DURATION ? " of " : " ", profile_metric_words(after.profile));
         LIST_ADD(arena, &chart.lanes, lane);
     }
     doc_chart(section, &chart);

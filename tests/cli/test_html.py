@@ -128,6 +128,25 @@ def test_charts_of_many_cases_and_experiments_stay_legible(browser, folder):
         check_layout(browser)
 
 
+def test_names_in_a_flame_graph_and_a_timeline_stay_text_and_apart(browser, folder):
+    name = MARKUP.replace(";", "")
+    sizes = random.Random(1)
+    stacks = [f"main;{name};std::vector<int>::wide_名前_{i}(int) {i * i}" for i in range(1, 12)]
+    spans = [
+        f"span {thread % 2} {thread} {i * 10**7} {sizes.choice([1, 2, 2, 2, 9]) * 10**6} 0 {region}"
+        for thread in range(3)
+        for i in range(8)
+        for region in [name, f"{name};a rather long name of a region"]
+    ]
+    for lines in stacks, spans:
+        folder.write("profile.txt", "\n".join(lines) + "\n")
+        visit(browser, folder, "profile", "--from", "profile.txt")
+        tips = "return [...document.querySelectorAll('rect title')].map(it => it.textContent)"
+        assert any(tip.startswith(name) for tip in browser.execute_script(tips))
+        assert browser.execute_script("return document.querySelector('script, img')") is None
+        check_layout(browser)
+
+
 def test_the_layout_check_sees_labels_that_do_collide(browser, folder):
     visit(browser, folder, "amdahl", "--part", "60%:3x")
     browser.execute_script(

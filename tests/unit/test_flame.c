@@ -83,7 +83,7 @@ static void a_long_chain_of_calls_is_drawn_in_few_rows(void) {
 }
 
 /* 50 samples against 60 differ by one standard error, and 5,000 against 6,000 by ten. */
-static void a_change_within_the_sampling_error_is_none(void) {
+static void a_change_within_the_noise_is_none(void) {
     Profile few[] = {{.samples = 100}, {.samples = 100}};
     Profile many[] = {{.samples = 10000}, {.samples = 10000}};
     Frame frame = {.amounts = {50, 60}};
@@ -91,8 +91,10 @@ static void a_change_within_the_sampling_error_is_none(void) {
     EXPECT_CLOSE(flame_change(&flame, &frame), 0, 0);
     flame = (Flame){{{&many[0], 100}, {&many[1], 100}}, .extent = 100};
     EXPECT_CLOSE(flame_change(&flame, &frame), 10, 1e-12);
+    /* Executions that vary by 10% give this change a standard error of 3.5. */
+    many[0] = many[1] = (Profile){.samples = 10000, .executions = 5, .total_error = 0.045};
+    EXPECT_CLOSE(flame_change(&flame, &frame), 0, 0);
 }
 
 SUITE(test_flame, TEST(dominators_agree_with_their_definition),
-      TEST(a_long_chain_of_calls_is_drawn_in_few_rows),
-      TEST(a_change_within_the_sampling_error_is_none));
+      TEST(a_long_chain_of_calls_is_drawn_in_few_rows), TEST(a_change_within_the_noise_is_none));
