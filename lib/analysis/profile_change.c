@@ -246,6 +246,26 @@ static int weightier_first(const void *left_item, const void *right_item) {
     return lead != 0 ? (lead > 0 ? -1 : 1) : (left > right) - (left < right);
 }
 
+static double own_change(const FunctionChange *function) {
+    AmountChange self = function->self;
+    return self.shift == SHIFT_LESS || self.shift == SHIFT_MORE ? fabs(self.after - self.before)
+                                                                : 0;
+}
+
+static int larger_change_first(const void *left_item, const void *right_item) {
+    double lead = own_change(*(const FunctionChange *const *)left_item) -
+                  own_change(*(const FunctionChange *const *)right_item);
+    return lead != 0 ? (lead > 0 ? -1 : 1) : weightier_first(left_item, right_item);
+}
+
+static void sort_from(FunctionChangeList *list, size_t first,
+                      int (*order)(const void *, const void *)) {
+    if (first < list->count) {
+        qsort((void *)(list->items + first), list->count - first, sizeof(const FunctionChange *),
+              order);
+    }
+}
+
 FunctionChangeList profile_change_largest(Arena *arena, const ProfileChange *change, size_t most) {
     FunctionChangeList largest = {0};
     EACH (function, &change->functions) {
@@ -255,10 +275,16 @@ FunctionChangeList profile_change_largest(Arena *arena, const ProfileChange *cha
             LIST_ADD(arena, &largest, function);
         }
     }
-    if (largest.count > 0) {
-        qsort((void *)largest.items, largest.count, sizeof(const FunctionChange *),
-              weightier_first);
+    /* Half the places go by the cost itself, or a few rare misses could take them all. */
+    sort_from(&largest, 0, larger_change_first);
+    size_t by_cost = 0;
+    while (by_cost < largest.count && by_cost < most - most / 2 &&
+           share_changed(largest.items[by_cost]->self, change->total.before, change->total.after) >=
+               LEAST_CHANGE_SHOWN) {
+        by_cost++;
     }
+    sort_from(&largest, by_cost, weightier_first);
     largest.count = largest.count < most ? largest.count : most;
+    sort_from(&largest, 0, larger_change_first);
     return largest;
 }

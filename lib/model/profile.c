@@ -8,6 +8,10 @@
 const char *profile_kind(const Profile *profile) {
     static const char *const own_kinds[] = {"gcov",   "cachegrind", "memcheck", "strace",
                                             "ltrace", "timeline",   NULL};
+    if (text_equal(profile->format, "pprof") && profile->metric &&
+        !text_is_one_of(profile->metric, WORDS("time", "samples"))) {
+        return profile->metric;
+    }
     return text_is_one_of(profile->format, own_kinds) ? profile->format : PROFILE_HOT_SPOTS;
 }
 

@@ -116,7 +116,7 @@ typedef LIST(ProfilePair) ProfilePairs;
 
 /* A case keeps its latest profile of each kind. PROFILE_HOT_SPOTS is the kind whose shares stand
  * for shares of the time; the formats gcov, cachegrind, memcheck, strace, ltrace and timeline are
- * each a kind of their own. */
+ * each a kind of their own, as is each of pprof's types that is no time. */
 const char *profile_kind(const Profile *profile);
 /* Whether the instrument counted, rather than sampled or timed. */
 bool profile_is_counted(const Profile *profile);

@@ -75,7 +75,8 @@ int profiles_of_kind(Project *project, const Run *run, const char *kind, Profile
 }
 
 int profiles_for_run(Project *project, const Run *run, ProfileList *profiles, Error *error) {
-    return profiles_of_kind(project, run, PROFILE_HOT_SPOTS, profiles, error);
+    TRY(profiles_of_kind(project, run, PROFILE_HOT_SPOTS, profiles, error));
+    return profiles->count > 0 ? 0 : profiles_of_kind(project, run, "cachegrind", profiles, error);
 }
 
 /* 0 for one that is no partner at all. */

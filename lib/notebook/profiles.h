@@ -24,7 +24,7 @@ typedef struct {
  * that it repeats. */
 int profiles_of_kind(Project *project, const Run *run, const char *kind, ProfileList *profiles,
                      Error *error);
-/* Those of the kind PROFILE_HOT_SPOTS. */
+/* Those of the kind PROFILE_HOT_SPOTS; with none, cachegrind's, whose shares are callgrind's. */
 int profiles_for_run(Project *project, const Run *run, ProfileList *profiles, Error *error);
 /* Each of the later run's, with the earlier run's that was taken in turns with it, else the latest
  * that was built alike, else the latest. */

@@ -1,5 +1,6 @@
 #include "pages/hot_lines.h"
 
+#include "analysis/line_change.h"
 #include "db/profiles.h"
 #include "notebook/parts.h"
 #include "pages/profile_counts.h"
@@ -72,9 +73,12 @@ void hot_lines_section(Node *section, const char *side, const Profile *profile, 
              profile_origin(arena, profile));
     Node *table = doc_table(section, NULL, columns, COUNT_OF(columns));
     double covered = 0;
+    size_t with_text = 0;
     EACH (line, &profile->lines) {
         covered += line->self;
-        if ((size_t)(line - profile->lines.items) < most) {
+        /* A library's lines can fill the table, and the project's are those that can be changed. */
+        if ((size_t)(line - profile->lines.items) < most || (line->text && with_text < most / 2)) {
+            with_text += line->text != NULL;
             doc_row(table, (Cell[]){cell_fraction(line->self),
                                     cell_count(round(line->self * profile->samples)),
                                     cell_count(line->count), cell_count(line->reads),
@@ -88,6 +92,33 @@ void hot_lines_section(Node *section, const char *side, const Profile *profile, 
                  "without -g; --build can add that for one profile",
                  format_percent(1 - covered).text, profile->case_name ? " of " : "",
                  profile->case_name ? profile->case_name : "");
+    }
+}
+
+void line_changes_section(Node *section, const ProfileChange *change, size_t most) {
+    static const Column columns[] = {
+        {NULL, "before"}, {NULL, "after"}, {NULL, "change", true}, {NULL, "line"}, {NULL, "text"}};
+    Arena *arena = doc_arena(section);
+    LineChanges lines = line_changes(arena, change);
+    if (lines.count == 0) {
+        return;
+    }
+    doc_line(section, TONE_STRONG, "%sThe lines whose %s changed most, matched by their text",
+             case_prefix(arena, change->sides[1]),
+             text_equal(change->sides[1]->format, "gcov") ? "executions"
+                                                          : profile_metric_words(change->sides[1]));
+    Node *table = doc_table(section, NULL, columns, COUNT_OF(columns));
+    for (size_t i = 0; i < lines.count && i < most; i++) {
+        const LineChange *match = &lines.items[i];
+        const ProfileLine *line = match->sides[1] ? match->sides[1] : match->sides[0];
+        double gain = match->amounts[1] - match->amounts[0];
+        Cell size = cell_text(
+            text_printf(arena, "%s%s", gain < 0 ? "-" : "+", format_count(fabs(gain)).text));
+        const char *place =
+            text_printf(arena, "%s%s", place_of(arena, line), match->sides[1] ? "" : " (old)");
+        doc_row(table, (Cell[]){cell_count(match->amounts[0]), cell_count(match->amounts[1]),
+                                cell_toned(size, gain < 0 ? TONE_GOOD : TONE_BAD), cell_text(place),
+                                cell_text(line->text)});
     }
 }
 

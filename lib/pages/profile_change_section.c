@@ -49,6 +49,9 @@ static Cell cell_change(Arena *arena, AmountUnit unit, AmountChange amount) {
         return cell_toned(cell_text(words), TONE_FAINT);
     }
     const char *size = amount_text(arena, unit, fabs(amount.after - amount.before));
+    if (unit.kind == CELL_FRACTION && fabs(amount.after - amount.before) < 0.0005) {
+        return cell_toned(cell_text("under 0.1%"), TONE_FAINT);
+    }
     bool is_less = amount.shift == SHIFT_LESS;
     return cell_toned(cell_text(text_printf(arena, "%s%s%s", is_less ? "-" : "+", size, margin)),
                       is_less ? TONE_GOOD : TONE_BAD);
@@ -94,6 +97,13 @@ static Cell cell_calls(Arena *arena, const FunctionChange *function) {
         text_printf(arena, "%s → %s", format_count(before).text, format_count(after).text));
 }
 
+/* One execution under a tracer cannot tell a change from noise, so none is worked out. */
+static Cell cell_times(Arena *arena, const FunctionChange *function) {
+    AmountChange time = function_figure_change(function, "time_ns");
+    return cell_text(text_printf(arena, "%s → %s", format_duration(time.before).text,
+                                 format_duration(time.after).text));
+}
+
 /* Those in which a function's change matters beside that of its instructions. */
 static StringList figures_to_show(Arena *arena, const ProfileChange *change) {
     static const char *const telling[MOST_FIGURE_COLUMNS] = {"d1_misses", "ll_misses",
@@ -120,6 +130,8 @@ static void add_functions(Node *section, const ProfileChange *change,
                                                {NULL, "change", true, true},
                                                {NULL, "calls", true, true}};
     size_t count = 4;
+    bool has_times = !isnan(figures_get(&after->totals, "time_ns"));
+    columns[3].label = has_times ? "time" : columns[3].label;
     EACH (name, &figures) {
         columns[count++] = (Column){NULL, figure_label(arena, *name), true, true};
     }
@@ -132,7 +144,9 @@ static void add_functions(Node *section, const ProfileChange *change,
         Cell cells[COUNT_OF(columns)] = {cell_amount(unit, function->self.before),
                                          cell_amount(unit, function->self.after),
                                          cell_change(arena, unit, function->self),
-                                         are_calls ? cell_missing() : cell_calls(arena, function)};
+                                         has_times   ? cell_times(arena, function)
+                                         : are_calls ? cell_missing()
+                                                     : cell_calls(arena, function)};
         for (size_t i = 0; i < figures.count; i++) {
             cells[4 + i] =
                 cell_change(arena, count_unit, function_figure_change(function, figures.items[i]));
@@ -172,11 +186,12 @@ static void add_remark(Node *section, const ProfileChange *change,
                  "`profile --against` takes both in turns.");
     } else if (change->evidence == EVIDENCE_IN_TURNS && !any_clear) {
         doc_line(section, TONE_PLAIN,
-                 "No function changed by more than the noise. --with callgrind counts, and so sees "
-                 "smaller changes.");
+                 "No function's time changed by more than the noise. --with callgrind counts, and "
+                 "so sees smaller changes.");
     } else if (shown->count == 0 && change->functions.count > 0) {
-        doc_line(section, TONE_PLAIN, "No function changed by as much as %s of the whole.",
-                 format_percent(LEAST_CHANGE_SHOWN).text);
+        bool has_costs = !isnan(change->functions.items[0].sides[1]->self);
+        doc_line(section, TONE_PLAIN, "No function%s changed by as much as %g%% of the whole.",
+                 has_costs ? "" : "'s calls", 100 * LEAST_CHANGE_SHOWN);
     }
 }
 

@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum {
-    MOST_FIGURES = 16
+    MOST_FIGURES = 16,
+    LEADING_PARTS = 10, /* a function with a tenth of a figure is always shown */
 };
 
 const char *figure_label(Arena *arena, const char *name) {
@@ -96,7 +97,25 @@ static void add_rest(Node *section, size_t count, size_t most, const char *what)
     }
 }
 
-static void add_functions(Node *section, const Profile *profile, size_t most) {
+/* Those with the most misses or time need not be among the first. */
+static bool *choose_functions(Arena *arena, const Profile *profile, size_t most) {
+    const ProfileFunction *functions = profile->functions.items;
+    size_t count = profile->functions.count;
+    bool *shown = NEW_ARRAY(arena, bool, count);
+    for (size_t i = 0; i < count && i < most; i++) {
+        shown[i] = true;
+    }
+    for (const char *const *name = WORDS("d1_misses", "ll_misses", "mispredicts", "time_ns"); *name;
+         name++) {
+        double least = figures_get(&profile->totals, *name) / LEADING_PARTS;
+        for (size_t i = 0; i < count && least > 0; i++) {
+            shown[i] |= figures_get(&functions[i].figures, *name) >= least;
+        }
+    }
+    return shown;
+}
+
+void function_counts_table(Node *section, const Profile *profile, size_t most) {
     /* The first is the share itself, and the others would leave no room for the misses. */
     static const char *const left_out[] = {"instructions", "branches", "i1_misses", NULL};
     Arena *arena = doc_arena(section);
@@ -113,9 +132,13 @@ static void add_functions(Node *section, const Profile *profile, size_t most) {
     columns[2 + names.count] =
         (Column){NULL, text_ends_with(profile->metric, " calls") ? "name" : "function"};
     Node *table = doc_table(section, NULL, columns, names.count + 3);
-    for (size_t i = 0; i < profile->functions.count && i < most; i++) {
+    const bool *shown = choose_functions(arena, profile, most);
+    for (size_t i = 0; i < profile->functions.count; i++) {
         const ProfileFunction *function = &profile->functions.items[i];
-        Cell cells[COUNT_OF(columns)] = {cell_fraction(function->self),
+        if (!shown[i]) {
+            continue;
+        }
+        Cell cells[COUNT_OF(columns)] = {cell_fraction(profile->total > 0 ? function->self : NAN),
                                          cell_count(function->calls)};
         for (size_t k = 0; k < names.count; k++) {
             cells[2 + k] =
@@ -140,6 +163,11 @@ void counts_section(Node *section, const Profile *profile, size_t most) {
     }
     add_rest(section, profile->findings.count, most, "finding");
     if (profile->functions.count > 0) {
-        add_functions(section, profile, most);
+        function_counts_table(section, profile, most);
+    }
+    if (text_equal(profile->format, "ltrace")) {
+        doc_line(section, TONE_FAINT,
+                 "ltrace misses calls between libraries, and those of a function whose address is "
+                 "taken.");
     }
 }

@@ -23,5 +23,7 @@ const char *finding_phrase(Arena *arena, const ProfileFinding *finding);
 /* For programs: a table to which finding_row adds. */
 Node *findings_table(Node *object, const char *key);
 Node *finding_row(Node *table, const ProfileFinding *finding);
+/* The table of counts_section alone. */
+void function_counts_table(Node *section, const Profile *profile, size_t most);
 
 #endif

@@ -20,6 +20,10 @@ static bool has_hot_spots(const Profile *profile) {
 static void add_for_people(Node *section, const Profile *profile, size_t most, double goal) {
     if (has_hot_spots(profile)) {
         hot_spots_table(section, profile, most, goal);
+        /* Too short a run for one sample still has its calls. */
+        if (profile->total == 0 && profile->functions.count > 0) {
+            function_counts_table(section, profile, most);
+        }
     } else if (profile->spans.count > 0) {
         timeline_section(section, profile, most);
     } else {
@@ -87,6 +91,9 @@ void profile_pair_page(Node *page, const ProfiledSide *before, const ProfiledSid
         if (view.shows_lines) {
             hot_lines_section(page, "Before: ", change->sides[0], view.most);
             hot_lines_section(page, "After: ", change->sides[1], view.most);
+        }
+        if (shows_lines(change->sides[1], view)) {
+            line_changes_section(page, change, view.most);
         }
         /* The margins say the rest. */
         if (has_hot_spots(change->sides[1]) &&

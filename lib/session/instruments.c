@@ -126,7 +126,12 @@ int instrument_execute(const Probe *probe, Workspace *workspace, const Tracer *t
 
 static int record_in_folder(Probe *probe, Workspace *workspace, Profile **profile, Error *error) {
     TRY(probe->instrument->start(probe, error));
-    TRY(instrument_execute(probe, workspace, NULL, &(Reading){0}, error));
+    if (instrument_execute(probe, workspace, NULL, &(Reading){0}, error) < 0) {
+        if (probe->instrument->explain && error->kind == ERROR_COMMAND) {
+            probe->instrument->explain(probe, error);
+        }
+        return -1;
+    }
     return probe->instrument->read(probe, profile, error);
 }
 

@@ -26,7 +26,7 @@ static const struct {
 typedef struct {
     Tally *tally;
     size_t events;
-    const char *figures[MOST_EVENTS]; /* that each event adds to, or NULL */
+    size_t columns[COUNT_OF(figures_of_events)]; /* of each of those, from 1; 0 if it has none */
     double sums[MOST_EVENTS];
     const char *file;
     size_t function;
@@ -53,7 +53,7 @@ static void read_events(CachegrindFile *reader, const char *text) {
         const char *event = text_copy_part(&scratch, text, (size_t)(skip_word(text) - text));
         for (size_t i = 0; i < COUNT_OF(figures_of_events); i++) {
             if (text_equal(event, figures_of_events[i].event)) {
-                reader->figures[reader->events] = figures_of_events[i].figure;
+                reader->columns[i] = reader->events + 1;
             }
         }
         reader->events++;
@@ -67,13 +67,22 @@ static bool scan_counts(const CachegrindFile *reader, const char *text, double *
     return text && *text == '\0';
 }
 
-static void add_to_line(ProfileLine *line, const char *figure, double count) {
-    double *sum = text_equal(figure, "instructions") ? &line->self
-                  : text_equal(figure, "reads")      ? &line->reads
-                  : text_equal(figure, "writes")     ? &line->writes
-                                                     : NULL;
-    if (sum) {
-        tally_add(sum, count);
+static void add_figures(const CachegrindFile *reader, const double *counts, size_t first,
+                        ProfileFigures *figures) {
+    for (size_t i = first; i < COUNT_OF(figures_of_events); i++) {
+        if (reader->columns[i] > 0) {
+            figures_add(reader->tally->arena, figures, figures_of_events[i].figure,
+                        counts[reader->columns[i] - 1]);
+        }
+    }
+}
+
+static void add_to_line(const CachegrindFile *reader, const double *counts, ProfileLine *line) {
+    double *sums[] = {&line->self, &line->reads, &line->writes}; /* as figures_of_events starts */
+    for (size_t i = 0; i < COUNT_OF(sums); i++) {
+        if (reader->columns[i] > 0) {
+            tally_add(sums[i], counts[reader->columns[i] - 1]);
+        }
     }
 }
 
@@ -85,20 +94,16 @@ static int read_costs(CachegrindFile *reader, const char *text, Error *error) {
         !scan_counts(reader, scan_figure(text, &number), counts) || number > INT32_MAX) {
         return refuse_row(tally, "cachegrind", error);
     }
-    ProfileLine *line = NULL;
     if (reader->file && number >= 1) {
+        ProfileLine *line = NULL;
         TRY(tally_line(tally, reader->file, (int64_t)number, &line, error));
+        add_to_line(reader, counts, line);
     }
     ProfileFunction *function = tally_costs(tally, reader->function);
     function->self += counts[0];
+    add_figures(reader, counts, 1, &function->figures);
     for (size_t i = 0; i < reader->events; i++) {
         reader->sums[i] += counts[i];
-        if (reader->figures[i] && i > 0) {
-            figures_add(tally->arena, &function->figures, reader->figures[i], counts[i]);
-        }
-        if (line) {
-            add_to_line(line, reader->figures[i], counts[i]);
-        }
     }
     return 0;
 }
@@ -113,10 +118,8 @@ static int read_summary(CachegrindFile *reader, const char *text, Error *error) 
         if (fabs(counts[i] - reader->sums[i]) > counts[i] * 1e-12) {
             return tally_cut_off(tally, "its counts do not add up to its summary", error);
         }
-        if (reader->figures[i]) {
-            figures_add(tally->arena, &tally->totals, reader->figures[i], counts[i]);
-        }
     }
+    add_figures(reader, counts, 0, &tally->totals);
     tally->whole += counts[0];
     reader->has_summary = true;
     return 0;

@@ -31,7 +31,9 @@ typedef struct {
     Map is_silent;   /* by process: it has started a program, and no call of that was seen */
     size_t programs; /* that were started */
     size_t silent_programs;
-    bool has_ended;
+    const char *first; /* process */
+    bool first_has_ended;
+    bool has_ended; /* some process has, and no call has followed */
 } CallTrace;
 
 static void scan_prefixes(const char *text, TraceLine *line) {
@@ -125,7 +127,7 @@ static bool recognises_ltrace(const StringList *head) {
 static int add_call(CallTrace *reader, const TraceLine *line, Error *error) {
     TracedCalls call = {.calls = !line->resumes, .seconds = NAN, .failed = NAN};
     const char *time = line->result ? strrchr(line->result, '<') : NULL;
-    double seconds;
+    double seconds = NAN;
     const char *end = time ? scan_figure(time + 1, &seconds) : NULL;
     if (text_equal(end, ">")) {
         call.seconds = seconds;
@@ -153,6 +155,22 @@ static void follow_programs(CallTrace *reader, const TraceLine *line) {
     }
 }
 
+/* A child's exit is no end of the trace. Where a line names no process, only one is left. */
+static void follow_ends(CallTrace *reader, const char *text, const TraceLine *line) {
+    size_t length = strspn(line->process, "0123456789");
+    if (!reader->first && line->name) {
+        reader->first = text_copy_part(reader->tally->arena, line->process, length);
+    }
+    bool is_first = length == 0 || (reader->first && strlen(reader->first) == length &&
+                                    text_starts_with(line->process, reader->first));
+    bool detaches = text_ends_with(text, "<detached ...>") || text_ends_with(text, " detached");
+    bool exits =
+        text_starts_with(line->body, "+++ ") || text_starts_with(line->body, "exit_group(");
+    bool calls = line->name && (line->result || line->is_unfinished);
+    reader->first_has_ended |= detaches || (exits && is_first);
+    reader->has_ended = detaches || exits || (reader->has_ended && !calls);
+}
+
 static int read_line(void *context, char *text, Error *error) {
     CallTrace *reader = context;
     TraceLine line = scan_line(text);
@@ -167,9 +185,7 @@ static int read_line(void *context, char *text, Error *error) {
         buffer_truncate(&reader->name, 0);
         buffer_add(&reader->name, line.name, line.name_length);
     }
-    bool is_end = text_starts_with(line.body, "+++ ") || text_ends_with(text, "<detached ...>") ||
-                  text_starts_with(line.body, "exit_group(") || text_ends_with(text, " detached");
-    reader->has_ended = is_end || (reader->has_ended && !(line.name && is_whole));
+    follow_ends(reader, text, &line);
     return is_whole && reader->name.length > 0 ? add_call(reader, &line, error) : 0;
 }
 
@@ -177,7 +193,7 @@ static int read_trace(CallTrace *reader, Error *error) {
     Tally *tally = reader->tally;
     int result = read_each_line(tally->source, read_line, reader, error);
     buffer_release(&reader->name);
-    if (!reader->has_ended) {
+    if (!reader->has_ended || !reader->first_has_ended) {
         warnings_add(tally->arena, &tally->warnings, "profile-incomplete",
                      "it does not end with the program's exit, so it may be cut off");
     }

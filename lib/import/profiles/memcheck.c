@@ -263,7 +263,7 @@ static int read_memcheck(Tally *tally, const StringList *head, Error *error) {
                      "what was allocated or leaked before a fork counts again in each child (%zu)",
                      forked);
     }
-    tally->metric = "memory errors";
+    tally->metric = "errors, leaks and allocations";
     return 0;
 }
 

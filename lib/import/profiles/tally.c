@@ -176,6 +176,9 @@ static int hotter_first(const void *left_item, const void *right_item) {
     if (left->self == 0 && islessgreater(left->inclusive, right->inclusive)) {
         return left->inclusive > right->inclusive ? -1 : 1;
     }
+    if (left->self == 0 && fmax(left->calls, 0) != fmax(right->calls, 0)) {
+        return fmax(left->calls, 0) > fmax(right->calls, 0) ? -1 : 1;
+    }
     return strcmp(left->name, right->name);
 }
 

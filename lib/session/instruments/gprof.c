@@ -149,7 +149,11 @@ static int report(Probe *probe, const Program *program, Profile **profile, Error
     SCOPED_SOURCE(source);
     TRY(source_open_memory("gprof", buffer_text(&text), text.length, &source, error));
     TRY(profile_read(arena, source, profile, &probe->warnings, error));
-    if ((*profile)->calls.count == 0) {
+    bool has_calls = false;
+    EACH (function, &(*profile)->functions) {
+        has_calls |= function->calls > 0;
+    }
+    if (!has_calls) {
         warnings_add(arena, &probe->warnings, "profile-incomplete",
                      "gprof counted no calls in %s: it was linked with -pg but not compiled with "
                      "it, or its functions were inlined",

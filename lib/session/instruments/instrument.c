@@ -91,9 +91,10 @@ int probe_fail_unbuilt(const Probe *probe, Error *error) {
               "not end by exit()",
               instrument->name, instrument->build_flag);
     return FAIL_HINT(error,
-                     "give a build for this profile only, such as --build 'make CFLAGS=\"-O2 -g "
+                     "give a build for this profile only, such as --build 'make CFLAGS=\"%s -g "
                      "%s\" LDFLAGS=%s'",
-                     instrument->build_flag, instrument->build_flag);
+                     text_equal(instrument->name, "gcov") ? "-O0" : "-O2", instrument->build_flag,
+                     instrument->build_flag);
 }
 
 Profile *probe_new_profile(const Probe *probe, const char *format, const char *metric) {
