@@ -102,6 +102,10 @@ RunFilter runs_own(const char *benchmark, bool with_old_code) {
     return (RunFilter){benchmark, .roles = OWN_ROLES, .without_historic = !with_old_code};
 }
 
+RunFilter runs_left_in_session(int64_t session_id) {
+    return (RunFilter){.session_id = session_id, .oldest_first = true};
+}
+
 RunFilter runs_recorded_before(const Run *run) {
     return (RunFilter){run->benchmark, .older_than = run->id, .with_forgotten = true};
 }

@@ -42,7 +42,8 @@ int run_find_baseline(Project *project, const char *benchmark, int64_t *id, Erro
 RunFilter runs_fit_for_before(const char *benchmark, bool with_old_code, size_t most);
 RunFilter runs_of_code(const char *benchmark, const char *tree, bool with_controls);
 RunFilter runs_own(const char *benchmark, bool with_old_code);
-RunFilter runs_recorded_before(const Run *run); /* forgotten ones too */
+RunFilter runs_left_in_session(int64_t session_id); /* not forgotten; oldest first */
+RunFilter runs_recorded_before(const Run *run);     /* forgotten ones too */
 
 /* What a run with no control and no experiment is held against. */
 typedef enum {

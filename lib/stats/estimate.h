@@ -28,6 +28,11 @@ static inline Estimate estimate_widen(Estimate estimate, double factor) {
     return (Estimate){estimate.value, estimate.low / factor, estimate.high * factor};
 }
 
+/* The same step, backwards. */
+static inline Estimate estimate_inverse(Estimate estimate) {
+    return (Estimate){1 / estimate.value, 1 / estimate.high, 1 / estimate.low};
+}
+
 /* Two steps in a row: the figures multiply, and so do the ends of their intervals. */
 static inline Estimate estimate_product(Estimate left, Estimate right) {
     return (Estimate){left.value * right.value, left.low * right.low, left.high * right.high};

@@ -23,6 +23,11 @@ static int list_entries(Repo *repo, Arena *arena, const char *snapshot, const St
     return 0;
 }
 
+int vcs_list_entries(Repo *repo, Arena *arena, const Code *code, const StringList *paths,
+                     StringList *entries, Error *error) {
+    return list_entries(repo, arena, code->snapshot, paths, false, entries, error);
+}
+
 int vcs_graft(Repo *repo, Arena *arena, const Code *from, const StringList *paths, Code *code,
               Error *error) {
     StringList entries = {0};

@@ -25,24 +25,42 @@ static int list_carried(Arena *arena, const Plan *plan, StringList *paths, Error
     return 0;
 }
 
-int sides_carry(Workspace *workspace, const SideList *sides, Error *error) {
+static int capture_today(Workspace *workspace, const Side *side, Code *code, Error *error) {
+    Side today = {.rules = side->rules};
+    workspace_capture(workspace, &today);
+    *code = today.code;
+    return code->snapshot ? 0 : FAIL(error, ERROR_SYSTEM, "--carry: %s", code->remark);
+}
 
+int carried_hash(Workspace *workspace, const Side *side, Hash *hash, Error *error) {
+    StringList paths = {0};
+    StringList entries = {0};
+    Code today;
+    TRY(list_carried(workspace->arena, &side->plan, &paths, error));
+    if (paths.count > 0) {
+        TRY(capture_today(workspace, side, &today, error));
+        TRY(vcs_list_entries(workspace->repo, workspace->arena, &today, &paths, &entries, error));
+    }
+    EACH (entry, &entries) {
+        hash_add_field(hash, *entry);
+    }
+    return 0;
+}
+
+int sides_carry(Workspace *workspace, const SideList *sides, Error *error) {
     const Side *last = *LIST_LAST(sides);
     StringList paths = {0};
     TRY(list_carried(workspace->arena, &last->plan, &paths, error));
     if (paths.count == 0 || last->in_work_tree || !workspace->repo) {
         return 0;
     }
-    Side today = {.rules = last->rules};
-    workspace_capture(workspace, &today);
-    if (!today.code.snapshot) {
-        return FAIL(error, ERROR_SYSTEM, "--carry: %s", today.code.remark);
-    }
+    Code today;
+    TRY(capture_today(workspace, last, &today, error));
     EACH (side, sides) {
         if (!(*side)->own_code.snapshot &&
             vcs_has_commit(workspace->repo, (*side)->code.snapshot)) {
             (*side)->own_code = (*side)->code;
-            TRY(vcs_graft(workspace->repo, workspace->arena, &today.code, &paths, &(*side)->code,
+            TRY(vcs_graft(workspace->repo, workspace->arena, &today, &paths, &(*side)->code,
                           error));
         }
     }

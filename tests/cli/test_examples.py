@@ -24,6 +24,7 @@ SHAPES = {
     "forget": r"\br\d+\b",
     "goal": r"^(Goal .+: |Removed the goal )",
     "help": r"^Examples:",
+    "history": r"\A\S+: .+ over .*\w{7}\.\.\w{7} \(\d+ commits, \d+ measured\)",
     "hypothesis": r"\Ae\d+  recorded.*\nBefore: ",
     "import": rf"{RUN}|: added \d+ run",
     "inputs": r"^  \S+ .*\d",
@@ -157,6 +158,7 @@ def workplace(tmp_path_factory):
 # What an example takes for granted that the workplace cannot be for all of them.
 FIRST = {
     "benchbook hypothesis": "benchbook conclude --discard",
+    "benchbook history": "git tag v1.4 HEAD~1 && benchbook history -n 8",
     "benchbook forget --undo r7": "benchbook forget r7",
     "benchbook diff e2 | git apply": "sed -i s/10000/30000/ words.c",
     # Without -N perf makes a hard link to libc, which then looks changed to other tests' builds.
