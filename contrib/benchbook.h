@@ -389,13 +389,17 @@ BENCHBOOK_FUNCTION_ benchbook_span_ benchbook_hold_(benchbook_spans_ *held, benc
     return shortest;
 }
 
-BENCHBOOK_APART_ void benchbook_close_span_(benchbook_track_ *track, int64_t now) {
+/* Returns its length, or that of the region where no span was open. */
+BENCHBOOK_APART_ int64_t benchbook_close_span_(benchbook_track_ *track, int64_t started,
+                                               int64_t now) {
     benchbook_spans_ *held = &track->held;
     benchbook_span_ span;
+    int64_t ns;
     if (held->open.start == 0) {
-        return;
+        return now - started;
     }
     span = benchbook_span_until_(held->open, benchbook_note_waiting_(now));
+    ns = span.ns;
     benchbook_lock_(&track->locked);
     held->open.start = 0;
     if (held->count == held->room) {
@@ -413,6 +417,7 @@ BENCHBOOK_APART_ void benchbook_close_span_(benchbook_track_ *track, int64_t now
         held->dropped.waited += span.waited;
     }
     __atomic_clear(&track->locked, __ATOMIC_RELEASE);
+    return ns;
 }
 
 BENCHBOOK_FUNCTION_ void benchbook_clear_(benchbook_region_ *region) {
@@ -539,7 +544,7 @@ BENCHBOOK_FUNCTION_ int64_t benchbook_end_(int64_t now) {
     BENCHBOOK_STORE_(region->ns, region->ns + BENCHBOOK_OPEN_ + now);
     thread->open = region->parent;
     if (benchbook_track_of_(region)) {
-        benchbook_close_span_(benchbook_track_of_(region), now);
+        return benchbook_close_span_(benchbook_track_of_(region), region->started, now);
     }
     return now - region->started;
 }
