@@ -7,7 +7,8 @@
 static const char *const session_kind_names[] = {[SESSION_RUN] = "run",
                                                  [SESSION_CHECK] = "check",
                                                  [SESSION_VERSUS] = "versus",
-                                                 [SESSION_HISTORY] = "history"};
+                                                 [SESSION_HISTORY] = "history",
+                                                 [SESSION_MATRIX] = "matrix"};
 
 static const StoredField session_fields[] = {
     FIELD(SessionRecord, id, KEY),
@@ -79,6 +80,7 @@ static const StoredField run_fields[] = {
     FIELD(Run, attempt, INTEGER),
     FIELD(Run, session_id, ID),
     FIELD(Run, side, INTEGER),
+    FIELD(Run, side_name, TEXT),
     FIELD(Run, stdout_to, TEXT),
     FIELD(Run, control_id, ID),
     FIELD(Run, repeats_id, ID),

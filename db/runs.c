@@ -38,6 +38,7 @@ static void write_search(RunSearch *search, const RunFilter *filter) {
     require(search, "source_sha256 = ?", value_text(filter->source_sha256));
     require(search, "experiment_id = ?", value_id(filter->experiment_id));
     require(search, "session_id = ?", value_id(filter->session_id));
+    require(search, "repeats_id = ?", value_id(filter->repeats_id));
     /* The plus keeps SQLite on the narrower index of a condition above. */
     require(search, search->values.count ? "+benchmark = ?" : "benchmark = ?",
             value_text(filter->benchmark));
@@ -59,6 +60,13 @@ static void write_search(RunSearch *search, const RunFilter *filter) {
                         : "");
     if (!filter->session_id && !filter->label && !filter->only_forgotten) {
         buffer_add_text(&search->sql, " AND NOT " OF_HISTORY("runs"));
+    }
+    buffer_add_text(&search->sql, filter->only_reference_side ? " AND side = 0" : "");
+    buffer_add_text(&search->sql, filter->only_of_matrix ? " AND side_name NOT NULL" : "");
+    if (filter->without_tried_sides) {
+        buffer_add_text(&search->sql,
+                        " AND (side_name IS NULL OR EXISTS (SELECT 1 FROM experiments WHERE "
+                        "before_id = runs.id OR (id = runs.experiment_id AND decision = 'keep')))");
     }
     if (filter->without_changed_code) {
         buffer_add_text(&search->sql, " AND NOT EXISTS (SELECT 1 FROM warnings "

@@ -21,6 +21,7 @@ typedef struct {
     const Definition *definition;
     int64_t experiment_id;
     int64_t session_id;
+    int64_t repeats_id;
     int64_t older_than; /* only those recorded before this run */
     unsigned roles;     /* BIT(ROLE_...) of those wanted; 0 for all */
     unsigned statuses;  /* likewise */
@@ -29,6 +30,9 @@ typedef struct {
     bool without_discarded; /* leave out the runs of discarded experiments */
     bool without_historic;
     bool without_reference_side;
+    bool only_reference_side;
+    bool only_of_matrix;
+    bool without_tried_sides;  /* of a matrix, unless an experiment kept it or began with it */
     bool without_edits;        /* leave out those with uncommitted edits */
     bool without_changed_code; /* and those during which the code changed */
     bool oldest_first;

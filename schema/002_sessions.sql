@@ -8,7 +8,7 @@ CREATE TABLE sessions (
     id            INTEGER PRIMARY KEY AUTOINCREMENT, -- in the order stored
     uid           TEXT NOT NULL UNIQUE, -- random; from version 1, that of the reference side's run
     kind          TEXT NOT NULL -- what asked for it; version 1 did not tell a check from a run
-                  CHECK (kind IN ('run', 'check', 'versus', 'history')),
+                  CHECK (kind IN ('run', 'check', 'versus', 'history', 'matrix')),
     threshold     NUMERIC CHECK (threshold > 0), -- the least change that matters, as a fraction
     time_sliced   INTEGER, -- 1 under --time-slice; samples.sliced says in which rounds
     shard         INTEGER CHECK (shard > 0), -- which part of the work it was, from 1,

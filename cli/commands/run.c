@@ -3,8 +3,10 @@
 #include "notebook/benchmark_choice.h"
 #include "notebook/standing.h"
 #include "pages/goal_section.h"
+#include "pages/matrix_page.h"
 #include "pages/record_pages.h"
 #include "session/benchmark.h"
+#include "session/matrix.h"
 
 static int write_goal_lines(Context *context, Node *page, const Run *run, Error *error) {
     GoalStatusList statuses = {0};
@@ -25,6 +27,21 @@ static int run_one(Context *context, Node *page, const Request *request, Error *
     Error *page_error = result < 0 ? &later : error;
     TRY(page_run(context->project, page, run, PAGE_BRIEF, page_error));
     TRY(write_goal_lines(context, page, run, page_error));
+    context->print_page_on_failure = true;
+    return result;
+}
+
+static int run_matrix(Context *context, const Request *request, Error *error) {
+    if (option_given(context, "all")) {
+        error_set(error, ERROR_USAGE, "--all runs every benchmark as it is defined");
+        return FAIL_HINT(error, "give --matrix to one benchmark at a time");
+    }
+    Run *run = NULL;
+    int result = matrix_measure(context->project, request, &run, error);
+    if (!run) {
+        return result;
+    }
+    TRY(page_matrix(context->project, context->page, run, result < 0 ? IGNORED_ERROR : error));
     context->print_page_on_failure = true;
     return result;
 }
@@ -70,6 +87,10 @@ static int run(Context *context, Error *error) {
     }
     Request request;
     TRY(request_read(context, &request, error));
+    request.matrix = option_values(context, "matrix");
+    if (request.matrix.count > 0) {
+        return run_matrix(context, &request, error);
+    }
     return option_given(context, "all") ? run_all(context, &request, error)
                                         : run_one(context, context->page, &request, error);
 }
@@ -77,6 +98,9 @@ static int run(Context *context, Error *error) {
 static const Option options[] = {
     {"all", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING,
      "Run the benchmarks of benchbook.json and those that you defined by hand, even if one fails"},
+    {"matrix", 0, OPTION_LIST, "NAME=VALUES", COMPLETE_NOTHING,
+     "Values that fill {NAME}, in the build too; each combination is a side, and the best is "
+     "measured afresh"},
     {0},
 };
 
@@ -87,6 +111,8 @@ static const Example examples[] = {
     {"Run it again; under an open hypothesis, beside the old code", "benchbook run"},
     {"Measure the work tree beside the commit where it left main",
      "benchbook run --against main..."},
+    {"Find the best compiler and flags", "benchbook run --matrix cc=gcc,clang --matrix opt=-O2,-O3 "
+                                         "--build 'make CC={cc} CFLAGS={opt}'"},
     {0},
 };
 
@@ -100,9 +126,8 @@ const Command run_command = {
         "words after -- are the exact arguments; one quoted string is split into words.\n\n"
         "The benchmark is remembered, so a bare `benchbook run` repeats it, and options amend it. "
         "A repeatable option replaces its whole list, and an empty value clears an option. -n, "
-        "--budget, --precision, --label, --seed, --against, --at, --no-control and --rebuild are "
-        "never "
-        "remembered.\n\n"
+        "--budget, --precision, --label, --seed, --against, --at, --no-control, --rebuild and "
+        "--matrix are never remembered.\n\n"
         "Under an open hypothesis, or with --against, the old code is built in a private copy "
         "and measured in the same shuffled rounds as the new, until the verdict is clear.",
     .options = {sampling_options, criteria_options, control_options, options, consent_options},

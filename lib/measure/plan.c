@@ -127,7 +127,7 @@ static int gather_inputs(Arena *arena, Plan *plan, const FileList *set, Error *e
 /* Replaces each case by one for every value of the parameter. */
 static int multiply_cases(Arena *arena, Plan *plan, const char *text, Error *error) {
     Parameter parameter;
-    TRY(parameter_parse(arena, text, &parameter, error));
+    TRY(parameter_parse(arena, "--param", text, &parameter, error));
     if (environment_value(&plan->cases.items[0].parameters, parameter.name)) {
         error_set(error, ERROR_USAGE, "--param %s is given twice", parameter.name);
         return FAIL_HINT(error, "list all its values at once, as in %s=1,2,4", parameter.name);

@@ -56,7 +56,7 @@ static const char *decimal_text(Arena *arena, int64_t units, int decimals) {
 }
 
 static int refuse(const char *text, const char *cause, Error *error) {
-    error_set(error, ERROR_USAGE, "--param %s: %s", text, cause);
+    error_set(error, ERROR_USAGE, "%s: %s", text, cause);
     return FAIL_HINT(error, "write NAME=A,B,C or NAME=FIRST..LAST[:STEP], as in n=1..8");
 }
 
@@ -91,8 +91,7 @@ static int expand_range(Arena *arena, const char *text, const char *range, Strin
     uint64_t step = (uint64_t)parts[2].units;
     uint64_t steps = ((uint64_t)parts[1].units - first) / step;
     if (steps >= MOST_CASES) {
-        error_set(error, ERROR_USAGE, "--param %s: more than the limit of %d cases", text,
-                  MOST_CASES);
+        error_set(error, ERROR_USAGE, "%s: more than the limit of %d values", text, MOST_CASES);
         return FAIL_HINT(error, "give a larger step, as in FIRST..LAST:STEP, or list the values");
     }
     for (uint64_t i = 0; i <= steps; i++) {
@@ -123,27 +122,29 @@ static int split_values(Arena *arena, const char *text, const char *list, String
     }
 }
 
-int parameter_parse(Arena *arena, const char *text, Parameter *parameter, Error *error) {
+int parameter_parse(Arena *arena, const char *option, const char *text, Parameter *parameter,
+                    Error *error) {
+    const char *typed = text_printf(arena, "%s %s", option, text);
     size_t length = 0;
     while (isalnum((unsigned char)text[length]) || text[length] == '_' || text[length] == '-') {
         length++;
     }
     if (length == 0 || text[length] != '=') {
-        return refuse(text, "it needs a name of letters, digits, _ and -, and then =", error);
+        return refuse(typed, "it needs a name of letters, digits, _ and -, and then =", error);
     }
     *parameter = (Parameter){.name = text_copy_part(arena, text, length)};
     const char *values = text + length + 1;
     if (text_equal(parameter->name, "input")) {
-        return refuse(text, "{input} is filled by --input, so choose another name", error);
+        return refuse(typed, "{input} is filled by --input, so choose another name", error);
     }
     if (!*values) {
-        return refuse(text, "there are no values", error);
+        return refuse(typed, "there are no values", error);
     }
     Decimal first;
     const char *rest = scan_decimal(values, &first);
     return rest && text_starts_with(rest, "..")
-               ? expand_range(arena, text, values, &parameter->values, error)
-               : split_values(arena, text, values, &parameter->values, error);
+               ? expand_range(arena, typed, values, &parameter->values, error)
+               : split_values(arena, typed, values, &parameter->values, error);
 }
 
 int integers_parse(Arena *arena, const char *what, const char *text, int64_t highest,

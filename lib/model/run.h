@@ -20,7 +20,7 @@ extern const char *const run_status_names[4];
 typedef enum {
     ROLE_MEASURED,
     ROLE_CONTROL,
-    ROLE_VERSUS, /* one command of a `versus` */
+    ROLE_VERSUS, /* one command of a `versus`, or a side of a matrix that has no control */
     ROLE_IMPORTED,
 } RunRole;
 
@@ -82,8 +82,9 @@ typedef struct {
     int64_t attempt;       /* at the same pair of code and definition, from 1 */
     int64_t session_id;    /* shared by the runs of the same rounds; 0 for an imported one */
     int64_t side;          /* its place in the session; 0 is the reference side */
+    const char *side_name; /* in a matrix, such as "opt=-O3"; else NULL */
     int64_t control_id;    /* the run of the reference side; 0 in that run itself */
-    int64_t repeats_id;    /* for a control or --at: the run whose code was rebuilt */
+    int64_t repeats_id;    /* for a control, --at or fresh rounds: the run that was rebuilt */
     int64_t replicates_id; /* the experiment that its session measures again */
     double alpha;          /* the level at which the pairing is judged, after all sharing */
     Criteria criteria;     /* the same for all the sides of a session */

@@ -14,6 +14,7 @@ typedef enum {
     SESSION_CHECK,
     SESSION_VERSUS,
     SESSION_HISTORY,
+    SESSION_MATRIX, /* its heats, or its fresh rounds */
 } SessionKind;
 
 /* What a session of a history says of itself. One with a single, failed run says that its commit

@@ -151,6 +151,9 @@ int report_refuse_only_versus(Project *project, const char *benchmark, Error *er
     int64_t other_id = 0;
     TRY(run_find(project, runs_of_versus(benchmark, true), &versus_id, error));
     TRY(run_find(project, runs_of_versus(benchmark, false), &other_id, error));
+    if (other_id == 0) {
+        TRY(run_find(project, runs_leading_matrices(benchmark), &other_id, error));
+    }
     if (versus_id == 0 || other_id != 0) {
         return 0;
     }

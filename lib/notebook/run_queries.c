@@ -43,12 +43,16 @@ RunFilter runs_last(const char *benchmark) {
 RunFilter runs_at_commit(const char *commit, bool with_edits) {
     return (RunFilter){.commit = commit,
                        .roles = all_but_controls,
+                       .without_tried_sides = true,
                        .without_edits = !with_edits,
                        .without_changed_code = !with_edits};
 }
 
 RunFilter runs_with_tree(const char *tree) {
-    return (RunFilter){.tree = tree, .roles = all_but_controls, .without_changed_code = true};
+    return (RunFilter){.tree = tree,
+                       .roles = all_but_controls,
+                       .without_tried_sides = true,
+                       .without_changed_code = true};
 }
 
 RunFilter runs_labelled(const char *label) {
@@ -70,6 +74,7 @@ RunFilter runs_standing(const char *benchmark, unsigned statuses, int64_t older_
                        .statuses = statuses,
                        .without_discarded = true,
                        .without_historic = true,
+                       .without_tried_sides = true,
                        .without_changed_code = true,
                        .limit = most};
 }
@@ -94,12 +99,17 @@ RunFilter runs_fit_for_before(const char *benchmark, bool with_old_code, size_t 
 
 RunFilter runs_of_code(const char *benchmark, const char *tree, bool with_controls) {
     unsigned roles = OWN_ROLES | (with_controls ? BIT(ROLE_CONTROL) : 0);
-    return (RunFilter){benchmark, .tree = tree, .roles = roles, .statuses = BIT(RUN_COMPLETE),
+    return (RunFilter){benchmark,
+                       .tree = tree,
+                       .roles = roles,
+                       .statuses = BIT(RUN_COMPLETE),
+                       .without_tried_sides = true,
                        .without_changed_code = true};
 }
 
 RunFilter runs_own(const char *benchmark, bool with_old_code) {
-    return (RunFilter){benchmark, .roles = OWN_ROLES, .without_historic = !with_old_code};
+    return (RunFilter){benchmark, .roles = OWN_ROLES, .without_historic = !with_old_code,
+                       .without_tried_sides = true};
 }
 
 RunFilter runs_left_in_session(int64_t session_id) {
@@ -154,11 +164,28 @@ RunFilter runs_controlled_by(const Run *control) {
         .session_id = control->session_id, .without_reference_side = true, .with_forgotten = true};
 }
 
+RunFilter runs_of_session(int64_t session_id) {
+    return (RunFilter){.session_id = session_id, .with_forgotten = true, .oldest_first = true};
+}
+
+RunFilter runs_of_matrix(int64_t session_id) {
+    return (RunFilter){.session_id = session_id, .only_of_matrix = true, .with_forgotten = true};
+}
+
+RunFilter runs_leading_matrices(const char *benchmark) {
+    return (RunFilter){benchmark, .only_of_matrix = true, .only_reference_side = true};
+}
+
+RunFilter runs_picked_from(const Run *side) {
+    return (RunFilter){side->benchmark, .repeats_id = side->id, .only_of_matrix = true,
+                       .without_reference_side = true};
+}
+
 RunFilter runs_imported_from(const char *sha256, const char *benchmark, const char *commit) {
     return (RunFilter){benchmark, .commit = commit, .source_sha256 = sha256};
 }
 
 RunFilter runs_measured(const char *benchmark, size_t most) {
     return (RunFilter){benchmark, .roles = BIT(ROLE_MEASURED), .without_historic = true,
-                       .limit = most};
+                       .without_tried_sides = true, .limit = most};
 }

@@ -6,6 +6,7 @@
  *   a discarded experiment, and kept one state of the code throughout. Only such a run is the
  * current one.
  * - A run of a history is chosen only by its label.
+ * - A side of a matrix stands, or is what a revision names, only once its experiment is kept.
  * - A verdict that nobody asked for by name rests on a run that stands.
  * A NULL benchmark means any. */
 #ifndef NOTEBOOK_RUN_QUERIES_H
@@ -66,6 +67,10 @@ RunFilter runs_attempted_like(const Run *run, int64_t older_than);
 /* Those of the same benchmark, code and definition. */
 RunFilter runs_repeating(const Run *run, bool only_complete, size_t most);
 RunFilter runs_controlled_by(const Run *control);
+RunFilter runs_of_session(int64_t session_id);          /* forgotten ones too, like the next */
+RunFilter runs_of_matrix(int64_t session_id);           /* none, if it is no session of one */
+RunFilter runs_leading_matrices(const char *benchmark); /* the first side of each such session */
+RunFilter runs_picked_from(const Run *side);            /* of heats: its run in the fresh rounds */
 RunFilter runs_imported_from(const char *sha256, const char *benchmark, const char *commit);
 /* Those for which benchbook executed a command, of today's code. */
 RunFilter runs_measured(const char *benchmark, size_t most);

@@ -24,7 +24,9 @@ static const char *side_phrase(Arena *arena, const Run *run) {
         return run_display_name(arena, run);
     }
     const char *what = code_describe(arena, &run->code);
-    if (run->role == ROLE_VERSUS && run->definition) {
+    if (run->side_name) {
+        what = run->side_name;
+    } else if (run->role == ROLE_VERSUS && run->definition) {
         what = definition_command_line(arena, run->definition);
     } else if (run->source_name) {
         what = text_printf(arena, "imported from %s", run->source_name);
@@ -56,7 +58,9 @@ const char *comparison_pairing_phrase(Arena *arena, const Comparison *comparison
         return text_printf(arena, ", against %s", name);
     }
     const char *origin = "";
-    if (before->repeats_id != 0) {
+    if (before->side_name && before->role != ROLE_CONTROL) {
+        origin = text_printf(arena, " (%s)", before->side_name);
+    } else if (before->repeats_id != 0) {
         origin = text_printf(arena, " (the code of %s, rebuilt)",
                              format_id('r', before->repeats_id).text);
     } else if (before->role == ROLE_CONTROL && before->code.commit) {

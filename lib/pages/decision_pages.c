@@ -3,6 +3,7 @@
 #include "base/words.h"
 #include "notebook/criteria_choice.h"
 #include "notebook/judging.h"
+#include "pages/matrix_page.h"
 #include "pages/metric_sections.h"
 #include "pages/part_sections.h"
 #include "pages/record_pages.h"
@@ -154,6 +155,9 @@ int page_conclusion(Project *project, Node *page, const Experiment *experiment, 
     if (!is_kept) {
         doc_line(page, TONE_FAINT, "No file was touched: undo the change yourself.");
         TRY(describe_way_back(project, page, experiment, error));
+    }
+    if (is_kept && comparison && comparison->after->side_name) {
+        TRY(matrix_adoption_lines(project, page, comparison->after, error));
     }
     Node *record = doc_group_for(page, AUDIENCE_JSON);
     return page_experiment(project, record, experiment, error);

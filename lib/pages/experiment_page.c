@@ -3,6 +3,7 @@
 #include "db/experiments.h"
 #include "notebook/judging.h"
 #include "notebook/landing.h"
+#include "pages/matrix_page.h"
 #include "pages/part_sections.h"
 #include "pages/profile_page.h"
 #include "pages/wording.h"
@@ -194,6 +195,7 @@ int page_experiment(Project *project, Node *page, const Experiment *experiment, 
     doc_texts(page, "limits", &experiment->criteria.limits);
     parts_section(page, &experiment->parts);
     add_trials(page, &facts);
+    TRY(matrix_section(project, page, comparison ? comparison->after : NULL, error));
     add_result(page, &facts);
     notes_section(page, &facts.notes);
     return 0;

@@ -74,7 +74,9 @@ static const char *describe_run(Arena *arena, const Run *run) {
     if (run->label) {
         LIST_ADD(arena, &facts, text_printf(arena, "[%s]", run->label));
     }
-    if (run->role != ROLE_VERSUS && (run->code.commit || run->code.snapshot)) {
+    if (run->side_name) {
+        LIST_ADD(arena, &facts, run->side_name);
+    } else if (run->role != ROLE_VERSUS && (run->code.commit || run->code.snapshot)) {
         LIST_ADD(arena, &facts, code_describe(arena, &run->code));
     } else if (run->definition) {
         LIST_ADD(arena, &facts, definition_command_line(arena, run->definition));

@@ -35,7 +35,7 @@ static const char *rough_time(Arena *arena, double ns) {
 
 static bool can_be_rebuilt(const Run *run) {
     return run->id != 0 && run->definition && run->code.snapshot && run->role != ROLE_VERSUS &&
-           !warnings_have(&run->warnings, "no-control");
+           !run->side_name && !warnings_have(&run->warnings, "no-control");
 }
 
 /* NULL where the code of either side is not on record. */

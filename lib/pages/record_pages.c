@@ -8,6 +8,7 @@
 #include "pages/charts.h"
 #include "pages/growth.h"
 #include "pages/hot_spots.h"
+#include "pages/matrix_page.h"
 #include "pages/means.h"
 #include "pages/profile_page.h"
 #include "pages/run_cases.h"
@@ -36,6 +37,7 @@ static void add_keys(Node *page, const RunFacts *facts) {
     doc_field(page, "status", NULL, cell_text(run_status_names[run->status]));
     doc_field(page, "failure", NULL, cell_text(run->failure));
     doc_field(page, "role", NULL, cell_text(run_role_names[run->role]));
+    doc_field(page, "side", NULL, cell_text(run->side_name));
     doc_field(page, "label", NULL, cell_text(run->label));
     doc_field(page, "experiment", NULL, cell_id(arena, 'e', run->experiment_id));
     doc_field(page, "control", NULL, cell_id(arena, 'r', run->control_id));
@@ -53,6 +55,9 @@ static const char *origin_phrase(Arena *arena, const Run *run) {
     if (run->source_name) {
         return text_printf(arena, "from %s%s%s", run->source_name, code ? ", " : "",
                            code ? code : "");
+    }
+    if (run->side_name) {
+        return text_printf(arena, "%s%s%s", run->side_name, code ? " " : "", code ? code : "");
     }
     if (run->definition && (!code || run->role == ROLE_VERSUS)) {
         return definition_command_line(arena, run->definition);
@@ -234,7 +239,7 @@ int page_run(Project *project, Node *page, const Run *run, PageDetail detail, Er
         }
     }
     run_page(page, &facts, detail);
-    return 0;
+    return matrix_section(project, page, run, error);
 }
 
 int page_comparison(Project *project, Node *page, const Comparison *comparison, Error *error) {

@@ -9,6 +9,7 @@
 #include "pages/growth.h"
 #include "pages/hot_regions.h"
 #include "pages/ledger_pages.h"
+#include "pages/matrix_page.h"
 #include "pages/profile_page.h"
 #include "pages/progress_sections.h"
 #include "pages/reach.h"
@@ -95,6 +96,7 @@ static int write_details(Project *project, Node *page, const Report *report, boo
     Node *cases = progress_cases_section(page, progress);
     TRY(reach_section(project, page, standing, error));
     Node *experiments = ledger_section(page, &report->ledger);
+    TRY(matrices_section(project, page, standing->benchmark, error));
     Node *table = report->ledger.count > 0 || of_all ? experiments : cases;
     if (!progress->current) {
         doc_choose_csv(table);

@@ -35,7 +35,9 @@ static void write_prose(TextPage *page, size_t indent, Tone tone, const char *te
     EACH (paragraph, &paragraphs) {
         size_t own = strspn(*paragraph, " ");
         size_t room = room_after(terminal_prose_width(page->terminal), indent + own);
-        room = own > 0 && text_starts_with(*paragraph + own, "benchbook ") ? SIZE_MAX : room;
+        bool is_command = text_starts_with(*paragraph + own, "benchbook ") ||
+                          text_starts_with(*paragraph + own, "(cd ");
+        room = own > 0 && is_command ? SIZE_MAX : room;
         StringList lines = terminal_wrap(&scratch, terminal_harmless(&scratch, *paragraph + own),
                                          room, page->terminal->columns > 0);
         EACH (line, &lines) {

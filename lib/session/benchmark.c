@@ -25,6 +25,7 @@ typedef struct {
     OldState before;
     Side *side; /* of the code under test */
     Session *session;
+    const Challenge *challenge; /* NULL unless these are the fresh rounds of a matrix */
 } Measurement;
 
 static int experiment_before(Measurement *measurement, OldState *before, bool *found,
@@ -112,6 +113,10 @@ static int describe_run(Measurement *measurement, Error *error) {
                                                      measurement->benchmark.name, ROLE_MEASURED);
     run->historic = measurement->request->at != NULL;
     run->repeats_id = measurement->at.run ? measurement->at.run->id : 0;
+    if (measurement->challenge) {
+        run->side_name = measurement->challenge->picked.name;
+        run->repeats_id = measurement->challenge->picked_id;
+    }
     if (measurement->experiment && measurement->has_before) {
         run->experiment_id = measurement->experiment->id;
         TRY(count_attempt(measurement, run, error));
@@ -156,6 +161,18 @@ static int record(Measurement *measurement, Error *error) {
            settle_experiment(measurement, session->stored.items[0], result < 0 ? &later : error);
 }
 
+/* An experiment that lacks a "before" gets the reference, which is then the benchmark's own run. */
+static void describe_challenged(const Measurement *measurement, Run *control) {
+    const Experiment *experiment = measurement->experiment;
+    if (measurement->before.definition == measurement->challenge->reference.definition) {
+        control->side_name = measurement->challenge->reference.name;
+    }
+    if (experiment && !experiment->before_id && !experiment->before_commit &&
+        !measurement->request->against) {
+        control->role = ROLE_MEASURED;
+    }
+}
+
 static int measure_with_control(Measurement *measurement, Error *error) {
     Session *session = measurement->session;
     measurement->side->title = "the new code";
@@ -164,6 +181,9 @@ static int measure_with_control(Measurement *measurement, Error *error) {
     control->run = side_new_run(measurement->project->arena, control, measurement->benchmark.name,
                                 ROLE_CONTROL);
     control->run->repeats_id = measurement->before.run ? measurement->before.run->id : 0;
+    if (measurement->challenge) {
+        describe_challenged(measurement, control->run);
+    }
     TRY(describe_run(measurement, error));
     const Request *request = measurement->request;
     session->is_tentative = !request->against;
@@ -213,6 +233,10 @@ static int measure(Measurement *measurement, Error *error) {
     if (!measurement->request->at) {
         workspace_capture(workspace, measurement->side);
     }
+    if (measurement->challenge && !measurement->has_before) {
+        measurement->before.code = measurement->side->code;
+        measurement->has_before = true;
+    }
     if (!measurement->has_before || measurement->request->no_control) {
         if (measure_alone(measurement, NULL, error) == 0) {
             return 0;
@@ -224,7 +248,8 @@ static int measure(Measurement *measurement, Error *error) {
         return 0;
     }
     if (measurement->request->against || session->stored.count > 0 || session->rescued ||
-        session->refused || signals_caught()) {
+        session->refused || signals_caught() ||
+        (measurement->challenge && measurement->project->repo)) {
         return -1;
     }
     return measure_alone(measurement, explain_no_control(measurement, error), error);
@@ -259,9 +284,11 @@ static int prepare(Measurement *measurement, Error *error) {
     if (request->at) {
         TRY(old_state_resolve(project, name, request->at, &measurement->at, error));
     }
-    TRY(benchmark_choose(project, name, &request->amendment,
-                         measurement->at.definition ? measurement->at.run : NULL,
-                         &measurement->benchmark, error));
+    if (!measurement->benchmark.definition) {
+        TRY(benchmark_choose(project, name, &request->amendment,
+                             measurement->at.definition ? measurement->at.run : NULL,
+                             &measurement->benchmark, error));
+    }
     TRY(session_plan_side(project, measurement->benchmark.definition, &measurement->side, error));
     TRY(find_before(measurement, error));
     const Definition *old = measurement->before.definition;
@@ -273,10 +300,35 @@ static int prepare(Measurement *measurement, Error *error) {
     return side_hash_inputs(project->arena, measurement->side, error);
 }
 
+int benchmark_foresee(Project *project, const Request *request, const Benchmark *benchmark,
+                      Outlook *outlook, Error *error) {
+    Measurement measurement = {project, request, .benchmark = *benchmark};
+    TRY(prepare(&measurement, error));
+    *outlook = (Outlook){measurement.at.code, measurement.experiment, measurement.has_before,
+                         measurement.before};
+    return choose_criteria(&measurement, &outlook->criteria, error);
+}
+
+/* The "before" has been found as for the reference, whose place the picked side now takes. */
+static int field_challenger(Measurement *measurement, Error *error) {
+    const Challenge *challenge = measurement->challenge;
+    OldState *before = &measurement->before;
+    if (!before->definition ||
+        (before->is_revision &&
+         definition_equal(before->definition, challenge->reference.definition))) {
+        before->definition = challenge->reference.definition;
+    }
+    measurement->benchmark.definition = challenge->picked.definition;
+    TRY(session_plan_side(measurement->project, challenge->picked.definition, &measurement->side,
+                          error));
+    measurement->side->code = measurement->at.code;
+    return side_hash_inputs(measurement->project->arena, measurement->side, error);
+}
+
 static int choose_remembered(const Measurement *measurement, Benchmark *remembered, Error *error) {
     *remembered = measurement->benchmark;
     /* An old definition that --at repeats is not the benchmark's new one. */
-    if (measurement->at.definition) {
+    if (measurement->at.definition || measurement->challenge) {
         *remembered = (Benchmark){.name = remembered->name};
         return 0;
     }
@@ -300,20 +352,27 @@ static void report_trial(const Measurement *measurement, GateTrial *trial) {
     trial->broken_case = session->broken_case;
 }
 
-static int measure_benchmark(Project *project, const Request *request, GateTrial *trial, Run **run,
-                             Error *error) {
+static int measure_benchmark(Project *project, const Request *request, GateTrial *trial,
+                             const Challenge *challenge, Run **run, Error *error) {
     CLEANUP(session_close) Session session = {0};
-    Measurement measurement = {project, request, trial, .session = &session};
+    Measurement measurement = {project, request, trial, .session = &session,
+                               .challenge = challenge};
     Benchmark remembered;
     *run = NULL;
+    if (challenge) {
+        measurement.benchmark = (Benchmark){challenge->benchmark, challenge->reference.definition};
+    }
     TRY(prepare(&measurement, error));
+    if (challenge) {
+        TRY(field_challenger(&measurement, error));
+    }
     TRY(choose_remembered(&measurement, &remembered, error));
     session_open(&session, project, measurement.benchmark.definition);
     session.benchmark = &remembered;
     session.sampling = request->sampling;
     TRY(choose_criteria(&measurement, &session.criteria, error));
     session.aim.expect = measurement.experiment ? measurement.experiment->expect : NAN;
-    session.kind = trial ? SESSION_CHECK : SESSION_RUN;
+    session.kind = trial ? SESSION_CHECK : challenge ? SESSION_MATRIX : SESSION_RUN;
     if (trial) {
         trial->benchmark = measurement.benchmark.name;
         session.may_skip_rounds = trial->may_skip_rounds;
@@ -329,10 +388,15 @@ static int measure_benchmark(Project *project, const Request *request, GateTrial
 }
 
 int benchmark_measure(Project *project, const Request *request, Run **run, Error *error) {
-    return measure_benchmark(project, request, NULL, run, error);
+    return measure_benchmark(project, request, NULL, NULL, run, error);
+}
+
+int benchmark_measure_challenge(Project *project, const Request *request,
+                                const Challenge *challenge, Run **run, Error *error) {
+    return measure_benchmark(project, request, NULL, challenge, run, error);
 }
 
 int benchmark_measure_for_gate(Project *project, const Request *request, GateTrial *trial,
                                Error *error) {
-    return measure_benchmark(project, request, trial, &trial->run, error);
+    return measure_benchmark(project, request, trial, NULL, &trial->run, error);
 }

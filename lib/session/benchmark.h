@@ -1,13 +1,43 @@
 #ifndef SESSION_BENCHMARK_H
 #define SESSION_BENCHMARK_H
 
+#include "model/experiment.h"
 #include "model/gate_rules.h"
-#include "model/run.h"
-#include "session/request.h"
+#include "session/control.h"
 
 /* Measures one benchmark into the notebook, beside its control where it has one. `*run` is set once
  * a run is stored, even when the result is a failure. */
 int benchmark_measure(Project *project, const Request *request, Run **run, Error *error);
+
+/* What a run of a benchmark would measure, against what, and by which criteria. */
+typedef struct {
+    Code at; /* only with --at */
+    const Experiment *experiment;
+    bool has_before;
+    OldState before;
+    Criteria criteria;
+} Outlook;
+
+/* Refuses what such a run would refuse before it builds anything. */
+int benchmark_foresee(Project *project, const Request *request, const Benchmark *benchmark,
+                      Outlook *outlook, Error *error);
+
+/* A side of a matrix. */
+typedef struct {
+    const char *name;
+    const Definition *definition;
+} Entrant;
+
+typedef struct {
+    const char *benchmark;
+    Entrant reference; /* the "before" is defined so, unless it has a definition of its own */
+    Entrant picked;
+    int64_t picked_id; /* its run in the heats */
+} Challenge;
+
+/* As benchmark_measure, for the fresh rounds of a matrix. No definition is remembered. */
+int benchmark_measure_challenge(Project *project, const Request *request,
+                                const Challenge *challenge, Run **run, Error *error);
 
 /* One try of `check` at one benchmark. */
 typedef struct {

@@ -1,6 +1,7 @@
 #include "session/recording.h"
 
 #include "analysis/case_summary.h"
+#include "analysis/heats.h"
 #include "base/clock.h"
 #include "base/format.h"
 #include "base/random.h"
@@ -33,6 +34,7 @@ typedef struct {
     Project *project;
     SessionRecord record;
     RunList runs;
+    RunList all_runs; /* with the absent */
     Recorder *recorder;
     Rounds *rounds;
     size_t fewest_rounds; /* that give every case an interval */
@@ -66,7 +68,8 @@ static Pace choose_pace(Recording *recording) {
         pace.budget_ns = pace.count > 0 ? INFINITY : paired ? USUAL_BUDGET_NS : case_budget_ns;
     }
     const Run *after = *LIST_LAST(runs);
-    double alpha = level_of(recording, pace.count == 0);
+    bool drops_sides = recording->session->is_heats && pace.count > HEATS_FIRST_LOOK;
+    double alpha = level_of(recording, pace.count == 0 || drops_sides);
     EACH (run, runs) {
         (*run)->seed = (double)seed;
         (*run)->alpha = paired ? alpha : NAN;
@@ -196,6 +199,21 @@ static bool is_exact(const Recording *recording) {
     return exact;
 }
 
+/* Under -n, the sides that stay in take every round. */
+static bool heats_are_over(Recording *recording, size_t rounds) {
+    Session *session = recording->session;
+    if (!heats_is_look(rounds, recording->fewest_rounds)) {
+        return false;
+    }
+    SCOPED_ARENA(scratch);
+    bool *is_out = NEW_ARRAY(&scratch, bool, session->sides.count);
+    bool is_over = heats_look(&recording->runs, is_out);
+    for (size_t i = 0; i < session->sides.count; i++) {
+        session->sides.items[i]->is_out = is_out[i];
+    }
+    return is_over && session->sampling.count == 0;
+}
+
 static bool is_enough(void *context, size_t rounds) {
     Recording *recording = context;
     Session *session = recording->session;
@@ -204,6 +222,9 @@ static bool is_enough(void *context, size_t rounds) {
     recording->rounds_done = rounds;
     if (session->sampling.count == 0 && rounds == FEWEST_TO_BE_EXACT && is_exact(recording)) {
         return true;
+    }
+    if (session->is_heats) {
+        return heats_are_over(recording, rounds);
     }
     bool may_stop = session->sampling.count == 0 && stopping_is_look(rounds) &&
                     rounds >= recording->fewest_rounds;
@@ -306,7 +327,7 @@ static int start(Recording *recording, Error *error) {
     last->label = recording->session->sampling.label;
     const char *now = timestamp_now(project->arena);
     const char *author = vcs_author(project->repo, project->arena);
-    EACH (run, &recording->runs) {
+    EACH (run, &recording->all_runs) {
         (*run)->started_at = now;
         (*run)->author = author;
         (*run)->replicates_id = recording->session->replicates_id;
@@ -319,7 +340,7 @@ static int start(Recording *recording, Error *error) {
                                         .time_sliced = recording->rounds->slicing.was_begun,
                                         .shard = recording->session->sampling.shard,
                                         .history = recording->session->history};
-    return db_recorder_start(project->notebook, &recording->record, &recording->runs,
+    return db_recorder_start(project->notebook, &recording->record, &recording->all_runs,
                              &recording->recorder, error);
 }
 
@@ -327,7 +348,8 @@ static int rescue(Recording *recording, Error *error) {
     const char *path = NULL;
     Error second;
     recording->session->rescued = true;
-    if (rescue_runs(recording->project, recording->record, &recording->runs, &path, &second) < 0) {
+    if (rescue_runs(recording->project, recording->record, &recording->all_runs, &path, &second) <
+        0) {
         return FAIL_HINT(error, "the samples could not be written elsewhere either: %s",
                          second.message);
     }
@@ -367,6 +389,10 @@ static int finish(Recording *recording, const Error *failure, Error *error) {
         (*run)->status = !failure ? RUN_COMPLETE : signals_caught() ? RUN_INTERRUPTED : RUN_FAILED;
         (*run)->failure = failure ? text_copy(project->arena, failure->message) : NULL;
     }
+    EACH (run, &session->absent) {
+        (*run)->finished_at = now;
+        (*run)->status = RUN_FAILED;
+    }
     if (db_recorder_finish(recording->recorder, error) < 0) {
         return rescue(recording, error);
     }
@@ -389,6 +415,11 @@ int session_record(Session *session, Error *error) {
         (*side)->run->criteria = session->criteria;
         (*side)->run->threshold = threshold;
         LIST_ADD(session->project->arena, &recording.runs, (*side)->run);
+    }
+    recording.all_runs = (RunList){recording.runs.items, recording.runs.count};
+    EACH (run, &session->absent) {
+        (*run)->criteria = session->criteria;
+        LIST_ADD(session->project->arena, &recording.all_runs, *run);
     }
     if (recording.runs.count == 0 || signals_caught()) {
         return FAIL(error, ERROR_COMMAND, "nothing was measured");
@@ -423,8 +454,8 @@ int session_record(Session *session, Error *error) {
         (recording.rounds_done == 0 || session->drops_broken) && !signals_caught();
     bool base_is_broken = is_paired_check(session) && session->sides.items[0]->is_broken;
     bool never_ran = executor->could_not_start && recording.samples_taken == 0;
-    bool withdrawn = session->is_tentative && recording.rounds_done == 0 && !rounds.verify_failed &&
-                     !signals_caught();
+    bool withdrawn = session->is_tentative && recording.rounds_done == 0 &&
+                     (!rounds.verify_failed || session->is_heats) && !signals_caught();
     /* A --metric that never matched is not worth remembering. */
     session->refused |= executor->figure_is_missing && recording.samples_taken == 0;
     Error failure = *error;

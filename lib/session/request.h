@@ -23,6 +23,7 @@ typedef struct {
     Sampling sampling;
     const char *at;      /* a REF to measure in place of the work tree */
     const char *against; /* a REF to measure beside it */
+    StringList matrix;   /* each NAME=VALUES of --matrix */
     bool no_control;     /* not even under a hypothesis */
     bool rebuild;        /* in copies that are made afresh */
 } Request;

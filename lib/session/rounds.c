@@ -116,7 +116,10 @@ static int take_round(Rounds *rounds, size_t cases, bool is_sliced, Random *rand
             TRY(sliced_round_take(rounds, order, index, error));
         }
         for (size_t i = 0; !is_sliced && i < rounds->sides.count; i++) {
-            TRY(take_sample(rounds, rounds->sides.items[order[i]], index, error));
+            Side *side = rounds->sides.items[order[i]];
+            if (!side->is_out) {
+                TRY(take_sample(rounds, side, index, error));
+            }
         }
     }
     return 0;

@@ -34,6 +34,8 @@ typedef struct {
     /* A failure before the first whole round, other than of --verify, leaves no record. */
     bool is_tentative;
     bool drops_broken;    /* a side that does not build or run leaves, and the others go on */
+    bool is_heats;        /* of a matrix: sides drop out as analysis/heats.h says */
+    RunList absent;       /* of sides that left, to be stored as failed after the others */
     bool may_skip_rounds; /* where the change is seen not to touch the command */
 
     BrokenSideList broken; /* those that left */

@@ -21,7 +21,7 @@ typedef enum {
     KEPT_TESTED = 1 << 8,   /* an extra that the build did not make when it was missing */
 } KeptMark;
 
-typedef LIST(uint32_t) StepList; /* see steps.h; sorted */
+typedef LIST(uint32_t) StepNumbers; /* see steps.h; sorted */
 
 typedef struct {
     uint64_t source;        /* the snapshot's id or the work tree's stamp; 0 for neither */
@@ -37,7 +37,7 @@ typedef struct {
 typedef struct {
     const char *path; /* as in trace.h; a file outside the copy has no source */
     KeptFacts is;
-    StepList steps; /* of the build, that depend on it */
+    StepNumbers steps; /* of the build, that depend on it */
 } KeptFile;
 
 typedef struct {

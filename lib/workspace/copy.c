@@ -58,7 +58,7 @@ static void revise_record(Copy *copy, CopyUpdate how) {
         KeptFacts *is = &kept->is;
         bool is_outside = kept->path[0] == '/';
         if (how == START_OVER) {
-            kept->steps = (StepList){0};
+            kept->steps = (StepNumbers){0};
             is->source_digest = is->uses = 0;
             is->marks &= ~(unsigned)KEPT_UNBUILT;
         }

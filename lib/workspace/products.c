@@ -197,7 +197,7 @@ size_t products_note(Copy *copy, const Trace *trace, double started) {
         if (kept->is.stamp && !listing_find(&copy->present, kept->path)) {
             kept->is = (KeptFacts){kept->is.source, .marks = kept->is.marks & KEPT_TRACKED};
             kept->is.marks |= kept->is.source ? KEPT_PRODUCT : 0;
-            kept->steps = (StepList){0};
+            kept->steps = (StepNumbers){0};
         }
         if (!kept->is.source_digest && follows_work_tree(copy, kept)) {
             kept->is.source_digest = source_digest(copy, kept->path);

@@ -28,6 +28,7 @@ typedef struct {
     StringList edited;
     bool is_broken;    /* the latest failure was its own build's or command's, and not the copy's */
     bool is_untouched; /* it was seen to run the same code as the first side */
+    bool is_out;       /* it takes no further part in the rounds */
     size_t index;      /* among the sides of its session */
     Turn *turns;       /* one for each case, once measuring has begun */
 } Side;

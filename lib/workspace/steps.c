@@ -8,7 +8,7 @@
 /* A process with all that it started. */
 typedef struct {
     uint32_t own; /* 0 when it read nothing of the snapshot */
-    StepList steps;
+    StepNumbers steps;
     bool wrote;
 } Family;
 
@@ -18,13 +18,13 @@ static int ascending(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static void add_all(Arena *arena, StepList *steps, const StepList *more) {
+static void add_all(Arena *arena, StepNumbers *steps, const StepNumbers *more) {
     EACH (step, more) {
         LIST_ADD(arena, steps, *step);
     }
 }
 
-static void make_set(StepList *steps) {
+static void make_set(StepNumbers *steps) {
     if (steps->count == 0) {
         return;
     }
@@ -38,7 +38,7 @@ static void make_set(StepList *steps) {
     steps->count = kept;
 }
 
-static bool holds_all(const StepList *set, const StepList *wanted) {
+static bool holds_all(const StepNumbers *set, const StepNumbers *wanted) {
     EACH (step, wanted) {
         if (set->count == 0 || !bsearch(step, set->items, set->count, sizeof *step, ascending)) {
             return false;
@@ -91,9 +91,9 @@ static size_t user_of(const Trace *trace, const Family *families, size_t process
 }
 
 /* For each file of the trace. */
-static StepList *find_steps(Arena *arena, const BuildRecord *record, const Trace *trace) {
+static StepNumbers *find_steps(Arena *arena, const BuildRecord *record, const Trace *trace) {
     const Family *families = gather_families(arena, record, trace);
-    StepList *steps = NEW_ARRAY(arena, StepList, trace->files.count + 1);
+    StepNumbers *steps = NEW_ARRAY(arena, StepNumbers, trace->files.count + 1);
     size_t *last_users = NEW_ARRAY(arena, size_t, trace->files.count + 1);
     EACH (read, &trace->reads) {
         size_t user = user_of(trace, families, read->process);
@@ -122,20 +122,20 @@ static size_t reads_before_first_edit(const BuildRecord *record, const Trace *tr
 
 const char *steps_learn(BuildRecord *record, const Trace *trace) {
     SCOPED_ARENA(scratch);
-    StepList *found = find_steps(&scratch, record, trace);
+    StepNumbers *found = find_steps(&scratch, record, trace);
     const char *neglected = NULL;
     size_t first_edit = reads_before_first_edit(record, trace);
     EACH (each, &record->files) {
         KeptFile *kept = *each;
         size_t index = trace->files.count;
         map_find(&trace->index, kept->path, &index);
-        StepList *steps = &found[index];
+        StepNumbers *steps = &found[index];
         make_set(steps);
         /* What a configure step finished before any edit was read holds none of them. */
         size_t finished = index < trace->files.count ? trace->files.items[index].finished_after : 0;
         if ((kept->is.marks & KEPT_UNBUILT) && (finished == 0 || finished > first_edit)) {
             neglected = holds_all(steps, &kept->steps) ? neglected : kept->path;
-            kept->steps = (StepList){0};
+            kept->steps = (StepNumbers){0};
         }
         add_all(record->arena, &kept->steps, steps);
         make_set(&kept->steps);

@@ -14,7 +14,7 @@ static Error error;
 
 static const char *values_of(const char *text) {
     Parameter parameter;
-    return parameter_parse(test_arena, text, &parameter, &error) < 0
+    return parameter_parse(test_arena, "--param", text, &parameter, &error) < 0
                ? NULL
                : strings_join(test_arena, &parameter.values, " ");
 }

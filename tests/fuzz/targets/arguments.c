@@ -9,7 +9,7 @@
 static void try_ranges(Arena *arena, const char *text) {
     Error error;
     Parameter parameter = {0};
-    if (parameter_parse(arena, text, &parameter, &error) == 0) {
+    if (parameter_parse(arena, "--param", text, &parameter, &error) == 0) {
         CHECK(!text_is_empty(parameter.name));
         CHECK(parameter.values.count >= 1 && parameter.values.count <= MOST_CASES);
     }
