@@ -41,6 +41,7 @@ void notebook_set_error(Notebook *notebook, Error *error) {
     int code = sqlite3_errcode(notebook->sqlite) & 0xff;
     const char *cause = sqlite3_errmsg(notebook->sqlite);
     notebook->was_busy = code == SQLITE_BUSY;
+    notebook->has_failed |= code != SQLITE_CONSTRAINT && code != SQLITE_TOOBIG;
     if (notebook_file_has_moved(notebook)) {
         error_set(error, ERROR_SYSTEM, "the notebook %s was moved or deleted while in use",
                   notebook->path);

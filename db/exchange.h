@@ -6,6 +6,7 @@
 #define DB_EXCHANGE_H
 
 #include "base/buffer.h"
+#include "db/sharing.h"
 #include "db/transaction.h"
 #include "db/value.h"
 #include "model/run.h"
@@ -38,6 +39,12 @@ typedef struct {
 /* One consistent view of everything, or of one benchmark and the runs that it refers to. Writers
  * wait meanwhile. */
 int db_export(Notebook *notebook, const char *benchmark, const RecordSink *sink, Error *error);
+/* The records that db_list_unshared gave, with their parts. It sends no patches. */
+int db_export_listed(Notebook *notebook, const SharedList *listed, const RecordSink *sink,
+                     Error *error);
+/* The runs of these snapshots, without their parts. */
+int db_export_runs_of(Notebook *notebook, const StringList *snapshots, const RecordSink *sink,
+                      Error *error);
 /* Everything in another notebook, which is left as it is. */
 int db_export_file(const char *path, const RecordSink *sink, Error *error);
 /* A session that is only in memory, with a run for each side. Their other references are looked
@@ -63,6 +70,10 @@ typedef struct Merger Merger;
 /* All that is merged is one transaction, which only db_merge_finish commits. */
 int db_merge_start(Notebook *notebook, Merger **merger, Error *error);
 int db_merge_record(Merger *merger, const Record *record, Error *error);
+/* Merges all the records that `feed` gives to db_merge_record, or none of them. After a failure
+ * the merge can go on. */
+int db_merge_whole(Merger *merger, int (*feed)(void *context, Error *error), void *context,
+                   Error *error);
 int db_merge_finish(Merger *merger, Arena *arena, MergeSummary *summary, Error *error);
 void db_merge_close(Merger **merger);
 

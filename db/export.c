@@ -23,6 +23,8 @@ typedef struct {
     Notebook *fallback; /* where to look for the references that `notebook` lacks, or NULL */
     const char *benchmark;
     const RecordSink *sink;
+    const char *key; /* set to choose records by this expression, and not by their benchmark */
+    bool without_parts;
 } Exporter;
 
 static int find_uid(const Exporter *exporter, Arena *arena, const char *table, Value *reference,
@@ -58,16 +60,17 @@ static int send_row(const Exporter *exporter, const Statement *row, const Record
     return exporter->sink->take(exporter->sink->context, record, error);
 }
 
-/* `which` is the owner's id for a part, else the benchmark or NULL. */
+/* `which` is the owner's id for a part, else the key, the benchmark or NULL. */
 static int send_rows(const Exporter *exporter, const RecordShape *shape, Value which,
                      Error *error) {
     SCOPED_ARENA(scratch);
     const RecordType *type = shape->type;
-    bool has_parts = !type->owner_column && type[1].owner_column;
+    bool has_parts = !type->owner_column && type[1].owner_column && !exporter->without_parts;
     bool is_chosen = !type->owner_column && exporter->benchmark;
     const char *condition = is_chosen ? type->of_benchmark : "?1 IS NULL";
-    if (type->owner_column) {
-        condition = text_printf(&scratch, "%s = ?1", type->owner_column);
+    const char *key = type->owner_column ? type->owner_column : exporter->key;
+    if (key) {
+        condition = text_printf(&scratch, "%s = ?1", key);
     }
     const char *sql = text_printf(&scratch, "%sSELECT %s%s FROM %s WHERE %s ORDER BY %s",
                                   is_chosen ? with_chosen_runs : "", shape->names,
@@ -133,6 +136,39 @@ static int send_all(const Exporter *exporter, Error *error) {
 
 int db_export(Notebook *notebook, const char *benchmark, const RecordSink *sink, Error *error) {
     return send_all(&(Exporter){notebook, .benchmark = benchmark, .sink = sink}, error);
+}
+
+int db_export_listed(Notebook *notebook, const SharedList *listed, const RecordSink *sink,
+                     Error *error) {
+    SCOPED_ARENA(scratch);
+    ShapeList shapes;
+    TRY(shapes_load(&scratch, &shapes, error));
+    EACH (shape, &shapes) {
+        const RecordType *type = shape->type;
+        Exporter exporter = {notebook, .sink = sink, .key = type->key ? type->key : "id"};
+        EACH (record, listed) {
+            if (text_equal(record->type, type->name)) {
+                TRY(send_rows(&exporter, shape, record->item, error));
+            }
+        }
+    }
+    return 0;
+}
+
+int db_export_runs_of(Notebook *notebook, const StringList *snapshots, const RecordSink *sink,
+                      Error *error) {
+    SCOPED_ARENA(scratch);
+    ShapeList shapes;
+    TRY(shapes_load(&scratch, &shapes, error));
+    const RecordShape *runs = shapes.items;
+    while (!text_equal(runs->type->table, "runs")) {
+        runs++;
+    }
+    Exporter exporter = {notebook, .sink = sink, .key = "snapshot", .without_parts = true};
+    EACH (snapshot, snapshots) {
+        TRY(send_rows(&exporter, runs, value_text(*snapshot), error));
+    }
+    return 0;
 }
 
 int db_export_file(const char *path, const RecordSink *sink, Error *error) {

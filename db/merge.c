@@ -193,6 +193,21 @@ int db_merge_record(Merger *merger, const Record *record, Error *error) {
     return FAIL(error, ERROR_SYSTEM, "\"%s\" is not a type of record", record->type);
 }
 
+int db_merge_whole(Merger *merger, int (*feed)(void *context, Error *error), void *context,
+                   Error *error) {
+    SCOPED_TRANSACTION(attempt);
+    TRY(db_begin(merger->notebook, &attempt, error));
+    MergeSummary summary = merger->summary;
+    size_t late_links = merger->late_links.count;
+    merger->owner = NULL;
+    if (feed(context, error) < 0) {
+        merger->summary = summary;
+        merger->late_links.count = late_links;
+        return -1;
+    }
+    return db_commit(&attempt, error);
+}
+
 /* Two copies of an experiment that waited may have taken different runs; the lesser uid holds. */
 static int link_late(Merger *merger, const LateLink *link, Error *error) {
     int64_t run_id = 0;

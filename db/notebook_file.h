@@ -26,6 +26,7 @@ typedef struct Notebook {
     bool is_stand_in;
     bool is_migrating; /* in the open transaction */
     bool was_busy;     /* the last failure was another process's lock */
+    bool has_failed;   /* see db_has_failed */
     int depth;         /* of transactions */
     Map statement_index;
     LIST(sqlite3_stmt *) statements;

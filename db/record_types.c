@@ -71,17 +71,26 @@ static const char settle_removal[] =
     "UPDATE goals SET removed_at = :removed_at WHERE id = :id AND :removed_at IS NOT NULL "
     "AND (removed_at IS NULL OR :removed_at < removed_at)";
 
+/* It is worked out for every run at every push, so it joins as little text as it can. */
+static const char state_of_run[] =
+    "recorded_at || ((forgotten_changes * 2 + forgotten) * 8 + (finished_at IS NULL) * 4 "
+    "+ (experiment_id IS NULL) * 2 + (repeats_id IS NULL) + (side << 32))";
+
+static const char state_of_experiment[] =
+    "printf('%s %s %s %d %s', closed_at, decision, landed_commit, before_id, benchmark)";
+
 const RecordType record_types[] = {
     {"benchmark", "benchmarks", "name", .local = {"use_order", "definition", "file_fingerprint"},
      .of_benchmark = "name = ?1 OR name IN (SELECT benchmark FROM runs WHERE id IN chosen)",
-     .on_conflict = KEEP_LATER_USE},
+     .on_conflict = KEEP_LATER_USE, .key = "name", .state = "coalesce(used_at, '')"},
     {"definition", "definitions", "benchmark, definition", .of_benchmark = "benchmark = ?1",
-     .on_conflict = KEEP_LATER_USE},
+     .on_conflict = KEEP_LATER_USE, .key = "benchmark || ' ' || definition", .state = "used_at"},
     {"input_set", "input_sets", "id", .local = {"defined_here"}, .of_benchmark = "1"},
     {"input_set_file", "input_set_files", "position", "input_set_id"},
     {"experiment", "experiments", "id", .local = {"set_aside"},
      .of_benchmark = "benchmark = ?1 OR id IN (SELECT experiment_id FROM runs WHERE id IN chosen)",
-     .settle = {settle_benchmark, keep_earlier_conclusion_as_note, settle_closing, settle_landing}},
+     .settle = {settle_benchmark, keep_earlier_conclusion_as_note, settle_closing, settle_landing},
+     .state = state_of_experiment},
     {"part", "parts", "position", "experiment_id"},
     {"session", "sessions", "id",
      .of_benchmark = "id IN (SELECT session_id FROM runs WHERE id IN chosen)",
@@ -89,7 +98,7 @@ const RecordType record_types[] = {
     {"run", "runs", "id", .local = {"placed_at"}, .of_benchmark = "id IN chosen",
      .links_may_be_lost = true,
      .settle = {settle_forgetting, settle_ending, settle_links, settle_recording_time, settle_side},
-     .is_unfinished = "SELECT 1 FROM runs WHERE " RUN_IS_UNFINISHED},
+     .is_unfinished = "SELECT 1 FROM runs WHERE " RUN_IS_UNFINISHED, .state = state_of_run},
     {"input", "inputs", "position", "run_id"},
     {"warning", "warnings", "position", "run_id"},
     {"tool", "tools", "position", "run_id"},
@@ -102,7 +111,8 @@ const RecordType record_types[] = {
     {"note", "notes", "id",
      .of_benchmark = "coalesce(run_id IN chosen, 0) OR run_id IS NULL AND benchmark = ?1 "
                      "OR experiment_id IN (SELECT id FROM experiments WHERE benchmark = ?1)"},
-    {"goal", "goals", "id", .of_benchmark = "benchmark = ?1", .settle = {settle_removal}},
+    {"goal", "goals", "id", .of_benchmark = "benchmark = ?1", .settle = {settle_removal},
+     .state = "coalesce(removed_at, '')"},
     {"baseline_move", "baseline_moves", "id", .of_benchmark = "benchmark = ?1"},
     {"profile", "profiles", "id", .of_benchmark = "run_id IN chosen"},
     {"profile_function", "profile_functions", "position", "profile_id"},

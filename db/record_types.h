@@ -29,6 +29,11 @@ typedef struct {
     const char *settle[MOST_SETTLING_STEPS + 1];
     /* Likewise, a query for whether the stored record may still gain parts. */
     const char *is_unfinished;
+
+    /* For `push`: what tells its rows apart here, if not `id`; and an expression that changes
+     * whenever a stored row does, if it can. It must cover all that `settle` may set. */
+    const char *key;
+    const char *state;
 } RecordType;
 
 /* In the order of an export: what is referred to comes first, but for an experiment's "before".

@@ -73,3 +73,7 @@ void db_rollback(Transaction *transaction) {
         notebook_disconnect(notebook);
     }
 }
+
+bool db_has_failed(const Notebook *notebook) {
+    return notebook->has_failed;
+}

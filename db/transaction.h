@@ -20,6 +20,9 @@ int db_begin(Notebook *notebook, Transaction *transaction, Error *error);
 int db_begin_briefly(Notebook *notebook, Transaction *transaction, Error *error);
 int db_commit(Transaction *transaction, Error *error);
 void db_rollback(Transaction *transaction);
+/* Whether a write has failed for a cause that lies in the notebook, such as a full disk, and not in
+ * what was written. */
+bool db_has_failed(const Notebook *notebook);
 #define SCOPED_TRANSACTION(name) CLEANUP(db_rollback) Transaction name = {0}
 
 #endif

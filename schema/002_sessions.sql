@@ -162,6 +162,21 @@ CREATE TABLE profile_spans (
     PRIMARY KEY (profile_id, position)
 ) WITHOUT ROWID;
 
+-- Local: a git remote that was pushed to or pulled from. It is known by what it holds, not by name.
+CREATE TABLE remotes (
+    id  INTEGER PRIMARY KEY AUTOINCREMENT, -- in the order met
+    tip TEXT NOT NULL -- `shared` is true of any refs/benchbook/records that leads to this commit
+);
+
+-- Local: what a remote has, so that only the rest is sent.
+CREATE TABLE shared (
+    remote_id INTEGER NOT NULL REFERENCES remotes ON DELETE CASCADE, -- that has it
+    type      TEXT NOT NULL, -- of a record as in an export, or one of those in db/sharing.h
+    item      BLOB NOT NULL, -- the record's id here, else a name
+    state     TEXT NOT NULL, -- what may still change about it, as the remote has it
+    PRIMARY KEY (remote_id, type, item)
+) WITHOUT ROWID;
+
 -- In version 1, a run and those that name it as their control were a session.
 INSERT INTO sessions (id, uid, kind)
 SELECT id, uid, iif(role = 'versus', 'versus', 'run') FROM runs
@@ -174,6 +189,7 @@ UPDATE runs SET
 
 CREATE INDEX runs_by_session ON runs (session_id, side) WHERE session_id IS NOT NULL;
 CREATE INDEX sessions_by_search ON sessions (search) WHERE search IS NOT NULL;
+CREATE INDEX runs_by_snapshot ON runs (snapshot) WHERE snapshot IS NOT NULL;
 CREATE INDEX runs_with_env ON runs (definition) WHERE definition GLOB '* env=*';
 
 -- So it is still, for people's scripts that add runs with the columns of version 1.

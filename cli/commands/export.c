@@ -13,12 +13,7 @@ static int write_export(Context *context, const char *benchmark, FILE *out, Erro
         outgoing_sink(&outgoing, export_writer_start(&writer, context->project->repo, out));
     TRY(db_export(context->project->notebook, benchmark, &sink, error));
     outgoing_warn(&outgoing);
-    if (writer.missing_patches > 0) {
-        doc_warn(context->page, "patch-missing",
-                 "%zu snapshot%s went without a patch: not in this repository, or "
-                 "over 16 MiB",
-                 writer.missing_patches, text_plural(writer.missing_patches));
-    }
+    outgoing_warn_of_missing_patches(&outgoing, writer.missing_patches);
     return export_writer_finish(&writer, error);
 }
 

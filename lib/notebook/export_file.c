@@ -8,8 +8,7 @@
 #include <utf8proc.h>
 
 enum {
-    EXPORT_VERSION = 2,
-    LONGEST_PATCH = 16 << 20, /* even with every byte escaped, its line can be read back */
+    EXPORT_VERSION = 2
 };
 
 static const char header_type[] = "benchbook-export";
@@ -72,7 +71,7 @@ static bool find_patch(void *context, const char *commit, const char *snapshot, 
     ExportWriter *writer = context;
     Repo *repo = writer->repo;
     bool found = repo && vcs_diff(repo, commit, snapshot, patch, IGNORED_ERROR) == 0 &&
-                 patch->length <= LONGEST_PATCH;
+                 patch->length <= EXPORT_LONGEST_PATCH;
     writer->missing_patches += !found;
     return found;
 }

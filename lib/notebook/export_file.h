@@ -8,6 +8,10 @@
 #include "vcs/vcs.h"
 #include <stdio.h>
 
+enum {
+    EXPORT_LONGEST_PATCH = 16 << 20 /* even with every byte escaped, its line can be read back */
+};
+
 typedef struct {
     Repo *repo;
     FILE *out;

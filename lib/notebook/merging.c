@@ -21,11 +21,6 @@ bool merging_recognises(const Source *source) {
     return is_notebook(source) || export_file_recognises(source);
 }
 
-typedef struct {
-    Project *project;
-    Merger *merger;
-} Arrival;
-
 /* A definition that left this notebook masked is no new one when it comes back. */
 static int is_own_definition(Project *project, const Record *record, bool *is_own, Error *error) {
     SCOPED_ARENA(scratch);
@@ -43,12 +38,12 @@ static int is_own_definition(Project *project, const Record *record, bool *is_ow
 }
 
 static int merge_record(void *context, const Record *record, Error *error) {
-    const Arrival *arrival = context;
+    const Merging *merging = context;
     bool is_own = false;
-    if (arrival->project->secrets.forms.count > 0) {
-        TRY(is_own_definition(arrival->project, record, &is_own, error));
+    if (merging->project->secrets.forms.count > 0) {
+        TRY(is_own_definition(merging->project, record, &is_own, error));
     }
-    return is_own ? 0 : db_merge_record(arrival->merger, record, error);
+    return is_own ? 0 : db_merge_record(merging->merger, record, error);
 }
 
 /* SQLite needs a file that it can seek in. */
@@ -90,7 +85,8 @@ static int find_work_in_hand(Project *project, const char *benchmark, int64_t *b
     return run_find_baseline(project, benchmark, baseline_id, error);
 }
 
-int merging_import(Project *project, Source *source, Merge *merge, Error *error) {
+int merging_start(Project *project, Merge *merge, Merging *merging, Error *error) {
+    *merging = (Merging){project, .merge = merge};
     BenchmarkList benchmarks = {0};
     TRY(db_list_benchmarks(project->notebook, project->arena, &benchmarks, error));
     *merge = (Merge){0};
@@ -100,15 +96,17 @@ int merging_import(Project *project, Source *source, Merge *merge, Error *error)
                               error));
         LIST_ADD(project->arena, &merge->shifts, shift);
     }
-    CLEANUP(db_merge_close) Merger *merger = NULL;
-    TRY(db_merge_start(project->notebook, &merger, error));
-    RecordSink sink = {merge_record, .context = &(Arrival){project, merger}};
-    if (is_notebook(source)) {
-        TRY(read_notebook(project->notebook, source, &sink, error));
-    } else {
-        TRY(export_file_read(source, &sink, error));
-    }
-    TRY(db_merge_finish(merger, project->arena, &merge->summary, error));
+    return db_merge_start(project->notebook, &merging->merger, error);
+}
+
+RecordSink merging_sink(Merging *merging) {
+    return (RecordSink){merge_record, .context = merging};
+}
+
+int merging_finish(Merging *merging, Error *error) {
+    Project *project = merging->project;
+    Merge *merge = merging->merge;
+    TRY(db_merge_finish(merging->merger, project->arena, &merge->summary, error));
     EACH (shift, &merge->shifts) {
         int64_t open_id = 0;
         TRY(find_work_in_hand(project, shift->baseline.benchmark, &shift->baseline.present_id,
@@ -116,4 +114,20 @@ int merging_import(Project *project, Source *source, Merge *merge, Error *error)
         shift->closed_id = open_id == shift->closed_id ? 0 : shift->closed_id;
     }
     return 0;
+}
+
+void merging_close(Merging *merging) {
+    db_merge_close(&merging->merger);
+}
+
+int merging_import(Project *project, Source *source, Merge *merge, Error *error) {
+    CLEANUP(merging_close) Merging merging = {0};
+    TRY(merging_start(project, merge, &merging, error));
+    RecordSink sink = merging_sink(&merging);
+    if (is_notebook(source)) {
+        TRY(read_notebook(project->notebook, source, &sink, error));
+    } else {
+        TRY(export_file_read(source, &sink, error));
+    }
+    return merging_finish(&merging, error);
 }

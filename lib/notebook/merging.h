@@ -17,6 +17,19 @@ typedef struct {
     LIST(MergeShift) shifts;
 } Merge;
 
+/* A merge of several sources. One that leaves its scope unfinished changes nothing. */
+typedef struct {
+    Project *project;
+    Merger *merger;
+    Merge *merge;
+} Merging;
+
+int merging_start(Project *project, Merge *merge, Merging *merging, Error *error);
+/* Takes records into the merge. */
+RecordSink merging_sink(Merging *merging);
+int merging_finish(Merging *merging, Error *error);
+void merging_close(Merging *merging);
+
 /* Whether the source is an export or a notebook. */
 bool merging_recognises(const Source *source);
 /* Merges the rest of an open, unread source in one (nested) transaction. */

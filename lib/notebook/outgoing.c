@@ -87,6 +87,42 @@ static bool holds_env_secret(const Secrets *secrets, const PatchPart *part) {
            secrets_mask_text(&scratch, secrets, contents.data) != contents.data;
 }
 
+bool outgoing_tracks(Outgoing *outgoing, const char *path) {
+    return tracked_blob(outgoing, path) != NULL;
+}
+
+/* It was committed, perhaps by mistake, and has since been taken out of git or had its secret
+ * removed. */
+static bool was_taken_back(Outgoing *outgoing, const PatchPart *part) {
+    SCOPED_ARENA(scratch);
+    SCOPED_BUFFER(contents);
+    const char *blob = tracked_blob(outgoing, part->path);
+    if (part->is_deleted || (blob && part->blob && text_starts_with(blob, part->blob))) {
+        return false;
+    }
+    if (!blob && (map_find(&outgoing->named, part->path, NULL) ||
+                  file_exists(path_join(&scratch, outgoing->project->root, part->path)))) {
+        return true;
+    }
+    return !patch_part_contents(part, &contents) ||
+           file_looks_secret(part->path, buffer_text(&contents));
+}
+
+const char *outgoing_find_private(Outgoing *outgoing, Arena *arena, const char *patch,
+                                  size_t length) {
+    PatchParts parts = patch_split(arena, patch, length);
+    EACH (part, &parts) {
+        if (part->kind == PART_UNREADABLE) {
+            return unreadable_name;
+        }
+        if (part->kind == PART_FILE && (holds_env_secret(&outgoing->project->secrets, part) ||
+                                        was_taken_back(outgoing, part))) {
+            return part->path;
+        }
+    }
+    return NULL;
+}
+
 /* The name to give for a part that stays, or NULL for one that goes. */
 static const char *name_if_staying(const Outgoing *outgoing, const Map *staying,
                                    const PatchPart *part) {
@@ -151,7 +187,7 @@ void outgoing_patch(Outgoing *outgoing, const StringList *staying, const char *p
 }
 
 /* Several runs may share a snapshot. What one of them read or tracked may go. */
-static void note_run(Outgoing *outgoing, const Record *run) {
+void outgoing_note_run(Outgoing *outgoing, const Record *run) {
     Arena *arena = outgoing->project->arena;
     const char *snapshot = record_value(run, "snapshot").text;
     const char *commit = record_value(run, "git_commit").text;
@@ -234,7 +270,7 @@ static int take(void *context, const Record *record, Error *error) {
         return take_patch(outgoing, record, error);
     }
     if (text_equal(record->type, "run")) {
-        note_run(outgoing, record);
+        outgoing_note_run(outgoing, record);
     }
     SCOPED_ARENA(scratch);
     Record masked = *record;
@@ -271,8 +307,16 @@ void outgoing_warn(const Outgoing *outgoing) {
         project_warn(
             project, "files-withheld",
             "withheld, since they are untracked and not known to be read, or may hold a "
-            "secret: %s. To send a file, `git add` it; `export` and `report` send all with "
+            "secret: %s. To send a file, `git add` it; `export`, `report` and `push` send all with "
             "--with-untracked",
             names);
+    }
+}
+
+void outgoing_warn_of_missing_patches(const Outgoing *outgoing, size_t count) {
+    if (count > 0) {
+        project_warn(outgoing->project, "patch-missing",
+                     "%zu snapshot%s went without a patch: not in this repository, or over 16 MiB",
+                     count, text_plural(count));
     }
 }

@@ -35,10 +35,19 @@ void outgoing_judge(Outgoing *outgoing, Arena *arena, const SnapshotFacts *facts
  * it lacks. */
 void outgoing_patch(Outgoing *outgoing, const StringList *staying, const char *patch, size_t length,
                     Buffer *kept);
+/* The path of a file for which a commit must stay, or NULL. `patch` leads to it from its parent. */
+const char *outgoing_find_private(Outgoing *outgoing, Arena *arena, const char *patch,
+                                  size_t length);
+/* Whether git tracks the file today. */
+bool outgoing_tracks(Outgoing *outgoing, const char *path);
+/* Learns what a run that does not pass through the sink knows of its snapshot's files. */
+void outgoing_note_run(Outgoing *outgoing, const Record *run);
 /* A sink that hands `next` what may leave of each record. */
 RecordSink outgoing_sink(Outgoing *outgoing, RecordSink next);
 /* Gives `files-withheld`, if any were. */
 void outgoing_warn(const Outgoing *outgoing);
+/* Gives `patch-missing`, unless the count is 0. */
+void outgoing_warn_of_missing_patches(const Outgoing *outgoing, size_t count);
 
 /* Adds the files that a patch says it lacks. It is a snapshot's whole code only if there are none.
  */

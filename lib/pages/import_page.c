@@ -3,8 +3,7 @@
 #include "pages/record_pages.h"
 #include "pages/wording.h"
 
-static void add_count(Node *page, StringList *news, const char *key, const char *noun,
-                      size_t count) {
+void count_field(Node *page, StringList *news, const char *key, const char *noun, size_t count) {
     doc_field(page, key, NULL, cell_count((double)count));
     if (count > 0) {
         LIST_ADD(doc_arena(page), news,
@@ -13,16 +12,15 @@ static void add_count(Node *page, StringList *news, const char *key, const char 
     }
 }
 
-static void write_merge(Node *page, const char *name, const Merge *merge) {
+void merge_section(Node *page, const char *name, const Merge *merge) {
     const MergeSummary *summary = &merge->summary;
     Arena *arena = doc_arena(page);
-    doc_field(page, "file", NULL, cell_text(text_copy(arena, name)));
     StringList news = {0};
-    add_count(page, &news, "added.runs", "run", summary->runs);
-    add_count(page, &news, "added.samples", "sample", summary->samples);
-    add_count(page, &news, "added.experiments", "experiment", summary->experiments);
-    add_count(page, &news, "added.notes", "note", summary->notes);
-    add_count(page, &news, "added.others", "other record", summary->others);
+    count_field(page, &news, "added.runs", "run", summary->runs);
+    count_field(page, &news, "added.samples", "sample", summary->samples);
+    count_field(page, &news, "added.experiments", "experiment", summary->experiments);
+    count_field(page, &news, "added.notes", "note", summary->notes);
+    count_field(page, &news, "added.others", "other record", summary->others);
     doc_field(page, "known", NULL, cell_count((double)summary->known));
     doc_field(page, "updated", NULL, cell_count((double)summary->updated));
     if (news.count > 0) {
@@ -48,12 +46,6 @@ static void write_merge(Node *page, const char *name, const Merge *merge) {
         doc_line(page, TONE_PLAIN, "%s is still open, so the next run of its benchmark tests it.",
                  format_id('e', *id).text);
     }
-    if (summary->lost_links > 0) {
-        doc_warn(page, "links-missing",
-                 "%s refers to %zu record%s that it does not hold; import the notebook "
-                 "that it came from, then this file again",
-                 name, summary->lost_links, text_plural(summary->lost_links));
-    }
     EACH (shift, &merge->shifts) {
         const BaselineShift *baseline = &shift->baseline;
         baseline_change_line(page, baseline->benchmark, baseline->former_id, baseline->present_id);
@@ -63,6 +55,18 @@ static void write_merge(Node *page, const char *name, const Merge *merge) {
                      "tests it.",
                      format_id('e', shift->closed_id).text);
         }
+    }
+}
+
+static void write_merge(Node *page, const char *name, const Merge *merge) {
+    size_t lost = merge->summary.lost_links;
+    doc_field(page, "file", NULL, cell_text(text_copy(doc_arena(page), name)));
+    merge_section(page, name, merge);
+    if (lost > 0) {
+        doc_warn(page, "links-missing",
+                 "%s refers to %zu record%s that it does not hold; import the notebook "
+                 "that it came from, then this file again",
+                 name, lost, text_plural(lost));
     }
 }
 

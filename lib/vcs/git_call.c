@@ -14,11 +14,14 @@ static const char *const locating_variables[] = {
     "GIT_PREFIX",     "GIT_NAMESPACE",        "GIT_SHALLOW_FILE",
 };
 
-static const char *const fixed_variables[] = {
-    "GIT_OPTIONAL_LOCKS=0",
+static const char *const offline_variables[] = {
     "GIT_NO_LAZY_FETCH=1",
     "GIT_ALLOW_PROTOCOL=", /* for a git that is older than the variable above */
     "GIT_TERMINAL_PROMPT=0",
+};
+
+static const char *const fixed_variables[] = {
+    "GIT_OPTIONAL_LOCKS=0",
     "GIT_DIFF_OPTS",
     "LANGUAGE=en",
     "GIT_AUTHOR_NAME=" SNAPSHOT_AUTHOR,
@@ -33,6 +36,7 @@ static const char *const fixed_settings[] = {
     "core.hooksPath=/dev/null",
     "hook.post-index-change.enabled=false", /* hooks that are defined in config have no path */
     "hook.reference-transaction.enabled=false",
+    "hook.pre-push.enabled=false",
     "core.filesRefLockTimeout=5000", /* runs that start together keep the same snapshot */
     "core.fsmonitor=",
     "core.splitIndex=false", /* or writing our own index would expire the user's shared one */
@@ -55,6 +59,9 @@ static StringList call_environment(Arena *arena, const Repo *repo, const GitCall
     StringList changes = repo_locating_variables(arena);
     for (size_t i = 0; i < COUNT_OF(fixed_variables); i++) {
         LIST_ADD(arena, &changes, fixed_variables[i]);
+    }
+    for (size_t i = 0; !call->is_transport && i < COUNT_OF(offline_variables); i++) {
+        LIST_ADD(arena, &changes, offline_variables[i]);
     }
     if (repo->located_by_hand) {
         LIST_ADD(arena, &changes, text_printf(arena, "GIT_DIR=%s", repo->git_dir));
@@ -119,7 +126,7 @@ int repo_git(const Repo *repo, GitCall call, Error *error) {
         buffer_add_record(&input, call.input->items[i]);
     }
     Process git = call_process(&scratch, repo, &call);
-    git.input = &input;
+    git.input = call.raw_input ? call.raw_input : &input;
     git.errors = &errors;
     int status = 0;
     if (process_run(&git, &status, error) < 0) {
@@ -127,6 +134,9 @@ int repo_git(const Repo *repo, GitCall call, Error *error) {
     }
     if (call.writes) {
         repo_give_back(repo);
+    }
+    if (call.errors) {
+        buffer_add(call.errors, buffer_text(&errors), errors.length);
     }
     if (call.status) {
         *call.status = status;

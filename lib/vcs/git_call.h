@@ -12,9 +12,13 @@ typedef struct {
     Buffer *output;
     bool writes; /* it may add objects or refs */
     int *status; /* when given, 1 is an answer; any other status but 0 is a failure */
+
+    const Buffer *raw_input; /* in place of `input` */
+    Buffer *errors;          /* gets all that git said */
+    bool is_transport;       /* it may reach a remote, and ask the user for credentials */
 } GitCall;
 
-/* Runs no hook, takes no optional lock and never uses the network. */
+/* Runs no hook, takes no optional lock and uses the network only for transport. */
 int repo_git(const Repo *repo, GitCall call, Error *error);
 /* For a command that reads questions line by line, and repeats a line that it does not know. */
 int repo_git_ask(const Repo *repo, Conversation *conversation, GitCall call, const char *question,

@@ -6,15 +6,11 @@
 #include "base/text.h"
 #include "base/words.h"
 #include "vcs/backend.h"
+#include "vcs/keeping.h"
+#include "vcs/objects.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* Ids come from notebooks, which may be another person's: none may read as an option. */
-static bool is_object_id(const char *text) {
-    size_t length = strlen(text);
-    return (length == 40 || length == 64) && strspn(text, "0123456789abcdef") == length;
-}
 
 bool vcs_has_commit(Repo *repo, const char *id) {
     SCOPED_ARENA(scratch);
@@ -29,15 +25,6 @@ static int check_ids(const char *from, const char *to, Error *error) {
     return wrong ? FAIL(error, ERROR_SYSTEM, "'%s' is not the id of a commit", wrong) : 0;
 }
 
-static int keep_commit(Repo *repo, const char *commit, Error *error) {
-    SCOPED_ARENA(scratch);
-    const char *name = text_printf(&scratch, "refs/benchbook/snapshots/%s", commit);
-    if (file_exists(path_join(&scratch, repo->common_dir, name))) {
-        return 0;
-    }
-    return BACKEND(set_ref, repo, name, commit, error);
-}
-
 int vcs_keep(Repo *repo, const Code *code, Error *error) {
     if (!code->snapshot) {
         return 0;
@@ -46,11 +33,11 @@ int vcs_keep(Repo *repo, const Code *code, Error *error) {
     EACH (link, &repo->unkept) {
         SCOPED_REPO Repo *submodule = repo_open_at(link->path);
         if (submodule) {
-            TRY(keep_commit(submodule, link->commit, error));
+            TRY(repo_keep(submodule, link->commit, error));
         }
     }
     repo->unkept.count = 0;
-    return keep_commit(repo, code->snapshot, error);
+    return repo_keep(repo, code->snapshot, error);
 }
 
 static int fail_unknown(Arena *arena, const char *revision, Error *error) {
@@ -89,17 +76,12 @@ static int resolve_one(Repo *repo, Arena *arena, const char *revision, Code *cod
     return fail_unknown(arena, revision, error);
 }
 
-static bool is_shallow(const Repo *repo) {
-    SCOPED_ARENA(scratch);
-    return file_exists(path_join(&scratch, repo->common_dir, "shallow"));
-}
-
 /* Whether a shallow clone ends at a commit of the range; with `since`, at one no older than that.
  */
 static int find_cut(Repo *repo, const char *range, const char *since, bool *is_cut, Error *error) {
     SCOPED_ARENA(scratch);
     const char *ends = "";
-    if (is_shallow(repo)) {
+    if (vcs_is_shallow(repo)) {
         const char *age = text_printf(&scratch, "--max-age=%s", since ? since : "0");
         GitCall call = {WORDS("rev-list", "--max-parents=0", age, range, "--")};
         TRY(repo_git_line(repo, &scratch, call, &ends, error));
@@ -116,7 +98,8 @@ int vcs_merge_base(Repo *repo, Arena *arena, const char *one, const char *other,
     TRY(repo_git_line(repo, arena, call, base, error));
     bool is_hidden = false;
     /* A merge can lead to an old common commit by a shorter way than the one to the latest. */
-    if (status == 0 && is_shallow(repo) && !text_equal(*base, one) && !text_equal(*base, other)) {
+    if (status == 0 && vcs_is_shallow(repo) && !text_equal(*base, one) &&
+        !text_equal(*base, other)) {
         const char *dated = NULL;
         GitCall date = {WORDS("rev-list", "-1", "--timestamp", *base, "--")};
         TRY(repo_git_line(repo, arena, date, &dated, error));
@@ -201,7 +184,7 @@ static int resolve_merge_base(Repo *repo, Arena *arena, const char *revision, co
     TRY(resolve_one(repo, arena, one, &ends[0], error));
     TRY(resolve_one(repo, arena, other, &ends[1], error));
     TRY(vcs_merge_base(repo, arena, ends[0].commit, ends[1].commit, &base, error));
-    if (!base && is_shallow(repo)) {
+    if (!base && vcs_is_shallow(repo)) {
         error_set(error, ERROR_USAGE,
                   "this clone is too shallow to show the merge base of %s and %s", one, other);
         return FAIL_HINT(error, "fetch their history: git fetch --unshallow");

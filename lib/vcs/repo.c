@@ -146,6 +146,11 @@ bool repo_holds_path(const Repo *repo, const char *path, struct stat *status) {
     return lstat(whole, status) == 0 && text_equal(path_real(&scratch, folder), folder);
 }
 
+bool vcs_is_shallow(const Repo *repo) {
+    SCOPED_ARENA(scratch);
+    return file_exists(path_join(&scratch, repo->common_dir, "shallow"));
+}
+
 const char *vcs_work_tree(const Repo *repo) {
     return repo->work_tree;
 }

@@ -14,6 +14,7 @@ void vcs_close(Repo **repo);
 /* Absolute, with links resolved. The first is NULL for a bare repository. */
 const char *vcs_work_tree(const Repo *repo);
 const char *vcs_common_dir(const Repo *repo);
+bool vcs_is_shallow(const Repo *repo);
 
 /* user.name, else $GIT_AUTHOR_NAME, else NULL. `repo` may be NULL. */
 const char *vcs_author(Repo *repo, Arena *arena);

@@ -75,8 +75,8 @@ static int list_snapshot(Workspace *workspace, Side *side, Error *error) {
     if (!vcs_has_commit(repo, code->snapshot) ||
         (code->commit && !vcs_has_commit(repo, code->commit))) {
         error_set(error, ERROR_USAGE, "this repository lacks the commit %.12s", code->snapshot);
-        return FAIL_HINT(error, "fetch it from the clone where it was measured: "
-                                "git fetch CLONE 'refs/benchbook/*:refs/benchbook/*'");
+        return FAIL_HINT(error, "run `benchbook push` where it was measured, and `benchbook pull` "
+                                "here; a snapshot with withheld files needs --with-untracked");
     }
     side->copy = NEW(workspace->arena, Copy);
     *side->copy = (Copy){workspace->arena, .extras = &workspace->extras, .namespace = {-1, -1}};

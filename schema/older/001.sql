@@ -39,6 +39,8 @@ CREATE TEMP VIEW profile_functions AS SELECT NULL AS self_error, * FROM main.pro
 CREATE TEMP TABLE tools (run_id, position, name, version);
 CREATE TEMP TABLE streams (run_id, position, name, n, mean, variance, smoothed, min, p50, p90, p95,
                            p99, p999, max);
+CREATE TEMP TABLE remotes (id, tip);
+CREATE TEMP TABLE shared (remote_id, type, item, state);
 CREATE TEMP TABLE profile_figures (profile_id, position, function, name, value);
 CREATE TEMP TABLE profile_findings (profile_id, position, kind, function, file, line, count, bytes);
 CREATE TEMP TABLE profile_lines (profile_id, position, file, line, self, count, reads, writes,

@@ -32,6 +32,8 @@ SHAPES = {
     "mean": r"^  arithmetic +\d.*\n  geometric +\d.*\n  harmonic +\d",
     "note": r"\An\d+  noted",
     "profile": r" self .* (function|text)\n +[\d.]+% |The change in instructions",
+    "pull": r"\A\S+: (added \d+ |nothing)",
+    "push": r"\A\S+: (sent \d+ |nothing new)",
     "report": rf"^  Baseline +{TIME}",
     "run": RUN,
     "save": r"\ASaved .+ to benchbook.json",
@@ -141,6 +143,8 @@ def workplace(tmp_path_factory):
     write_words(project)
     write_other_tools_output(project)
     project.commit("Add results")
+    project.git("clone", "-q", "--bare", ".", "../origin.git")
+    project.git("remote", "add", "origin", "../origin.git")
     project.bb("inputs", "texts", "small.txt")
     options = ["--build", "make", "--input", "big.txt", "-n", "6"]
     project.bb("run", "words", *options, "--", "./words", "{input}")

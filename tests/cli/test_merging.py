@@ -47,7 +47,7 @@ def with_sessions(export):
 
 OLD_EXPORT = (V1 / "export.jsonl").read_text()
 EXPORT = with_sessions(OLD_EXPORT)
-LOCAL_TABLES = {"products", "seals", "sqlite_sequence"}
+LOCAL_TABLES = {"products", "remotes", "seals", "shared", "sqlite_sequence"}
 RELEASED = pytest.mark.parametrize(
     "fixtures, export", [(V1, EXPORT), (V2, (V2 / "export.jsonl").read_text())], ids=["v1", "v2"]
 )
