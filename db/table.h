@@ -23,6 +23,7 @@ typedef enum {
 } FieldKind;
 
 /* A list of fields ends with a zeroed entry. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order of the initialisers */
 typedef struct {
     const char *column;
     FieldKind kind;

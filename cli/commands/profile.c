@@ -123,7 +123,7 @@ static int take_profiles(Context *context, Subject *subject, Error *error) {
         subject->has_before = subject->before.profiles.count > 0;
         return 0;
     }
-    if (!after->definition) {
+    if (after->run && !after->definition) {
         error_set(error, ERROR_USAGE, "%s came from another tool, so it has no command to execute",
                   format_id('r', after->run->id).text);
         return FAIL_HINT(error, "attach a profile of it with --from FILE");

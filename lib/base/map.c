@@ -28,10 +28,7 @@ static MapSlot *slot_for(const Map *map, const char *key, uint64_t hash) {
     }
 }
 
-bool map_find(const Map *map, const char *key, size_t *value) {
-    if (map->count == 0) {
-        return false;
-    }
+bool map_search_slots(const Map *map, const char *key, size_t *value) {
     const MapSlot *slot = slot_for(map, key, map_hash(key));
     if (slot->key && value) {
         *value = slot->value;

@@ -14,8 +14,14 @@ typedef struct {
     size_t capacity;
 } Map;
 
-/* `value` may be NULL, to use the map as a set. */
-bool map_find(const Map *map, const char *key, size_t *value);
+bool map_search_slots(const Map *map, const char *key, size_t *value);
+
+/* `value` may be NULL, to use the map as a set. Inline, so that the analyzer knows that an empty
+ * map finds no index into an empty list. */
+static inline bool map_find(const Map *map, const char *key, size_t *value) {
+    return map->count > 0 && map_search_slots(map, key, value);
+}
+
 void map_put(Arena *arena, Map *map, const char *key, size_t value);
 
 uint64_t map_hash(const char *key);

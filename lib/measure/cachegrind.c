@@ -61,7 +61,7 @@ static bool wrap(void *context, Launch *launch) {
     EACH (argument, &launch->arguments) {
         LIST_ADD(arena, &arguments, *argument);
     }
-    launch->program = arguments.items[0];
+    launch->program = simulation->wrapper.items[0];
     launch->arguments = arguments;
     launch->timeout_ns *= slowdown_allowed;
     launch->counters = NULL;

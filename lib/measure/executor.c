@@ -366,7 +366,7 @@ static int run_sliced(Executor *executor, Turn *const *turns, Slices slices, Exe
         buffer_truncate(&executor->regions, 0);
         if (!executions->suspended) {
             *failed = find_failure(turns, executions, slices.sides);
-            launcher_choose_speaker(executor->timer, *failed % slices.sides);
+            launcher_choose_speaker(executor->timer, *failed < slices.sides ? *failed : 0);
             return 0;
         }
     }

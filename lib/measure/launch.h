@@ -30,11 +30,11 @@ typedef struct {
     const char *stdout_path; /* NULL: a pipe that we keep empty */
     double timeout_ns;
     IdList cpus;
+    const Counters *counters;
+    size_t round; /* for $BENCHBOOK_ROUND */
+    bool has_round;
     bool has_nice;
     int nice;
-    const Counters *counters;
-    bool has_round;
-    size_t round; /* for $BENCHBOOK_ROUND */
     /* A build or hook: what it leaves running stays until the launcher stops, and its standard
      * output counts among its last words. */
     bool is_hook;

@@ -194,5 +194,5 @@ StringList gate_reasons(Arena *arena, const GateEntry *entry) {
 const char *gate_why_unjudged(Arena *arena, const GateEntry *entry) {
     StringList texts = reasons_from(arena, entry, GATE_UNJUDGED);
     return texts.count > 1 ? text_printf(arena, "%s; and %zu more", texts.items[0], texts.count - 1)
-                           : texts.items[0];
+                           : strings_join(arena, &texts, "");
 }

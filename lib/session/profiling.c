@@ -188,7 +188,7 @@ static int profile_cases(Profiling *profiling, const ProfiledSide *after, Error 
     if (is_pair) {
         TRY(profiling_inspect(session, error));
     }
-    for (size_t i = 0; i < places.count; i++) {
+    for (size_t i = 0; i < busy.count; i++) {
         TRY(profile_case(profiling, (size_t)places.items[i], busy.items[i], error));
     }
     return 0;

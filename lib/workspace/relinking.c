@@ -56,10 +56,11 @@ static const char *link_command(Arena *arena, const Link *link, const StringList
                                 const char *output) {
     static const char resolution[] = "-plugin-opt=-fresolution=";
     StringList command = {0};
-    for (const char *const *word =
-             WORDS(link->linker, "-o", output, link->go_packages ? NULL : "--strip-debug");
-         *word; word++) {
-        LIST_ADD(arena, &command, *word);
+    LIST_ADD(arena, &command, link->linker);
+    LIST_ADD(arena, &command, "-o");
+    LIST_ADD(arena, &command, output);
+    if (!link->go_packages) {
+        LIST_ADD(arena, &command, "--strip-debug");
     }
     for (size_t i = 0; i < words->count; i++) {
         const char *word = words->items[i];

@@ -23,8 +23,8 @@ static double now_ms(void) {
 
 static void *compute(void *unused) {
     double started = now_ms();
-    for (double next = started; next < started + length_ms; next += 0.1) {
-        while (now_ms() < next) {
+    for (int tenths = 0; tenths < 10 * length_ms; tenths++) {
+        while (now_ms() < started + tenths / 10.0) {
         }
         if (letter && write(STDOUT_FILENO, letter, 1) != 1) {
             exit(1);
@@ -34,13 +34,15 @@ static void *compute(void *unused) {
 }
 
 int main(int count, char **words) {
-    length_ms = atof(words[2]);
+    length_ms = strtod(words[2], NULL);
     letter = count > 3 ? words[3] : NULL;
     if (strcmp(words[1], "clock") == 0) {
         which_clock = CLOCK_MONOTONIC;
     }
-    if (strcmp(words[1], "forever") == 0 && strcmp(getenv("BENCHBOOK_ROUND"), "2") == 0) {
-        dprintf(open(getenv("PIDS"), O_WRONLY | O_CREAT | O_APPEND, 0666), "%d\n", (int)getpid());
+    const char *round = getenv("BENCHBOOK_ROUND");
+    const char *pids = getenv("PIDS");
+    if (strcmp(words[1], "forever") == 0 && pids && round && strcmp(round, "2") == 0) {
+        dprintf(open(pids, O_WRONLY | O_CREAT | O_APPEND, 0666), "%d\n", (int)getpid());
         /* It ends by itself in the end, should the test fail. */
         length_ms = 60e3;
     }

@@ -9,6 +9,8 @@
 #include "analysis/two_modes.h"
 #include "base/random.h"
 
+#include <assert.h>
+
 static const char *const trace_names[] = {"cpu-ambient", "cpu-bursty",   "mem-ambient",
                                           "mem-bursty",  "gzip-ambient", "gzip-bursty"};
 
@@ -45,7 +47,7 @@ static Setup plain(Design design, double speedup) {
 static NumberList trace_at(size_t index) {
     const char *name = text_printf(test_arena, "noise/%s.txt", trace_names[index]);
     NumberList trace = numbers_in(test_arena, fixture_text(test_arena, name));
-    CU_ASSERT_TRUE_FATAL(trace.count >= 6000);
+    assert(trace.count >= 6000);
     return trace;
 }
 
@@ -198,7 +200,8 @@ static double share_with_two_modes(size_t cases, size_t samples, double factor, 
     printf("\n    two modes, %zu case(s) of %zu samples, planted %g every %zu:", cases, samples,
            factor, period);
     double share = 0;
-    for (size_t i = 0; i < COUNT_OF(trace_names); i++) {
+    size_t traces = COUNT_OF(trace_names);
+    for (size_t i = 0; i < traces; i++) {
         NumberList trace = trace_at(i);
         double warned = 0;
         for (size_t j = 0; j < TRIALS; j++) {
@@ -216,7 +219,7 @@ static double share_with_two_modes(size_t cases, size_t samples, double factor, 
             warned += two_modes_of(run, default_metric, NULL).cases > 0;
         }
         printf(" %s %.1f%%", trace_names[i], 100 * warned / TRIALS);
-        share += warned / TRIALS / (double)COUNT_OF(trace_names);
+        share += warned / TRIALS / (double)traces;
     }
     printf("; all %.1f%%\n", 100 * share);
     return share;

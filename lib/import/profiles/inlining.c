@@ -138,6 +138,7 @@ static int move_cost(Unfolding *work, const CodeSite *site, const IndexList *cha
     Tally *tally = work->tally;
     size_t inner = site->callee;
     EACH (place, chain) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): with no items, chains are empty */
         size_t function = work->inlined.items[*place].function;
         if (function == NO_FUNCTION) {
             continue;
