@@ -92,6 +92,7 @@ int layout_rounds_open(Rounds *rounds, LayoutRounds *layouts, Error *error) {
                 layouts->linking_ns += product->relinker.link_ns;
             }
         }
+        layouts->links_are_quick = layouts->linking_ns < quick_linking_ns;
         rounds->pace.budget_ns /= 1 + 1.0 / ROUNDS_FOR_EACH_AS_BUILT;
         return 0;
     }
@@ -131,7 +132,7 @@ static bool is_worth_another_round(const LayoutRounds *layouts) {
     const Pace *pace = &layouts->rounds->pace;
     int32_t layout = layouts->rounds->layout;
     double each_linking_ns = layouts->linking_ns / layout;
-    bool is_quick = each_linking_ns < quick_linking_ns;
+    bool is_quick = layouts->links_are_quick;
     size_t taken = layouts->taken;
     size_t most = pace->count == 0
                       ? MOST_ROUNDS_OF_ONE

@@ -10,8 +10,9 @@ typedef struct {
     Rounds *rounds;
     LIST(SideLayouts) sides; /* empty where there is one layout */
     size_t fewest;           /* layouts, before the budget may end it */
-    double linking_ns;       /* for all of them so far */
-    double begun_ns;         /* these two of the present one */
+    bool links_are_quick;
+    double linking_ns; /* for all of them so far */
+    double begun_ns;   /* these two of the present one */
     size_t taken;
 } LayoutRounds;
 

@@ -1,6 +1,5 @@
 #include "workspace/relinking.h"
 
-#include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/random.h"
@@ -10,6 +9,7 @@
 #include "workspace/padding.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -75,8 +75,10 @@ static const char *link_command(Arena *arena, const Link *link, const StringList
     return words_join(arena, &command);
 }
 
-/* Runs the commands at once, as the build ran the link. */
-static int run_links(const Relinker *relinker, const StringList *commands, Error *error) {
+/* Runs the commands at once, as the build ran the link. `*own_ns` is their time without what other
+ * programs took of it. */
+static int run_links(const Relinker *relinker, const StringList *commands, double *own_ns,
+                     Error *error) {
     SCOPED_ARENA(scratch);
     const Link *link = &relinker->link;
     const Copy *copy = relinker->side->copy;
@@ -106,6 +108,8 @@ static int run_links(const Relinker *relinker, const StringList *commands, Error
         return FAIL(error, ERROR_COMMAND, "linking %s again failed (%.*s)", relinker->path,
                     (int)strcspn(said, "\n"), said);
     }
+    const double *metrics = execution.reading.metrics;
+    *own_ns = fmin(metrics[METRIC_WALL], metrics[METRIC_USER] + metrics[METRIC_SYSTEM]);
     return 0;
 }
 
@@ -120,9 +124,7 @@ static int reproduce(Relinker *relinker, const Digest *product, Error *error) {
             text_printf(&scratch, "%s -t -t >%s", command,
                         words_quote(&scratch, path_join(&scratch, relinker->folder, "inputs")));
     }
-    double started_ns = clock_now_ns();
-    TRY(run_links(relinker, &(StringList){&command, 1}, error));
-    relinker->link_ns = clock_now_ns() - started_ns;
+    TRY(run_links(relinker, &(StringList){&command, 1}, &relinker->link_ns, error));
     if (!text_equal(elf_loaded_digest(output).hex, product->hex)) {
         return FAIL(error, ERROR_COMMAND, "the build changes %s after linking it", relinker->path);
     }
@@ -292,7 +294,7 @@ int relinker_link(const Relinker *relinker, int32_t first, int32_t count, Error 
                  link_command(&scratch, &relinker->link, &words,
                               relinker_output(&scratch, relinker, layout)));
     }
-    return run_links(relinker, &commands, error);
+    return run_links(relinker, &commands, &(double){0}, error);
 }
 
 static int check_moves(Relinker *relinker, const Digest *product, Error *error) {

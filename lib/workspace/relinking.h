@@ -16,7 +16,7 @@ typedef struct {
     uint64_t seed;
 
     Link link;      /* these two once it is found */
-    double link_ns; /* how long that takes */
+    double link_ns; /* how long that takes on an idle machine */
 } Relinker;
 
 /* Finds the link that gives the very code of the product, and sees that a layout moves that code.
