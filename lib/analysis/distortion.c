@@ -45,6 +45,19 @@ static NumberList neighbours_ratios(Arena *arena, const Case *item, const Series
     return ratios;
 }
 
+/* Where wall and CPU time are equal, the neighbours' share was taken off. These are the others. */
+static NumberList sliced_times_with_waits(Arena *arena, const Case *item) {
+    Series wall = case_sliced_values(arena, item, metric_name(METRIC_WALL));
+    Series cpu = case_sliced_values(arena, item, metric_name(METRIC_CPU));
+    NumberList times = {0};
+    for (size_t i = 0; i < wall.values.count; i++) {
+        if (wall.values.items[i] != series_value(&cpu, series_round(&wall, i))) {
+            LIST_ADD(arena, &times, wall.values.items[i]);
+        }
+    }
+    return times;
+}
+
 /* By CPU time, which a neighbour on the same CPU does not add to as it does to wall time. */
 static Distortion of_side(const Run *run, const Case *item) {
     SCOPED_ARENA(scratch);
@@ -59,14 +72,7 @@ static Distortion of_side(const Run *run, const Case *item) {
                             item->name, factor, is_gross};
     }
     NumberList alone = case_values(&scratch, item, metric_name(METRIC_WALL)).values;
-    Series wall = case_sliced_values(&scratch, item, metric_name(METRIC_WALL));
-    NumberList with_waits = {0};
-    for (size_t i = 0; i < wall.values.count; i++) {
-        /* Where the two are equal, the neighbours' share was taken off. */
-        if (wall.values.items[i] != series_value(&sliced, series_round(&wall, i))) {
-            LIST_ADD(&scratch, &with_waits, wall.values.items[i]);
-        }
-    }
+    NumberList with_waits = sliced_times_with_waits(&scratch, item);
     stats_sort(&alone);
     double shortest = stats_quantile(&alone, 0);
     double usual = stats_sort_for_median(&with_waits);
@@ -90,10 +96,17 @@ static double variance_of_mean(const NumberList *values) {
     return pow(stats_stddev(values), 2) / (double)values->count;
 }
 
-/* Welch's test, with the fewer degrees of freedom. */
+/* Whether the neighbours' share was taken off most of the sliced wall times. */
+static bool is_timed_by_cpu(const Case *item) {
+    SCOPED_ARENA(scratch);
+    return sliced_times_with_waits(&scratch, item).count * 2 < case_count_sliced(item);
+}
+
+/* Welch's test, with the fewer degrees of freedom. Where it can, it goes by CPU time, since a
+ * neighbour's noise in the plain wall times would hide a disagreement. */
 static Distortion of_speedup(const Run *run, const Case *before, const Case *after) {
     SCOPED_ARENA(scratch);
-    const char *name = metric_name(METRIC_WALL);
+    const char *name = metric_name(is_timed_by_cpu(after) ? METRIC_CPU : METRIC_WALL);
     NumberList plain = log_speedups(&scratch, case_values(&scratch, before, name),
                                     case_values(&scratch, after, name));
     NumberList sliced = log_speedups(&scratch, case_sliced_values(&scratch, before, name),

@@ -259,6 +259,14 @@ def test_stored_rounds_that_show_distortion_are_judged_by_the_plain_ones(repo, s
     assert math.isclose(comparison["speedup"], 1 / 1.0004, abs_tol=1e-5)
 
 
+def test_a_neighbour_in_the_plain_rounds_hides_no_disagreement(repo):
+    stage(repo, plain=(1, 1), sliced=(1.05, 1))
+    repo.sql(
+        "UPDATE samples SET wall_ns = 2 * wall_ns WHERE (run_id, round) IN (VALUES (1, 1), (2, 5))"
+    )
+    assert repo.json("compare", "r1", "r2")["time_sliced"] is False
+
+
 @pytest.mark.parametrize("form", ["json", "csv"])
 def test_a_sliced_sample_is_still_one_when_it_is_read_back(repo, form):
     stage(repo, plain=(1, 1), sliced=(1.05, 1.05))
