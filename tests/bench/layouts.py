@@ -35,21 +35,24 @@ def is_change(bench, *options):
 
 
 def measure_edits(bench):
+    """In time slices, which leave the luck, and no noise for a false verdict to hide in."""
     start(bench)
     over_layouts = as_built = 0
     for edit in range(1, EDITS + 1):
         write(bench, dead_steps=edit)
-        over_layouts += is_change(bench, "--layouts", "--budget", "10s")
-        as_built += is_change(bench, "--no-layouts", "--budget", "5s")
+        over_layouts += is_change(bench, "--layouts", "--time-slice", "--budget", "10s")
+        as_built += is_change(bench, "--no-layouts", "--time-slice", "--budget", "3s")
     work = "Dead-code edits called faster or slower"
     bench.row(f"{work}, --layouts", f"{over_layouts} of {EDITS}", "at most 1", over_layouts <= 1)
     bench.row(f"{work}, as built", f"{as_built} of {EDITS}")
 
+
+def measure_true_change(bench):
     start(bench, passes=20)
     found = 0
     for edit in range(1, 5):
         write(bench, passes=21, dead_steps=2 * edit)
-        found += verdict(bench, "--layouts") == "slower"
+        found += verdict(bench, "--layouts", "--time-slice") == "slower"
     bench.row("5% more work and dead code, found by --layouts", f"{found} of 4", "4", found == 4)
 
 
@@ -60,7 +63,7 @@ def measure_time(bench):
         bench.env["XDG_CACHE_HOME"] = str(bench.home / option)
         return bench.seconds(BENCHBOOK, "run", "b", "-n", 40, "--against", "HEAD", option, *PROGRAM)
 
-    for passes in (160, 12):
+    for passes in (60, 12):
         start(bench, passes)
         write(bench, passes, dead_steps=1)
         for option in ("--layouts", "--no-layouts"):
@@ -74,6 +77,6 @@ def measure_time(bench):
 def measure_unchanged(bench):
     start(bench)
     bench.write("aligned.c", SOURCE + "/* A comment. */\n")
-    count = sum(is_change(bench, "--layouts", "--budget", "3s") for _ in range(TRIALS))
+    count = sum(is_change(bench, "--layouts", "--budget", "1s") for _ in range(TRIALS))
     work = "False verdicts, --layouts, stopping early"
     bench.row(work, f"{count} of {TRIALS}", "at most 5", count <= 5)

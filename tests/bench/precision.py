@@ -22,7 +22,7 @@ from harness import codes
 
 PLANTED = 1.02
 TRIALS = int(os.environ.get("TRIALS", 10))  # fewer give a rough look, and shorten the series too
-SERIES_SECONDS = 11 * TRIALS
+SERIES_SECONDS = 6 * TRIALS
 REPLAYS = 200
 LOOKS = [10 << look for look in range(8)]
 SLICED = ["--time-slice", "--no-output-check"]
@@ -160,28 +160,28 @@ def measure_planted(bench, setting, neighbours):
         bench.row(f"{work}: hyperfine's samples", hyperfine_needs(series))
 
 
-def measure_quiet(bench):
-    measure_planted(bench, "quiet", contextlib.nullcontext)
-
-
-def measure_bursty(bench):
-    measure_planted(bench, "bursty", bursty_neighbours)
-
-
-def measure_unchanged(bench):
-    """A quarter of the trials for each program, quiet and bursty."""
+def measure_unchanged(bench, setting, neighbours):
     comparisons = []
     for program in PROGRAMS.values():
         command = program(bench, amount_for(bench, program, 0.05))
-        for neighbours in (contextlib.nullcontext, bursty_neighbours):
-            with neighbours():
-                for _ in range(TRIALS * 10 // 4):
-                    report = bench.json("versus", *SLICED, "--budget", "3s", command, command)
-                    comparisons += report["comparisons"]
+        with neighbours():
+            for _ in range(TRIALS * 10 // 4):
+                report = bench.json("versus", *SLICED, "--budget", "3s", command, command)
+                comparisons += report["comparisons"]
     wrong = sum(each["verdict"] in ("faster", "slower") for each in comparisons)
     plain = sum(not each["time_sliced"] for each in comparisons)
     measured = f"{wrong} of {len(comparisons)} ({plain} judged by plain rounds)"
-    bench.row("False verdicts, time slices", measured, "5 of 100", wrong * 20 <= len(comparisons))
+    bench.row(f"False verdicts, {setting}", measured, "at most 5%", wrong * 20 <= len(comparisons))
+
+
+def measure_quiet(bench):
+    for measure in (measure_planted, measure_unchanged):
+        measure(bench, "quiet", contextlib.nullcontext)
+
+
+def measure_bursty(bench):
+    for measure in (measure_planted, measure_unchanged):
+        measure(bench, "bursty", bursty_neighbours)
 
 
 def measure_distortion(bench):
