@@ -6,7 +6,7 @@ enum {
 
 /* SPAN_FLAT for none. */
 static SpanState need_of(const HistorySpan *span) {
-    if (span->state == SPAN_UNCLEAR && span->sides.count > 0 && !span->latest->is_new) {
+    if (span->state == SPAN_UNCLEAR && span->sides.count > 0 && !span->is_new) {
         return span->is_suspect ? SPAN_TO_CONFIRM : SPAN_TO_REPEAT;
     }
     return span_is_pending(span) ? span->state : SPAN_FLAT;

@@ -101,7 +101,8 @@ static void plan_gap(const Survey *survey, HistorySpan *span) {
 static bool is_coarse(const Survey *survey, HistorySpan *span) {
     double spacing = (double)*LIST_LAST(&survey->grid) / (double)(survey->grid.count - 1);
     take_grid(survey, span);
-    return span->sides.count > 2 && (double)(span->to - span->from) > coarse_factor * spacing;
+    return span->sides.count > 2 && !fails(survey, span->from) && !fails(survey, span->to) &&
+           (double)(span->to - span->from) > coarse_factor * spacing;
 }
 
 static void take_sides(const Survey *survey, HistorySpan *span, size_t probe, SpanState state) {
@@ -192,6 +193,9 @@ static size_t count_tries(const Evidence *evidence, const HistorySpan *span, boo
 static void judge_span(const Survey *survey, HistorySpan *span) {
     const Evidence *evidence = survey->evidence;
     double threshold = evidence->threshold;
+    EACH (pair, &evidence->pairs) {
+        span->is_new |= joins(pair, span) && pair->is_new;
+    }
     choose_focus(evidence, span);
     Estimate gain = span->gain;
     size_t probe = probe_within(survey, span);

@@ -31,6 +31,7 @@ typedef struct {
     const char *focus; /* the case that differs where all together do not, or NULL */
     Estimate gain;     /* in the focus, as far as it is known */
     bool is_suspect;   /* it differed, and has no commit left to try */
+    bool is_new;       /* this very command has measured it */
     size_t confirmations;
     const CommitPair *latest; /* of a step, the pair that confirmed it; NULL without any */
 } HistorySpan;

@@ -50,7 +50,7 @@ void history_chart(Node *page, const History *history, const Metric *metric) {
     EACH (point, &findings->points) {
         const HistorySpan *step = step_to(findings, point->place);
         const char *label =
-            step ? text_printf(arena, "%s%.7s", step->from + 1 < step->to ? "by " : "",
+            step ? text_printf(arena, "%s%.7s", step->from + 1 < step->to ? "up to " : "",
                                commits[point->place].id)
                  : NULL;
         ChartSeries *series = !step ? &measured : step->gain.value > 1 ? &gains : &losses;

@@ -9,7 +9,11 @@
 /* Everything that could make two sessions disagree about two commits, but for the machine. */
 static int identify_search(Project *project, const HistorySearch *search, const char **id,
                            Error *error) {
-    Definition measured = *search->benchmark.definition;
+    /* The hash leaves the clone, and must not let a password be guessed. */
+    Secrets secrets = {0};
+    secrets_add(project->arena, &secrets, search->benchmark.definition);
+    Definition measured =
+        secrets_mask_definition(project->arena, &secrets, search->benchmark.definition);
     measured.values[SETTING_LIMIT] = measured.values[SETTING_THRESHOLD] =
         measured.values[SETTING_SHOW_OUTPUT] = (StringList){0};
     definition_set(project->arena, &measured, SETTING_JUDGE, criteria_judged(&search->criteria));

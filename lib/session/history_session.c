@@ -63,6 +63,12 @@ static int store_failures(Session *session, const HistorySearch *search, Error *
 
 /* A failure of one commit is no failure of the search, which asks anew without it. */
 static int blame_commit(Session *session, const HistorySearch *search, Error *error) {
+    const Side *last = *LIST_LAST(&session->sides);
+    /* Old commits may lack the metric. If the newest does, its name is likelier to be wrong. */
+    if (session->refused && last->is_broken &&
+        text_ends_with(search->mark.commits, last->run->code.commit)) {
+        return -1;
+    }
     bool is_blamed = false;
     EACH (side, &session->sides) {
         if (!session->rescued && side_is_at_fault(&session->workspace, *side)) {

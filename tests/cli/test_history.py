@@ -141,6 +141,7 @@ def test_a_change_of_time_is_found(repo):
     assert (step["commit"], step["verdict"]) == (ids[2], "slower")
 
 
+@once
 def test_an_interrupted_search_goes_on_and_a_longer_range_measures_only_what_is_new(repo):
     stall = 'test -e "$HOME/go" || { touch "$HOME/stalled"; sleep 99; }; echo cost 200'
     ids = plant(repo, 32, lambda n: 100 if n < 7 else stall if n == 7 else 200)
@@ -233,6 +234,16 @@ def test_more_shards_than_commits_leave_some_with_nothing_to_do(repo):
     assert whole["complete"] and steps(whole, ids) == [([1], 0.5)]
 
 
+@once
+def test_a_commit_that_fails_only_later_does_not_stall_a_narrower_search(repo):
+    fragile = 'test ! -e "$HOME/changed" && echo cost 100'
+    ids = plant(repo, 46, lambda n: fragile if n == 3 else 100)
+    history(repo)
+    (repo.home / "changed").touch()
+    narrow = history(repo, f"{ids[3]}..{ids[6]}")
+    assert narrow["complete"] and narrow["skipped"] == [ids[3]]
+
+
 def test_a_merged_branch_is_one_step(repo):
     plant(repo, 2, lambda n: 100)
     repo.git("checkout", "-q", "-b", "topic", "HEAD~1")
@@ -266,3 +277,5 @@ def test_bad_input_gets_its_cause_and_the_next_step(repo):
         assert all(text in said for text in expected), said
     assert "has no history" in repo.bb("history", "--show", status=2).stderr
     assert built(repo) == [] and history(shallow, "HEAD~1..")["commits"] == 2
+    said = repo.bb("history", "--judge", "cots", "--", "sh", "source", status=2).stderr
+    assert "cots" in said and "skipping" not in said
