@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum {
-    MOST_IN_A_REPORT = 5
+    MOST_IN_A_REPORT = 5,
+    MOST_SIDES_IN_A_REPORT = 12, /* for people */
 };
 
 /* A better placed side that only the build was to tell from this one, or NULL. */
@@ -69,7 +70,8 @@ static void add_row(Node *table, const Matrix *matrix, const Placing *placing,
                    });
 }
 
-static Node *add_sides(Node *page, const Matrix *matrix) {
+/* The reference is shown however far down it is. */
+static Node *add_sides(Node *page, const Matrix *matrix, size_t most) {
     Arena *arena = doc_arena(page);
     const Metric *metric = run_judged_metric(arena, matrix->reference);
     const Column columns[] = {
@@ -88,7 +90,13 @@ static Node *add_sides(Node *page, const Matrix *matrix) {
     };
     Node *table = doc_table(page, "sides", columns, COUNT_OF(columns));
     EACH (placing, &matrix->placings) {
-        add_row(table, matrix, placing, metric);
+        if (placing < matrix->placings.items + most || placing->run == matrix->reference) {
+            add_row(table, matrix, placing, metric);
+        }
+    }
+    if (most < matrix->placings.count) {
+        doc_line(page, TONE_FAINT, "`benchbook show %s` has every side.",
+                 run_display_name(arena, matrix->reference));
     }
     return table;
 }
@@ -241,7 +249,7 @@ int page_matrix(Project *project, Node *page, const Run *run, Error *error) {
     doc_field(page, "experiment", NULL, cell_id(arena, 'e', run->experiment_id));
     doc_line(page, TONE_STRONG, "%s  %s", run->benchmark, heading_of(arena, &matrix));
     warn_of_sides(page, &matrix);
-    Node *table = add_sides(page, &matrix);
+    Node *table = add_sides(page, &matrix, matrix.placings.count);
     if (count_barred(&matrix, BARRED_OUTPUT) > 0) {
         doc_line(page, TONE_FAINT,
                  "If the output may differ, give --no-output-check, and check it with --verify.");
@@ -253,9 +261,9 @@ int page_matrix(Project *project, Node *page, const Run *run, Error *error) {
     return add_adoption(project, ending, &matrix, error);
 }
 
-static void add_summary(Node *section, const Matrix *matrix) {
+static void add_summary(Node *section, const Matrix *matrix, size_t most) {
     Arena *arena = doc_arena(section);
-    add_sides(section, matrix);
+    add_sides(section, matrix, most < matrix->placings.count ? most : matrix->placings.count);
     doc_field(section, "fresh", NULL, cell_id(arena, 'r', matrix->picked ? matrix->picked->id : 0));
     add_decision(section, matrix);
 }
@@ -269,7 +277,7 @@ int matrix_section(Project *project, Node *page, const Run *run, Error *error) {
         return 0;
     }
     Node *section = doc_group(page, "matrix", "Matrix");
-    add_summary(section, &matrix);
+    add_summary(section, &matrix, SIZE_MAX);
     return add_adoption(project, section, &matrix, error);
 }
 
@@ -283,7 +291,8 @@ int matrices_section(Project *project, Node *page, const char *benchmark, Error 
         const char *purpose =
             experiment_id ? text_printf(arena, " for %s", format_id('e', experiment_id).text) : "";
         const char *title = text_printf(arena, "Matrix%s: %s", purpose, heading_of(arena, matrix));
-        add_summary(doc_group(list, NULL, title), matrix);
+        add_summary(doc_group(list, NULL, title), matrix,
+                    doc_wants(page, AUDIENCE_JSON) ? SIZE_MAX : MOST_SIDES_IN_A_REPORT);
     }
     return 0;
 }

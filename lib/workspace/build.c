@@ -14,6 +14,10 @@
 
 #include <math.h>
 
+enum {
+    MOST_TRIES_WITHOUT = 5 /* builds without some suspects */
+};
+
 typedef struct {
     Workspace *workspace;
     Side *side;
@@ -174,18 +178,41 @@ static int build_in_full(CopyBuild *build, const StringList *without, Error *err
     return 0;
 }
 
+/* After a build that failed without them: gives back those that it looked for and did not make.
+ * False when that leaves nothing new to try. */
+static bool give_back_missed(const CopyBuild *build, StringList *suspects) {
+    StringList rest = {0};
+    EACH (path, suspects) {
+        const KeptFile *kept = build_record_find(&build->copy->record, *path);
+        if ((kept && (kept->is.marks & KEPT_PRODUCT)) ||
+            !trace_uses(&build->side->building->trace, *path)) {
+            LIST_ADD(build->copy->arena, &rest, *path);
+        }
+    }
+    bool is_new = rest.count > 0 && rest.count < suspects->count;
+    *suspects = is_new ? rest : *suspects;
+    return is_new;
+}
+
 /* Builds without the suspects, to learn which of them the build makes. The others are data or
  * prebuilt parts, and come back. */
 static int test_suspects(CopyBuild *build, bool wrote_nothing, Error *error) {
     Copy *copy = build->copy;
     const Observation *seen = build->side->building;
     SuspectSearch search = {build->order->differing, wrote_nothing, build->workspace->rebuilds,
-                            seen && seen->gap};
+                            seen && seen->gap, build->order->builds_differ};
     StringList suspects = suspects_find(copy, &search);
     if (suspects.count == 0) {
         return 0;
     }
-    int result = build_in_full(build, &suspects, error);
+    StringList without = suspects;
+    int result = build_in_full(build, &without, error);
+    /* Data that the build needs must not hide the settings that it would have made later. */
+    for (int tries = 1; result < 0 && search.builds_differ && tries < MOST_TRIES_WITHOUT &&
+                        is_worth_another_try(build, error) && give_back_missed(build, &without);
+         tries++) {
+        result = build_in_full(build, &without, error);
+    }
     if (result < 0 && !is_worth_another_try(build, error)) {
         return -1;
     }

@@ -169,14 +169,20 @@ static int build_side(Workspace *workspace, Side *side, const BuildOrder *order,
     return result;
 }
 
+/* The last with today's code that has not failed to build, or NULL. */
+static Side *next_of_today(const Workspace *workspace, const SideList *sides) {
+    Side *found = NULL;
+    EACH (side, sides) {
+        found = !(*side)->is_broken && code_same(&(*side)->code, &workspace->today) ? *side : found;
+    }
+    return found;
+}
+
 /* Only a build of today's code shows which extras are its products. Where no side has that code,
  * `scout` gets it. */
 static int find_todays(Workspace *workspace, SideList *all, Side *scout, Side **todays,
                        Error *error) {
-    *todays = NULL;
-    EACH (side, all) {
-        *todays = code_same(&(*side)->code, &workspace->today) ? *side : *todays;
-    }
+    *todays = next_of_today(workspace, all);
     const Side *model = first_with_build(all);
     if (*todays || !model || workspace->extras.files.files.count == 0) {
         return 0;
@@ -216,6 +222,18 @@ static int drop_broken(Workspace *workspace, SideList *sides) {
     return left.count > 0 ? 0 : -1;
 }
 
+static bool todays_builds_differ(const Workspace *workspace, const SideList *sides,
+                                 const Side *todays) {
+    Hash hash = hash_start();
+    EACH (side, sides) {
+        if (todays && code_same(&(*side)->code, &workspace->today) &&
+            !text_equal(slot_key(workspace, *side, hash), slot_key(workspace, todays, hash))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static int prepare_copies(Workspace *workspace, SideList *sides, BrokenSideList *broken,
                           Side **failed, Error *error) {
     Arena *arena = workspace->arena;
@@ -236,15 +254,22 @@ static int prepare_copies(Workspace *workspace, SideList *sides, BrokenSideList 
     TRY(take_slots(workspace, &all, limit, error));
     last->build_ns = clock_now_ns() - started_ns;
     BuildOrder order = {.differing = sides_differing(arena, sides, &workspace->todays_files)};
-    if (todays && build_side(workspace, todays, &order, error) < 0 &&
-        (todays != &scout || signals_caught() || workspace->place == COPIES_UNFIT)) {
+    order.builds_differ = todays_builds_differ(workspace, sides, todays);
+    while (todays && build_side(workspace, todays, &order, error) < 0 &&
+           (todays != &scout || signals_caught() || workspace->place == COPIES_UNFIT)) {
         *failed = todays == &scout ? last : todays;
         TRY(note_broken(workspace, todays, broken, error));
+        /* A build that failed does not show all that is a product. */
+        Side *next = next_of_today(workspace, sides);
+        if (!next) {
+            break;
+        }
+        todays = next;
     }
     last->build_ns += scout.build_ns;
     order.todays = todays ? todays->copy : NULL;
     EACH (side, sides) {
-        if ((*side)->copy != order.todays &&
+        if ((*side)->copy != order.todays && !(*side)->is_broken &&
             build_side(workspace, *failed = *side, &order, error) < 0) {
             TRY(note_broken(workspace, *side, broken, error));
         }

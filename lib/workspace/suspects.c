@@ -53,6 +53,9 @@ static bool is_suspect(const Copy *copy, const SuspectSearch *search, const List
         return (is_probed || lies_in_probed_folder(copy, file->path)) &&
                !(S_ISDIR(file->mode) && holds_read_file(copy, file->path));
     }
+    if (search->builds_differ && is_probed && S_ISREG(file->mode)) {
+        return true;
+    }
     const char *place = path_join(&scratch, copy->slot.tree, file->path);
     return is_probed && (vcs_file_is_compiled(place) || contents_are_source(place));
 }
@@ -60,7 +63,7 @@ static bool is_suspect(const Copy *copy, const SuspectSearch *search, const List
 StringList suspects_find(const Copy *copy, const SuspectSearch *search) {
     StringList suspects = {0};
     bool is_due = !search->is_blind && has_unread_edit(copy, &search->differing);
-    if (!search->wrote_nothing && !search->is_thorough && !is_due) {
+    if (!search->wrote_nothing && !search->is_thorough && !search->builds_differ && !is_due) {
         return suspects;
     }
     EACH (file, &copy->extras->files.files) {

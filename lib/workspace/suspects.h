@@ -8,8 +8,9 @@
 typedef struct {
     StringList differing; /* between the sides */
     bool wrote_nothing;
-    bool is_thorough; /* look even if the build shows no sign of it */
-    bool is_blind;    /* the build was not traced */
+    bool is_thorough;   /* look even if the build shows no sign of it */
+    bool is_blind;      /* the build was not traced */
+    bool builds_differ; /* then any file may hold one build's settings, as CMakeCache.txt does */
 } SuspectSearch;
 
 /* After a build of today's code. */

@@ -182,6 +182,48 @@ def test_what_the_work_tree_has_built_reaches_no_side(work, values):
     assert work.read("n.o") == "9000\n"
 
 
+@pytest.mark.parametrize("values", ["1000,500", "1000,500,bad"])
+def test_nor_does_a_part_that_the_build_makes_only_where_it_is_missing(work, values):
+    work.write("n.c", "int n = N;\n")
+    work.write(
+        "main.c",
+        "#include <stdio.h>\nextern int n;\n"
+        'int main(void) { return printf("cost %d\\n", n) < 0; }\n',
+    )
+    work.commit("Add C")
+    work.call("cc", "-c", "-DN=9000", "n.c")
+    build = "test {n} != bad && { [ -f n.o ] || cc -c -DN={n} n.c; } && cc -o app main.c n.o"
+    report = matrix(work, values, "--build", build, command=["./app"])
+    assert report["best"] == "n=500" and report["comparison"]["speedup"] == pytest.approx(2)
+
+
+def test_nor_do_settings_that_it_has_cached_while_its_data_does(work):
+    work.write(".gitignore", "app\ncache\ndata\n")
+    work.write("cache", "9000")
+    work.write("data", "42")
+    cached = BUILD.replace("{n}", "$(cat cache data)")
+    build = f"test -f data && {{ [ -f cache ] || echo {{n}} > cache; }} && {cached}"
+    report = matrix(work, "1000,500", "--build", build, command=["./app"])
+    assert report["best"] == "n=500" and report["comparison"]["speedup"] == pytest.approx(2, 0.02)
+
+
+def test_a_secret_among_the_values_does_not_leave_the_clone(work):
+    secret = "hunter2hunter2"
+    work.bb(
+        "run",
+        "-n",
+        1,
+        "--matrix",
+        f"t={secret},other-value",
+        "--env",
+        "API_TOKEN={t}",
+        "--",
+        "true",
+    )
+    for command in ("export", "report"):
+        assert secret not in work.bb(command, "--json").stdout
+
+
 def test_a_build_that_ignores_the_value_is_pointed_out(work):
     report = matrix(
         work, "1,2", "--build", ": {n}; " + BUILD.replace("{n}", "1000"), command=["./app"]
@@ -286,6 +328,60 @@ def test_it_is_in_show_log_and_report_also_after_a_merge(work, tmp_path):
     assert "Best: n=500" in work.bb("report").stdout
     html = work.bb("report", "--format", "html").stdout
     assert "n=&lt;b&gt;|x" in html and "n=<b>" not in html
+
+
+def test_64_sides_are_measured_and_the_report_shows_the_best_of_them(work):
+    report = work.json(
+        "run",
+        "-w",
+        0,
+        "--matrix",
+        "n=1..64",
+        "--metric",
+        "n:higher=([0-9]+)",
+        "--judge",
+        "n",
+        "--",
+        "echo",
+        "{n}",
+    )
+    assert [side["speedup"] for side in report["sides"]] == pytest.approx(range(64, 0, -1))
+    assert report["best"] == "n=64" and len(work.json("report")["matrices"][0]["sides"]) == 64
+    text = work.bb("report").stdout
+    assert "n=53 " in text and "n=52 " not in text and "n=1 " in text
+
+
+def test_sides_are_apart_where_they_cannot_be_mounted(work):
+    report = built(work, "1000,500", env={"BENCHBOOK_NAMESPACE": "off"})
+    assert report["best"] == "n=500" and report["comparison"]["speedup"] == pytest.approx(2, 0.02)
+
+
+def test_the_sides_of_a_harness_drop_out_and_one_that_lacks_a_case_cannot_win(work):
+    work.script(
+        "suite.sh",
+        "for name in A $2; do\n"
+        'echo "Benchmark$name 100 $(($1 + $BENCHBOOK_ROUND % 7)) ns/op"; done',
+    )
+    report = work.json(
+        "run",
+        "--matrix",
+        "n=1000 B,500 B,2000 B,100 C",
+        "--harness",
+        "go",
+        "-n",
+        14,
+        "--",
+        "./suite.sh",
+        "{n}",
+    )
+    remarks = {name: side["remark"] for name, side in by_name(report).items()}
+    assert remarks == {
+        "n=500 B": None,
+        "n=1000 B": None,
+        "n=2000 B": "dropped out",
+        "n=100 C": "lacks figures",
+    }
+    assert report["best"] == "n=500 B"
 
 
 def test_an_interrupted_matrix_keeps_its_samples_and_names_no_winner(work, log):
