@@ -35,7 +35,7 @@ SHAPES = {
     "pull": r"\A\S+: (added \d+ |nothing)",
     "push": r"\A\S+: (sent \d+ |nothing new)",
     "report": rf"^  Baseline +{TIME}",
-    "run": RUN,
+    "run": rf"{RUN}|\A\S+  \d+ sides(.*\n)+?  r\d+ .* {TIME}(.*\n)+(Best|No winner): ",
     "save": r"\ASaved .+ to benchbook.json",
     "show": rf"{RUN}|\Ae\d+  ",
     "versus": rf"\A\d+ commands, interleaved(.*\n)+?  r\d+ .* {TIME}",
