@@ -31,7 +31,8 @@ SHAPES = {
     "log": r"\A  id +when .*\n  [ren]\d+ +\d{4}-\d\d-\d\d ",
     "mean": r"^  arithmetic +\d.*\n  geometric +\d.*\n  harmonic +\d",
     "note": r"\An\d+  noted",
-    "profile": r" self .* (function|text)\n +[\d.]+% |The change in instructions",
+    "profile": r" self .* (function|text)\n +[\d.]+% |The change in instructions"
+    r"| share +calls .*\n +[\d.]+% |^A timeline of \d+ span",
     "pull": r"\A\S+: (added \d+ |nothing)",
     "push": r"\A\S+: (sent \d+ |nothing new)",
     "report": rf"^  Baseline +{TIME}",
