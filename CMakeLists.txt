@@ -113,6 +113,7 @@ install(FILES ${COMPLETION}.zsh DESTINATION ${SHARE}/zsh/site-functions RENAME _
 install(FILES ${COMPLETION}.zsh DESTINATION ${SHARE}/zsh/vendor-completions RENAME _benchbook)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs schema TYPE DOC)
+install(PROGRAMS contrib/try-patches DESTINATION ${CMAKE_INSTALL_DOCDIR}/contrib)
 install(DIRECTORY contrib/ci DESTINATION ${CMAKE_INSTALL_DOCDIR}/contrib USE_SOURCE_PERMISSIONS)
 
 # `cpack` in the build folder makes a Debian package.

@@ -186,6 +186,21 @@ const char *arguments_common_value(const Arguments *arguments, const char *name)
     return given ? given->value : NULL;
 }
 
+OptionList arguments_overridden(Arena *arena, const Arguments *arguments) {
+    OptionList overridden = {0};
+    EACH (option, &arguments->known) {
+        const GivenOption *last = arguments_last_use(arguments, *option);
+        bool differs = false;
+        EACH (given, &arguments->given) {
+            differs |= given->option == *option && !text_equal(given->value, last->value);
+        }
+        if (differs && (*option)->kind != OPTION_LIST) {
+            LIST_ADD(arena, &overridden, *option);
+        }
+    }
+    return overridden;
+}
+
 const char *arguments_notebook(const Arguments *arguments) {
     const char *named = arguments_common_value(arguments, "notebook");
     return named ? named : getenv("BENCHBOOK_NOTEBOOK");

@@ -32,6 +32,8 @@ const GivenOption *arguments_last_use(const Arguments *arguments, const Option *
 /* The last use of one of common_options, or NULL. A command's own option hides a namesake. */
 const GivenOption *arguments_common(const Arguments *arguments, const char *name);
 const char *arguments_common_value(const Arguments *arguments, const char *name);
+/* The options that take one value and were given several that differ. */
+OptionList arguments_overridden(Arena *arena, const Arguments *arguments);
 /* The notebook that --notebook or the environment names, or NULL. */
 const char *arguments_notebook(const Arguments *arguments);
 

@@ -40,6 +40,12 @@ typedef struct {
     const char *line;
 } Example;
 
+/* Likewise. The help shows the first group before all else, and options of no group last. */
+typedef struct {
+    const char *heading;
+    const char *const *names;
+} OptionGroup;
+
 typedef struct Context Context;
 
 enum {
@@ -53,8 +59,9 @@ typedef struct {
     const char *usage; /* what follows the name */
     const char *summary;
     const char *description; /* paragraphs, with a blank line between */
-    /* Its own. Every command also takes --notebook, -b, --format, --json, -o and --help. */
+    /* Its own. Every command also takes --notebook, -b, --format, --json, -o and the like. */
     const Option *options[MOST_OPTION_TABLES];
+    const OptionGroup *groups; /* or NULL */
     const Example *examples;
     int fewest_operands;
     int most_operands;

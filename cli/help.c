@@ -136,6 +136,23 @@ static void write_options(const HelpPage *page, const char *heading, OptionList 
     }
 }
 
+/* Moves the group's options out of `rest`. */
+static void write_group(const HelpPage *page, const OptionGroup *group, OptionList *rest) {
+    OptionList members = {0};
+    for (const char *const *name = group->names; *name; name++) {
+        size_t kept = 0;
+        EACH (option, rest) {
+            if (text_equal((*option)->name, *name)) {
+                LIST_ADD(page->arena, &members, *option);
+            } else {
+                rest->items[kept++] = *option;
+            }
+        }
+        rest->count = kept;
+    }
+    write_options(page, group->heading, members);
+}
+
 static void write_examples(const HelpPage *page, const char *heading, const Example *examples) {
     write_heading(page, heading);
     for (const Example *example = examples; example->line; example++) {
@@ -174,11 +191,19 @@ void help_write(const Command *command, FILE *out) {
     }
     write_wrapped(&page, 0, 0, command->summary);
     fprintf(out, "\nUsage: %s\n", help_usage(&scratch, command));
+    OptionList rest = registry_own_options(&scratch, command);
+    const OptionGroup *group = command->groups;
+    if (group) {
+        write_group(&page, group++, &rest);
+    }
     if (command->description) {
         fputc('\n', out);
         write_wrapped(&page, 0, 0, command->description);
     }
-    write_options(&page, "Options:", registry_own_options(&scratch, command));
+    for (; group && group->heading; group++) {
+        write_group(&page, group, &rest);
+    }
+    write_options(&page, group ? "Other options:" : "Options:", rest);
     write_options(&page, "Options of every command:", registry_options(&scratch, NULL));
     if (command->examples) {
         write_examples(&page, "Examples:", command->examples);

@@ -47,6 +47,41 @@ static int report(const Error *error) {
     return status_of[error->kind];
 }
 
+static void add_error(Node *page, const Error *error) {
+    static const char *const kinds[] = {
+        [ERROR_USAGE] = "usage", [ERROR_COMMAND] = "command", [ERROR_SYSTEM] = "system"};
+    Arena *arena = doc_arena(page);
+    Node *object = doc_group(page, "error", NULL);
+    doc_field(object, "kind", NULL, cell_text(signals_caught() ? "signal" : kinds[error->kind]));
+    doc_field(object, "message", NULL, cell_text(text_copy(arena, error->message)));
+    doc_field(object, "hint", NULL, cell_text(*error->hint ? text_copy(arena, error->hint) : NULL));
+}
+
+/* Where there is no page to hold it. */
+static void print_error(const Error *error) {
+    SCOPED_ARENA(scratch);
+    Node *page = doc_new(&scratch, "benchbook", FORMAT_JSON);
+    add_error(page, error);
+    render_document(page, &(Terminal){0}, stdout);
+}
+
+static int refuse(const Error *error, bool as_json) {
+    if (as_json) {
+        print_error(error);
+    }
+    return report(error);
+}
+
+/* Of a command line that could not be read to its end. */
+static bool asks_for_json_errors(const StringList *words) {
+    for (size_t i = 0; i < words->count && !text_equal(words->items[i], "--"); i++) {
+        if (text_equal(words->items[i], "--json-errors")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static Format format_named(const char *name) {
     const char *meant = strcasecmp(name, "md") == 0    ? "markdown"
                         : strcasecmp(name, "htm") == 0 ? "html"
@@ -61,7 +96,7 @@ static Format format_named(const char *name) {
 static int choose_format(const Arguments *arguments, Format *format, Error *error) {
     const char *name = arguments_common_value(arguments, "format");
     const char *file = arguments_common_value(arguments, "output");
-    bool json = arguments_common(arguments, "json");
+    bool json = arguments_common(arguments, "json") || arguments_common(arguments, "json-errors");
     if (!name) {
         const char *ending = file ? strrchr(file, '.') : NULL;
         *format = json ? FORMAT_JSON : ending ? format_named(ending + 1) : FORMAT_TEXT;
@@ -101,6 +136,16 @@ static int describe_project(Context *context, Error *error) {
     return 0;
 }
 
+/* hyperfine takes some of them once for each command. */
+static void warn_of_overridden(const Context *context) {
+    OptionList overridden = arguments_overridden(context->arena, context->arguments);
+    EACH (option, &overridden) {
+        doc_warn(context->page, "option-repeated",
+                 "--%s takes one value but was given several; only the last counts",
+                 (*option)->name);
+    }
+}
+
 static int prepare(Context *context, Error *error) {
     const Arguments *arguments = context->arguments;
     TRY(arguments_check_operands(arguments, error));
@@ -114,6 +159,7 @@ static int prepare(Context *context, Error *error) {
                        context->project->notebook_path, error));
     const char *title = text_printf(context->arena, "benchbook %s", arguments->command->name);
     context->page = doc_new(context->arena, title, context->format);
+    warn_of_overridden(context);
     return arguments->command->opens_notebook_late ? 0
                                                    : project_open_notebook(context->project, error);
 }
@@ -138,11 +184,16 @@ static int run_command(Arena *arena, const Arguments *arguments) {
     CLEANUP(project_close) Project project = {arena};
     Context context = {arena, arguments, arguments->operands, &project, .output = &output};
     Error error = {0};
+    bool as_json = arguments_common(arguments, "json-errors");
     if (prepare(&context, &error) < 0) {
-        return report(&error);
+        return refuse(&error, as_json);
     }
     bool failed = arguments->command->run(&context, &error) < 0;
     progress_bar_clear(&context.progress);
+    bool is_in_page = failed && context.print_page_on_failure && !output.path && !output.stream;
+    if (as_json && is_in_page) {
+        add_error(context.page, &error);
+    }
     if (project.secrets.forms.count > 0 && context_page_leaves(&context)) {
         doc_rewrite_texts(context.page, mask, &project);
     }
@@ -150,8 +201,8 @@ static int run_command(Arena *arena, const Arguments *arguments) {
     bool lost = (!failed || context.print_page_on_failure) && print_page(&context, &unwritten) < 0;
     Terminal errors = terminal_of(STDERR_FILENO);
     render_warnings(context.page, &errors, stderr);
-    int status = lost ? report(&unwritten) : 0;
-    status = failed ? report(&error) : status;
+    int status = lost ? refuse(&unwritten, as_json && !failed) : 0;
+    status = failed ? refuse(&error, as_json && !is_in_page) : status;
     if (failed && signals_caught()) {
         return 128 + signals_caught();
     }
@@ -168,7 +219,7 @@ int main(int argc, char **argv) {
     Arguments arguments;
     Error error = {0};
     if (arguments_parse(&arena, &words, &arguments, &error) < 0) {
-        return report(&error);
+        return refuse(&error, asks_for_json_errors(&words));
     }
     if (arguments.version) {
         puts("benchbook " BENCHBOOK_VERSION);

@@ -19,6 +19,8 @@ const Option common_options[] = {
     {"format", 0, OPTION_VALUE, "text|markdown|json|csv|html", COMPLETE_CHOICE,
      "How to write the result (default: by the ending of -o, else text)"},
     {"json", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING, "Short for --format json"},
+    {"json-errors", 0, OPTION_FLAG, NULL, COMPLETE_NOTHING,
+     "Like --json, and an error is written as JSON too"},
     {"output", 'o', OPTION_VALUE, "FILE", COMPLETE_FILE, "Write the result to FILE"},
     {"notebook", 0, OPTION_VALUE, "FILE", COMPLETE_FILE,
      "Use this notebook, as BENCHBOOK_NOTEBOOK does"},

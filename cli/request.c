@@ -101,6 +101,21 @@ const Option criteria_options[] = {
     {0},
 };
 
+const OptionGroup measuring_groups[] = {
+    {"Common options:",
+     WORDS("runs", "warmup", "build", "input", "param", "prepare", "shell", "against")},
+    {"Cases:", WORDS("all", "inputs", "harness", "case", "work", "unit")},
+    {"How long, and how precisely:",
+     WORDS("budget", "precision", "time-slice", "no-time-slice", "layouts", "no-layouts", "seed")},
+    {"What is judged:", WORDS("judge", "limit", "threshold", "metric", "writes", "verify",
+                              "no-output-check", "output-check")},
+    {"Sides:", WORDS("at", "matrix", "carry", "no-control", "rebuild")},
+    {"Around the command:",
+     WORDS("setup", "cleanup", "server", "ready", "env", "stdin", "stdout", "show-output",
+           "no-show-output", "no-shell", "timeout", "ignore-failure", "cpu", "nice")},
+    {0},
+};
+
 const Option threshold_options[] = {THRESHOLD_OPTION, {0}};
 
 const Option control_options[] = {

@@ -5,10 +5,11 @@
 #include "cli/context.h"
 #include "session/request.h"
 
-extern const Option sampling_options[];  /* how often, on what, in which surroundings */
-extern const Option criteria_options[];  /* --judge, --limit and --threshold */
-extern const Option threshold_options[]; /* only the last of those */
-extern const Option control_options[];   /* --against, --at and --no-control */
+extern const Option sampling_options[]; /* how often, on what, in which surroundings */
+extern const Option criteria_options[]; /* --judge, --limit and --threshold */
+extern const Option threshold_options[];
+extern const OptionGroup measuring_groups[]; /* only the last of those */
+extern const Option control_options[];       /* --against, --at and --no-control */
 extern const Option shard_options[];
 
 /* A command that has control_options names its benchmark with an operand. */

@@ -43,6 +43,13 @@ static void add_source(Buffer *sql, const LogSource *source, const LogFilter *fi
                   sql->length ? " UNION ALL " : "", (int)source->kind, source->place, source->time,
                   source->table, source->condition);
     buffer_add_text(sql, filter->benchmark ? " AND benchmark = ?1" : "");
+    if (filter->is_folded && source->kind == LOG_RUN) {
+        buffer_add_text(sql, " AND role <> 'control' AND (label NOT NULL OR experiment_id NOT NULL "
+                             "OR NOT EXISTS (SELECT 1 FROM sessions WHERE sessions.id = session_id "
+                             "AND kind NOT IN ('run', 'versus')))");
+    }
+    buffer_add_text(sql,
+                    filter->only_experiments && source->kind != LOG_EXPERIMENT ? " AND 0" : "");
     if (filter->text) {
         buffer_add_text(sql, " AND (0");
         for (const char *const *column = source->searched; *column; column++) {

@@ -23,6 +23,10 @@ typedef struct {
     const char *benchmark;
     const char *text; /* anywhere in what people wrote or typed, in any case of ASCII letters */
     bool with_forgotten;
+    bool only_experiments;
+    /* Without controls, and the unlabelled runs that test no experiment and that neither a plain
+     * `run` nor `versus` took. */
+    bool is_folded;
     size_t limit; /* 0 for none */
 } LogFilter;
 

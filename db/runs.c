@@ -30,6 +30,16 @@ static void require_one_of(RunSearch *search, const char *column, const char *co
     }
 }
 
+static const char no_errand[] =
+    " AND (experiment_id NOT NULL OR NOT EXISTS (SELECT 1 FROM sessions "
+    "WHERE sessions.id = session_id AND (kind <> 'run' OR replicates_id NOT NULL)) "
+    "AND NOT EXISTS (SELECT 1 FROM experiments AS discarded "
+    "CROSS JOIN runs AS old ON old.id = discarded.before_id "
+    "CROSS JOIN runs AS tried ON tried.experiment_id = discarded.id "
+    "WHERE discarded.decision = 'discard' AND discarded.benchmark = runs.benchmark "
+    "AND old.definition <> runs.definition AND tried.definition = runs.definition "
+    "AND +tried.tree IS runs.tree))";
+
 static void write_search(RunSearch *search, const RunFilter *filter) {
     buffer_add_text(&search->sql, "SELECT id FROM runs WHERE 1");
     require(search, "label = ?", value_text(filter->label));
@@ -53,6 +63,7 @@ static void write_search(RunSearch *search, const RunFilter *filter) {
         require(search, "forgotten = ?", value_integer(filter->only_forgotten));
     }
     buffer_add_text(&search->sql, filter->without_historic ? " AND NOT historic" : "");
+    buffer_add_text(&search->sql, filter->without_errands ? no_errand : "");
     buffer_add_text(&search->sql, filter->without_reference_side ? " AND side > 0" : "");
     buffer_add_text(&search->sql,
                     filter->without_edits

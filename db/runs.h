@@ -29,6 +29,9 @@ typedef struct {
     bool only_forgotten;
     bool without_discarded; /* leave out the runs of discarded experiments */
     bool without_historic;
+    /* Leave out what tests no experiment and either was not asked for by a plain `run`, or repeats
+     * a discarded definition. */
+    bool without_errands;
     bool without_reference_side;
     bool only_reference_side;
     bool only_of_matrix;

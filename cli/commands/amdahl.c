@@ -20,6 +20,7 @@ static int load_standing(Context *context, Standing *standing, Error *error) {
     const char *benchmark = NULL;
     TRY(project_benchmark(context->project, &benchmark, error));
     TRY(standing_load(context->project, context->arena, benchmark, NULL, standing, error));
+    standing_warn_if_stale(context->project, standing);
     const Case *item = NULL;
     return case_name && standing->progress.current
                ? run_require_case(context->project, standing->progress.current, case_name, &item,

@@ -48,6 +48,7 @@ static int run_goal(Context *context, Error *error) {
     }
     Standing standing;
     TRY(standing_load(context->project, context->arena, goal.benchmark, NULL, &standing, error));
+    standing_warn_if_stale(context->project, &standing);
     const Run *current = standing.progress.current;
     doc_field(context->page, "benchmark", NULL, cell_text(goal.benchmark));
     doc_field(context->page, "current", NULL,

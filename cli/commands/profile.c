@@ -188,7 +188,8 @@ static int one_side_page(Context *context, const ProfiledSide *side, ProfileView
     const Run *current = NULL;
     GoalStatusList goals = {0};
     if (run) {
-        TRY(current_run_load(context->project, context->arena, run->benchmark, &current, error));
+        TRY(current_run_load(context->project, context->arena, run->benchmark, &current, NULL,
+                             error));
     }
     if (current && current->id == run->id) {
         TRY(standing_judge_goals(context->project, run, &goals, error));

@@ -131,6 +131,7 @@ const Command run_command = {
         "Under an open hypothesis, or with --against, the old code is built in a private copy "
         "and measured in the same shuffled rounds as the new, until the verdict is clear.",
     .options = {sampling_options, criteria_options, control_options, options, consent_options},
+    .groups = measuring_groups,
     .examples = examples,
     .most_operands = ANY_NUMBER,
     .operand_completion = COMPLETE_BENCHMARK,

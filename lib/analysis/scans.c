@@ -1,8 +1,10 @@
 #include "analysis/scans.h"
 
 #include "analysis/comparison.h"
+#include "base/buffer.h"
 #include "base/quantity.h"
 
+#include <ctype.h>
 #include <string.h>
 
 typedef struct {
@@ -97,6 +99,31 @@ static bool can_be_fitted(const SizeScan *scan) {
     return distinct >= GROWTH_FEWEST_SIZES && (!scan->parameter || distinct == sizes.count);
 }
 
+/* "n10k.txt" and "n1.5M.txt" both give "n.txt". */
+static const char *without_numbers(Arena *arena, const char *name) {
+    SCOPED_BUFFER(rest);
+    while (*name) {
+        size_t digits = strspn(name, "0123456789");
+        if (digits == 0) {
+            buffer_add_char(&rest, *name++);
+        } else {
+            name += digits;
+            name += *name == '.' && isdigit((unsigned char)name[1]) ? 1 : strspn(name, "kKmMgGiBb");
+        }
+    }
+    return buffer_copy(arena, &rest);
+}
+
+static bool are_numbered(Arena *arena, const FileList *inputs) {
+    const char *first = without_numbers(arena, inputs->items[0].name);
+    EACH (input, inputs) {
+        if (!text_equal(first, without_numbers(arena, input->name))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 SizeScanList scans_fit(Arena *arena, const Run *run) {
     Scans scans = {arena};
     if (run->cases.count >= GROWTH_FEWEST_SIZES) {
@@ -105,6 +132,7 @@ SizeScanList scans_fit(Arena *arena, const Run *run) {
     SizeScanList fitted = {0};
     EACH (scan, &scans.list) {
         if (can_be_fitted(scan)) {
+            scan->may_be_unrelated = !scan->parameter && !are_numbered(arena, &run->inputs);
             scan->growth = growth_fit(&scan->points);
             LIST_ADD(arena, &fitted, *scan);
         }

@@ -10,6 +10,8 @@ typedef struct {
     const char *fixed;     /* what they share; "" when they are all the cases */
     GrowthPointList points;
     Growth growth;
+    /* Sizes of inputs whose names differ in more than a number, which may be of unlike kinds. */
+    bool may_be_unrelated;
 } SizeScan;
 
 typedef LIST(SizeScan) SizeScanList;

@@ -2,6 +2,10 @@
 
 #include "stats/means.h"
 
+bool standing_is_stale(const Standing *standing) {
+    return standing->work_tree.tree && !standing->work_tree.is_measured;
+}
+
 Overview overview_of(Arena *arena, const Standing *standing) {
     const Progress *progress = &standing->progress;
     GoalStatusList goals = {0};
@@ -21,6 +25,7 @@ Overview overview_of(Arena *arena, const Standing *standing) {
                       progress->unchanged ? BASIS_NONE : progress->basis,
                       progress->verdict,
                       progress->unchanged,
+                      standing_is_stale(standing),
                       goals};
 }
 

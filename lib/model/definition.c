@@ -73,13 +73,18 @@ const char *definition_stdout_file(const Definition *definition) {
     return text_equal(choice, "pipe") || text_equal(choice, "null") ? NULL : choice;
 }
 
+Definition definition_with_criteria_of(const Definition *definition, const Definition *other) {
+    static const Setting criteria[] = {SETTING_JUDGE, SETTING_LIMIT, SETTING_THRESHOLD,
+                                       SETTING_TIME_SLICE, SETTING_LAYOUTS};
+    Definition result = *definition;
+    for (size_t i = 0; i < COUNT_OF(criteria); i++) {
+        result.values[criteria[i]] = other->values[criteria[i]];
+    }
+    return result;
+}
+
 Definition definition_without_criteria(const Definition *definition) {
-    Definition rest = *definition;
-    rest.values[SETTING_JUDGE] = rest.values[SETTING_LIMIT] = rest.values[SETTING_THRESHOLD] =
-        (StringList){0};
-    rest.values[SETTING_TIME_SLICE] = (StringList){0};
-    rest.values[SETTING_LAYOUTS] = (StringList){0};
-    return rest;
+    return definition_with_criteria_of(definition, &(Definition){0});
 }
 
 bool definition_has_harness(const Definition *definition) {

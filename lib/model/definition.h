@@ -74,6 +74,8 @@ const char *definition_stdout_file(const Definition *definition);
 bool definition_has_harness(const Definition *definition);
 /* What is left of it in a run, which keeps its criteria apart. */
 Definition definition_without_criteria(const Definition *definition);
+/* `definition`, but judged as `other` is. */
+Definition definition_with_criteria_of(const Definition *definition, const Definition *other);
 /* The names of the settings that differ, criteria aside. */
 StringList definition_changes(Arena *arena, const Definition *before, const Definition *after);
 /* Whether none does. Either may be NULL. */

@@ -81,7 +81,7 @@ static bool is_foreign(const Project *project, const Run *run) {
 static int choose_recent(Project *project, Before *before, Error *error) {
     SCOPED_ARENA(scratch);
     const Run *current = NULL;
-    TRY(current_run_load(project, &scratch, before->benchmark, &current, error));
+    TRY(current_run_load(project, &scratch, before->benchmark, &current, NULL, error));
     IdList ids = {0};
     TRY(runs_find(project, &scratch,
                   runs_fit_for_before(before->benchmark, !current, MOST_RUNS_TRIED), &ids, error));

@@ -2,6 +2,7 @@
 
 #include "analysis/comparison.h"
 #include "db/experiments.h"
+#include "notebook/own_code.h"
 #include "notebook/run_queries.h"
 #include "stats/unpaired.h"
 
@@ -46,9 +47,10 @@ static int find_latest_complete(Project *project, const char *benchmark, int64_t
                                 Error *error) {
     const unsigned ended = BIT(RUN_COMPLETE) | BIT(RUN_INTERRUPTED);
     int64_t complete_id = 0;
-    TRY(run_find(project, runs_standing(benchmark, BIT(RUN_COMPLETE), 0, 1), &complete_id, error));
+    TRY(run_find(project, runs_current(benchmark, NULL, BIT(RUN_COMPLETE), 0, 1), &complete_id,
+                 error));
     for (*id = 0;;) {
-        TRY(run_find(project, runs_standing(benchmark, ended, *id, 1), id, error));
+        TRY(run_find(project, runs_current(benchmark, NULL, ended, *id, 1), id, error));
         if (*id == complete_id) {
             return 0;
         }
@@ -72,9 +74,10 @@ static int prefer_longer_repeat(Project *project, Arena *arena, const Run **curr
         return 0;
     }
     IdList ids = {0};
-    TRY(runs_find(project, arena,
-                  runs_standing(latest->benchmark, BIT(RUN_COMPLETE), latest->id, MOST_QUICK_LOOKS),
-                  &ids, error));
+    TRY(runs_find(
+        project, arena,
+        runs_current(latest->benchmark, NULL, BIT(RUN_COMPLETE), latest->id, MOST_QUICK_LOOKS),
+        &ids, error));
     EACH (id, &ids) {
         Run *earlier = NULL;
         TRY(db_load_run(project->notebook, arena, *id, RUN_WITH_SAMPLES, &earlier, error));
@@ -92,10 +95,12 @@ static int prefer_longer_repeat(Project *project, Arena *arena, const Run **curr
 }
 
 int current_run_load(Project *project, Arena *arena, const char *benchmark, const Run **current,
-                     Error *error) {
+                     WorkTreeState *state, Error *error) {
     int64_t id = 0;
+    WorkTreeState unwanted;
     Run *latest = NULL;
     TRY(find_latest_complete(project, benchmark, &id, error));
+    TRY(own_code_find_run(project, benchmark, &id, state ? state : &unwanted, error));
     TRY(db_load_run(project->notebook, arena, id, RUN_WITH_SAMPLES, &latest, error));
     *current = latest;
     return prefer_longer_repeat(project, arena, current, error);

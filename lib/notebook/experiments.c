@@ -118,35 +118,59 @@ static int find_named(Project *project, const char *text, Experiment **experimen
         error_set(error, ERROR_USAGE, "--experiment: '%s' is not an experiment", text);
         return FAIL_HINT(error, "name one by its number, such as e3");
     }
-    if ((*experiment)->decision != DECISION_NONE) {
-        error_set(error, ERROR_USAGE, "%s is concluded already: %s", text,
-                  decision_names[(*experiment)->decision]);
-        return FAIL_HINT(error, "add second thoughts with: benchbook note %s TEXT", text);
+    return 0;
+}
+
+static int require_undecided(const Experiment *experiment, Error *error) {
+    if (experiment->decision == DECISION_NONE) {
+        return 0;
+    }
+    Formatted id = format_id('e', experiment->id);
+    error_set(error, ERROR_USAGE, "%s is concluded already: %s", id.text,
+              decision_names[experiment->decision]);
+    return FAIL_HINT(error, "add second thoughts with: benchbook note %s TEXT", id.text);
+}
+
+static int decide(Project *project, Conclusion *conclusion, Error *error) {
+    SCOPED_TRANSACTION(transaction);
+    TRY(db_begin(project->notebook, &transaction, error));
+    /* Another process may have concluded it while this one waited for its turn. */
+    TRY(find_named(project, format_id('e', conclusion->experiment->id).text,
+                   &conclusion->experiment, error));
+    Experiment *experiment = conclusion->experiment;
+    if (!conclusion->reverts || experiment->decision != DECISION_DISCARD ||
+        !text_is_empty(conclusion->text)) {
+        TRY(require_undecided(experiment, error));
+        experiment->decision = conclusion->decision;
+        experiment->conclusion = text_is_empty(conclusion->text) ? NULL : conclusion->text;
+        experiment->closed_at = timestamp_now(project->arena);
+        TRY(db_update_experiment(project->notebook, experiment, error));
+    }
+    if (conclusion->reverts) {
+        TRY(experiment_revert(project, experiment, &conclusion->reversal, error));
+    }
+    if (db_commit(&transaction, error) < 0) {
+        const char *undo = conclusion->reversal.undo;
+        return undo ? FAIL_HINT(error, "the files were put back; to undo that: %s", undo) : -1;
     }
     return 0;
 }
 
-int experiment_conclude(Project *project, const char *named, Decision decision, const char *text,
-                        Experiment **experiment, Error *error) {
-    if (named) {
-        TRY(find_named(project, named, experiment, error));
+int experiment_conclude(Project *project, Conclusion *conclusion, Error *error) {
+    if (conclusion->named) {
+        TRY(find_named(project, conclusion->named, &conclusion->experiment, error));
     } else {
-        TRY(find_open(project, experiment, error));
+        TRY(find_open(project, &conclusion->experiment, error));
     }
-    if (!*experiment) {
+    if (!conclusion->experiment) {
         error_set(error, ERROR_USAGE, "no experiment is open");
         return FAIL_HINT(error, "open one with `benchbook hypothesis TEXT`, or name an undecided "
                                 "one with --experiment");
     }
-    SCOPED_TRANSACTION(transaction);
-    TRY(db_begin(project->notebook, &transaction, error));
-    /* Another process may have concluded it while this one waited for its turn. */
-    TRY(find_named(project, format_id('e', (*experiment)->id).text, experiment, error));
-    (*experiment)->decision = decision;
-    (*experiment)->conclusion = text_is_empty(text) ? NULL : text;
-    (*experiment)->closed_at = timestamp_now(project->arena);
-    TRY(db_update_experiment(project->notebook, *experiment, error));
-    return db_commit(&transaction, error);
+    if (conclusion->reverts) {
+        TRY(revert_ask_consent(project, conclusion->experiment, error));
+    }
+    return decide(project, conclusion, error);
 }
 
 /* The open experiment, else the last run; failing both, the note is about neither. */

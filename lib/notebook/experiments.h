@@ -3,6 +3,7 @@
 #define NOTEBOOK_EXPERIMENTS_H
 
 #include "notebook/before.h"
+#include "notebook/reverting.h"
 
 typedef struct {
     Experiment experiment; /* the caller gives its text, parts, criteria, and `expect` or NaN */
@@ -12,9 +13,19 @@ typedef struct {
 
 /* `before_ref` may be NULL, as for before_choose. */
 int experiment_open(Project *project, const char *before_ref, Opening *opening, Error *error);
-/* Decides the experiment that is `named`, or with NULL the open one. `text` may be NULL. */
-int experiment_conclude(Project *project, const char *named, Decision decision, const char *text,
-                        Experiment **experiment, Error *error);
+
+typedef struct {
+    const char *named; /* NULL for the open experiment */
+    Decision decision;
+    const char *text; /* or NULL */
+    bool reverts;     /* which can also be asked of one that was discarded earlier */
+
+    Experiment *experiment; /* these two are the result */
+    Reversal reversal;
+} Conclusion;
+
+/* Where reverting is refused, nothing is decided. */
+int experiment_conclude(Project *project, Conclusion *conclusion, Error *error);
 /* About a REF; with NULL, about the open experiment, else the last run. */
 int note_add(Project *project, const char *about, const char *text, Note *note, Error *error);
 

@@ -70,7 +70,7 @@ static int check_fit(Project *project, const Goal *goal, Error *error) {
                                 "time, write 2x");
     }
     const Run *run = NULL;
-    TRY(current_run_load(project, project->arena, goal->benchmark, &run, error));
+    TRY(current_run_load(project, project->arena, goal->benchmark, &run, NULL, error));
     if (!run) {
         return 0;
     }

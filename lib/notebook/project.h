@@ -20,6 +20,11 @@ typedef struct {
 } User;
 
 typedef struct {
+    SnapshotRules rules;
+    Code code;
+} WorkTreeLook;
+
+typedef struct {
     Arena *arena;
     User user;
     const char *benchmark; /* the one that the user named, or NULL for the one last used */
@@ -36,6 +41,7 @@ typedef struct {
 
     Notebook *notebook; /* NULL until it is opened */
     Secrets secrets;    /* of the notebook's definitions, and of those that have been planned */
+    LIST(WorkTreeLook) looks; /* kept by work_tree_look */
 } Project;
 
 /* Finds the repository and the notebook's place, which `named` gives unless it is empty. Opens and

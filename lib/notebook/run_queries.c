@@ -79,6 +79,14 @@ RunFilter runs_standing(const char *benchmark, unsigned statuses, int64_t older_
                        .limit = most};
 }
 
+RunFilter runs_current(const char *benchmark, const char *tree, unsigned statuses,
+                       int64_t older_than, size_t most) {
+    RunFilter query = runs_standing(benchmark, statuses, older_than, most);
+    query.tree = tree;
+    query.without_errands = true;
+    return query;
+}
+
 int run_find_baseline(Project *project, const char *benchmark, int64_t *id, Error *error) {
     static const unsigned roles[] = {OWN_ROLES, BIT(ROLE_CONTROL)};
     RunFilter first = runs_fit_for_before(benchmark, true, 1);

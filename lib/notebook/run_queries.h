@@ -3,8 +3,9 @@
  * - A forgotten run is never chosen, but it still counts as an attempt at its experiment.
  * - A benchmark's own runs are the measured and the imported: no control, no part of a `versus`.
  * - A run "stands" for its benchmark when it is its own, is not of old code (--at), is not part of
- *   a discarded experiment, and kept one state of the code throughout. Only such a run is the
- * current one.
+ *   a discarded experiment, and kept one state of the code throughout.
+ * - Only such a run is the current one, and only if it tests an experiment or a plain `run` took
+ *   it. One that repeats a discarded definition on the same code is not.
  * - A run of a history is chosen only by its label.
  * - A side of a matrix stands, or is what a revision names, only once its experiment is kept.
  * - A verdict that nobody asked for by name rests on a run that stands.
@@ -36,6 +37,9 @@ RunFilter runs_of_versus(const char *benchmark, bool wanted); /* or all the othe
 
 /* Where a benchmark stands. `statuses` has the BIT of each one wanted; `older_than` may be 0. */
 RunFilter runs_standing(const char *benchmark, unsigned statuses, int64_t older_than, size_t most);
+/* Those of them that can be the current one. `tree` may be NULL. */
+RunFilter runs_current(const char *benchmark, const char *tree, unsigned statuses,
+                       int64_t older_than, size_t most);
 /* Where it was last moved to; else the first run fit for a "before"; else the first complete
  * control; else 0. */
 int run_find_baseline(Project *project, const char *benchmark, int64_t *id, Error *error);

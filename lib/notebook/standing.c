@@ -144,34 +144,13 @@ static int warn_of_later_failure(Project *project, const Run *current, Error *er
     SCOPED_ARENA(scratch);
     unsigned ended = BIT(RUN_COMPLETE) | BIT(RUN_FAILED);
     Run *latest = NULL;
-    TRY(run_load_first(project, &scratch, runs_standing(current->benchmark, ended, 0, 1),
+    TRY(run_load_first(project, &scratch, runs_current(current->benchmark, NULL, ended, 0, 1),
                        RUN_WITHOUT_SAMPLES, &latest, error));
     if (latest && latest->status == RUN_FAILED) {
         project_warn(project, "not-current",
                      "the latest run of %s, %s, failed, so its figures are those of %s",
                      current->benchmark, format_id('r', latest->id).text,
                      format_id('r', current->id).text);
-    }
-    return 0;
-}
-
-/* As after a stash, a switch of branch, or a merge of someone else's later runs. */
-static int warn_of_other_code(Project *project, const Run *current, Error *error) {
-    Code head;
-    Error ignored;
-    if (!project->repo || !current->code.tree ||
-        vcs_resolve(project->repo, project->arena, "HEAD", &head, &ignored) < 0 || !head.tree ||
-        text_equal(head.commit, current->code.commit) || code_same(&head, &current->code)) {
-        return 0;
-    }
-    int64_t id = 0;
-    TRY(run_find(project, runs_of_code(current->benchmark, head.tree, false), &id, error));
-    if (id != 0) {
-        project_warn(
-            project, "not-current",
-            "the figures of %s are those of its latest run, %s, but HEAD is the code of %s; "
-            "`benchbook run` brings them up to date",
-            current->benchmark, format_id('r', current->id).text, format_id('r', id).text);
     }
     return 0;
 }
@@ -189,15 +168,24 @@ int standing_load(Project *project, Arena *arena, const char *benchmark, const S
     const Run *current = NULL;
     GoalList goals = {0};
     standing->benchmark = benchmark;
-    TRY(current_run_load(project, arena, benchmark, &current, error));
+    TRY(current_run_load(project, arena, benchmark, &current, &standing->work_tree, error));
     if (current) {
         TRY(judge_as_benchmark(project, arena, &current, error));
         TRY(warn_of_later_failure(project, current, error));
-        TRY(warn_of_other_code(project, current, error));
     }
     TRY(goals_in_force(project, benchmark, &goals, error));
     TRY(load_progress(project, arena, benchmark, current, known, &standing->progress, error));
     return judge_all(project, arena, &goals, &standing->progress, &standing->goals, error);
+}
+
+void standing_warn_if_stale(const Project *project, const Standing *standing) {
+    const Run *current = standing->progress.current;
+    if (current && standing_is_stale(standing)) {
+        project_warn(project, "not-current",
+                     "the work tree is unmeasured, and these figures are those of %s; "
+                     "`benchbook run` brings them up to date",
+                     format_id('r', current->id).text);
+    }
 }
 
 int standing_judge_goals(Project *project, const Run *run, GoalStatusList *statuses, Error *error) {

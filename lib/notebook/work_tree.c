@@ -80,3 +80,18 @@ int work_tree_capture(Project *project, const Definition *definition, Code *code
     }
     return 0;
 }
+
+int work_tree_look(Project *project, const Definition *definition, Code *code, Error *error) {
+    SnapshotRules rules;
+    TRY(work_tree_rules(project, definition, &rules, error));
+    EACH (look, &project->looks) {
+        if (look->rules.without_compiled == rules.without_compiled &&
+            strings_equal(&look->rules.left_out, &rules.left_out)) {
+            *code = look->code;
+            return 0;
+        }
+    }
+    TRY(work_tree_capture(project, definition, code, error));
+    LIST_ADD(project->arena, &project->looks, ((WorkTreeLook){rules, *code}));
+    return 0;
+}

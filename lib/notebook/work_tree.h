@@ -8,6 +8,8 @@
 /* Under the definition's rules; it may be NULL. Outside git, `code` is all unknown. The snapshot
  * has no ref yet.  */
 int work_tree_capture(Project *project, const Definition *definition, Code *code, Error *error);
+/* The same, as it was when this command first looked under those rules. */
+int work_tree_look(Project *project, const Definition *definition, Code *code, Error *error);
 /* The rules that it follows. */
 int work_tree_rules(Project *project, const Definition *definition, SnapshotRules *rules,
                     Error *error);

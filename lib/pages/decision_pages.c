@@ -1,5 +1,6 @@
 #include "pages/decision_pages.h"
 
+#include "analysis/advice.h"
 #include "base/words.h"
 #include "notebook/criteria_choice.h"
 #include "notebook/judging.h"
@@ -114,6 +115,17 @@ int page_opening(Project *project, Node *page, const Opening *opening, Error *er
     return 0;
 }
 
+static const char *folder_phrase(const Definition *definition) {
+    const char *folder = definition_get(definition, SETTING_FOLDER);
+    return folder ? folder : "the project's top folder";
+}
+
+static const char *amending_command(Arena *arena, const Experiment *experiment,
+                                    const Definition *from, const Definition *to) {
+    return text_printf(arena, "benchbook run %s %s", words_quote(arena, experiment->benchmark),
+                       definition_amendment(arena, from, to));
+}
+
 static int describe_way_back(Project *project, Node *page, const Experiment *experiment,
                              Error *error) {
     Arena *arena = project->arena;
@@ -124,16 +136,39 @@ static int describe_way_back(Project *project, Node *page, const Experiment *exp
         return 0;
     }
     StringList changes = definition_changes(arena, old, remembered);
-    const char *folder = definition_get(old, SETTING_FOLDER);
     doc_line(page, TONE_DOUBTFUL, "%s still has the discarded definition (%s). To go back, in %s:",
-             experiment->benchmark, strings_join(arena, &changes, ", "),
-             folder ? folder : "the project's top folder");
-    doc_line(page, TONE_PLAIN, "  benchbook run %s %s", words_quote(arena, experiment->benchmark),
-             definition_amendment(arena, remembered, old));
+             experiment->benchmark, strings_join(arena, &changes, ", "), folder_phrase(old));
+    doc_line(page, TONE_PLAIN, "  %s", amending_command(arena, experiment, remembered, old));
     return 0;
 }
 
-int page_conclusion(Project *project, Node *page, const Experiment *experiment, Error *error) {
+static void describe_reversal(Node *page, const Experiment *experiment, const Reversal *reversal) {
+    Arena *arena = doc_arena(page);
+    const char *again = NULL;
+    if (reversal->paths.count > 0) {
+        doc_line(page, TONE_PLAIN, "Put back as before: %s. To undo that:",
+                 strings_summarise(arena, &reversal->paths, MOST_NAMED_FILES));
+        doc_line(page, TONE_FAINT, "  %s", reversal->undo);
+    }
+    if (reversal->restored) {
+        StringList changes = definition_changes(arena, reversal->restored, reversal->dropped);
+        again = amending_command(arena, experiment, reversal->restored, reversal->dropped);
+        doc_line(page, TONE_PLAIN, "%s has its earlier definition again (%s). To undo that, in %s:",
+                 experiment->benchmark, strings_join(arena, &changes, ", "),
+                 folder_phrase(reversal->dropped));
+        doc_line(page, TONE_FAINT, "  %s", again);
+    }
+    if (reversal->paths.count == 0 && !reversal->restored) {
+        doc_line(page, TONE_FAINT, "There was nothing to put back.");
+    }
+    Node *keys = doc_only_for(doc_group(page, "reverted", NULL), AUDIENCE_JSON);
+    doc_texts(keys, "files", &reversal->paths);
+    doc_field(keys, "undo_files", NULL, cell_text(reversal->undo));
+    doc_field(keys, "undo_definition", NULL, cell_text(again));
+}
+
+int page_conclusion(Project *project, Node *page, const Conclusion *conclusion, Error *error) {
+    const Experiment *experiment = conclusion->experiment;
     Comparison *comparison = NULL;
     TRY(judge_experiment(project, project->arena, experiment, RUN_WITH_SAMPLES, &comparison,
                          error));
@@ -152,8 +187,16 @@ int page_conclusion(Project *project, Node *page, const Experiment *experiment, 
     } else {
         doc_line(page, TONE_DOUBTFUL, "No run has tested it.");
     }
-    if (!is_kept) {
-        doc_line(page, TONE_FAINT, "No file was touched: undo the change yourself.");
+    if (conclusion->reverts) {
+        describe_reversal(page, experiment, &conclusion->reversal);
+    } else if (!is_kept) {
+        doc_line(page, TONE_FAINT, "No file was touched%s",
+                 comparison && comparison_can_be_reverted(comparison)
+                     ? text_printf(project->arena,
+                                   ". To undo the change: benchbook conclude --discard --revert "
+                                   "--experiment %s",
+                                   format_id('e', experiment->id).text)
+                     : ": undo the change yourself.");
         TRY(describe_way_back(project, page, experiment, error));
     }
     if (is_kept && comparison && comparison->after->side_name) {

@@ -7,6 +7,6 @@
 
 /* Says how the work tree differs from the "before", so that a wrong choice is seen at once. */
 int page_opening(Project *project, Node *page, const Opening *opening, Error *error);
-int page_conclusion(Project *project, Node *page, const Experiment *experiment, Error *error);
+int page_conclusion(Project *project, Node *page, const Conclusion *conclusion, Error *error);
 
 #endif

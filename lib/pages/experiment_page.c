@@ -3,6 +3,7 @@
 #include "db/experiments.h"
 #include "notebook/judging.h"
 #include "notebook/landing.h"
+#include "pages/advice_section.h"
 #include "pages/matrix_page.h"
 #include "pages/part_sections.h"
 #include "pages/profile_page.h"
@@ -197,6 +198,10 @@ int page_experiment(Project *project, Node *page, const Experiment *experiment, 
     add_trials(page, &facts);
     TRY(matrix_section(project, page, comparison ? comparison->after : NULL, error));
     add_result(page, &facts);
+    advice_keys(page, comparison);
+    if (comparison && !experiment->closed_at) {
+        advice_line(page, comparison);
+    }
     notes_section(page, &facts.notes);
     return 0;
 }

@@ -93,14 +93,21 @@ static void write_fields(Node *object, const SizeScan *scan) {
     doc_texts(object, "plausible", &orders);
 }
 
-void growth_section(Node *page, const Run *run) {
+void growth_section(Node *page, const Run *run, bool with_unrelated) {
     Arena *arena = doc_arena(page);
     SizeScanList scans = scans_fit(arena, run);
-    Node *section = scans.count > 0 ? doc_group(page, NULL, "Growth") : page;
+    size_t shown = 0;
+    EACH (scan, &scans) {
+        shown += with_unrelated || !scan->may_be_unrelated;
+    }
+    Node *section = shown > 0 ? doc_group(page, NULL, "Growth") : page;
     Node *list = doc_list(section, "growth");
     size_t written = 0;
     EACH (scan, &scans) {
         write_fields(doc_group(list, NULL, NULL), scan);
+        if (!with_unrelated && scan->may_be_unrelated) {
+            continue;
+        }
         const char *title = text_printf(arena, "Time against %s%s%s",
                                         scan->parameter ? scan->parameter : "input size",
                                         *scan->fixed ? ", with " : "", scan->fixed);

@@ -6,6 +6,7 @@
 #include "pages/goal_section.h"
 #include "pages/metric_sections.h"
 #include "pages/run_cases.h"
+#include "pages/status_page.h"
 #include "pages/wording.h"
 
 static const char *headline_in_other_metric(Arena *arena, const Standing *standing) {
@@ -36,7 +37,7 @@ static const char *headline_in_other_metric(Arena *arena, const Standing *standi
     }
 }
 
-const char *progress_headline(Arena *arena, const Standing *standing) {
+static const char *headline_as_measured(Arena *arena, const Standing *standing) {
     const Progress *progress = &standing->progress;
     const char *name = standing->benchmark;
     double speedup = progress->speedup.value;
@@ -69,6 +70,13 @@ const char *progress_headline(Arena *arena, const Standing *standing) {
     }
 }
 
+const char *progress_headline(Arena *arena, const Standing *standing) {
+    const char *headline = headline_as_measured(arena, standing);
+    return standing->progress.current && standing_is_stale(standing)
+               ? text_printf(arena, "%s, as last measured", headline)
+               : headline;
+}
+
 static Tone tone_of(const Progress *progress) {
     return progress->unchanged                   ? TONE_PLAIN
            : progress->verdict == VERDICT_FASTER ? TONE_GOOD
@@ -76,7 +84,9 @@ static Tone tone_of(const Progress *progress) {
                                                  : TONE_DOUBTFUL;
 }
 
-static void write_side(Node *page, const Progress *progress, bool is_baseline) {
+static void write_side(Node *page, const Standing *standing, bool is_baseline) {
+    const Progress *progress = &standing->progress;
+    const char *now = standing_is_stale(standing) ? "Last measured" : "Now";
     Arena *arena = doc_arena(page);
     const Run *run = is_baseline ? progress->baseline : progress->current;
     doc_field(page, is_baseline ? "baseline" : "current", NULL,
@@ -105,7 +115,7 @@ static void write_side(Node *page, const Progress *progress, bool is_baseline) {
     if (timed->started_at && !doc_wants(page, AUDIENCE_HTML)) {
         buffer_printf(&caption, ", %.10s", timed->started_at);
     }
-    doc_tile(page, NULL, is_baseline ? "Baseline" : "Now", cell_of_metric(progress->metric, total),
+    doc_tile(page, NULL, is_baseline ? "Baseline" : now, cell_of_metric(progress->metric, total),
              buffer_copy(arena, &caption));
 }
 
@@ -212,6 +222,16 @@ static void warn_of_chain(Node *page, const Progress *progress) {
     }
 }
 
+static void write_machine(Node *page, const Progress *progress) {
+    const Run *run = progress->current;
+    const char *hardware = run ? hardware_phrase(doc_arena(page), &run->machine) : "";
+    if (*hardware) {
+        const char *kernel = run->machine.kernel;
+        doc_line(page, TONE_FAINT, "Machine: %s%s%s.", hardware, kernel ? "; " : "",
+                 kernel ? kernel : "");
+    }
+}
+
 static void write_toolchain(Node *page, const Progress *progress) {
     Arena *arena = doc_arena(page);
     const char *now = progress->current ? toolchain_phrase(arena, progress->current) : "";
@@ -243,19 +263,21 @@ void progress_section(Node *page, const Standing *standing) {
     const GoalStatusList *goals = &standing->goals;
     doc_field(page, "benchmark", NULL, cell_text(standing->benchmark));
     doc_field(page, "metric", NULL, cell_text(progress->metric->name));
-    write_side(page, progress, true);
-    write_side(page, progress, false);
+    write_side(page, standing, true);
+    write_side(page, standing, false);
     write_speedup(page, progress);
     if (goals->count > 0 && doc_wants(page, AUDIENCE_HTML)) {
         write_goal_tile(page, goals);
     }
     doc_line(page, TONE_PLAIN, "%s", "");
+    work_tree_section(page, &standing->work_tree, progress->current ? progress->current->id : 0);
     if (progress->current) {
         judged_metric_line(page, progress->current, progress->metric);
     }
     write_costs(page, progress);
     goals_section(page, goals);
     explain_basis(page, standing);
+    write_machine(page, progress);
     write_toolchain(page, progress);
     if (progress->basis == BASIS_CHAINED) {
         warn_of_chain(page, progress);

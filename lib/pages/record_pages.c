@@ -5,6 +5,7 @@
 #include "model/profile.h"
 #include "notebook/judging.h"
 #include "notebook/profiles.h"
+#include "pages/advice_section.h"
 #include "pages/charts.h"
 #include "pages/growth.h"
 #include "pages/hot_spots.h"
@@ -20,7 +21,7 @@
 typedef struct {
     const Run *run;
     const Comparison *comparison; /* NULL without a control or a "before" */
-    PartList parts;               /* of its experiment's prediction */
+    const Experiment *experiment; /* that it tests, or NULL */
     bool is_baseline;
     int64_t controls_id; /* the run that it is the control of */
     NoteList notes;
@@ -120,8 +121,20 @@ static void add_comparison(Node *page, const RunFacts *facts, PageDetail detail)
     }
     Node *section = doc_group(page, "comparison", NULL);
     comparison_section(section, comparison, detail);
-    comparison_parts_section(section, comparison, &facts->parts);
+    if (facts->experiment) {
+        comparison_parts_section(section, comparison, &facts->experiment->parts);
+    }
     profile_changes_section(section, comparison->before, comparison->after, &facts->profile_pairs);
+}
+
+static void add_advice(Node *page, const RunFacts *facts) {
+    if (!facts->experiment) {
+        return;
+    }
+    advice_keys(page, facts->comparison);
+    if (facts->comparison && !facts->experiment->closed_at && facts->run->status == RUN_COMPLETE) {
+        advice_line(page, facts->comparison);
+    }
 }
 
 /* A comparison's table takes the place of the run's own, if it can stand for it. */
@@ -143,7 +156,7 @@ static void add_details(Node *page, const RunFacts *facts) {
     }
     throughput_run_section(own, run);
     counters_section(own, run);
-    growth_section(page, run);
+    growth_section(page, run, true);
     profiles_section(page, &facts->profiles, NAN);
     run_provenance_section(page, run);
     notes_section(page, &facts->notes);
@@ -163,6 +176,7 @@ static void watched_run_page(Node *page, const RunFacts *facts, PageDetail detai
     streams_table(page, run);
     add_comparison(page, facts, detail);
     add_status(page, run, detail);
+    add_advice(page, facts);
     Node *details = page_details(page, detail);
     if (details) {
         Node *for_programs = doc_group_for(details, AUDIENCE_JSON);
@@ -197,6 +211,7 @@ static void run_page(Node *page, const RunFacts *facts, PageDetail detail) {
     if (!facts->comparison && detail == PAGE_BRIEF && has_unjudged_figures(run)) {
         counters_section(doc_group_for(page, AUDIENCE_TEXT | AUDIENCE_MARKDOWN), run);
     }
+    add_advice(page, facts);
     if (detail == PAGE_BRIEF) {
         add_durations(page, facts);
     }
@@ -207,17 +222,6 @@ static void run_page(Node *page, const RunFacts *facts, PageDetail detail) {
     run_samples_csv(page, run);
 }
 
-/* The parts of the prediction that the run tests; none without an experiment. */
-static int load_parts(Project *project, const Run *run, PartList *parts, Error *error) {
-    Experiment *experiment = NULL;
-    if (run->experiment_id != 0) {
-        TRY(db_load_experiment(project->notebook, project->arena, run->experiment_id, &experiment,
-                               error));
-    }
-    *parts = experiment ? experiment->parts : (PartList){0};
-    return 0;
-}
-
 int page_run(Project *project, Node *page, const Run *run, PageDetail detail, Error *error) {
     Comparison *comparison = NULL;
     int64_t baseline_id = 0;
@@ -226,7 +230,10 @@ int page_run(Project *project, Node *page, const Run *run, PageDetail detail, Er
     RunFacts facts = {.run = run,
                       .comparison = comparison,
                       .is_baseline = run->id != 0 && run->id == baseline_id};
-    TRY(load_parts(project, run, &facts.parts, error));
+    Experiment *experiment = NULL;
+    TRY(db_load_experiment(project->notebook, project->arena, run->experiment_id, &experiment,
+                           error));
+    facts.experiment = experiment;
     if (run->role == ROLE_CONTROL) {
         TRY(run_find(project, runs_controlled_by(run), &facts.controls_id, error));
     }
@@ -245,13 +252,16 @@ int page_run(Project *project, Node *page, const Run *run, PageDetail detail, Er
 int page_comparison(Project *project, Node *page, const Comparison *comparison, Error *error) {
     const Run *before = comparison->before;
     const Run *after = comparison->after;
-    PartList parts = {0};
+    Experiment *experiment = NULL;
     ProfilePairs pairs = {0};
-    TRY(load_parts(project, after, &parts, error));
+    TRY(db_load_experiment(project->notebook, project->arena, after->experiment_id, &experiment,
+                           error));
     TRY(profiles_pair_runs(project, before, after, NULL, &pairs, error));
     comparison_heading(page, comparison);
     doc_choose_csv(comparison_section(page, comparison, PAGE_FULL));
-    comparison_parts_section(page, comparison, &parts);
+    if (experiment) {
+        comparison_parts_section(page, comparison, &experiment->parts);
+    }
     streams_comparison_section(page, before, after);
     hot_spots_movement_section(page, before, after, &pairs);
     profile_changes_section(page, before, after, &pairs);

@@ -33,6 +33,7 @@ static void overview_section(Node *page, const OverviewList *benchmarks, const c
         {"basis", "basis"},
         {"verdict", "verdict"},
         {NULL, "goals", .optional = true},
+        {NULL, "work tree", .optional = true},
     };
     Arena *arena = doc_arena(page);
     Node *section = doc_group(page, NULL, "All benchmarks");
@@ -48,7 +49,8 @@ static void overview_section(Node *page, const OverviewList *benchmarks, const c
                      cell_text(basis_names[item->basis]),
                      cell_text(item->unchanged ? "unchanged"
                                                : verdict_word(item->metric, item->verdict)),
-                     goals_cell(arena, &item->goals)});
+                     goals_cell(arena, &item->goals),
+                     cell_text(item->is_stale ? "unmeasured" : NULL)});
     }
     size_t count = 0;
     size_t apart = 0;
@@ -110,7 +112,7 @@ static int write_details(Project *project, Node *page, const Report *report, boo
     if (!profiles_include(&profiles, PROFILE_HOT_SPOTS)) {
         hot_regions_section(page, progress->current, goal);
     }
-    growth_section(page, progress->current);
+    growth_section(page, progress->current, false);
     doc_choose_csv(table);
     return 0;
 }

@@ -15,9 +15,11 @@ void run_distribution_section(Node *page, const Run *run, bool with_cases);
 /* Makes the samples of all cases the page's CSV. */
 void run_samples_csv(Node *page, const Run *run);
 
-/* The code, definition, inputs and machine. */
+/* The processor, its cores and the memory; empty when none is known. */
+const char *hardware_phrase(Arena *arena, const Machine *machine);
 /* "gcc 12.2.0, python 3.11.2"; empty when none is known. */
 const char *toolchain_phrase(Arena *arena, const Run *run);
+/* The code, definition, inputs and machine. */
 void run_provenance_section(Node *page, const Run *run);
 
 #endif

@@ -82,6 +82,16 @@ static void add_part(Arena *arena, StringList *parts, bool known, const char *fo
     }
 }
 
+const char *hardware_phrase(Arena *arena, const Machine *machine) {
+    StringList hardware = {0};
+    add_part(arena, &hardware, machine->cpu, "%s", machine->cpu);
+    add_part(arena, &hardware, !isnan(machine->cores), "%.0f core%s", machine->cores,
+             machine->cores == 1 ? "" : "s");
+    add_part(arena, &hardware, !isnan(machine->memory_bytes), "%s",
+             format_size(machine->memory_bytes).text);
+    return strings_join(arena, &hardware, ", ");
+}
+
 static void add_machine(Node *section, const Machine *machine) {
     Arena *arena = doc_arena(section);
     doc_field(section, "machine.host", NULL, cell_text(machine->host));
@@ -91,13 +101,7 @@ static void add_machine(Node *section, const Machine *machine) {
     doc_field(section, "machine.kernel", NULL, cell_text(machine->kernel));
     doc_field(section, "machine.governor", NULL, cell_text(machine->governor));
     doc_field(section, "machine.load", NULL, cell_number(machine->load));
-    StringList hardware = {0};
-    add_part(arena, &hardware, machine->cpu, "%s", machine->cpu);
-    add_part(arena, &hardware, !isnan(machine->cores), "%.0f core%s", machine->cores,
-             machine->cores == 1 ? "" : "s");
-    add_part(arena, &hardware, !isnan(machine->memory_bytes), "%s",
-             format_size(machine->memory_bytes).text);
-    add_fact(section, "machine", strings_join(arena, &hardware, ", "));
+    add_fact(section, "machine", hardware_phrase(arena, machine));
     StringList system = {0};
     add_part(arena, &system, machine->host, "%s", machine->host);
     add_part(arena, &system, machine->kernel, "%s", machine->kernel);

@@ -38,7 +38,8 @@ void doc_field(Node *parent, const char *key, const char *label, Cell cell);
 /* A key figure. In HTML, neighbouring tiles form a row of large figures; elsewhere it is a field.
  * `caption` may be NULL. */
 void doc_tile(Node *parent, const char *key, const char *label, Cell cell, const char *caption);
-/* An indented line that is a command of ours is never wrapped, so that it can be pasted. */
+/* So that it can be pasted, a command of ours or of git is never wrapped where it is an indented
+ * line or ends the line after a colon; nor, if it fits, between backticks. */
 void doc_line(Node *parent, Tone tone, const char *format, ...) PRINTF_LIKE(3);
 /* Text whose lines are kept as they are, such as a patch. In a pipe it is written byte for byte. */
 void doc_verbatim(Node *parent, const char *key, const char *text);

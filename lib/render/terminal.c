@@ -108,6 +108,14 @@ const char *terminal_cut(Arena *arena, const char *text, size_t width) {
     return width ? text_printf(arena, "%.*s…", (int)fitting(text, width - 1, &used), text) : "";
 }
 
+static bool is_between_backticks(const char *text, size_t place) {
+    bool is_open = false;
+    for (size_t i = 0; i < place; i++) {
+        is_open ^= text[i] == '`';
+    }
+    return is_open;
+}
+
 static size_t line_length(const char *text, size_t width, bool split_words) {
     size_t used;
     size_t length = fitting(text, width < 2 ? 2 : width, &used);
@@ -115,10 +123,17 @@ static size_t line_length(const char *text, size_t width, bool split_words) {
         return length;
     }
     size_t indent = strspn(text, " ");
+    size_t last = 0;
     for (size_t end = length; end > indent; end--) {
         if (text[end] == ' ' && text[end - 1] != ' ') {
-            return end;
+            if (!is_between_backticks(text, end)) {
+                return end;
+            }
+            last = last ? last : end;
         }
+    }
+    if (last) {
+        return last;
     }
     return split_words ? length : indent + strcspn(text + indent, " \n");
 }

@@ -27,7 +27,8 @@ const char *cell_one_line(Arena *arena, const Cell *cell);
 size_t terminal_width(const char *text);
 /* Ends in "…" where the text is wider than `width`. */
 const char *terminal_cut(Arena *arena, const char *text, size_t width);
-/* Breaks at spaces and line breaks. A word wider than `width` is split only with `split_words`. */
+/* Breaks at line breaks and spaces, if possible not between backticks. A word wider than `width` is
+ * split only with `split_words`. */
 StringList terminal_wrap(Arena *arena, const char *text, size_t width, bool split_words);
 
 void terminal_write(const Terminal *terminal, Tone tone, const char *text, FILE *out);

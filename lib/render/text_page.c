@@ -25,6 +25,37 @@ static void write_line(TextPage *page, size_t indent, Tone tone, const char *lin
     fputc('\n', page->out);
 }
 
+static bool is_command(const char *text) {
+    return text_starts_with(text, "benchbook ") || text_starts_with(text, "git ") ||
+           text_starts_with(text, "(cd ");
+}
+
+/* The one that ends a sentence, after a colon; or NULL. */
+static const char *find_command(const char *text) {
+    for (const char *at = strstr(text, ": "); at; at = strstr(at + 1, ": ")) {
+        if (is_command(at + 2) && !text_ends_with(at, ".")) {
+            return at + 2;
+        }
+    }
+    return NULL;
+}
+
+static void write_paragraph(TextPage *page, size_t indent, bool is_indented, Tone tone,
+                            const char *text) {
+    SCOPED_ARENA(scratch);
+    size_t room = room_after(terminal_prose_width(page->terminal), indent);
+    room = is_indented && is_command(text) ? SIZE_MAX : room;
+    const char *command = terminal_width(text) > room ? find_command(text) : NULL;
+    text = command ? text_copy_part(&scratch, text, (size_t)(command - 1 - text)) : text;
+    StringList lines = terminal_wrap(&scratch, text, room, page->terminal->columns > 0);
+    EACH (line, &lines) {
+        write_line(page, indent, tone, *line);
+    }
+    if (command) {
+        write_line(page, indent + TEXT_GAP, tone, command);
+    }
+}
+
 static void write_prose(TextPage *page, size_t indent, Tone tone, const char *text) {
     if (!*text) {
         page->wants_blank = true;
@@ -34,15 +65,8 @@ static void write_prose(TextPage *page, size_t indent, Tone tone, const char *te
     StringList paragraphs = text_split(&scratch, terminal_harmless_lines(&scratch, text), '\n');
     EACH (paragraph, &paragraphs) {
         size_t own = strspn(*paragraph, " ");
-        size_t room = room_after(terminal_prose_width(page->terminal), indent + own);
-        bool is_command = text_starts_with(*paragraph + own, "benchbook ") ||
-                          text_starts_with(*paragraph + own, "(cd ");
-        room = own > 0 && is_command ? SIZE_MAX : room;
-        StringList lines = terminal_wrap(&scratch, terminal_harmless(&scratch, *paragraph + own),
-                                         room, page->terminal->columns > 0);
-        EACH (line, &lines) {
-            write_line(page, indent + own, tone, *line);
-        }
+        write_paragraph(page, indent + own, own > 0, tone,
+                        terminal_harmless(&scratch, *paragraph + own));
     }
 }
 

@@ -120,6 +120,22 @@ int vcs_count_ahead(Repo *repo, const char *one, const char *other, size_t *coun
     return 0;
 }
 
+int vcs_place_ancestors(Repo *repo, Arena *arena, const char *commit, size_t most, Map *places,
+                        Error *error) {
+    TRY(check_ids(commit, NULL, error));
+    StringList fields; /* of each commit: git's own heading, its id and that of its tree */
+    GitCall call = {WORDS("rev-list", text_printf(arena, "--max-count=%zu", most),
+                          "--format=%x00%H%x00%T%x00", commit, "--")};
+    TRY(repo_git_records(repo, arena, call, &fields, error));
+    for (size_t i = 0; i + 2 < fields.count; i += 3) {
+        map_put(arena, places, fields.items[i + 1], i / 3);
+        if (!map_find(places, fields.items[i + 2], NULL)) {
+            map_put(arena, places, fields.items[i + 2], i / 3);
+        }
+    }
+    return 0;
+}
+
 int vcs_trailers(Repo *repo, Arena *arena, const char *base, const char *head, const char *key,
                  Trailers *trailers, Error *error) {
     *trailers = (Trailers){0};

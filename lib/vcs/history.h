@@ -3,6 +3,7 @@
 #ifndef VCS_HISTORY_H
 #define VCS_HISTORY_H
 
+#include "base/map.h"
 #include "vcs/vcs.h"
 
 /* Whether vcs_resolve takes it as `A...B`. */
@@ -12,6 +13,9 @@ int vcs_merge_base(Repo *repo, Arena *arena, const char *one, const char *other,
                    Error *error);
 /* How many commits `one` has that `other` lacks. Exact where the two have a merge base. */
 int vcs_count_ahead(Repo *repo, const char *one, const char *other, size_t *count, Error *error);
+/* Maps the ids of up to `most` ancestors, and of their trees, to how far back each lies. */
+int vcs_place_ancestors(Repo *repo, Arena *arena, const char *commit, size_t most, Map *places,
+                        Error *error);
 
 typedef struct {
     const char *commit; /* a short id */

@@ -25,6 +25,7 @@ SHAPES = {
     "goal": r"^(Goal .+: |Removed the goal )",
     "help": r"^Examples:",
     "history": r"\A\S+: .+ over .*\w{7}\.\.\w{7} \(\d+ commits, \d+ measured\)",
+    "status": r"^Next",
     "hypothesis": r"\Ae\d+  recorded.*\nBefore: ",
     "import": rf"{RUN}|: added \d+ run",
     "inputs": r"^  \S+ .*\d",

@@ -343,16 +343,17 @@ def test_a_later_failure_is_not_hidden(folder):
     assert "r2, failed" in folder.bb("goal", "1s").stderr
 
 
-def test_figures_of_other_code_than_heads_are_pointed_out(repo):
+def test_the_figures_are_those_of_heads_code_and_not_of_the_latest_run(repo):
     repo.write("change.txt", "Faster\n")
     repo.bb("run", "x", "-n1", "--", "true")
     repo.git("stash", "--include-untracked")
     repo.bb("run", "-n1")
     repo.git("stash", "pop")
     repo.commit("Keep the change")
-    assert "latest run, r2, but HEAD is the code of r1" in repo.bb("report").stderr
-    repo.bb("run", "-n1")
-    assert "not-current" not in codes(repo.json("report"))
+    report = repo.json("report")
+    assert report["current"] == "r1" and "not-current" not in codes(report)
+    repo.write("change.txt", "Other\n")
+    assert "not-current" in codes(repo.json("goal", "1s"))
 
 
 @pytest.mark.parametrize("placed_at, product", [("2000-01-01", 6), ("2999-01-01", None)])

@@ -62,11 +62,11 @@ static void a_discarded_run_is_neither_current_nor_the_previous_to_judge_by(void
     CU_ASSERT(opening.experiment.before_id == first->id);
 
     const Run *tried = measure(&project, NULL);
-    Experiment *decided = NULL;
     REQUIRE(tried && tried->experiment_id == opening.experiment.id);
-    REQUIRE(experiment_conclude(&project, NULL, DECISION_DISCARD, NULL, &decided, &error) == 0);
+    REQUIRE(experiment_conclude(&project, &(Conclusion){.decision = DECISION_DISCARD}, &error) ==
+            0);
     const Run *current = NULL;
-    REQUIRE(current_run_load(&project, test_arena, "true", &current, &error) == 0 && current);
+    REQUIRE(current_run_load(&project, test_arena, "true", &current, NULL, &error) == 0 && current);
     CU_ASSERT(current->id == first->id);
 
     const Run *last = measure(&project, NULL);
