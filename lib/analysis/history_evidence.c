@@ -74,11 +74,11 @@ static void add_pair(Evidence *evidence, const SessionRecord *session, const Run
 void evidence_add(Evidence *evidence, const SessionRecord *session, const RunList *runs,
                   bool is_new) {
     size_t place = 0;
-    const Run *only = runs->count == 1 ? runs->items[0] : NULL;
-    if (only && only->status == RUN_FAILED && only->failure && find_place(evidence, only, &place)) {
-        evidence->states[place].failure = text_copy(evidence->arena, only->failure);
-    }
     EACH (one, runs) {
+        if (runs->count == 1 && (*one)->status == RUN_FAILED &&
+            find_place(evidence, *one, &place)) {
+            evidence->states[place].failure = text_copy(evidence->arena, (*one)->failure);
+        }
         EACH (other, runs) {
             add_pair(evidence, session, *one, *other, is_new);
         }

@@ -53,7 +53,7 @@ static StretchList flat_stretches(Arena *arena, const HistorySpanList *spans) {
         if (span->state != SPAN_FLAT) {
             continue;
         }
-        if (span == spans->items || span[-1].state != SPAN_FLAT) {
+        if (stretches.count == 0 || span[-1].state != SPAN_FLAT) {
             LIST_ADD(arena, &stretches, (Stretch){span});
         }
         LIST_LAST(&stretches)->count++;

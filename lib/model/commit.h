@@ -4,9 +4,12 @@
 
 #include "base/list.h"
 
+#include <stdbool.h>
+
 typedef struct {
     const char *id;
     const char *subject;
+    bool is_merge;
 } Commit;
 
 typedef LIST(Commit) CommitList;

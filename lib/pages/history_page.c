@@ -364,6 +364,11 @@ static void add_next_step(const HistoryPage *view) {
         }
     }
     Node *page = doc_group_for(view->page, AUDIENCE_TEXT);
+    if (worst && worst->from + 1 == worst->to && view->commits[worst->to].is_merge) {
+        const char *merge = short_id(view, worst->to);
+        doc_line(page, TONE_FAINT, "%s is a merge. To look inside, give the range %s^1..%s^2",
+                 merge, merge, merge);
+    }
     if (view->history->shard.index) {
         doc_line(page, TONE_FAINT,
                  "With the results of all shards in one notebook: benchbook history --show");

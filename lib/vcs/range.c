@@ -88,7 +88,9 @@ static int add_commits(Repo *repo, Arena *arena, const char *which, const char *
                           "--format=%x00%H%x00%P%x00%s%x00", which, "--")};
     TRY(repo_git_records(repo, arena, call, &fields, error));
     for (size_t i = 0; i + 3 < fields.count; i += 4) {
-        LIST_ADD(arena, commits, (Commit){fields.items[i + 1], fields.items[i + 3]});
+        LIST_ADD(arena, commits,
+                 (Commit){fields.items[i + 1], fields.items[i + 3],
+                          strchr(fields.items[i + 2], ' ') != NULL});
     }
     const char *parents = fields.count > 3 ? fields.items[2] : "";
     *parent = text_copy_part(arena, parents, strcspn(parents, " "));

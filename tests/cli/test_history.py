@@ -252,7 +252,8 @@ def test_a_merged_branch_is_one_step(repo):
     repo.git("checkout", "-q", "main")
     repo.git("merge", "-q", "--no-edit", "topic")
     assert [step["commit"] for step in history(repo)["steps"]] == [repo.git("rev-parse", "HEAD")]
-    assert [step["commit"] for step in history(repo, "HEAD^1..HEAD^2")["steps"]] == [inside]
+    offered = repo.bb("history", "--show").stdout.split("give the range ")[1].split()[0]
+    assert [step["commit"] for step in history(repo, offered)["steps"]] == [inside]
 
 
 def test_bad_input_gets_its_cause_and_the_next_step(repo):
