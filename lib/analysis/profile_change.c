@@ -96,7 +96,8 @@ static void pair_functions(Arena *arena, ProfileChange *change) {
     }
     EACH (function, &change->sides[0]->functions) {
         size_t place = change->functions.count;
-        if (!map_find(&places, function->name, &place)) {
+        map_find(&places, function->name, &place);
+        if (place >= change->functions.count) {
             LIST_ADD(arena, &change->functions,
                      (FunctionChange){{NULL, stand_in(arena, function)}});
         }

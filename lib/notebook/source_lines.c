@@ -43,7 +43,8 @@ static void read_file(SourceFiles *sources, const char *path, Buffer *contents) 
 
 static const char *text_of(SourceFiles *sources, const ProfileLine *line) {
     size_t place = sources->files.count;
-    if (!map_find(&sources->places, path_of(line), &place)) {
+    map_find(&sources->places, path_of(line), &place);
+    if (place >= sources->files.count) {
         SCOPED_BUFFER(contents);
         read_file(sources, path_of(line), &contents);
         map_put(sources->arena, &sources->places, path_of(line), place);
