@@ -123,6 +123,8 @@ const RecordType record_types[] = {
     {"profile_total", "profile_totals", "position", "profile_id"},
     {"profile_stack", "profile_stacks", "position", "profile_id"},
     {"profile_span", "profile_spans", "position", "profile_id"},
+    {"shard_check", "shard_checks", "id", .of_benchmark = "0"},
+    {"shard_piece", "shard_pieces", "position", "shard_check_id"},
     {"patch", "patches", "snapshot", .on_conflict = KEEP_FULLER_PATCH},
     {0},
 };

@@ -177,6 +177,46 @@ CREATE TABLE shared (
     PRIMARY KEY (remote_id, type, item)
 ) WITHOUT ROWID;
 
+-- One shard of `check --all` that ended. `check --shards` judges them together.
+CREATE TABLE shard_checks (
+    id              INTEGER PRIMARY KEY AUTOINCREMENT, -- in the order stored
+    uid             TEXT NOT NULL UNIQUE, -- random
+    shard           INTEGER NOT NULL CHECK (shard > 0), -- which it was, from 1,
+    shards          INTEGER NOT NULL CHECK (shards >= shard), -- and of how many
+    git_commit      TEXT NOT NULL, -- HEAD
+    tree            TEXT NOT NULL, -- of the tracked files, with their edits
+    base            TEXT NOT NULL, -- the commit of --against
+    terms           TEXT NOT NULL, -- a digest of the split and the options
+    max_slowdown    NUMERIC NOT NULL CHECK (max_slowdown >= 0), -- as a fraction
+    fails_undecided INTEGER, -- 1 under --fail-undecided
+    with_goals      INTEGER, -- 1 under --goals
+    accepted        TEXT,    -- words: the patterns of --accept
+    host            TEXT,    -- the machine's name
+    duration_ns     NUMERIC, -- with its builds
+    finished_at     TEXT NOT NULL -- by that machine's clock
+);
+
+-- A benchmark that a shard had, or some of its cases.
+CREATE TABLE shard_pieces (
+    shard_check_id    INTEGER NOT NULL REFERENCES shard_checks ON DELETE CASCADE, -- that had it
+    position          INTEGER NOT NULL, -- in the order checked, from 0
+    benchmark         TEXT NOT NULL, -- as in benchbook.json
+    is_split          INTEGER, -- 1 if other shards may have other cases of it
+    state             TEXT NOT NULL -- 'gone': only the base has these cases
+                      CHECK (state IN ('tried', 'untouched', 'gone')),
+    run_uid           TEXT,    -- of the run that is judged
+    alone_uid         TEXT,    -- of the run of the cases that the base lacks
+    base_failure      TEXT,    -- why it lacks them
+    took_todays_build INTEGER, -- 1 if the base did
+    problem           TEXT,    -- why it could not be measured,
+    command_failed    INTEGER, -- 1 if that was the command, its build or a hook,
+    system_failed     INTEGER, -- and 1 if it was the system
+    metric            TEXT,    -- where no run was stored: the judged one,
+    cases             TEXT,    -- words: the names of the cases,
+    warnings          TEXT,    -- and words: codes and messages in turn
+    PRIMARY KEY (shard_check_id, position)
+) WITHOUT ROWID;
+
 -- In version 1, a run and those that name it as their control were a session.
 INSERT INTO sessions (id, uid, kind)
 SELECT id, uid, iif(role = 'versus', 'versus', 'run') FROM runs

@@ -3,22 +3,55 @@
 #include "cli/request.h"
 #include "pages/gate_page.h"
 #include "pages/gate_reasons.h"
+#include "pages/gate_shards.h"
+
+/* The first that is given, but for --against; or NULL. */
+static const char *find_given(const Context *context, const Option *const *tables) {
+    for (; *tables; tables++) {
+        for (const Option *option = *tables; option->name; option++) {
+            if (option_given(context, option->name) && !text_equal(option->name, "against")) {
+                return option->name;
+            }
+        }
+    }
+    return NULL;
+}
+
+static int check_shard_usage(const Context *context, bool named, Error *error) {
+    if (option_given(context, "shards")) {
+        const Option *const tables[] = {shard_options,   criteria_options, drift_options,
+                                        control_options, sampling_options, NULL};
+        const char *given = find_given(context, tables);
+        if (named || context->arguments->command_words.count > 0) {
+            return FAIL(error, ERROR_USAGE, "--shards goes with no name and no command");
+        }
+        if (given) {
+            error_set(error, ERROR_USAGE, "--%s does not go with --shards, which measures nothing",
+                      given);
+            return FAIL_HINT(
+                error, "each job measures with --shard K/N, and then one judges with --shards N");
+        }
+    } else if (option_given(context, "shard") &&
+               (!option_given(context, "all") || !option_given(context, "against") ||
+                option_given(context, "at"))) {
+        error_set(error, ERROR_USAGE, "--shard goes with --all and --against, and with no --at");
+        return FAIL_HINT(error, "as in: benchbook check --all --against main... --shard 2/8");
+    }
+    return 0;
+}
 
 static int check_usage(const Context *context, Error *error) {
     bool named = context->operands.count > 0 || option_given(context, "benchmark");
     if (option_given(context, "all") && (named || context->arguments->command_words.count > 0)) {
         return FAIL(error, ERROR_USAGE, "--all goes with no name and no command");
     }
+    TRY(check_shard_usage(context, named, error));
     if (option_given(context, "against")) {
         return 0;
     }
-    const char *measuring = context->arguments->command_words.count > 0 ? "" : NULL;
-    const Option *const tables[] = {control_options, sampling_options, consent_options};
-    for (size_t i = 0; i < COUNT_OF(tables); i++) {
-        for (const Option *option = tables[i]; option->name; option++) {
-            measuring = option_given(context, option->name) ? option->name : measuring;
-        }
-    }
+    const Option *const tables[] = {control_options, sampling_options, consent_options, NULL};
+    const char *measuring = find_given(context, tables);
+    measuring = !measuring && context->arguments->command_words.count > 0 ? "" : measuring;
     if (measuring) {
         error_set(error, ERROR_USAGE, "%s%s is for measuring, which check does only with --against",
                   *measuring ? "--" : "a command", measuring);
@@ -36,6 +69,10 @@ static int run_check(Context *context, Error *error) {
     TRY(check_usage(context, error));
     TRY(request_read(context, &check.request, error));
     TRY(quantity_parse_percent("--max-slowdown", limit, &check.rules.max_slowdown, error));
+    if (option_given(context, "shards")) {
+        TRY(quantity_parse_integer("--shards", option_value(context, "shards"), 1, MOST_SHARDS,
+                                   &check.shards, error));
+    }
     StringList accepted = option_values(context, "accept");
     EACH (pattern, &accepted) {
         LIST_ADD(context->arena, &check.rules.accepted, (Acceptance){*pattern});
@@ -47,6 +84,11 @@ static int run_check(Context *context, Error *error) {
     gate_page(context->page, &gate);
     context->print_page_on_failure = true;
     context->exit_status = gate.result == GATE_FAILED;
+    StringList faults = gate_shard_faults(context->arena, &gate);
+    if (faults.count > 0) {
+        error_set(error, ERROR_USAGE, "%s", strings_join(context->arena, &faults, "; "));
+        return FAIL_HINT(error, "%s", gate_shard_remedy(context->arena, &gate));
+    }
     if (first.message[0]) {
         *error = first;
         return -1;
@@ -70,6 +112,9 @@ static const Option options[] = {
              "commit trailer " ACCEPT_TRAILER ": PATTERN does"},
     {"fail-undecided", .help = "Also fail when a case is too close to its limit to call"},
     {"goals", .help = "Also fail when a goal is missed"},
+    {"shards", .kind = OPTION_VALUE, .value_name = "N",
+     .help = "Measure nothing, and give one verdict on the N shards of this commit that were "
+             "pulled or imported"},
     {0},
 };
 
@@ -87,9 +132,11 @@ const Command check_command = {
         "The base is built and run by its own benchbook.json. A benchmark that is new or that "
         "the change does not touch passes. An option that weakens the check is not remembered.\n\n"
         "Without, it judges the latest run against its control, else its experiment's \"before\", "
-        "else the last run before it that was not discarded.",
-    .options = {options, criteria_options, drift_options, control_options, sampling_options,
-                consent_options},
+        "else the last run before it that was not discarded.\n\n"
+        "With --shard, machines split the cases of benchbook.json among them. Once their results "
+        "are merged, --shards judges them together, and exits with 2 if one is missing.",
+    .options = {options, shard_options, criteria_options, drift_options, control_options,
+                sampling_options, consent_options},
     .examples =
         (const Example[]){
             {"Did this branch make it slower?", "benchbook check --against main..."},

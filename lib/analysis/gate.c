@@ -86,7 +86,7 @@ static void add_compared_case(Arena *arena, GateEntry *entry, CaseComparison fig
 /* One that only one side has, or that needed no rounds. Either run may be NULL. */
 static void add_lone_case(Arena *arena, GateEntry *entry, const Run *before, const Run *after,
                           const char *name, GateResult result) {
-    const Metric *metric = run_judged_metric(arena, entry->run);
+    const Metric *metric = run_judged_metric(arena, entry->run ? entry->run : before);
     const Case *item = run_find_case(after ? after : before, name);
     CaseComparison figures = case_comparison_new(NULL, item, metric);
     figures.before_summary = figures.after_summary = stats_summary(&(NumberList){0});
@@ -113,6 +113,10 @@ static void list_cases(Arena *arena, GateEntry *entry) {
     }
     for (size_t i = 0; entry->is_untouched && i < entry->run->cases.count; i++) {
         add_lone_case(arena, entry, NULL, entry->run, entry->run->cases.items[i].name, GATE_PASSED);
+    }
+    for (size_t i = 0; entry->gone && i < entry->gone->cases.count; i++) {
+        add_lone_case(arena, entry, entry->gone, NULL, entry->gone->cases.items[i].name,
+                      GATE_REMOVED);
     }
     for (size_t i = 0; entry->alone && i < entry->alone->cases.count; i++) {
         add_lone_case(arena, entry, NULL, entry->alone, entry->alone->cases.items[i].name,
@@ -180,9 +184,12 @@ static void judge_limit(Arena *arena, GateEntry *entry, const MetricChange *limi
 static void judge_comparison(Arena *arena, GateEntry *entry) {
     const Comparison *comparison = entry->comparison;
     EACH (limit, &comparison->limits) {
-        judge_limit(arena, entry, limit);
+        MetricChange *own = NEW(arena, MetricChange);
+        *own = *limit;
+        own->is_of_several |= entry->is_split;
+        judge_limit(arena, entry, own);
     }
-    if (comparison->counted == 0) {
+    if (comparison->counted == 0 && !entry->others_count) {
         note(arena, entry, (GateReason){REASON_NO_CASE, GATE_UNJUDGED});
     }
     if (comparison->code_changed) {
@@ -209,6 +216,7 @@ static void find_costs(Arena *arena, GateEntry *entry) {
     EACH (cost, &costs) {
         /* That CPU time rose with wall time is no news. */
         if (cost->state == LIMIT_NONE && !(is_slower && metric_is_time(cost->metric))) {
+            cost->is_of_several |= entry->is_split;
             LIST_ADD(arena, &entry->costs, *cost);
         }
     }
@@ -276,4 +284,32 @@ void gate_add(Arena *arena, Gate *gate, GateEntry entry) {
         gate->result = entry.result;
     }
     LIST_ADD(arena, &gate->entries, entry);
+}
+
+void gate_add_shard(Arena *arena, Gate *gate, GateShard shard) {
+    if (shard.state != SHARD_PRESENT && gate->result < GATE_UNJUDGED) {
+        gate->result = GATE_UNJUDGED;
+    }
+    LIST_ADD(arena, &gate->shards, shard);
+}
+
+GateBenchmarkList gate_benchmarks(Arena *arena, const Gate *gate) {
+    GateBenchmarkList all = {0};
+    EACH (entry, &gate->entries) {
+        if (all.count == 0 || !text_equal(entry[-1].name, entry->name)) {
+            LIST_ADD(arena, &all, (GateBenchmark){{entry, 1}, entry->result, entry->is_untouched});
+            continue;
+        }
+        GateBenchmark *benchmark = LIST_LAST(&all);
+        GateResult worst = entry->result > benchmark->result ? entry->result : benchmark->result;
+        benchmark->result =
+            worst < GATE_ACCEPTED && entry->result != benchmark->result ? GATE_PASSED : worst;
+        benchmark->is_untouched &= entry->is_untouched;
+        benchmark->entries.count++;
+    }
+    return all;
+}
+
+bool gate_entry_has_several(const GateEntry *entry) {
+    return entry->is_split || entry->cases.count > 1;
 }

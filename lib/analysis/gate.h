@@ -6,6 +6,7 @@
 #include "analysis/goals.h"
 #include "analysis/region_times.h"
 #include "model/gate_rules.h"
+#include "model/shard_check.h"
 
 /* From best to worst. All up to GATE_UNDECIDED pass. */
 typedef enum {
@@ -53,6 +54,7 @@ typedef struct {
     const MetricChange *limit;
 } GateReason;
 
+/* A benchmark, or those of its cases that one shard had. */
 typedef struct {
     const char *name;
     GateRules rules;
@@ -65,6 +67,13 @@ typedef struct {
     bool took_todays_build; /* the base did, since its own failed */
     GoalStatusList goals;
     const char *problem; /* why it could not be measured or compared */
+    ErrorKind problem_kind;
+
+    int64_t shard;     /* that measured it; 0 without shards */
+    bool is_split;     /* so other entries may have other cases of the benchmark */
+    bool has_nothing;  /* other shards have them all, so it is no entry of the gate */
+    const Run *gone;   /* cases that the base alone has, where this entry has no others */
+    bool others_count; /* some other entry has a case that can be compared, or may have */
 
     GateResult result; /* these are set by gate_add */
     LIST(GateCase) cases;
@@ -73,6 +82,22 @@ typedef struct {
     RegionChangeList slower_regions;
 } GateEntry;
 
+/* From the best to the worst. */
+typedef enum {
+    SHARD_PRESENT,
+    SHARD_OF_OTHER_TERMS,
+    SHARD_OF_OTHER_BASE,
+    SHARD_OF_OTHER_EDITS,
+    SHARD_OF_OTHER_COMMIT,
+    SHARD_MISSING,
+} ShardState;
+
+typedef struct {
+    int64_t index;
+    ShardState state;
+    const ShardCheck *check; /* NULL when it is missing */
+} GateShard;
+
 typedef struct {
     GateRules rules;
     const char *base; /* the commit of a revision that is measured; else NULL */
@@ -80,10 +105,28 @@ typedef struct {
     const char *base_unreadable; /* why its benchbook.json could not be read */
     bool trailers_are_cut;       /* by the end of a shallow clone */
     FileChangeList changes;      /* to benchbook.json since the base */
-    LIST(GateEntry) entries;
-    GateResult result; /* passed, undecided, unjudged or failed */
+    Shard shard;                 /* with --shard */
+    LIST(GateShard) shards;      /* with --shards */
+    int64_t shards_on_record;    /* where none is present: how many this commit has, or 0 */
+    LIST(GateEntry) entries;     /* those of one benchmark follow each other */
+    GateResult result;           /* passed, undecided, unjudged or failed */
 } Gate;
 
 void gate_add(Arena *arena, Gate *gate, GateEntry entry);
+/* Unless it is present, the gate cannot pass. */
+void gate_add_shard(Arena *arena, Gate *gate, GateShard shard);
+
+/* All the entries of one benchmark. */
+typedef struct {
+    LIST(const GateEntry) entries;
+    GateResult result;
+    bool is_untouched;
+} GateBenchmark;
+
+typedef LIST(GateBenchmark) GateBenchmarkList;
+
+GateBenchmarkList gate_benchmarks(Arena *arena, const Gate *gate);
+/* Whether a case of it needs naming. */
+bool gate_entry_has_several(const GateEntry *entry);
 
 #endif

@@ -211,24 +211,41 @@ static int read_case_limit(JsonPlace place, const char *pattern, FileBenchmark *
     return 0;
 }
 
-static int read_case_limits(JsonPlace place, FileBenchmark *benchmark, Error *error) {
+static int read_case_time(JsonPlace place, const char *name, FileBenchmark *benchmark,
+                          Error *error) {
+    CaseTime time = {name, json_string(place.value)};
+    if (!time.text) {
+        return fail_type(place, "a duration such as \"20ms\"", error);
+    }
+    if (quantity_parse_duration("the time", time.text, &time.ns, error) < 0) {
+        return fail_within(place, error);
+    }
+    LIST_ADD(place.arena, &benchmark->times, time);
+    return 0;
+}
+
+typedef int CaseReader(JsonPlace place, const char *cases, FileBenchmark *benchmark, Error *error);
+
+/* One value for every case, or an object of them. */
+static int read_by_case(JsonPlace place, CaseReader *read_one, FileBenchmark *benchmark,
+                        Error *error) {
     JsonType type = json_type(place.value);
     if (type == JSON_ABSENT || type == JSON_NULL) {
         return 0;
     }
     if (type != JSON_OBJECT) {
-        return read_case_limit(place, EVERY_CASE, benchmark, error);
+        return read_one(place, EVERY_CASE, benchmark, error);
     }
     TRY(check_object(place, NULL, error));
     JSON_EACH (member, place.value) {
-        const char *pattern = json_key(member);
-        TRY(read_case_limit(place_member(place, pattern, member), pattern, benchmark, error));
+        const char *cases = json_key(member);
+        TRY(read_one(place_member(place, cases, member), cases, benchmark, error));
     }
     return 0;
 }
 
 static int read_benchmark(JsonPlace place, FileBenchmark *benchmark, Error *error) {
-    const char *keys[] = {[SETTING_COUNT] = "goals", MAX_SLOWDOWN_KEY};
+    const char *keys[] = {[SETTING_COUNT] = "goals", MAX_SLOWDOWN_KEY, TIMES_KEY};
     for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
         keys[setting] = settings[setting].name;
     }
@@ -241,7 +258,8 @@ static int read_benchmark(JsonPlace place, FileBenchmark *benchmark, Error *erro
         TRY(read_setting(place_get(place, keys[setting]), setting, &benchmark->definition, error));
     }
     TRY(settle_command(place_get(place, "command"), &benchmark->definition, error));
-    TRY(read_case_limits(place_get(place, MAX_SLOWDOWN_KEY), benchmark, error));
+    TRY(read_by_case(place_get(place, MAX_SLOWDOWN_KEY), read_case_limit, benchmark, error));
+    TRY(read_by_case(place_get(place, TIMES_KEY), read_case_time, benchmark, error));
     return read_goals(place_get(place, "goals"), benchmark, error);
 }
 

@@ -49,6 +49,19 @@ static void write_case_limits(Buffer *out, const CaseLimitList *limits) {
     buffer_add_char(out, '}');
 }
 
+static void write_case_times(Buffer *out, const CaseTimeList *times) {
+    buffer_add_text(out, ",\n      \"" TIMES_KEY "\": ");
+    if (times->count == 1 && text_equal(times->items[0].name, EVERY_CASE)) {
+        json_add_string(out, times->items[0].text);
+        return;
+    }
+    EACH (time, times) {
+        write_member(out, time == times->items ? "{\n        " : ",\n        ", time->name);
+        write_member(out, ": ", time->text);
+    }
+    buffer_add_text(out, "\n      }");
+}
+
 static void write_benchmark(Buffer *out, const FileBenchmark *benchmark) {
     write_member(out, "    ", benchmark->name);
     for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
@@ -59,6 +72,9 @@ static void write_benchmark(Buffer *out, const FileBenchmark *benchmark) {
     }
     if (benchmark->max_slowdowns.count > 0) {
         write_case_limits(out, &benchmark->max_slowdowns);
+    }
+    if (benchmark->times.count > 0) {
+        write_case_times(out, &benchmark->times);
     }
     EACH (goal, &benchmark->goals) {
         buffer_add_text(out, goal == benchmark->goals.items ? ",\n      \"goals\": [" : ", ");

@@ -9,6 +9,15 @@ FileBenchmark *file_benchmark_find(const FileBenchmarkList *benchmarks, const ch
     return NULL;
 }
 
+StringList file_benchmark_names(Arena *arena, const FileBenchmarkList *benchmarks) {
+    StringList names = {0};
+    EACH (benchmark, benchmarks) {
+        LIST_ADD(arena, &names, benchmark->name);
+    }
+    strings_sort(&names);
+    return names;
+}
+
 static const char *joined(Arena *arena, const StringList *texts) {
     return texts->count > 0 ? strings_join(arena, texts, ", ") : NULL;
 }

@@ -6,6 +6,7 @@
 #include "model/goal.h"
 
 #define MAX_SLOWDOWN_KEY "max-slowdown"
+#define TIMES_KEY "times"
 #define EVERY_CASE "*"
 
 typedef struct {
@@ -16,17 +17,29 @@ typedef struct {
 
 typedef LIST(CaseLimit) CaseLimitList;
 
+/* About how long one execution takes, by which shards split a suite. */
+typedef struct {
+    const char *name; /* of a case, or EVERY_CASE */
+    const char *text; /* as it was written */
+    double ns;
+} CaseTime;
+
+typedef LIST(CaseTime) CaseTimeList;
+
 typedef struct {
     const char *name;
     Definition definition;
     GoalList goals;
     CaseLimitList max_slowdowns;
+    CaseTimeList times;
 } FileBenchmark;
 
 typedef LIST(FileBenchmark) FileBenchmarkList;
 
 /* NULL when there is none. */
 FileBenchmark *file_benchmark_find(const FileBenchmarkList *benchmarks, const char *name);
+/* Sorted. */
+StringList file_benchmark_names(Arena *arena, const FileBenchmarkList *benchmarks);
 
 typedef enum {
     FILE_ADDED,

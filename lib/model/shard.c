@@ -1,7 +1,11 @@
 #include "model/shard.h"
 
+#include "base/hash.h"
 #include "base/quantity.h"
 #include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 int shard_parse(const char *text, Shard *shard, Error *error) {
     SCOPED_ARENA(scratch);
@@ -17,4 +21,25 @@ int shard_parse(const char *text, Shard *shard, Error *error) {
                                error));
     *shard = read;
     return 0;
+}
+
+void case_owners_add(Arena *arena, CaseOwners *owners, const char *name, int64_t shard) {
+    const char *family = text_copy_part(arena, name, strcspn(name, "/"));
+    if (!map_find(&owners->known, family, NULL)) {
+        map_put(arena, &owners->known, family, (size_t)shard);
+    }
+    map_put(arena, &owners->known, name, (size_t)shard);
+    owners->others = owners->others ? owners->others : shard;
+}
+
+bool case_is_owned(const CaseOwners *owners, const char *name) {
+    size_t owner = (size_t)owners->others;
+    if (!map_find(&owners->known, name, &owner) && !owner) {
+        Hash hash = hash_start();
+        hash_add(&hash, name, strlen(name));
+        Digest digest = hash_digest(&hash);
+        digest.hex[8] = '\0';
+        owner = strtoul(digest.hex, NULL, 16) % (size_t)owners->shard.count + 1;
+    }
+    return owner == (size_t)owners->shard.index;
 }

@@ -29,14 +29,14 @@ static Known *find_known(const KnownList *known, const char *name) {
 
 /* Those that can be run, the one last used first. The file wins whenever it has changed since the
  * notebook last took it up. */
-static int list_known(Project *project, KnownList *known, Error *error) {
+static int list_known(Project *project, bool only_file, KnownList *known, Error *error) {
     Arena *arena = project->arena;
     BenchmarkList stored = {0};
     FileBenchmarkList filed = {0};
     TRY(db_list_benchmarks(project->notebook, arena, &stored, error));
     TRY(project_file_load(project, &filed, error));
     EACH (benchmark, &stored) {
-        if (benchmark->definition) {
+        if (benchmark->definition && !only_file) {
             LIST_ADD(arena, known, (Known){.benchmark = *benchmark});
         }
     }
@@ -66,7 +66,7 @@ static int list_known(Project *project, KnownList *known, Error *error) {
 int benchmark_find_definition(Project *project, const char *name, const Definition **definition,
                               Error *error) {
     KnownList known = {0};
-    TRY(list_known(project, &known, error));
+    TRY(list_known(project, false, &known, error));
     const Known *found = find_known(&known, name);
     *definition = found ? found->benchmark.definition : NULL;
     return 0;
@@ -87,7 +87,7 @@ static int nothing_to_run(Error *error) {
 
 int benchmark_list_all(Project *project, StringList *names, Error *error) {
     KnownList known = {0};
-    TRY(list_known(project, &known, error));
+    TRY(list_known(project, false, &known, error));
     const char *path = project_file_path(project);
     bool has_file = path && file_exists(path);
     *names = (StringList){0};
@@ -191,7 +191,7 @@ static bool inherits(const Amendment *amendment, const Definition *amended) {
 int benchmark_choose(Project *project, const char *name, const Amendment *amendment,
                      const Run *repeated, Benchmark *chosen, Error *error) {
     KnownList known = {0};
-    TRY(list_known(project, &known, error));
+    TRY(list_known(project, amendment->of_file, &known, error));
     name = name ? name : repeated ? repeated->benchmark : NULL;
     if (!name) {
         TRY(default_name(project, amendment, &known, &name, error));

@@ -1,15 +1,21 @@
 #include "notebook/saving.h"
 
+#include "analysis/case_summary.h"
 #include "base/file.h"
+#include "base/format.h"
 #include "base/path.h"
 #include "measure/plan.h"
+#include "model/shard.h"
 #include "notebook/benchmarks.h"
 #include "notebook/consent.h"
 #include "notebook/goals.h"
 #include "notebook/input_sets.h"
 #include "notebook/project_file.h"
+#include "notebook/run_queries.h"
 
 #include <fcntl.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 
@@ -96,6 +102,7 @@ static int save_one(Project *project, const Benchmark *benchmark, FileBenchmarkL
     remark_on_local_paths(project, &entry);
     if (saved) {
         entry.max_slowdowns = saved->max_slowdowns;
+        entry.times = saved->times;
         *saved = entry;
     } else {
         LIST_ADD(project->arena, file, entry);
@@ -130,14 +137,19 @@ static int choose_names(Project *project, const BenchmarkList *benchmarks, bool 
     return 0;
 }
 
+/* Saves take turns. The lock is on the folder, since the file is replaced. */
+static int take_turn(const Project *project) {
+    int folder = open(project->root, O_RDONLY | O_CLOEXEC);
+    flock(folder, LOCK_EX);
+    return folder;
+}
+
 int benchmarks_save(Project *project, bool all, StringList *names, Error *error) {
     BenchmarkList benchmarks = {0};
     FileBenchmarkList file;
     TRY(db_list_benchmarks(project->notebook, project->arena, &benchmarks, error));
     TRY(choose_names(project, &benchmarks, all, names, error));
-    /* Saves take turns. The lock is on the folder, since the file is replaced. */
-    SCOPED_FD int folder = open(project->root, O_RDONLY | O_CLOEXEC);
-    flock(folder, LOCK_EX);
+    SCOPED_FD int turn = take_turn(project);
     TRY(project_file_load(project, &file, error));
     EACH (name, names) {
         EACH (benchmark, &benchmarks) {
@@ -157,4 +169,77 @@ int benchmarks_save(Project *project, bool all, StringList *names, Error *error)
         }
     }
     return 0;
+}
+
+static int compare_times(const void *left, const void *right) {
+    return strcmp(((const CaseTime *)left)->name, ((const CaseTime *)right)->name);
+}
+
+static void add_times(Arena *arena, const Run *run, Map *seen, CaseTimeList *times) {
+    EACH (item, &run->cases) {
+        double ns = case_wall_summary(item).median;
+        if (ns > 0 && !map_find(seen, item->name, NULL)) {
+            map_put(arena, seen, item->name, 0);
+            LIST_ADD(arena, times,
+                     (CaseTime){text_copy(arena, item->name),
+                                text_copy(arena, format_duration(fmax(ns, 1)).text), ns});
+        }
+    }
+}
+
+/* From all the runs of the code that was measured last, since a shard's has only some cases. */
+static int find_times(Project *project, const char *name, CaseTimeList *times, Error *error) {
+    Run *latest = NULL;
+    TRY(run_load_first(project, project->arena, runs_measured(name, 1), RUN_WITHOUT_SAMPLES,
+                       &latest, error));
+    if (!latest) {
+        return 0;
+    }
+    RunFilter query = runs_measured(name, latest->code.commit ? MOST_SHARDS : 1);
+    query.commit = latest->code.commit;
+    IdList ids = {0};
+    Map seen = {0};
+    TRY(runs_find(project, project->arena, query, &ids, error));
+    EACH (id, &ids) {
+        SCOPED_ARENA(scratch);
+        Run *run = NULL;
+        TRY(db_load_run(project->notebook, &scratch, *id, RUN_WITH_TIMES, &run, error));
+        add_times(project->arena, run, &seen, times);
+    }
+    if (times->count > 1) {
+        qsort(times->items, times->count, sizeof *times->items, compare_times);
+    } else if (times->count == 1 && text_equal(times->items[0].name, "default")) {
+        times->items[0].name = EVERY_CASE;
+    }
+    return 0;
+}
+
+int benchmarks_save_times(Project *project, StringList *names, Error *error) {
+    SCOPED_FD int turn = take_turn(project);
+    FileBenchmarkList file;
+    TRY(project_file_load(project, &file, error));
+    StringList wanted = names->count > 0 ? *names : file_benchmark_names(project->arena, &file);
+    *names = (StringList){0};
+    EACH (name, &wanted) {
+        FileBenchmark *entry = file_benchmark_find(&file, *name);
+        CaseTimeList times = {0};
+        if (!entry) {
+            error_set(error, ERROR_USAGE, "benchbook.json has no benchmark called '%s'", *name);
+            return FAIL_HINT(error, "save it first, without --times");
+        }
+        TRY(find_times(project, *name, &times, error));
+        if (times.count > 0) {
+            entry->times = times;
+            LIST_ADD(project->arena, names, *name);
+        } else {
+            project_say(project, "%s: the notebook has no times of it", *name);
+        }
+    }
+    if (names->count == 0) {
+        error_set(error, ERROR_USAGE, "there are no times to save");
+        return FAIL_HINT(error, "%s",
+                         wanted.count > 0 ? "measure first: benchbook run --all -n 3"
+                                          : "save the benchmarks first: benchbook save --all");
+    }
+    return project_file_store(project, &file, error);
 }

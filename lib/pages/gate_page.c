@@ -2,6 +2,7 @@
 
 #include "pages/comparison_sentences.h"
 #include "pages/gate_reasons.h"
+#include "pages/gate_shards.h"
 #include "pages/gate_summary.h"
 #include "pages/goal_section.h"
 #include "pages/layout_section.h"
@@ -80,6 +81,15 @@ static void write_cases(Node *page, const Gate *gate) {
             count++;
         }
     }
+    EACH (shard, &gate->shards) {
+        if (shard->state != SHARD_PRESENT && doc_wants(page, 0)) {
+            Cell cells[COUNT_OF(columns)] = {0};
+            cells[1] = cell_text(text_printf(doc_arena(page), "shard %d", (int)shard->index));
+            cells[COUNT_OF(columns) - 1] = cell_text(result_names[GATE_UNJUDGED]);
+            doc_row(table, cells);
+            count++;
+        }
+    }
     if (rows > MOST_COMMENT_ROWS) {
         doc_line(doc_group_for(section, AUDIENCE_MARKDOWN), TONE_FAINT,
                  "The other formats have the remaining %zu.", rows - MOST_COMMENT_ROWS);
@@ -98,14 +108,16 @@ static const char *run_phrase(Arena *arena, const Run *run) {
 static void describe_runs(Node *group, const GateEntry *entry) {
     Arena *arena = doc_arena(group);
     const Comparison *comparison = entry->comparison;
+    const char *name = entry->shard
+                           ? text_printf(arena, "%s, in shard %d", entry->name, (int)entry->shard)
+                           : entry->name;
     if (entry->is_untouched) {
-        doc_line(group, TONE_FAINT, "%s: not timed, since it opens nothing that differs",
-                 entry->name);
+        doc_line(group, TONE_FAINT, "%s: not timed, since it opens nothing that differs", name);
         return;
     }
     const char *after = run_phrase(arena, entry->run);
     if (!comparison) {
-        doc_line(group, TONE_FAINT, "%s: %s", entry->name, after);
+        doc_line(group, TONE_FAINT, "%s: %s", name, after);
         return;
     }
     const char *output = comparison_output_sentence(comparison);
@@ -113,48 +125,86 @@ static void describe_runs(Node *group, const GateEntry *entry) {
                           ? text_printf(arena, "interleaved for %zu round%s", comparison->rounds,
                                         text_plural(comparison->rounds))
                           : "measured apart, so judged with an allowance for drift";
-    doc_line(group, TONE_FAINT, "%s: %s against %s, %s.%s%s", entry->name, after,
+    doc_line(group, TONE_FAINT, "%s: %s against %s, %s.%s%s", name, after,
              run_phrase(arena, comparison->before), how, *output ? " " : "", output);
 }
 
-static void write_regions(Node *group, const GateEntry *entry) {
+static void write_regions(Node *group, const GateBenchmark *benchmark) {
     static const Column columns[] = {{"case"}, {"name"}, {"speedup"}, {"low"}, {"high"}};
     Node *table = doc_table(group, "slower_regions", columns, COUNT_OF(columns));
-    EACH (region, &entry->slower_regions) {
-        doc_row(table,
-                (Cell[]){cell_text(region->case_name), cell_text(region->after->metric->key),
-                         cell_factor(region->speedup.value), cell_factor(region->speedup.low),
-                         cell_factor(region->speedup.high)});
+    EACH (entry, &benchmark->entries) {
+        EACH (region, &entry->slower_regions) {
+            doc_row(table,
+                    (Cell[]){cell_text(region->case_name), cell_text(region->after->metric->key),
+                             cell_factor(region->speedup.value), cell_factor(region->speedup.low),
+                             cell_factor(region->speedup.high)});
+        }
     }
 }
 
-static void write_entry(Node *group, const GateEntry *entry) {
+static void write_runs(Node *group, const GateEntry *entry) {
     Arena *arena = doc_arena(group);
     const Comparison *comparison = entry->comparison;
     bool is_stored = entry->run && !entry->is_untouched;
-    doc_field(group, "name", NULL, cell_text(entry->name));
-    doc_field(group, "result", NULL, cell_text(result_names[entry->result]));
-    StringList reasons = gate_reasons(arena, entry);
-    doc_texts(group, "reasons", &reasons);
     doc_field(group, "before", NULL, cell_id(arena, 'r', comparison ? comparison->before->id : 0));
     doc_field(group, "after", NULL, cell_id(arena, 'r', is_stored ? entry->run->id : 0));
-    doc_field(group, "controlled", NULL,
-              comparison ? cell_boolean(comparison->controlled) : cell_missing());
-    doc_field(group, "output_changed", NULL,
-              comparison ? cell_boolean(comparison->output_changed) : cell_missing());
-    doc_field(group, "untouched", NULL, cell_boolean(entry->is_untouched));
-    write_regions(group, entry);
+    if (entry->shard) {
+        doc_field(group, "shard", NULL, cell_count((double)entry->shard));
+    }
     if (entry->run) {
         describe_runs(group, entry);
     }
     if (comparison) {
         judged_metric_line(group, comparison->after, comparison->metric);
         comparison_medians_line(group, comparison);
-        doc_field(group, "time_sliced", NULL, cell_boolean(comparison->time_sliced));
         layout_section(group, comparison);
         metrics_section(group, comparison, false);
     }
     goals_section(group, &entry->goals);
+}
+
+/* One that was measured in several shards has no one pair of runs. */
+static void write_pieces(Node *group, const GateBenchmark *benchmark) {
+    doc_field(group, "before", NULL, cell_missing());
+    doc_field(group, "after", NULL, cell_missing());
+    doc_field(group, "shard", NULL, cell_missing());
+    goals_section(group, &(GoalStatusList){0});
+    Node *list = doc_list(group, "pieces");
+    EACH (entry, &benchmark->entries) {
+        write_runs(doc_group(list, NULL, NULL), entry);
+    }
+}
+
+static void write_benchmark(Node *group, const GateBenchmark *benchmark) {
+    Arena *arena = doc_arena(group);
+    StringList reasons = {0};
+    const Comparison *compared = NULL;
+    bool output_changed = false;
+    EACH (entry, &benchmark->entries) {
+        StringList own = gate_reasons(arena, entry);
+        StringList earlier = reasons;
+        EACH (reason, &own) {
+            if (!strings_contain(&earlier, *reason)) {
+                LIST_ADD(arena, &reasons, *reason);
+            }
+        }
+        compared = entry->comparison ? entry->comparison : compared;
+        output_changed |= compared && compared->output_changed;
+    }
+    doc_field(group, "name", NULL, cell_text(benchmark->entries.items[0].name));
+    doc_field(group, "result", NULL, cell_text(result_names[benchmark->result]));
+    doc_texts(group, "reasons", &reasons);
+    doc_field(group, "controlled", NULL,
+              compared ? cell_boolean(compared->controlled) : cell_missing());
+    doc_field(group, "output_changed", NULL,
+              compared ? cell_boolean(output_changed) : cell_missing());
+    doc_field(group, "untouched", NULL, cell_boolean(benchmark->is_untouched));
+    write_regions(group, benchmark);
+    if (benchmark->entries.count == 1) {
+        write_runs(group, benchmark->entries.items);
+    } else {
+        write_pieces(group, benchmark);
+    }
 }
 
 static void write_rules(Node *page, const Gate *gate) {
@@ -237,9 +287,11 @@ void gate_page(Node *page, const Gate *gate) {
     gate_findings_sections(page, gate);
     write_cases(page, gate);
     Node *details = doc_folded(doc_group(page, NULL, "How it was measured"));
+    gate_shards_table(details, gate);
     Node *list = doc_list(details, "benchmarks");
-    EACH (entry, &gate->entries) {
-        write_entry(doc_group(list, NULL, NULL), entry);
+    GateBenchmarkList benchmarks = gate_benchmarks(doc_arena(page), gate);
+    EACH (benchmark, &benchmarks) {
+        write_benchmark(doc_group(list, NULL, NULL), benchmark);
     }
     write_rules(page, gate);
     write_warnings(in_sight, doc_group_for(details, documents), gate);

@@ -10,7 +10,7 @@ enum {
 };
 
 const char *gate_subject(Arena *arena, const GateEntry *entry, const GateCase *item) {
-    return item && entry->cases.count > 1
+    return item && gate_entry_has_several(entry)
                ? text_printf(arena, "%s/%s", entry->name, item->figures.name)
                : entry->name;
 }
@@ -100,8 +100,9 @@ static const char *new_text(Arena *arena, const GateEntry *entry) {
             const char *value =
                 value_phrase(arena, item->figures.metric, item->figures.after_summary.median);
             LIST_ADD(arena, &figures,
-                     entry->cases.count > 1 ? text_printf(arena, "%s %s", item->figures.name, value)
-                                            : value);
+                     gate_entry_has_several(entry)
+                         ? text_printf(arena, "%s %s", item->figures.name, value)
+                         : value);
         }
     }
     const char *measured = strings_summarise(arena, &figures, MOST_NAMED);
@@ -178,7 +179,7 @@ static StringList reasons_from(Arena *arena, const GateEntry *entry, GateResult 
                 continue;
             }
             const char *text = gate_reason_text(arena, entry, reason, false);
-            bool names_case = reason->kind == REASON_CASE && entry->cases.count > 1;
+            bool names_case = reason->kind == REASON_CASE && gate_entry_has_several(entry);
             LIST_ADD(arena, &texts,
                      names_case ? text_printf(arena, "%s: %s", reason->item->figures.name, text)
                                 : text);

@@ -1,6 +1,7 @@
 #include "pages/gate_summary.h"
 
 #include "pages/gate_reasons.h"
+#include "pages/gate_shards.h"
 #include "pages/metric_sections.h"
 #include "pages/wording.h"
 
@@ -12,10 +13,19 @@ enum {
 typedef struct {
     Node *node;
     size_t lines;
+    Map said; /* the entries of a split benchmark may all say one thing */
 } GateSection;
 
+static bool is_news(GateSection *section, const char *subject, const char *text) {
+    Arena *arena = doc_arena(section->node);
+    const char *key = text_printf(arena, "%s\n%s", subject, text);
+    bool is_new = !map_find(&section->said, key, NULL);
+    map_put(arena, &section->said, key, 0);
+    return is_new;
+}
+
 static void add_line(GateSection *section, const char *subject, Tone tone, const char *text) {
-    if (++section->lines <= MOST_LINES) {
+    if (is_news(section, subject, text) && ++section->lines <= MOST_LINES) {
         doc_field(section->node, NULL, subject, cell_toned(cell_text(text), tone));
     }
 }
@@ -28,16 +38,20 @@ static void end_section(const GateSection *section) {
 
 /* How many benchmarks ended in each way. */
 typedef struct {
+    size_t all;
     size_t results[GATE_FAILED + 1];
     size_t untouched;
     size_t held; /* goals, and cases that were held to a limit or seen to be untouched */
 } GateCounts;
 
-static GateCounts count(const Gate *gate) {
-    GateCounts counts = {0};
+static GateCounts count(Arena *arena, const Gate *gate) {
+    GateBenchmarkList benchmarks = gate_benchmarks(arena, gate);
+    GateCounts counts = {benchmarks.count};
+    EACH (benchmark, &benchmarks) {
+        counts.results[benchmark->result]++;
+        counts.untouched += benchmark->is_untouched && benchmark->result == GATE_PASSED;
+    }
     EACH (entry, &gate->entries) {
-        counts.results[entry->result]++;
-        counts.untouched += entry->is_untouched && entry->result == GATE_PASSED;
         counts.held += entry->goals.count;
         EACH (item, &entry->cases) {
             counts.held += item->result == GATE_PASSED || item->result >= GATE_ACCEPTED;
@@ -80,10 +94,13 @@ void gate_verdict_lines(Node *page, const Gate *gate) {
     static const char *const words[] = {"passed",   "muted",     "removed",    "new",
                                         "accepted", "undecided", "not judged", "failed"};
     Arena *arena = doc_arena(page);
-    GateCounts counts = count(gate);
+    GateCounts counts = count(arena, gate);
     const char *headline = gate->result == GATE_PASSED && counts.held == 0
                                ? "Benchmark check passed, but held nothing to a limit"
                                : headlines[gate->result];
+    if (gate->shard.count > 0 && counts.all == 0) {
+        headline = "This shard has nothing to check";
+    }
     doc_set_title(page, headline);
     doc_line(doc_group_for(page, AUDIENCE_TEXT), TONE_STRONG, "%s", headline);
     StringList parts = {0};
@@ -93,10 +110,11 @@ void gate_verdict_lines(Node *page, const Gate *gate) {
     }
     add_count(arena, &parts, counts.untouched, "not touched by the change");
     const char *promise = gate->result == GATE_PASSED ? promise_of(arena, gate) : NULL;
-    doc_line(page, TONE_PLAIN, "%zu benchmark%s%s: %s.%s", gate->entries.count,
-             text_plural(gate->entries.count),
+    doc_line(page, TONE_PLAIN, "%zu benchmark%s%s%s%s%s.%s", counts.all, text_plural(counts.all),
              gate->base ? text_printf(arena, " against %.7s", gate->base) : "",
+             gate_shards_phrase(arena, gate), parts.count > 0 ? ": " : "",
              strings_join(arena, &parts, ", "), promise ? promise : "");
+    gate_shard_lines(page, gate);
 }
 
 static void add_reasons(GateSection *section, const Gate *gate, GateResult result, Tone tone) {
@@ -133,7 +151,7 @@ static void add_side_effects(GateSection *section, const GateEntry *entry) {
     Arena *arena = doc_arena(section->node);
     EACH (region, &entry->slower_regions) {
         const Metric *metric = region->after->metric;
-        bool names_case = entry->cases.count > 1;
+        bool names_case = gate_entry_has_several(entry);
         add_line(section, entry->name, TONE_DOUBTFUL,
                  text_printf(arena, "%s%s%s is %s, %s → %s; it has no limit", metric->name,
                              names_case ? " of " : "", names_case ? region->case_name : "",
@@ -147,26 +165,29 @@ static void add_side_effects(GateSection *section, const GateEntry *entry) {
 }
 
 /* The cases that failed, or the benchmark where that is simpler. */
-static void add_trailers(Arena *arena, const GateEntry *entry, StringList *trailers) {
+static void add_trailers(Arena *arena, const GateBenchmark *benchmark, StringList *trailers) {
     StringList subjects = {0};
     bool is_whole = false;
-    EACH (reason, &entry->reasons) {
-        if (reason->result == GATE_FAILED && reason->kind != REASON_GOAL) {
-            LIST_ADD(arena, &subjects, gate_subject(arena, entry, reason->item));
-            is_whole |= !reason->item || subjects.count > MOST_TRAILERS;
+    EACH (entry, &benchmark->entries) {
+        EACH (reason, &entry->reasons) {
+            if (reason->result == GATE_FAILED && reason->kind != REASON_GOAL) {
+                LIST_ADD(arena, &subjects, gate_subject(arena, entry, reason->item));
+                is_whole |= !reason->item || subjects.count > MOST_TRAILERS;
+            }
         }
     }
     for (size_t i = 0; i < (is_whole ? 1 : subjects.count) && trailers->count < MOST_LINES; i++) {
         LIST_ADD(arena, trailers,
                  text_printf(arena, ACCEPT_TRAILER ": %s\n",
-                             is_whole ? entry->name : subjects.items[i]));
+                             is_whole ? benchmark->entries.items[0].name : subjects.items[i]));
     }
 }
 
 static void say_how_to_accept(Node *section, const Gate *gate) {
     StringList trailers = {0};
-    EACH (entry, &gate->entries) {
-        add_trailers(doc_arena(section), entry, &trailers);
+    GateBenchmarkList benchmarks = gate_benchmarks(doc_arena(section), gate);
+    EACH (benchmark, &benchmarks) {
+        add_trailers(doc_arena(section), benchmark, &trailers);
     }
     if (trailers.count > 0) {
         doc_line(section, TONE_FAINT,
@@ -214,7 +235,8 @@ static void write_let_through(Node *page, const Gate *gate) {
     }
     end_section(&section);
     EACH (acceptance, &gate->rules.accepted) {
-        if (gate->result == GATE_FAILED && !accepts_something(gate, acceptance)) {
+        if (gate->result == GATE_FAILED && !gate->shard.count &&
+            !accepts_something(gate, acceptance)) {
             doc_line(page, TONE_DOUBTFUL, "'%s', from %s, matches nothing that was checked.",
                      acceptance->pattern, acceptance_source(doc_arena(page), acceptance));
         }
@@ -244,8 +266,10 @@ static void write_file_changes(Node *page, const Gate *gate) {
                  "The base ran by today's file, since its own is damaged: %s",
                  gate->base_unreadable);
     }
+    GateSection builds = {section};
     EACH (entry, &gate->entries) {
-        if (entry->took_todays_build && entry->run != entry->alone) {
+        if (entry->took_todays_build && entry->run != entry->alone &&
+            is_news(&builds, entry->name, "")) {
             doc_line(section, TONE_DOUBTFUL,
                      "%s: the base does not build its own way, so today's build made both sides.",
                      entry->name);

@@ -18,10 +18,15 @@ void judged_metric_line(Node *page, const Run *run, const Metric *metric) {
     }
 }
 
+/* The size is the executable's, which all the cases share. */
+static bool differs_by_case(const MetricChange *change) {
+    return change->is_of_several && !metric_is(change->metric, METRIC_SIZE);
+}
+
 static const char *subject_of(Arena *arena, const MetricChange *change, bool is_first) {
     const char *label =
         is_first ? metric_label_first(arena, change->metric) : metric_label(change->metric);
-    bool names_case = change->worst && change->is_of_several && change->state != LIMIT_KEPT;
+    bool names_case = change->worst && differs_by_case(change) && change->state != LIMIT_KEPT;
     return names_case ? text_printf(arena, "%s of %s", label, change->worst->name) : label;
 }
 
@@ -38,7 +43,7 @@ static const char *movement_of(Arena *arena, const CaseComparison *item) {
 }
 
 static const char *others_like(Arena *arena, const MetricChange *change) {
-    return change->like_worst > 1
+    return change->like_worst > 1 && differs_by_case(change)
                ? text_printf(arena, ", the worst of %zu such cases", change->like_worst)
                : "";
 }

@@ -74,8 +74,9 @@ static bool should_go_singly(const Rounds *rounds, const FoundSuite *suite) {
     if (!harness->can_run_one || !harness->can_run_one(&invocation.suite)) {
         return false;
     }
-    if (rounds->chosen_cases.count > 0 || suite->cases.count == 1) {
-        return rounds->chosen_cases.count > 0;
+    bool are_chosen = rounds->chosen_cases.count > 0 || rounds->owners;
+    if (are_chosen || suite->cases.count == 1) {
+        return are_chosen;
     }
     double least_ns = INFINITY;
     EACH (item, &suite->cases) {

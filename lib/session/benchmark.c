@@ -57,7 +57,8 @@ static int find_before(Measurement *measurement, Error *error) {
     if (measurement->trial && measurement->trial->is_alone) {
         return 0;
     }
-    if (!measurement->request->at) {
+    /* A shard may have only some of the cases, so it tests no hypothesis. */
+    if (!measurement->request->at && !measurement->request->sampling.shard.count) {
         TRY(db_find_open_experiment(project->notebook, project->arena, measurement->benchmark.name,
                                     &measurement->experiment, error));
     }
@@ -327,8 +328,8 @@ static int field_challenger(Measurement *measurement, Error *error) {
 
 static int choose_remembered(const Measurement *measurement, Benchmark *remembered, Error *error) {
     *remembered = measurement->benchmark;
-    /* An old definition that --at repeats is not the benchmark's new one. */
-    if (measurement->at.definition || measurement->challenge) {
+    /* An old definition that --at repeats is not the benchmark's new one, nor is a shard's. */
+    if (measurement->at.definition || measurement->challenge || measurement->request->amendment.of_file) {
         *remembered = (Benchmark){.name = remembered->name};
         return 0;
     }
@@ -342,6 +343,8 @@ static void report_trial(const Measurement *measurement, GateTrial *trial) {
     EACH (item, &measurement->side->plan.cases) {
         LIST_ADD(measurement->project->arena, &trial->cases, item->name);
     }
+    trial->owns_no_case = session->owns_no_case;
+    trial->gone = session->owns_no_case && base && base->run->cases.count > 0 ? base->run : NULL;
     trial->skipped_rounds = session->skipped_rounds;
     trial->run = session->skipped_rounds ? measurement->side->run : trial->run;
     trial->took_todays_build = base && own &&

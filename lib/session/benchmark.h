@@ -49,6 +49,8 @@ typedef struct {
     StringList cases;
     Run *run; /* with `skipped_rounds`, it has no samples and is not stored */
     bool skipped_rounds;
+    bool owns_no_case;       /* that is the failure, as in Session */
+    const Run *gone;         /* then the cases that the base alone has, or NULL; it is not stored */
     bool took_todays_build;  /* since the base's own failed */
     bool base_is_broken;     /* that is the failure, and nothing is stored */
     const char *broken_case; /* NULL unless one case showed it */

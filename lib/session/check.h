@@ -8,6 +8,7 @@
 typedef struct {
     Request request; /* measures only with `against` */
     GateRules rules; /* of the call; those of benchbook.json and of trailers are added */
+    int64_t shards;  /* how many to judge together, with nothing measured; else 0 */
     bool all;
     bool with_goals;
     bool limit_is_given; /* so goals alone do not make a pass */

@@ -7,6 +7,11 @@ static int measure_alone(Project *project, Request request, GateEntry *entry, Er
     request.benchmark = entry->name;
     request.sampling.budget_ns = 0; /* which was for rounds, and here would be for each case */
     int result = benchmark_measure_for_gate(project, &request, &trial, error);
+    if (trial.owns_no_case) {
+        entry->has_nothing = true;
+        return 0;
+    }
+    entry->is_untouched &= result == 0;
     entry->alone = result == 0 ? trial.run : NULL;
     entry->run = entry->run && result == 0 ? entry->run : trial.run;
     return result;
@@ -38,6 +43,11 @@ int check_measure(Project *project, const Request *asked, CheckNeeds needs, Gate
         entry->run = trial.run;
         entry->is_untouched = result == 0 && trial.skipped_rounds;
         entry->took_todays_build = trial.took_todays_build;
+        if (trial.owns_no_case) {
+            entry->gone = trial.gone;
+            entry->has_nothing = !trial.gone;
+            return 0;
+        }
         if (result == 0) {
             return entry->base_failure ? measure_alone(project, of_new, entry, error) : 0;
         }

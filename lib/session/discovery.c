@@ -10,6 +10,9 @@
 typedef struct {
     Arena *arena;
     const StringList *patterns;
+    const CaseOwners *owners; /* NULL unless shards share the cases; then there are no patterns */
+    Map of_other_shards;      /* the names that the suite in hand has listed */
+    bool has_listed;
     StringList seen; /* every name, wanted or not */
     const char *last_words;
 } Discovery;
@@ -22,11 +25,27 @@ const char *discovered_name(Arena *arena, const char *reported, const PlannedCas
 static bool is_wanted(const Discovery *discovery, const FoundSuite *suite, const char *name) {
     Arena *arena = discovery->arena;
     const PlannedCase *planned = suite->invoker->turn->item;
+    if (discovery->owners) {
+        return case_is_owned(discovery->owners, discovered_name(arena, name, planned));
+    }
     const char *label = suite->invocation.suite.label;
     const char *labelled = label ? text_printf(arena, "%s (%s)", name, label) : name;
     return case_is_chosen(discovery->patterns, name) ||
            case_is_chosen(discovery->patterns, discovered_name(arena, name, planned)) ||
            case_is_chosen(discovery->patterns, discovered_name(arena, labelled, planned));
+}
+
+/* A shard goes by the list where there is one. Were it to ask again of a reported name, which may
+ * be longer, a case could fall to no shard at all. */
+static bool is_wanted_as_reported(const Discovery *discovery, const FoundSuite *suite,
+                                  const char *name) {
+    if (!discovery->owners || !discovery->has_listed) {
+        return is_wanted(discovery, suite, name);
+    }
+    const char *listed = suite->invocation.suite.harness->lists_families
+                             ? text_copy_part(discovery->arena, name, strcspn(name, "/"))
+                             : name;
+    return !map_find(&discovery->of_other_shards, listed, NULL);
 }
 
 /* A pattern can match a NAME/... only if its start, to the first slash or star, matches NAME. */
@@ -45,15 +64,17 @@ static int choose_from_list(Discovery *discovery, FoundSuite *suite, Error *erro
     StringList names = {0};
     TRY(invoker_list(suite->invoker, &invocation->suite, &names, error));
     EACH (name, &names) {
-        bool wanted =
-            is_wanted(discovery, suite, *name) ||
-            (invocation->suite.harness->lists_families && may_hold_wanted(discovery, *name));
+        bool wanted = is_wanted(discovery, suite, *name) ||
+                      (!discovery->owners && invocation->suite.harness->lists_families &&
+                       may_hold_wanted(discovery, *name));
         StringList *list = wanted ? &invocation->wanted : &invocation->unwanted;
         LIST_ADD(discovery->arena, list, *name);
         if (!wanted) {
             LIST_ADD(discovery->arena, &discovery->seen, *name);
         }
     }
+    discovery->has_listed = names.count > 0;
+    discovery->of_other_shards = map_of(discovery->arena, &invocation->unwanted);
     return 0;
 }
 
@@ -75,7 +96,7 @@ static int warm_up(Discovery *discovery, FoundSuite *suite, const char *only, Er
     discovery->last_words = report.last_words;
     EACH (item, &report.run->cases) {
         LIST_ADD(discovery->arena, &discovery->seen, item->name);
-        bool wanted = is_wanted(discovery, suite, item->name);
+        bool wanted = is_wanted_as_reported(discovery, suite, item->name);
         if (wanted && !(only && has_case(suite, item->name))) {
             LIST_ADD(discovery->arena, &suite->cases, *item);
         }
@@ -90,7 +111,8 @@ static int warm_up(Discovery *discovery, FoundSuite *suite, const char *only, Er
 static int discover_cases(Discovery *discovery, FoundSuite *suite, Error *error) {
     const Invocation *invocation = &suite->invocation;
     const Harness *harness = invocation->suite.harness;
-    if (discovery->patterns->count == 0 || !harness->list) {
+    discovery->has_listed = false;
+    if ((discovery->patterns->count == 0 && !discovery->owners) || !harness->list) {
         return warm_up(discovery, suite, NULL, error);
     }
     TRY(choose_from_list(discovery, suite, error));
@@ -136,12 +158,14 @@ static int discover_all(Discovery *discovery, Rounds *rounds, Side *side, const 
 
 int discover_suites(Rounds *rounds, Side *side, const char *folder, FoundSuiteList *found,
                     Error *error) {
-    Discovery discovery = {rounds->executor->arena, &rounds->chosen_cases, .last_words = ""};
+    Discovery discovery = {rounds->executor->arena, &rounds->chosen_cases, rounds->owners,
+                           .last_words = ""};
     TRY(warmup_start_watching(rounds, side, error));
     int result = discover_all(&discovery, rounds, side, folder, found, error);
     rounds->executor->tracer = NULL;
     if (result == 0 && found->count == 0 && discovery.seen.count > 0) {
-        result = case_refuse_choice(discovery.patterns, &discovery.seen, error);
+        result =
+            discovery.owners ? 0 : case_refuse_choice(discovery.patterns, &discovery.seen, error);
     } else if (result == 0 && found->count == 0) {
         error_set(error, ERROR_COMMAND, "the harness reported no benchmark%s",
                   discovery.last_words);

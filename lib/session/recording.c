@@ -53,7 +53,8 @@ static double level_of(const Recording *recording, bool sequential) {
     /* The sliced rounds or the plain ones may come to decide, so they share it. */
     double kinds = recording->rounds->slicing.was_begun ? 2 : 1;
     size_t asked = recording->session->question.comparisons;
-    return stopping_alpha((*LIST_LAST(runs))->attempt, asked ? asked : runs->count - 1,
+    double share = recording->session->sampling.alpha_share;
+    return (share > 0 ? share : 1) * stopping_alpha((*LIST_LAST(runs))->attempt, asked ? asked : runs->count - 1,
                           sequential) *
            stopping_share(&recording->session->aim) / kinds;
 }
@@ -431,10 +432,14 @@ int session_record(Session *session, Error *error) {
         session->sides,
         session->sides.count > 1 ? session->repeated : session->earlier,
         .observer = {&recording, on_moved, on_warmed_up, on_sampled, on_first_sampled, is_enough},
-        .chosen_cases = session->sampling.cases};
+        .chosen_cases = session->sampling.cases,
+        .owners = session->sampling.owners};
     recording.rounds = &rounds;
     TRY(choose_counting(&recording, &rounds.valgrind, error));
-    TRY(rounds_open(&rounds, error));
+    if (rounds_open(&rounds, error) < 0) {
+        session->owns_no_case = rounds.owns_no_case;
+        return -1;
+    }
     EACH (run, &recording.runs) {
         run_share_executable_size(*run);
     }

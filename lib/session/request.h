@@ -15,6 +15,9 @@ typedef struct {
     const char *label;
     StringList cases; /* globs; with none, every case is measured */
     Shard shard;      /* stored with the session; whoever makes the session picks its work */
+    const CaseOwners *owners; /* where shards share the cases of a harness; else NULL */
+    double
+        alpha_share; /* of a benchmark's chance of a false verdict, when split; 0 for all of it */
 } Sampling;
 
 typedef struct {

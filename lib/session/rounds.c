@@ -202,6 +202,18 @@ static void warn_if_too_short(Executor *executor, Run *run, double *floor_ns) {
     }
 }
 
+/* A shard's part of a harness may be empty on either side. */
+static int require_cases(Rounds *rounds, Error *error) {
+    Side *first = rounds->sides.items[0];
+    rounds->owns_no_case = (*LIST_LAST(&rounds->sides))->run->cases.count == 0;
+    if (!rounds->owns_no_case && first->run->cases.count > 0) {
+        return 0;
+    }
+    executor_end_turn(rounds->executor, IGNORED_ERROR);
+    error_set(error, ERROR_USAGE, "it has none of this shard's cases");
+    return rounds->owns_no_case ? -1 : rounds_blame(rounds, first, error);
+}
+
 int rounds_open(Rounds *rounds, Error *error) {
     Arena *arena = rounds->executor->arena;
     rounds->executor->round = 0;
@@ -223,7 +235,7 @@ int rounds_open(Rounds *rounds, Error *error) {
     }
     report(rounds, (Position){"finding the benchmarks", 0, NAN, 0});
     if (batches_plan(rounds, error) == 0) {
-        return 0;
+        return require_cases(rounds, error);
     }
     executor_end_turn(rounds->executor, IGNORED_ERROR);
     warmup_explain_failure(rounds, error);

@@ -3,6 +3,7 @@
 #define SESSION_SAMPLING_H
 
 #include "measure/progress.h"
+#include "model/shard.h"
 #include "workspace/workspace.h"
 
 typedef struct {
@@ -49,9 +50,11 @@ typedef struct {
     const char *valgrind; /* NULL unless instructions are simulated */
     int32_t layout;       /* of the round that is being taken, as in Sample */
     bool verify_failed;
-    const char *warming;     /* the case that the first side is warming up, or NULL */
-    StringList chosen_cases; /* the patterns of --case */
-    Batches *batches;        /* NULL without a harness */
+    const char *warming;      /* the case that the first side is warming up, or NULL */
+    StringList chosen_cases;  /* the patterns of --case */
+    const CaseOwners *owners; /* as in Sampling */
+    bool owns_no_case;
+    Batches *batches; /* NULL without a harness */
     Slicing slicing;
 } Rounds;
 

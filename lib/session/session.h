@@ -44,7 +44,8 @@ typedef struct {
     bool rescued; /* samples went to a file, because the notebook failed */
     /* A check leaves no record of this, nor of a base that fails before the first whole round. */
     bool skipped_rounds;
-    bool base_lacks_cases;   /* its definition does not fit today's, so it has no side */
+    bool owns_no_case;     /* it failed only since other shards have all the cases of its harness */
+    bool base_lacks_cases; /* its definition does not fit today's, so it has no side */
     const char *broken_case; /* in whose warm-up the first side failed, or NULL */
 } Session;
 

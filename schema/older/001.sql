@@ -41,6 +41,12 @@ CREATE TEMP TABLE streams (run_id, position, name, n, mean, variance, smoothed, 
                            p99, p999, max);
 CREATE TEMP TABLE remotes (id, tip);
 CREATE TEMP TABLE shared (remote_id, type, item, state);
+CREATE TEMP TABLE shard_checks (id, uid, shard, shards, git_commit, tree, base, terms, max_slowdown,
+                                fails_undecided, with_goals, accepted, host, duration_ns,
+                                finished_at);
+CREATE TEMP TABLE shard_pieces (shard_check_id, position, benchmark, is_split, state, run_uid,
+                                alone_uid, base_failure, took_todays_build, problem, command_failed,
+                                system_failed, metric, cases, warnings);
 CREATE TEMP TABLE profile_figures (profile_id, position, function, name, value);
 CREATE TEMP TABLE profile_findings (profile_id, position, kind, function, file, line, count, bytes);
 CREATE TEMP TABLE profile_lines (profile_id, position, file, line, self, count, reads, writes,
