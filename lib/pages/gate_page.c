@@ -9,6 +9,9 @@
 #include "pages/metric_sections.h"
 #include "pages/wording.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 enum {
     MOST_COMMENT_ROWS = 300 /* GitHub takes no more than 65,536 characters */
 };
@@ -44,6 +47,40 @@ static Node *write_case(Node *table, const GateEntry *entry, const GateCase *ite
     return row;
 }
 
+typedef struct {
+    const GateEntry *entry;
+    const GateCase *item; /* NULL for an entry that has none */
+} GateRow;
+
+typedef LIST(GateRow) GateRows;
+
+static int compare_rows(const void *left, const void *right) {
+    const GateCase *one = ((const GateRow *)left)->item;
+    const GateCase *other = ((const GateRow *)right)->item;
+    return strverscmp(one ? one->figures.name : "", other ? other->figures.name : "");
+}
+
+/* The cases that several shards had go by name, since their own order is lost. */
+static GateRows list_rows(Arena *arena, const Gate *gate) {
+    GateBenchmarkList benchmarks = gate_benchmarks(arena, gate);
+    GateRows rows = {0};
+    EACH (benchmark, &benchmarks) {
+        size_t first = rows.count;
+        EACH (entry, &benchmark->entries) {
+            EACH (item, &entry->cases) {
+                LIST_ADD(arena, &rows, (GateRow){entry, item});
+            }
+            if (entry->cases.count == 0) {
+                LIST_ADD(arena, &rows, (GateRow){entry});
+            }
+        }
+        if (rows.count > first && benchmark->entries.count > 1) {
+            qsort(rows.items + first, rows.count - first, sizeof *rows.items, compare_rows);
+        }
+    }
+    return rows;
+}
+
 static void write_cases(Node *page, const Gate *gate) {
     bool is_time = true;
     size_t count = 0;
@@ -66,15 +103,16 @@ static void write_cases(Node *page, const Gate *gate) {
     Node *section = doc_folded(doc_group(page, NULL, "Every case"));
     Node *table = doc_table(section, "cases", columns, COUNT_OF(columns));
     size_t rows = 0;
-    EACH (entry, &gate->entries) {
-        EACH (item, &entry->cases) {
-            Node *row = write_case(table, entry, item);
+    GateRows listed = list_rows(doc_arena(page), gate);
+    EACH (each, &listed) {
+        const GateEntry *entry = each->entry;
+        if (each->item) {
+            Node *row = write_case(table, entry, each->item);
             if (++rows > MOST_COMMENT_ROWS) {
                 doc_only_for(row, AUDIENCE_JSON | AUDIENCE_TEXT | AUDIENCE_HTML);
             }
-        }
-        /* CSV has no other place to say so. */
-        if (entry->cases.count == 0 && entry->result != GATE_PASSED && doc_wants(page, 0)) {
+        } else if (entry->result != GATE_PASSED && doc_wants(page, 0)) {
+            /* CSV has no other place to say so. */
             Cell cells[COUNT_OF(columns)] = {cell_text(entry->name)};
             cells[COUNT_OF(columns) - 1] = cell_text(result_names[entry->result]);
             doc_row(table, cells);

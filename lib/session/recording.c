@@ -54,7 +54,8 @@ static double level_of(const Recording *recording, bool sequential) {
     double kinds = recording->rounds->slicing.was_begun ? 2 : 1;
     size_t asked = recording->session->question.comparisons;
     double share = recording->session->sampling.alpha_share;
-    return (share > 0 ? share : 1) * stopping_alpha((*LIST_LAST(runs))->attempt, asked ? asked : runs->count - 1,
+    return (share > 0 ? share : 1) *
+           stopping_alpha((*LIST_LAST(runs))->attempt, asked ? asked : runs->count - 1,
                           sequential) *
            stopping_share(&recording->session->aim) / kinds;
 }

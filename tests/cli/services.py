@@ -2,14 +2,17 @@
 import functools
 import json
 import re
+import shutil
+from pathlib import Path
 
 import yaml
 
 from harness import BENCHBOOK, ROOT, Project
 
 RECIPES = ROOT / "contrib" / "ci"
-GITHUB, GITLAB = (
-    yaml.safe_load((RECIPES / name).read_text()) for name in ("github-actions.yml", "gitlab-ci.yml")
+GITHUB, GITHUB_MATRIX, GITLAB, GITLAB_PARALLEL = (
+    yaml.safe_load((RECIPES / f"{name}.yml").read_text())
+    for name in ("github-actions", "github-matrix", "gitlab-ci", "gitlab-parallel")
 )
 BOT = "github-actions[bot]"
 # Runs if a shell ever reads it, and is still a legal name for a branch.
@@ -64,6 +67,11 @@ def gitlab_allows(rules, variables):
     return next(matching, {"when": "never"}).get("when") != "never"
 
 
+def gitlab_lines(script):
+    """GitLab flattens the list that an anchor brings in."""
+    return [line for item in script for line in (item if isinstance(item, list) else [item])]
+
+
 class Runner(Project):
     """A fresh machine, with benchbook installed and `sha` checked out from the bare `remote`."""
 
@@ -73,7 +81,10 @@ class Runner(Project):
         self.env = {k: v for k, v in self.env.items() if not k.endswith(("_NAME", "_EMAIL"))}
         self.env["PATH"] = f"{top}/bin:{self.env['PATH']}"
         # The tests' changes show in the output, so that no verdict hangs on a time.
-        self.script("../bin/benchbook", f'exec {BENCHBOOK} "$@" -n 6 --max-slowdown 100000%')
+        lenient = '[ "$2" != --all ] || set -- "$@" -n 6 --max-slowdown 100000%'
+        self.script("../bin/benchbook", f'{lenient}\nexec {BENCHBOOK} "$@"')
+        self.artifacts = top.parent / "artifacts"  # the service's store, which all runners share
+        self.artifacts.mkdir(exist_ok=True)
         self.script("../bin/sudo", 'echo "$@" >>"$HOME/sudo"; exit "${SUDO_STATUS:-0}"')
         self.write("../bin/gh", GH).chmod(0o755)
         self.comments = []
@@ -85,15 +96,26 @@ class Runner(Project):
         self.git("checkout", "-q", "--detach", sha)
         self.bash = functools.partial(self.call, "bash", "-eo", "pipefail", "-c", status=None)
 
-    def github(self, event, ref, context):
+    def use(self, action, inputs):
+        """The artifact actions. The checkout has been made already."""
+        if action.startswith("actions/upload-artifact@") and Path(inputs["path"]).exists():
+            (self.artifacts / inputs["name"]).mkdir(exist_ok=inputs["overwrite"] == "True")
+            shutil.copy(inputs["path"], self.artifacts / inputs["name"])
+        elif action.startswith("actions/download-artifact@"):
+            assert inputs["merge-multiple"] == "True"
+            for artifact in self.artifacts.glob(inputs["pattern"]):
+                shutil.copytree(artifact, inputs["path"], dirs_exist_ok=True)
+
+    def github(self, event, ref, context, workflow=GITHUB, name="benchmarks"):
         """Runs the job but for its installation, and gives the status of its first failure."""
-        assert event in GITHUB[True]  # as YAML 1.1 reads `on`
-        assert GITHUB["defaults"]["run"]["shell"] == "bash"
-        ((name, job),) = GITHUB["jobs"].items()
+        assert event in workflow[True]  # as YAML 1.1 reads `on`
+        assert workflow["defaults"]["run"]["shell"] == "bash"
+        job = workflow["jobs"][name]
         values = {
             "github.event_name": event,
             "github.repository": "us/project",
-            "github.workflow": GITHUB["name"],
+            "github.workflow": workflow["name"],
+            "runner.temp": str(self.home),
             "github.job": name,
             "github.token": "token",
             "strategy.job-index": 0,
@@ -108,11 +130,16 @@ class Runner(Project):
             "GITHUB_STEP_SUMMARY": str(self.home / "summary"),
             "RUNNER_TEMP": str(self.home),
         }
+        for key, text in {**workflow.get("env", {}), **job.get("env", {})}.items():
+            variables[key] = expand(str(text), values)
+        (self.home / "summary").touch()
         (self.home / "comments").write_text(json.dumps(self.comments))
         status = 0
         for step in job["steps"]:
             condition = step.get("if", "'always'").strip("${} ")
             wanted = evaluate(condition, values) and (not status or "cancelled()" in condition)
+            if wanted and "with" in step:
+                self.use(step["uses"], {k: expand(str(v), values) for k, v in step["with"].items()})
             if wanted and "run" in step and step["name"] != "Install benchbook":
                 own = {key: expand(text, values) for key, text in step.get("env", {}).items()}
                 done = self.bash(expand(step["run"], values), env={**variables, **own})
@@ -122,17 +149,25 @@ class Runner(Project):
         self.report = (self.home / "summary").read_text()
         return status
 
-    def gitlab(self, variables):
+    def gitlab(self, variables, pipeline=GITLAB, name="benchmarks"):
         """Runs the job's `script`, and gives its status."""
         variables = {
             "CI_PIPELINE_SOURCE": "merge_request_event",
             "CI_COMMIT_SHA": self.sha,
             **variables,
         }
-        job = GITLAB["benchmarks"]
+        job = {**pipeline.get(pipeline[name].get("extends"), {}), **pipeline[name]}
+        variables |= job["variables"]
         assert gitlab_allows(job["rules"], variables)
-        done = self.bash("\n".join(job["script"]), env=variables)
+        if "needs" in job:
+            shutil.copytree(self.artifacts, self.path, dirs_exist_ok=True)
+        done = self.bash("\n".join(gitlab_lines(job["script"])), env=variables)
         print(done.stdout, done.stderr)
-        (page,) = (self.path / name for name in job["artifacts"]["paths"])
-        self.report = page.read_text() if page.exists() else None
+        self.bash("\n".join(job.get("after_script", [])), env=variables)
+        assert job["artifacts"]["when"] == "always"
+        (pattern,) = job["artifacts"]["paths"]
+        self.report = None
+        for artifact in self.path.glob(pattern):
+            self.report = artifact.read_text()
+            shutil.copy(artifact, self.artifacts)
         return done.returncode

@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 
-from services import BOT, GITHUB, GITLAB, HOSTILE, RECIPES, Runner, gitlab_allows
+from services import BOT, GITHUB, GITHUB_MATRIX, GITLAB, GITLAB_PARALLEL, HOSTILE, RECIPES
+from services import Runner, gitlab_allows, gitlab_lines
 
 pytestmark = pytest.mark.once
 
@@ -242,17 +243,74 @@ def test_no_gitlab_pipeline_lacks_the_tests(source, variables, has_tests, has_be
     assert gitlab_allows(GITLAB["benchmarks"]["rules"], variables) == has_benchmarks
 
 
-def test_github_pastes_nothing_into_a_script():
-    scripts = [step.get("run", "") for job in GITHUB["jobs"].values() for step in job["steps"]]
+def on_github_matrix(request, shards):
+    base, sha = request.queued("squash")
+    event = ("merge_group", f"refs/heads/gh-readonly-queue/main/pr-7-{base}")
+    context = {"github.event.merge_group.base_sha": base}
+    jobs = GITHUB_MATRIX["jobs"]
+    assert jobs["shard"]["strategy"] == {"fail-fast": False, "matrix": {"shard": [1, 2, 3, 4]}}
+    for index in shards:
+        own = {**context, "matrix.shard": index}
+        request.runner(sha, 1).github(*event, own, GITHUB_MATRIX, "shard")
+    assert jobs["benchmarks"]["if"] == "${{ always() }}"
+    return request.runner(sha, 1).github(*event, context, GITHUB_MATRIX)
+
+
+def on_gitlab_parallel(request, shards):
+    base, sha = request.queued("squash")
+    variables = {
+        "CI_MERGE_REQUEST_EVENT_TYPE": "merge_train",
+        "CI_MERGE_REQUEST_TARGET_BRANCH_SHA": base,
+        "CI_MERGE_REQUEST_SOURCE_BRANCH_SHA": request.head,
+    }
+    assert GITLAB_PARALLEL["benchmark-shards"]["parallel"] == 4
+    for index in shards:
+        own = {**variables, "CI_NODE_INDEX": str(index)}
+        request.runner(sha, 2).gitlab(own, GITLAB_PARALLEL, "benchmark-shards")
+    assert GITLAB_PARALLEL["benchmarks"]["rules"][0]["when"] == "always"
+    return request.runner(sha, 2).gitlab(variables, GITLAB_PARALLEL)
+
+
+@pytest.mark.parametrize("service", [on_github_matrix, on_gitlab_parallel])
+@pytest.mark.parametrize(
+    "trailer, shards, status, words",
+    [
+        (ACCEPT, [1, 2, 3, 4], 0, "in 4 shards: 1 accepted"),
+        ("", [1], 1, "shards 2, 3, 4 of 4 are missing"),
+        ("", [], 2, "of 4 are missing"),
+    ],
+    ids=["all", "one", "none"],
+)
+def test_the_last_job_judges_every_shard(repo, log, service, trailer, shards, status, words):
+    request = Request(repo, log, output="other", trailer=trailer)
+    assert service(request, shards) == status
+    assert words in request.last.report
+    assert not shards or set(log.read_text().splitlines()) == {"ahead without", "ahead with"}
+
+
+def test_the_split_recipes_have_the_other_steps_of_the_plain_ones():
+    plain = GITHUB["jobs"]["benchmarks"]["steps"]
+    assert GITHUB_MATRIX["jobs"]["shard"]["steps"][:4] == plain[:4]
+    assert GITHUB_MATRIX["jobs"]["benchmarks"]["steps"][-2:] == plain[-2:]
+    assert GITLAB_PARALLEL["workflow"] == GITLAB["workflow"]
+    assert GITLAB_PARALLEL[".benchbook"]["before_script"] == GITLAB["benchmarks"]["before_script"]
+
+
+@pytest.mark.parametrize("workflow", [GITHUB, GITHUB_MATRIX])
+def test_github_pastes_nothing_into_a_script(workflow):
+    scripts = [step.get("run", "") for job in workflow["jobs"].values() for step in job["steps"]]
     assert [script for script in scripts if "${{" in script] == []
 
 
-def test_shellcheck_passes_the_gitlab_job(folder):
-    job = GITLAB["benchmarks"]
-    script = "\n".join(job["before_script"] + job["script"])
-    folder.call("shellcheck", "--shell=sh", "-", input=script)
+def test_shellcheck_passes_the_gitlab_jobs(folder):
+    for job in (
+        GITLAB["benchmarks"],
+        *map(GITLAB_PARALLEL.get, ["benchmark-shards", "benchmarks"]),
+    ):
+        lines = job.get("before_script", []) + job["script"] + job.get("after_script", [])
+        folder.call("shellcheck", "--shell=sh", "-", input="\n".join(gitlab_lines(lines)))
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH")
-def test_actionlint_passes_the_github_recipe(folder):
-    folder.call(shutil.which("actionlint"), RECIPES / "github-actions.yml")
+def test_actionlint_passes_the_github_recipes(folder):
+    folder.call(shutil.which("actionlint"), *RECIPES.glob("github-*.yml"))

@@ -126,7 +126,9 @@ def test_the_verdict_on_the_shards_is_that_of_one_machine(every_kind):
 def test_each_case_is_measured_in_one_shard(every_kind):
     _, whole, reports = every_kind
     assert sorted(case for report in reports for case in cases(report)) == cases(whole)
-    assert [report["shard"] for report in reports] == [{"index": k, "count": 4} for k in (1, 2, 3, 4)]
+    assert [report["shard"] for report in reports] == [
+        {"index": k, "count": 4} for k in (1, 2, 3, 4)
+    ]
     assert all(report["cases"] for report in reports)
 
 
@@ -308,7 +310,7 @@ def test_the_size_of_a_program_is_told_once_and_of_no_case(repo):
     repo.commit("Grow")
     merge(repo, 2)
     for words in (CHECK, ["check", "--shards", 2]):
-        (line,) = re.findall(r"Got worse: size.*", repo.bb(*words).stdout)
+        (line,) = re.findall(r"Got worse: .*size.*", repo.bb(*words).stdout)
         assert "n=" not in line and "cases" not in line
 
 
@@ -370,7 +372,7 @@ def test_the_cases_of_one_harness_are_shared_out(repo, log, google, times):
     assert sum(alpha for (alpha,) in repo.sql("SELECT alpha FROM runs WHERE side = 1")) <= 0.05 / 8
 
 
-GO = "package suite\nimport \"testing\"\n" + "".join(
+GO = 'package suite\nimport "testing"\n' + "".join(
     f"""func Benchmark{name}(b *testing.B) {{
     for _, size := range []string{{"small", "large"}} {{
         b.Run(size, func(b *testing.B) {{ b.ReportMetric(100, "ns/op") }})
@@ -399,13 +401,14 @@ SUITES = {
 @pytest.mark.parametrize("harness", SUITES)
 def test_no_case_is_lost_or_doubled_however_a_harness_lists_them(repo, harness):
     files, entry, count = SUITES[harness]
+    define(repo)
     branch(repo)
     for name, text in files.items():
         repo.write(name, text)
     shutil.copy(ROOT / "contrib/benchbook.h", repo.path)
     define_suite(repo, **entry)
     repo.commit("Add the suite")
-    words = ["check", "--all", "--against", "HEAD", "-n", 1]
+    words = [*CHECK, "-n", 1]
     shares = [names(repo.json(*words, "--shard", f"{k}/2", status=None)) for k in (1, 2)]
     assert all(shares)
     assert list(collections.Counter(shares[0] + shares[1]).values()) == [1] * count
