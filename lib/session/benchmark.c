@@ -329,7 +329,8 @@ static int field_challenger(Measurement *measurement, Error *error) {
 static int choose_remembered(const Measurement *measurement, Benchmark *remembered, Error *error) {
     *remembered = measurement->benchmark;
     /* An old definition that --at repeats is not the benchmark's new one, nor is a shard's. */
-    if (measurement->at.definition || measurement->challenge || measurement->request->amendment.of_file) {
+    if (measurement->at.definition || measurement->challenge ||
+        measurement->request->amendment.of_file) {
         *remembered = (Benchmark){.name = remembered->name};
         return 0;
     }

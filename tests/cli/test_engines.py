@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from ranges import BENCHMARK, BROKEN, built, plant
 from services import HOSTILE, RECIPES
 from slurm import with_slurm
 
@@ -58,3 +59,19 @@ def test_a_commit_that_was_not_pushed_fails_the_jobs(slower):
     slower.commit("Only here")
     done = over_parallel(slower, 1, "check", "--all", "--against", "main...", status=1)
     assert "git push it first" in done.stderr
+
+
+@pytest.mark.parametrize("engine", [over_parallel, over_slurm])
+def test_a_split_history_names_the_two_steps_among_200_commits(repo, engine):
+    ids = plant(
+        repo, 200, lambda n: BROKEN if n == 106 else 100 if n < 57 else 130 if n < 151 else 65
+    )
+    publish(repo)
+    engine(repo, 3, "history", *BENCHMARK, env={"BUILDS": str(repo.home / "by-the-jobs")})
+    repo.bb("pull")
+    report = repo.json("history", "--show")
+    assert [step["commit"] for step in report["steps"]] == [ids[57], ids[151]]
+    assert [step["speedup"] for step in report["steps"]] == pytest.approx([100 / 130, 2])
+    assert report["skipped"] == [ids[106]] and report["complete"] and built(repo) == []
+    shards = repo.sql("SELECT DISTINCT shard, shards FROM sessions ORDER BY 1")
+    assert shards == [(1, 3), (2, 3), (3, 3)]
