@@ -12,8 +12,11 @@ static int run_save(Context *context, Error *error) {
     if (times && names.count == 0 && context->project->benchmark) {
         LIST_ADD(context->arena, &names, context->project->benchmark);
     }
-    TRY(times ? benchmarks_save_times(context->project, &names, error)
-              : benchmarks_save(context->project, all, &names, error));
+    if (times) {
+        TRY(benchmarks_save_times(context->project, &names, error));
+    } else {
+        TRY(benchmarks_save(context->project, all, &names, error));
+    }
     Node *saved = doc_only_for(doc_list(context->page, "saved"), AUDIENCE_JSON);
     EACH (name, &names) {
         doc_field(saved, "name", NULL, cell_text(*name));

@@ -2,17 +2,7 @@
 #ifndef SESSION_CHECK_H
 #define SESSION_CHECK_H
 
-#include "analysis/gate.h"
-#include "session/request.h"
-
-typedef struct {
-    Request request; /* measures only with `against` */
-    GateRules rules; /* of the call; those of benchbook.json and of trailers are added */
-    int64_t shards;  /* how many to judge together, with nothing measured; else 0 */
-    bool all;
-    bool with_goals;
-    bool limit_is_given; /* so goals alone do not make a pass */
-} CheckRequest;
+#include "session/check_judging.h"
 
 /* One benchmark that cannot be measured does not keep the others from being judged. `first`, which
  * the caller zeroes, gets the first such failure. */

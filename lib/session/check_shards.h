@@ -3,7 +3,7 @@
 #ifndef SESSION_CHECK_SHARDS_H
 #define SESSION_CHECK_SHARDS_H
 
-#include "session/check.h"
+#include "session/check_judging.h"
 
 /* Sets the `commit` and `tree` of the work tree. Untracked files, such as logs, do not count. */
 int shard_identify(Project *project, ShardCheck *identity, Error *error);

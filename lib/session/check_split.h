@@ -3,7 +3,7 @@
 #ifndef SESSION_CHECK_SPLIT_H
 #define SESSION_CHECK_SPLIT_H
 
-#include "session/check.h"
+#include "session/check_judging.h"
 
 typedef struct {
     const char *benchmark; /* NULL leaves the choice to check_measure */
