@@ -53,7 +53,7 @@ static int best_first(const void *left_item, const void *right_item) {
 
 static Placing place(Arena *arena, const Run *reference, const Run *run) {
     Placing placing = {run, .rounds = rounds_of(run)};
-    if (run->status == RUN_FAILED && (run != reference && placing.rounds == 0)) {
+    if (run->status == RUN_FAILED && run != reference && placing.rounds == 0) {
         placing.barred = BARRED_FAILED;
     } else if (run != reference) {
         placing.comparison =

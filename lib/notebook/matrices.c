@@ -66,8 +66,7 @@ static const Run *choose_best(const Matrix *matrix) {
     if (matrix->fresh && fresh_rounds_are_won(matrix->fresh)) {
         return picked;
     }
-    /* The heats' verdicts share their level, so they hold for a side that was not picked by them.
-     */
+    /* The reference was chosen beforehand, so the heats' verdicts against it hold. */
     bool reference_lost = picked && picked->repeats_id == matrix->reference->id;
     return matrix->reference->status == RUN_COMPLETE && !reference_lost &&
                    heats_reference_wins(&matrix->placings)

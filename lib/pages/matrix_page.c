@@ -4,8 +4,6 @@
 #include "pages/comparison_page.h"
 #include "pages/wording.h"
 
-#include <string.h>
-
 enum {
     MOST_IN_A_REPORT = 5,
     MOST_SIDES_IN_A_REPORT = 12, /* for people */
@@ -120,10 +118,8 @@ static void warn_of_sides(Node *page, const Matrix *matrix) {
 
 static const char *before_name(Arena *arena, const Comparison *fresh) {
     const Run *before = fresh->before;
-    if (before->side_name && code_same(&before->code, &fresh->after->code)) {
-        return before->side_name;
-    }
-    if (before->role == ROLE_VERSUS) {
+    if (before->role == ROLE_VERSUS ||
+        (before->side_name && code_same(&before->code, &fresh->after->code))) {
         return before->side_name;
     }
     return before->repeats_id
@@ -159,6 +155,25 @@ static size_t count_barred(const Matrix *matrix, Barred barred) {
     return count;
 }
 
+static const char *output_doubt(const Run *winner) {
+    EACH (item, &winner->cases) {
+        if (item->output != OUTPUT_SAME) {
+            return " Its output was not checked.";
+        }
+    }
+    return "";
+}
+
+static bool has_undecided_side(const Matrix *matrix) {
+    EACH (placing, &matrix->placings) {
+        if (placing->comparison && !placing->barred && !placing->dropped_out &&
+            !verdict_is_decided(placing->comparison->verdict)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void add_decision(Node *page, const Matrix *matrix) {
     Arena *arena = doc_arena(page);
     const Comparison *fresh = matrix->fresh;
@@ -168,14 +183,14 @@ static void add_decision(Node *page, const Matrix *matrix) {
         doc_line(page, TONE_STRONG,
                  "Best: %s, the reference, which beats every side that could win.",
                  reference->side_name);
-    } else if (matrix->best) {
-        doc_line(page, TONE_GOOD, "Best: %s, %s against %s in fresh rounds.",
+    } else if (matrix->best && fresh) {
+        doc_line(page, TONE_GOOD, "Best: %s, %s against %s in fresh rounds.%s",
                  matrix->best->side_name,
                  result_phrase(arena, fresh->metric, fresh->speedup, fresh->verdict),
-                 before_name(arena, fresh));
+                 before_name(arena, fresh), output_doubt(fresh->after));
     } else if (fresh) {
         doc_line(page, TONE_DOUBTFUL, "No winner: %s had fresh rounds against %s, and %s.",
-                 matrix->picked->side_name, before_name(arena, fresh), why_not_won(arena, fresh));
+                 fresh->after->side_name, before_name(arena, fresh), why_not_won(arena, fresh));
     } else if (reference->status != RUN_COMPLETE) {
         doc_line(page, TONE_DOUBTFUL, "No winner: the heats %s.",
                  reference->status == RUN_RUNNING ? "are still being measured" : "did not finish");
@@ -183,7 +198,9 @@ static void add_decision(Node *page, const Matrix *matrix) {
         doc_line(page, TONE_DOUBTFUL, "No winner: no side can be held against %s.",
                  reference->side_name);
     } else if (matrix->placings.items[0].run == reference) {
-        doc_line(page, TONE_DOUBTFUL, "No winner: no side is ahead of %s.", reference->side_name);
+        doc_line(page, TONE_DOUBTFUL, "No winner: no side is ahead of %s.%s", reference->side_name,
+                 has_undecided_side(matrix) ? " More rounds, by -n or --budget, would tell more."
+                                            : "");
     } else {
         doc_line(page, TONE_DOUBTFUL, "No winner: %s led, but has no fresh rounds.",
                  matrix->placings.items[0].run->side_name);

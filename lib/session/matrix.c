@@ -191,9 +191,11 @@ static bool goes_on_without_culprit(Session *session, const Error *error) {
 
 static int hold_heats(Contest *contest, RunList *runs, Error *error) {
     Arena *arena = contest->project->arena;
-    EntrantList entrants = {0};
-    EACH (entrant, &contest->entrants) {
-        LIST_ADD(arena, &entrants, (Entrant){entrant->name, for_heats(arena, entrant->definition)});
+    EntrantList entrants = {NEW_ARRAY(arena, Entrant, contest->entrants.count),
+                            contest->entrants.count};
+    for (size_t i = 0; i < entrants.count; i++) {
+        const Entrant *entrant = &contest->entrants.items[i];
+        entrants.items[i] = (Entrant){entrant->name, for_heats(arena, entrant->definition)};
     }
     CLEANUP(session_close) Session session = {0};
     TRY(open_session(contest, &session, &entrants, error));

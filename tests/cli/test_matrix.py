@@ -125,6 +125,8 @@ def test_a_side_with_other_output_is_named_and_cannot_win(work):
     (warning,) = [each for each in report["warnings"] if each["code"] == "output-changed"]
     assert "n=100 41 cannot win" in warning["message"]
     assert matrix(work, "1000,100 41,500", "--no-output-check")["best"] == "n=100 41"
+    unchecked = " ".join(work.bb("show").stdout.split())
+    assert "in fresh rounds. Its output was not checked." in unchecked
 
 
 def test_a_side_beyond_a_limit_cannot_win(work):

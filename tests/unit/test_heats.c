@@ -152,7 +152,7 @@ static Tally replay(const char *title, const double *speedups) {
                        fixture_text(test_arena, text_printf(test_arena, "noise/%s.txt", names[i])));
         CU_ASSERT_TRUE_FATAL(trace.count >= 6000);
         for (size_t j = 0; j < TRIALS_FOR_EACH_TRACE; j++) {
-            size_t start = random_next(&random) % (trace.count - 2 * BUDGET - MOST_SIDES);
+            size_t start = random_next(&random) % (trace.count - (size_t)2 * BUDGET - MOST_SIDES);
             Dealer dealer = {{random_next(&random)}, trace.items + start};
             trial(&dealer, speedups, 1 / (double)trials, &tally);
         }
