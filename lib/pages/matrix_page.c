@@ -1,6 +1,7 @@
 #include "pages/matrix_page.h"
 
 #include "notebook/matrices.h"
+#include "pages/advice_section.h"
 #include "pages/comparison_page.h"
 #include "pages/wording.h"
 
@@ -275,6 +276,12 @@ int page_matrix(Project *project, Node *page, const Run *run, Error *error) {
     doc_choose_csv(table);
     Node *ending = doc_group(page, NULL, NULL);
     add_decision(ending, &matrix);
+    if (run->experiment_id) {
+        advice_keys(ending, matrix.fresh);
+    }
+    if (run->experiment_id && matrix.fresh && run->status == RUN_COMPLETE) {
+        advice_line(ending, matrix.fresh);
+    }
     return add_adoption(project, ending, &matrix, error);
 }
 

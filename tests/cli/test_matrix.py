@@ -276,6 +276,7 @@ def test_it_tests_a_hypothesis_against_its_before_and_not_the_reference(work):
     fresh = report["comparison"]
     assert (report["experiment"], report["best"], fresh["outcome"]) == ("e1", "n=500", "confirmed")
     assert fresh["speedup"] == pytest.approx(2, 0.02)
+    assert report["advice"] == "keep"
     shown = work.json("show", "e1")
     assert shown["runs"] == [fresh["after"]] and shown["matrix"]["sides"] == report["sides"]
     assert work.json("report")["current"] == first
@@ -291,8 +292,12 @@ def test_a_hypothesis_is_refuted_where_no_side_beats_its_before(work):
     work.bb("hypothesis", "Something else is cheaper")
     report = matrix(work, "1000,3000,2000")
     assert (report["best"], report["comparison"]["outcome"]) == ("n=1000", "refuted")
+    assert report["advice"] == "discard"
     assert report["comparison"]["speedup"] == pytest.approx(0.5, 0.02) and report["adopt"] is None
     assert work.json("report")["current"] == first
+    definition = remembered(work)
+    work.bb("conclude", "--discard", "--revert")
+    assert remembered(work) == definition
     assert work.json("hypothesis", "Next")["before"] in (first, report["comparison"]["before"])
 
 
@@ -326,7 +331,7 @@ def test_it_is_in_show_log_and_report_also_after_a_merge(work, tmp_path):
         for ref in ("r1", "r3", report["comparison"]["before"], "last"):
             shown = project.json("show", ref)["matrix"]
             assert (shown["sides"], shown["best"]) == (report["sides"], "n=500")
-    assert "n=500" in work.bb("log").stdout
+    assert "n=500" in work.bb("log", "--all").stdout
     assert "Best: n=500" in work.bb("report").stdout
     html = work.bb("report", "--format", "html").stdout
     assert "n=&lt;b&gt;|x" in html and "n=<b>" not in html
