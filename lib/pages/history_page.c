@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum {
-    MOST_NAMED = 5
+    MOST_NAMED = 5,
+    MOST_SHARDS_NAMED = 20,
 };
 
 static const unsigned beyond_text = AUDIENCE_MARKDOWN | AUDIENCE_HTML | AUDIENCE_JSON;
@@ -312,7 +313,7 @@ static void add_progress(const HistoryPage *view) {
                  "missing or unfinished: shard%s %s; bring in the results, or give the same "
                  "history --shard %s",
                  text_plural(missing.count),
-                 strings_summarise(view->arena, &missing, 4 * MOST_NAMED), missing.items[0]);
+                 strings_summarise(view->arena, &missing, MOST_SHARDS_NAMED), missing.items[0]);
     } else if (!findings->is_complete) {
         doc_warn(view->page, "history-incomplete",
                  "the search is not finished, so there may be more steps; the same history without "
