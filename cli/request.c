@@ -166,13 +166,12 @@ static StringList given_values(Context *context, Setting setting) {
     return values;
 }
 
-static int read_sampling(Context *context, Sampling *sampling, Error *error) {
+int request_read_sampling(Context *context, Sampling *sampling, Error *error) {
     const char *text = NULL;
     int64_t count = 0;
     int64_t seed = 0;
     *sampling = (Sampling){.has_seed = option_given(context, "seed"),
-                           .label = option_value(context, "label"),
-                           .cases = option_values(context, "case")};
+                           .label = option_value(context, "label")};
     if ((text = option_value(context, "runs"))) {
         TRY(quantity_parse_integer("-n", text, 1, MOST_SAMPLES, &count, error));
     }
@@ -199,7 +198,8 @@ static int read_sampling(Context *context, Sampling *sampling, Error *error) {
 
 int request_read(Context *context, Request *request, Error *error) {
     *request = (Request){.amendment.command = context->arguments->command_words};
-    TRY(read_sampling(context, &request->sampling, error));
+    TRY(request_read_sampling(context, &request->sampling, error));
+    request->sampling.cases = option_values(context, "case");
     for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
         const char *name = settings[setting].name;
         if (settings[setting].shape == SHAPE_FLAG) {

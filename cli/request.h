@@ -14,5 +14,7 @@ extern const Option shard_options[];
 
 /* A command that has control_options names its benchmark with an operand. */
 int request_read(Context *context, Request *request, Error *error);
+/* Only -n, --budget, --precision, --seed and --label. */
+int request_read_sampling(Context *context, Sampling *sampling, Error *error);
 
 #endif

@@ -36,15 +36,38 @@ static bool answers_yes(Arena *arena) {
     return strcasecmp(word, "y") == 0 || strcasecmp(word, "yes") == 0;
 }
 
+static bool says_yes(const Context *context) {
+    return option_given(context, "yes") ||
+           (isatty(STDIN_FILENO) && isatty(STDERR_FILENO) && answers_yes(context->arena));
+}
+
 static bool agrees(void *own, const Definition *definition) {
     Context *context = own;
     say(context,
         "This benchmark, or its input set, came from an import or from another person's notebook:");
     show_definition(context->arena, definition);
-    return option_given(context, "yes") ||
-           (isatty(STDIN_FILENO) && isatty(STDERR_FILENO) && answers_yes(context->arena));
+    return says_yes(context);
+}
+
+static bool agrees_to_offer(void *own, const Offer *offer) {
+    Context *context = own;
+    Arena *arena = context->arena;
+    EACH (edits, &offer->edits) {
+        say(context,
+            text_printf(arena, "The code of %s came from %s. It is %s with this patch:",
+                        format_id('r', edits->run_id).text,
+                        edits->author ? edits->author : "another clone",
+                        edits->base ? text_printf(arena, "%.7s", edits->base) : "an empty folder"));
+        fputs(terminal_harmless_lines(arena, edits->patch), stderr);
+    }
+    EACH (definition, &offer->definitions) {
+        say(context, "This benchmark came from an import or from another person's notebook:");
+        show_definition(arena, definition);
+    }
+    return says_yes(context);
 }
 
 User user_at_terminal(Context *context) {
-    return (User){say, warn, agrees, context, progress_bar_display(&context->progress)};
+    return (User){
+        say, warn, agrees, context, progress_bar_display(&context->progress), agrees_to_offer};
 }

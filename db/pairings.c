@@ -33,23 +33,21 @@ static PairingSide side_at(Definitions *known, const Statement *row, int column)
                          definition_of(known, column_text(row, column + 2))};
 }
 
+#define CONTROL_OF_R REFERENCE_OF("r")
+#define R_STANDS_APART OF_HISTORY("r") " OR " OF_REPLICATION("r")
+
+static const char pairings_query[] =
+    "SELECT c.id, c.tree, c.definition, r.id, r.tree, r.definition, c.repeats_id, "
+    "(SELECT max(round) FROM samples WHERE run_id = r.id AND case_index = 0 AND layout IS NOT -1), "
+    "coalesce(r.alpha, 0) FROM runs AS r JOIN runs AS c ON c.id = " CONTROL_OF_R " "
+    "WHERE r.benchmark = ? AND r.role <> 'versus' AND NOT r.forgotten AND NOT c.forgotten "
+    "AND NOT (" R_STANDS_APART ") AND r.status IN ('complete', 'interrupted') "
+    "AND c.status IN ('complete', 'interrupted') ORDER BY r.placed_at DESC, r.id DESC";
+
 int db_list_pairings(Notebook *notebook, Arena *arena, const char *benchmark, PairingList *pairings,
                      Error *error) {
     SCOPED_STATEMENT(row);
-    TRY(sql_query(notebook, &row,
-                  "SELECT c.id, c.tree, c.definition, r.id, r.tree, r.definition, c.repeats_id, "
-                  "(SELECT max(round) FROM samples WHERE run_id = r.id AND case_index = 0 "
-                  "AND layout IS NOT -1), "
-                  "coalesce(r.alpha, 0) "
-                  "FROM runs AS r JOIN runs AS c ON c.id = " REFERENCE_OF(
-                      "r") " "
-                           "WHERE r.benchmark = ? AND r.role <> 'versus' "
-                           "AND NOT r.forgotten AND NOT c.forgotten AND NOT " OF_HISTORY(
-                               "r") " "
-                                    "AND r.status IN ('complete', 'interrupted') "
-                                    "AND c.status IN ('complete', 'interrupted') "
-                                    "ORDER BY r.placed_at DESC, r.id DESC",
-                  VALUES(value_text(benchmark)), error));
+    TRY(sql_query(notebook, &row, pairings_query, VALUES(value_text(benchmark)), error));
     Definitions known = {arena};
     *pairings = (PairingList){0};
     int found = 0;

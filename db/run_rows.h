@@ -21,6 +21,10 @@
 #define OF_HISTORY(run)                                                                            \
     "(" run ".historic AND EXISTS (SELECT 1 FROM sessions WHERE sessions.id = " run                \
     ".session_id AND kind = 'history'))"
+/* Likewise, whether its session repeats an experiment. */
+#define OF_REPLICATION(run)                                                                        \
+    "EXISTS (SELECT 1 FROM sessions WHERE sessions.id = " run                                      \
+    ".session_id AND replicates_id NOT NULL)"
 
 /* Stores a session with a run for each side, and sets the ids and sides. */
 int session_rows_insert(Notebook *notebook, SessionRecord *session, const RunList *runs,

@@ -49,6 +49,12 @@ static void write_search(RunSearch *search, const RunFilter *filter) {
     require(search, "experiment_id = ?", value_id(filter->experiment_id));
     require(search, "session_id = ?", value_id(filter->session_id));
     require(search, "repeats_id = ?", value_id(filter->repeats_id));
+    require(search, "session_id IN (SELECT id FROM sessions WHERE replicates_id = ?)",
+            value_id(filter->replicates_id));
+    if (!filter->with_replications && !filter->replicates_id && !filter->label &&
+        !filter->session_id) {
+        buffer_add_text(&search->sql, " AND NOT " OF_REPLICATION("runs"));
+    }
     /* The plus keeps SQLite on the narrower index of a condition above. */
     require(search, search->values.count ? "+benchmark = ?" : "benchmark = ?",
             value_text(filter->benchmark));
@@ -118,6 +124,12 @@ int db_find_run(Notebook *notebook, const RunFilter *filter, int64_t *id, Error 
 int db_load_run(Notebook *notebook, Arena *arena, int64_t id, RunDetail detail, Run **run,
                 Error *error) {
     return run_rows_load(notebook, arena, id, detail.with_samples, detail.only_metric, run, error);
+}
+
+int db_list_replicated(Notebook *notebook, Arena *arena, IdList *ids, Error *error) {
+    return sql_integers(notebook, arena,
+                        "SELECT DISTINCT replicates_id FROM sessions WHERE replicates_id NOT NULL",
+                        NO_VALUES, ids, error);
 }
 
 int db_insert_run(Notebook *notebook, Run *run, Error *error) {

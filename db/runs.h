@@ -40,6 +40,9 @@ typedef struct {
     bool without_changed_code; /* and those during which the code changed */
     bool oldest_first;
     size_t limit; /* 0 for none */
+    /* The runs of a replication match only under one of these two, a label or a session. */
+    bool with_replications;
+    int64_t replicates_id;
 } RunFilter;
 
 typedef struct {
@@ -59,6 +62,8 @@ int db_find_runs(Notebook *notebook, Arena *arena, const RunFilter *filter, IdLi
 int db_find_run(Notebook *notebook, const RunFilter *filter, int64_t *id, Error *error);
 int db_load_run(Notebook *notebook, Arena *arena, int64_t id, RunDetail detail, Run **run,
                 Error *error);
+/* The experiments that some session measures again. */
+int db_list_replicated(Notebook *notebook, Arena *arena, IdList *ids, Error *error);
 /* Stores another tool's results whole, and sets the id. Measured runs go through a Recorder. */
 int db_insert_run(Notebook *notebook, Run *run, Error *error);
 int db_forget_run(Notebook *notebook, int64_t id, bool forgotten, Error *error);

@@ -2,6 +2,7 @@
 #ifndef ANALYSIS_LEDGER_H
 #define ANALYSIS_LEDGER_H
 
+#include "analysis/agreement.h"
 #include "analysis/comparison_outcome.h"
 #include "analysis/goals.h"
 #include "analysis/profile_change.h"
@@ -20,6 +21,7 @@ typedef struct {
     const char *patch;  /* only for a page that shows it */
     bool patch_is_cut;  /* short, or left out, to keep the page small */
     NoteList notes;
+    ReplicationList replications;
     MetricChangeList costs; /* limits not kept, and what else got worse: each with its worst case */
     bool before_baseline;   /* its run is the baseline, or was recorded before it */
     NewFinding memory_error; /* the first that memcheck found of the new code alone, if any */

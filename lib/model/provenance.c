@@ -1,6 +1,7 @@
 #include "model/provenance.h"
 
 #include "base/text.h"
+#include "base/words.h"
 
 #include <math.h>
 
@@ -25,6 +26,14 @@ const char *code_describe(Arena *arena, const Code *code) {
     }
     return code->branch ? text_printf(arena, "%.7s (%s)", code->commit, code->branch)
                         : text_printf(arena, "%.7s", code->commit);
+}
+
+StringList code_untracked_files(Arena *arena, const Code *code) {
+    StringList paths = {0};
+    if (code->untracked) {
+        words_split(arena, code->untracked, &paths, IGNORED_ERROR);
+    }
+    return paths;
 }
 
 bool code_same(const Code *left, const Code *right) {

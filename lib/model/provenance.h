@@ -55,6 +55,8 @@ typedef LIST(Product) ProductList;
 Machine machine_unknown(void);
 /* "3f2a91c (main)", "3f2a91c + edits to 1 file", or "unknown code". */
 const char *code_describe(Arena *arena, const Code *code);
+/* Those in its snapshot; none where that is unknown. */
+StringList code_untracked_files(Arena *arena, const Code *code);
 /* False when either tree is unknown. */
 bool code_same(const Code *left, const Code *right);
 /* Another tool's results name a commit and no snapshot. Not so code that could not be recorded. */

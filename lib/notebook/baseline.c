@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "db/goals.h"
 #include "db/runs.h"
+#include "notebook/replications.h"
 #include "notebook/run_queries.h"
 
 static int check_fit(const Project *project, const Run *run, Error *error) {
@@ -15,6 +16,7 @@ static int check_fit(const Project *project, const Run *run, Error *error) {
                   asked);
         return FAIL_HINT(error, "choose one of its own runs; benchbook log lists them");
     }
+    TRY(replication_refuse(run, "the baseline", error));
     if (run->forgotten) {
         error_set(error, ERROR_USAGE, "%s is forgotten, so it cannot be the baseline", id.text);
         return FAIL_HINT(error, "bring it back first: benchbook forget --undo %s", id.text);

@@ -5,6 +5,7 @@
 #include "notebook/current.h"
 #include "notebook/project_file.h"
 #include "notebook/refs.h"
+#include "notebook/replications.h"
 #include "notebook/run_queries.h"
 #include "notebook/work_tree.h"
 
@@ -56,6 +57,7 @@ static int choose_named(Project *project, const char *text, Before *before, Erro
     if (!run) {
         return ref_require_run(&ref, text, error);
     }
+    TRY(replication_refuse(run, "a \"before\"", error));
     if (run->forgotten || run->of_history || run_code_changed(run) || run->status == RUN_FAILED ||
         run->status == RUN_RUNNING) {
         error_set(error, ERROR_USAGE, "%s cannot be a \"before\": it is %s",

@@ -164,6 +164,58 @@ int consent_require(Project *project, const Definition *definition, Error *error
     return consent_require_amended(project, NULL, definition, false, error);
 }
 
+static const char *seal_of_edits(const Seals *seals, const ForeignEdits *edits) {
+    Hash hash = hash_start();
+    hash_add_field(&hash, seals->key);
+    hash_add_field(&hash, "tree");
+    hash_add_field(&hash, edits->tree);
+    return text_printf(seals->arena, "%s%s", user_mark(seals->arena, seals->key),
+                       hash_digest(&hash).hex);
+}
+
+/* False the second time, so that nothing is shown twice. */
+static bool is_new_seal(Seals *seals, const char *seal, StringList *needed) {
+    if (map_find(&seals->present, seal, NULL)) {
+        return false;
+    }
+    map_put(seals->arena, &seals->present, seal, 0);
+    LIST_ADD(seals->arena, needed, seal);
+    return true;
+}
+
+int consent_require_offer(Project *project, const Offer *offer, Error *error) {
+    SCOPED_ARENA(scratch);
+    Seals seals = {&scratch, user_key(&scratch)};
+    TRY(db_list_seals(project->notebook, &scratch, &seals.all, error));
+    seals.present = map_of(&scratch, &seals.all);
+    Offer unseen = {0};
+    StringList needed = {0};
+    EACH (definition, &offer->definitions) {
+        if (is_new_seal(&seals, seal_of(&scratch, seals.key, definition, NULL), &needed)) {
+            LIST_ADD(&scratch, &unseen.definitions, *definition);
+        }
+    }
+    EACH (edits, &offer->edits) {
+        if (is_new_seal(&seals, seal_of_edits(&seals, edits), &needed)) {
+            LIST_ADD(&scratch, &unseen.edits, *edits);
+        }
+    }
+    const User *user = &project->user;
+    if (needed.count > 0 &&
+        !(user->agrees_to_offer && user->agrees_to_offer(user->context, &unseen))) {
+        error_set(error, ERROR_USAGE, "you have not agreed to run %s",
+                  unseen.edits.count > 0 ? "this code" : "these commands");
+        return FAIL_HINT(error, "if you trust what is shown, add --yes");
+    }
+    EACH (seal, &needed) {
+        db_add_seal(project->notebook, *seal, IGNORED_ERROR);
+    }
+    EACH (definition, &offer->definitions) {
+        TRY(consent_require_amended(project, NULL, definition, true, error));
+    }
+    return 0;
+}
+
 int consent_record(Project *project, const Definition *definition, Error *error) {
     SCOPED_ARENA(scratch);
     return db_add_seal(project->notebook, seal_of(&scratch, user_key(&scratch), definition, NULL),

@@ -15,6 +15,8 @@ int consent_require(Project *project, const Definition *definition, Error *error
  * `is_trusted` says that only its input set is in question. */
 int consent_require_amended(Project *project, const Definition *former,
                             const Definition *definition, bool is_trusted, Error *error);
+/* Shows whatever of it is not sealed, and asks once. An input set is asked about by itself. */
+int consent_require_offer(Project *project, const Offer *offer, Error *error);
 /* For what the user typed. */
 int consent_record(Project *project, const Definition *definition, Error *error);
 int consent_record_inputs(Project *project, const InputSet *set, Error *error);

@@ -1,6 +1,5 @@
 #include "notebook/landing.h"
 
-#include "base/words.h"
 #include "db/experiments.h"
 #include "notebook/code_change.h"
 #include "notebook/judging.h"
@@ -8,11 +7,8 @@
 
 /* A snapshot also takes logs and notes that lie about, which nobody commits. */
 static void add_unread_files(Arena *arena, const Run *run, StringList *paths) {
-    StringList untracked = {0};
+    StringList untracked = code_untracked_files(arena, &run->code);
     Map read = map_of(arena, &run->files_read);
-    if (run->code.untracked) {
-        words_split(arena, run->code.untracked, &untracked, IGNORED_ERROR);
-    }
     EACH (path, &untracked) {
         if (!map_find(&read, *path, NULL)) {
             LIST_ADD(arena, paths, *path);

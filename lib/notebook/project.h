@@ -9,6 +9,21 @@
 #include "model/secrets.h"
 #include "vcs/vcs.h"
 
+/* Code from another clone, as far as it goes beyond this repository's branches. */
+typedef struct {
+    int64_t run_id;
+    const char *author;
+    const char *base; /* the commit that the patch starts from; NULL for no files at all */
+    const char *tree; /* that it gives */
+    const char *patch;
+} ForeignEdits;
+
+/* All that somebody else wrote of what is about to be built and run. */
+typedef struct {
+    LIST(Definition) definitions;
+    LIST(ForeignEdits) edits;
+} Offer;
+
 /* How the rules reach the person or script that they work for. Any member may be NULL. */
 typedef struct {
     void (*say)(void *context, const char *remark); /* at once */
@@ -17,6 +32,7 @@ typedef struct {
     bool (*agrees)(void *context, const Definition *definition);
     void *context;
     Display display;
+    bool (*agrees_to_offer)(void *context, const Offer *offer);
 } User;
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "notebook/code_change.h"
 #include "notebook/judging.h"
 #include "notebook/profiles.h"
+#include "notebook/replications.h"
 
 #include <string.h>
 
@@ -84,12 +85,17 @@ static int find_memory_error(Project *project, const Comparison *comparison, Led
 }
 
 static int load_entry(Project *project, const Experiment *experiment, ReportDetail detail,
-                      RunDetail samples, size_t *room_for_patches, LedgerEntry *entry,
-                      Error *error) {
+                      RunDetail samples, const IdList *replicated, size_t *room_for_patches,
+                      LedgerEntry *entry, Error *error) {
     SCOPED_ARENA(scratch);
     Comparison *comparison = NULL;
     TRY(judge_experiment(project, &scratch, experiment, samples, &comparison, error));
     *entry = ledger_entry(project->arena, experiment, comparison);
+    EACH (id, replicated) {
+        if (*id == experiment->id) {
+            TRY(replications_load(project, experiment, comparison, &entry->replications, error));
+        }
+    }
     if (detail.notes) {
         TRY(db_list_notes(project->notebook, project->arena, 0, experiment->id, &entry->notes,
                           error));
@@ -129,14 +135,16 @@ int report_load(Project *project, const char *benchmark, ReportDetail detail, Re
     TRY(db_list_experiments(project->notebook, arena, benchmark, &experiments, error));
     report->ledger = (Ledger){NEW_ARRAY(arena, LedgerEntry, experiments.count), experiments.count};
     StepList controlled = {0};
+    IdList replicated;
+    TRY(db_list_replicated(project->notebook, arena, &replicated, error));
     size_t room_for_patches = ROOM_FOR_PATCHES;
     /* Newest first, so that it is the oldest patches that find no room. */
     for (size_t i = experiments.count; i-- > 0;) {
         LedgerEntry *entry = &report->ledger.items[i];
         RunDetail samples =
             experiments.count - i <= most_in_every_metric ? RUN_WITH_SAMPLES : RUN_WITH_TIMES;
-        TRY(load_entry(project, experiments.items[i], detail, samples, &room_for_patches, entry,
-                       error));
+        TRY(load_entry(project, experiments.items[i], detail, samples, &replicated,
+                       &room_for_patches, entry, error));
         if (entry->step.controlled) {
             LIST_ADD(arena, &controlled, entry->step);
         }

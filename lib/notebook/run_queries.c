@@ -33,11 +33,12 @@ int run_find_preferred(Project *project, RunFilter query, const char *preferred,
 }
 
 RunFilter runs_newest(const char *benchmark, size_t most) {
-    return (RunFilter){.benchmark = benchmark, .limit = most};
+    return (RunFilter){.benchmark = benchmark, .limit = most, .with_replications = true};
 }
 
 RunFilter runs_last(const char *benchmark) {
-    return (RunFilter){.benchmark = benchmark, .roles = all_but_controls};
+    return (RunFilter){
+        .benchmark = benchmark, .roles = all_but_controls, .with_replications = true};
 }
 
 RunFilter runs_at_commit(const char *commit, bool with_edits) {
@@ -60,7 +61,8 @@ RunFilter runs_labelled(const char *label) {
 }
 
 RunFilter runs_forgotten(const char *benchmark, const char *label, int64_t experiment_id) {
-    return (RunFilter){benchmark, label, .experiment_id = experiment_id, .only_forgotten = true};
+    return (RunFilter){benchmark, label, .experiment_id = experiment_id, .only_forgotten = true,
+                       .with_replications = true};
 }
 
 RunFilter runs_of_versus(const char *benchmark, bool wanted) {
@@ -147,6 +149,13 @@ RunFilter runs_of_experiment(int64_t experiment_id) {
 
 RunFilter runs_tried_for(int64_t experiment_id) {
     return (RunFilter){.experiment_id = experiment_id, .with_forgotten = true};
+}
+
+RunFilter runs_replicating(int64_t experiment_id) {
+    return (RunFilter){.replicates_id = experiment_id,
+                       .without_reference_side = true,
+                       .with_forgotten = true,
+                       .oldest_first = true};
 }
 
 RunFilter runs_attempted_like(const Run *run, int64_t older_than) {

@@ -8,6 +8,7 @@
  *   it. One that repeats a discarded definition on the same code is not.
  * - A run of a history is chosen only by its label.
  * - A side of a matrix stands, or is what a revision names, only once its experiment is kept.
+ * - A replication is found only by name, as `last`, or through its experiment.
  * - A verdict that nobody asked for by name rests on a run that stands.
  * A NULL benchmark means any. */
 #ifndef NOTEBOOK_RUN_QUERIES_H
@@ -65,6 +66,8 @@ int run_load_previous(Project *project, const Run *run, Previous purpose, RunDet
 /* An experiment's runs: those that count, and with the forgotten. */
 RunFilter runs_of_experiment(int64_t experiment_id);
 RunFilter runs_tried_for(int64_t experiment_id);
+/* The new code's side of each replication, oldest first, with the forgotten. */
+RunFilter runs_replicating(int64_t experiment_id);
 /* Those of the run's experiment, code and definition, oldest first. `older_than` may be 0. */
 RunFilter runs_attempted_like(const Run *run, int64_t older_than);
 

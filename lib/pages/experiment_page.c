@@ -4,9 +4,11 @@
 #include "notebook/judging.h"
 #include "notebook/landing.h"
 #include "pages/advice_section.h"
+#include "notebook/replications.h"
 #include "pages/matrix_page.h"
 #include "pages/part_sections.h"
 #include "pages/profile_page.h"
+#include "pages/replication_section.h"
 #include "pages/wording.h"
 
 #include <math.h>
@@ -145,6 +147,17 @@ static void add_result(Node *page, const ExperimentFacts *facts) {
     profile_changes_section(section, comparison->before, comparison->after, &facts->profiles);
 }
 
+static int add_replications(Project *project, Node *page, const ExperimentFacts *facts,
+                            Error *error) {
+    ReplicationList all;
+    TRY(replications_load(project, facts->experiment, facts->comparison, &all, error));
+    replications_keys(page, &all);
+    if (all.count > 0) {
+        replications_lines(doc_group(page, NULL, "Replications"), &all);
+    }
+    return 0;
+}
+
 static int add_trial(Project *project, int64_t id, ExperimentFacts *facts, Error *error) {
     SCOPED_ARENA(scratch);
     Run *run = NULL;
@@ -203,5 +216,5 @@ int page_experiment(Project *project, Node *page, const Experiment *experiment, 
         advice_line(page, comparison);
     }
     notes_section(page, &facts.notes);
-    return 0;
+    return add_replications(project, page, &facts, error);
 }

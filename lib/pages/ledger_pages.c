@@ -5,6 +5,7 @@
 #include "pages/metric_sections.h"
 #include "pages/part_sections.h"
 #include "pages/profile_change_section.h"
+#include "pages/replication_section.h"
 #include "pages/wording.h"
 
 enum {
@@ -74,6 +75,9 @@ static void add_row(Node *table, const LedgerEntry *entry) {
                  cell_id(arena, 'r', experiment->before_id), cell_id(arena, 'r', step->after_id),
                  cell_timestamp(experiment->opened_at), cell_timestamp(experiment->closed_at)});
     doc_field(row, "metric", NULL, cell_text(step->after_id ? step->metric->name : NULL));
+    doc_field(row, "uid", NULL, cell_text(experiment->uid));
+    doc_field(row, "author", NULL, cell_text(experiment->author));
+    replications_keys(row, &entry->replications);
     write_implied(doc_group_for(row, AUDIENCE_JSON), entry);
 }
 
@@ -136,6 +140,7 @@ static void write_page(Node *parent, const LedgerEntry *entry, bool with_chart) 
     }
     costs_lines(card, &entry->costs);
     write_implied(card, entry);
+    replications_lines(card, &entry->replications);
     if (with_chart && entry->step.speedup.value > 0) {
         draw_prediction(card, entry);
     }
@@ -145,6 +150,8 @@ static void write_page(Node *parent, const LedgerEntry *entry, bool with_chart) 
     EACH (note, &entry->notes) {
         doc_line(card, TONE_PLAIN, "Note: %s", note->text);
     }
+    doc_line(card, TONE_FAINT, "Unique id %s%s%s.", format_uid(experiment->uid).text,
+             experiment->author ? ", by " : "", experiment->author ? experiment->author : "");
     if (!text_is_empty(entry->patch)) {
         doc_verbatim(doc_folded(doc_group(card, NULL, "Diff")), NULL, entry->patch);
     }

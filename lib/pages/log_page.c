@@ -93,6 +93,10 @@ static const char *describe_run(Arena *arena, const Run *run) {
     if (run->of_history) {
         LIST_ADD(arena, &facts, "in a history");
     }
+    if (run->replicates_id && run->role != ROLE_CONTROL) {
+        LIST_ADD(arena, &facts,
+                 text_printf(arena, "repeats %s", format_id('e', run->replicates_id).text));
+    }
     if (run->forgotten) {
         LIST_ADD(arena, &facts, "forgotten");
     }

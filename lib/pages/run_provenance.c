@@ -137,6 +137,8 @@ void run_provenance_section(Node *page, const Run *run) {
     Node *section = doc_group(page, NULL, "Provenance");
     add_fact(section, "unique id", run->id ? text_copy(arena, format_uid(run->uid).text) : NULL);
     doc_field(section, "author", run->author ? "author" : NULL, cell_text(run->author));
+    doc_field(section, "replicates", run->replicates_id ? "replicates" : NULL,
+              cell_id(arena, 'e', run->replicates_id));
     doc_field(section, "started_at", run->started_at ? "started" : NULL,
               cell_timestamp(run->started_at));
     doc_field(section, "finished_at", NULL, cell_timestamp(run->finished_at));

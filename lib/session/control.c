@@ -5,6 +5,7 @@
 #include "base/process.h"
 #include "db/runs.h"
 #include "measure/signals.h"
+#include "notebook/foreign_code.h"
 #include "notebook/project_file.h"
 #include "notebook/refs.h"
 #include "vcs/history.h"
@@ -19,6 +20,13 @@ OldState old_state_of_run(Project *project, const Run *run) {
         vcs_resolve(project->repo, project->arena, run->code.commit, &state.code, &ignored);
     }
     return state;
+}
+
+static int restore_if_patch(Project *project, OldState *state, Error *error) {
+    bool is_patch = false;
+    TRY(foreign_code_is_patch(project, state->run, &is_patch, error));
+    return is_patch ? foreign_code_admit(project, &(RunCode){state->run, &state->code}, 1, error)
+                    : 0;
 }
 
 int old_state_resolve(Project *project, const char *benchmark, const char *ref, OldState *state,
@@ -37,7 +45,7 @@ int old_state_resolve(Project *project, const char *benchmark, const char *ref, 
         return ref_require_run(&(Ref){0}, ref, error);
     }
     *state = old_state_of_run(project, run);
-    return 0;
+    return restore_if_patch(project, state, error);
 }
 
 static bool is_of_command(Setting setting) {

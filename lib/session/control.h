@@ -12,7 +12,8 @@ typedef struct {
     bool is_revision;             /* whose definition is trusted, like its Makefile */
 } OldState;
 
-/* The state that a REF names. */
+/* The state that a REF names. One that the notebook has only as a patch needs the user's consent.
+ */
 int old_state_resolve(Project *project, const char *benchmark, const char *ref, OldState *state,
                       Error *error);
 OldState old_state_of_run(Project *project, const Run *run);

@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "vcs/backend.h"
 #include "vcs/git_call.h"
 
 #include <string.h>
@@ -47,6 +46,5 @@ int vcs_graft(Repo *repo, Arena *arena, const Code *from, const StringList *path
     }
     code->tree = tree;
     code->dirty = true;
-    TRY(BACKEND(commit, repo, arena, code, error));
-    return vcs_keep(repo, code, error);
+    return vcs_make_snapshot(repo, arena, code, error);
 }

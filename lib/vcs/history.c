@@ -40,6 +40,12 @@ int vcs_keep(Repo *repo, const Code *code, Error *error) {
     return repo_keep(repo, code->snapshot, error);
 }
 
+int vcs_make_snapshot(Repo *repo, Arena *arena, Code *code, Error *error) {
+    TRY(check_ids(code->commit, code->tree, error));
+    TRY(BACKEND(commit, repo, arena, code, error));
+    return vcs_keep(repo, code, error);
+}
+
 static int fail_unknown(Arena *arena, const char *revision, Error *error) {
     error_set(error, ERROR_USAGE, "'%s' is not a revision in this repository", revision);
     if (strstr(revision, "..")) {
@@ -275,7 +281,9 @@ int vcs_apply(Repo *repo, Arena *arena, const char *commit, const char *patch, c
     GitCall apply = {WORDS("apply", "--cached", "--whitespace=nowarn", file), .index = index.path,
                      .writes = true};
     TRY(repo_git(repo, read, error));
-    TRY(repo_git(repo, apply, error));
+    if (*patch) {
+        TRY(repo_git(repo, apply, error));
+    }
     GitCall write = {WORDS("write-tree"), .index = index.path, .writes = true};
     return repo_git_line(repo, arena, write, tree, error);
 }

@@ -32,6 +32,8 @@ void vcs_capture(Repo *repo, Arena *arena, const SnapshotRules *rules, Code *cod
                  StringList *untracked);
 /* Gives the snapshot a ref, so that it survives amend, rebase and gc. */
 int vcs_keep(Repo *repo, const Code *code, Error *error);
+/* Makes and keeps the snapshot of the code's tree on its commit. It is the same in every clone. */
+int vcs_make_snapshot(Repo *repo, Arena *arena, Code *code, Error *error);
 /* A git revision as clean code. `A...B` is the merge base, as in git diff. A missing branch falls
  * back to origin/NAME; an unknown revision is ERROR_USAGE, with the command that would fetch it as
  * the hint. */

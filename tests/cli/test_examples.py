@@ -36,10 +36,12 @@ SHAPES = {
     r"| share +calls .*\n +[\d.]+% |^A timeline of \d+ span",
     "pull": r"\A\S+: (added \d+ |nothing)",
     "push": r"\A\S+: (sent \d+ |nothing new)",
+    "repeat": r"^e\d+ measured .* This replication ",
     "report": rf"^  Baseline +{TIME}",
     "run": rf"{RUN}|\A\S+  \d+ sides(.*\n)+?  r\d+ .* {TIME}(.*\n)+(Best|No winner): ",
     "save": r"\ASaved .+ to benchbook.json",
     "show": rf"{RUN}|\Ae\d+  ",
+    "summary": r"Benchbook-Experiment\W+[0-9a-f]{8}$",
     "versus": rf"\A\d+ commands, interleaved(.*\n)+?  r\d+ .* {TIME}",
     "watch": r"\Ar\d+  \S+  from a live system.*\n  metric +n +mean .*\n  \w+ +\d",
 }
