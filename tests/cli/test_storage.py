@@ -262,6 +262,7 @@ def assert_next_run_works(project, shim):
     assert list(beside_notebook(project)) == ["notebook.db"]
 
 
+@pytest.mark.once
 def test_kill_9_at_any_point_of_a_run_loses_no_finished_run(folder, shim):
     place_notebook(folder)
     old = all_samples(folder)
@@ -270,7 +271,8 @@ def test_kill_9_at_any_point_of_a_run_loses_no_finished_run(folder, shim):
     for killed in under_faults(folder, shim, "kill", words, place_notebook, 90):
         assert killed.returncode == -signal.SIGKILL
         assert_next_run_works(folder, shim)
-        assert all_samples(folder, f"run_id <= {old[-1][0]}") == old
+        migrated = all_samples(folder, f"run_id <= {old[-1][0]}")
+        assert [row[: len(old[0])] for row in migrated] == old
         for status, count, last in folder.sql(
             "SELECT status, count(round), coalesce(max(round), 0) FROM runs "
             "LEFT JOIN samples ON run_id = id WHERE benchmark = 'new' GROUP BY id"
@@ -280,6 +282,7 @@ def test_kill_9_at_any_point_of_a_run_loses_no_finished_run(folder, shim):
     assert statuses >= {("interrupted", True), ("complete", True)}
 
 
+@pytest.mark.once
 def test_kill_9_at_any_point_of_an_import_stores_all_or_nothing(folder, shim):
     import_times(folder, [1, 2])
     own = shutil.copy(folder.notebook, folder.path / "own.db")
@@ -304,6 +307,7 @@ def test_kill_9_at_any_point_of_a_migration_loses_nothing(folder, shim):
         assert_sound(folder)
 
 
+@pytest.mark.once
 def test_kill_9_at_any_point_of_creation_leaves_a_notebook_that_works(folder, shim):
     for killed in under_faults(folder, shim, "kill", ["note", "first"], remove_notebook, 40):
         assert killed.returncode == -signal.SIGKILL
