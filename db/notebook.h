@@ -1,6 +1,7 @@
 /* The notebook: one SQLite file.
  * - Opening and reading never create it, and change it only to finish the record of a run whose
- *   process was killed. A notebook that is not there reads as empty.
+ *   process was killed, or to note an experiment's commit. A notebook that is not there reads as
+ * empty.
  * - The first write creates the file and its folder, and migrates an older one.
  * - A foreign, damaged or newer file is refused untouched.
  * - Records are loaded into the arena that the caller passes. An absent record is NULL or id 0,

@@ -104,8 +104,6 @@ def test_code_that_cannot_be_had_whole_is_refused(ada):
     unpushed = ada.commit("Halve it")
     experiment(ada, 25)
     merge(ada, bob)
-    bob.sql("UPDATE experiments SET before_id = NULL WHERE id = 2")
-    bob.sql("DELETE FROM patches WHERE patch LIKE '%cost=7%'")
     assert unpushed[:12] in bob.bb("repeat", "e2", "--yes", status=2).stderr
     assert bob.sql("SELECT count(*) FROM sessions WHERE replicates_id") == [(0,)]
 
@@ -149,3 +147,23 @@ def test_what_is_no_tested_experiment_is_refused(repo):
     assert "r1 tests no hypothesis" in repo.bb("repeat", "r1", status=2).stderr
     repo.bb("hypothesis", "Untried")
     assert "no run has tested e1" in repo.bb("repeat", "e1", status=2).stderr
+
+
+def test_the_winner_of_a_matrix_is_repeated_and_summed_up(repo):
+    start(repo)
+    repo.bb("hypothesis", "One of these is cheaper")
+    set_cost(repo, 50)
+    repo.bb("run", "--matrix", "x=100,0,50", "--env", "EXTRA={x}")
+    again = repo.json("repeat", "e1")
+    assert again["agrees"] and again["comparison"]["speedup"] == pytest.approx(2)
+    assert "100 -> 50" in repo.bb("summary").stdout
+
+
+def test_a_pulled_experiment_needs_consent_too(ada, tmp_path):
+    ada.git("clone", "-q", "--bare", "--no-local", ".", tmp_path / "hub")
+    ada.bb("push", tmp_path / "hub")
+    bob = colleague(ada)
+    bob.notebook.unlink()
+    bob.bb("pull", tmp_path / "hub")
+    assert "+cost=50" in bob.bb("repeat", "e1", status=2).stderr
+    assert bob.json("repeat", "e1", "--yes")["agrees"]
