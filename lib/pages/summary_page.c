@@ -41,7 +41,7 @@ static const char *one_line(const Project *project, const char *text) {
 }
 
 static void add_sentence(Arena *arena, StringList *sentences, const char *text) {
-    if (!text_is_empty(text)) {
+    if (text && *text) {
         bool is_ended = strchr(".!?", text[strlen(text) - 1]);
         LIST_ADD(arena, sentences, is_ended ? text : text_printf(arena, "%s.", text));
     }
