@@ -254,8 +254,11 @@ int page_comparison(Project *project, Node *page, const Comparison *comparison, 
     const Run *after = comparison->after;
     Experiment *experiment = NULL;
     ProfilePairs pairs = {0};
-    TRY(db_load_experiment(project->notebook, project->arena, after->experiment_id, &experiment,
-                           error));
+    /* Two files are compared with no notebook open. */
+    if (after->experiment_id != 0) {
+        TRY(db_load_experiment(project->notebook, project->arena, after->experiment_id, &experiment,
+                               error));
+    }
     TRY(profiles_pair_runs(project, before, after, NULL, &pairs, error));
     comparison_heading(page, comparison);
     doc_choose_csv(comparison_section(page, comparison, PAGE_FULL));
