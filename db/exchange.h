@@ -74,6 +74,8 @@ int db_merge_record(Merger *merger, const Record *record, Error *error);
  * the merge can go on. */
 int db_merge_whole(Merger *merger, int (*feed)(void *context, Error *error), void *context,
                    Error *error);
+/* Sets aside the open experiments that have come, but for those of this author. */
+int db_merge_set_others_aside(Merger *merger, const char *author, Error *error);
 int db_merge_finish(Merger *merger, Arena *arena, MergeSummary *summary, Error *error);
 void db_merge_close(Merger **merger);
 

@@ -221,6 +221,13 @@ static int link_late(Merger *merger, const LateLink *link, Error *error) {
         error);
 }
 
+int db_merge_set_others_aside(Merger *merger, const char *author, Error *error) {
+    return sql_run(merger->notebook,
+                   "UPDATE experiments SET set_aside = 1 "
+                   "WHERE id > ? AND closed_at IS NULL AND author IS NOT ?",
+                   VALUES(value_integer(merger->last_own_experiment), value_text(author)), error);
+}
+
 /* One experiment is open for each benchmark: the notebook's own, else the newest that came. */
 static int set_rivals_aside(Merger *merger, Arena *arena, Error *error) {
     ValueList own = VALUES(value_integer(merger->last_own_experiment));

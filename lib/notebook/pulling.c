@@ -157,6 +157,9 @@ static int take_records(Puller *puller, BatchList *batches, Error *error) {
     EACH (batch, batches) {
         TRY(merge_batch(puller, batch, error));
     }
+    /* Or the next run here would test a colleague's hypothesis, and the next one close it. */
+    TRY(db_merge_set_others_aside(puller->merging.merger, vcs_author(project->repo, project->arena),
+                                  error));
     TRY(merging_finish(&puller->merging, error));
     return note_records(puller, &unsent, error);
 }

@@ -67,6 +67,7 @@ static int choose_push_address(Remote *remote, Error *error) {
     TRY(repo_git_line(remote->repo, remote->arena, fetched, &from, error));
     if (to.count > 1 || (to.count == 1 && !text_equal(to.items[0], from))) {
         remote->address = to.items[0];
+        remote->is_configured = false;
     }
     return 0;
 }

@@ -19,7 +19,7 @@ typedef struct {
     Arena *arena;
     const char *name;    /* for people: without any password */
     const char *address; /* for git */
-    bool is_configured;  /* `name` is that of one of the repository's remotes */
+    bool is_configured;  /* `address` is the name of one of the repository's remotes */
 
     /* As remote_look last found them. */
     const char *tips[CHAIN_COUNT]; /* NULL for a chain that it lacks */

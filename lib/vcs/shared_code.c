@@ -18,6 +18,7 @@ static const char code_subject[] = "benchbook: code that was measured";
 /* The commits that the remote has, as far as they are known here. */
 static int list_theirs(const Remote *remote, Arena *arena, StringList *theirs, Error *error) {
     *theirs = (StringList){0};
+    /* Its branches may have moved on since the last `git fetch`. */
     if (remote->is_configured && remote->others.count > 0) {
         const char *tracked = text_printf(arena, "refs/remotes/%s/", remote->name);
         GitCall call = {WORDS("for-each-ref", "--format=%(objectname)", tracked)};
@@ -44,7 +45,7 @@ int remote_find_unpushed(const Remote *remote, Arena *arena, const StringList *c
     StringList found;
     TRY(repo_peel_all(remote->repo, arena, &asked, "commit", &found, error));
     StringList range = {0};
-    for (size_t i = 0; i < found.count; i++) {
+    for (size_t i = 0; i < asked.count; i++) {
         if (found.items[i] && i < their_count) {
             unpushed->is_unrelated = false;
             LIST_ADD(arena, &range, text_printf(arena, "^%s", found.items[i]));

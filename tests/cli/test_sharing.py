@@ -7,6 +7,7 @@ import pytest
 from harness import Project, codes, wait_until
 from notebooks import V1, V2, assert_sound, import_times, place_notebook, records
 from team import RECORDS, Team, has_commit, last_snapshot, measure
+from test_repositories import since
 
 
 @pytest.fixture
@@ -100,6 +101,21 @@ def test_a_change_here_outlives_a_pull_and_any_order_gives_the_same_notebook(tea
     assert cat.sql("SELECT sum(forgotten) FROM runs") == [(1,)]
 
 
+def test_only_its_author_goes_on_with_an_open_experiment(team):
+    ann, bob, laptop = team.ann, team.clone("bob"), team.clone("laptop")
+    for project, name in (ann, "Ann"), (bob, "Bob"), (laptop, "Ann"):
+        project.git("config", "user.name", name)
+    import_times(ann, [1])
+    ann.bb("hypothesis", "Two is faster")
+    ann.bb("push")
+    assert "e1 is still open" in laptop.bb("pull").stdout
+    assert "still open" not in bob.bb("pull").stdout
+    bob.bb("hypothesis", "Three is faster")
+    bob.bb("push")
+    ann.bb("pull")
+    assert ann.json("conclude", "--keep")["text"] == "Two is faster"
+
+
 @pytest.mark.once
 def test_pushes_at_the_same_moment_all_arrive(team):
     team.remote.git("config", "receive.denyNonFastForwards", "true")
@@ -165,6 +181,33 @@ def test_nothing_of_the_users_changes_and_none_of_their_hooks_runs(team, log):
         "refs/heads/main",
         "refs/tags/theirs",
     ]
+
+
+def test_no_hook_that_is_defined_in_config_runs(team, log):
+    ann, bob = team.ann, since(2, 56, make=lambda _: team.clone("bob"))(team.ann)
+    for project in ann, bob:
+        for event in "pre-push", "reference-transaction", "pre-auto-gc", "post-index-change":
+            project.git("config", f"hook.on-{event}.event", event)
+            project.git("config", f"hook.on-{event}.command", f"touch {log}; :")
+    try_an_edit(ann)
+    ann.bb("push")
+    bob.bb("pull")
+    assert not log.exists()
+    bob.git("push")
+    assert log.exists()
+
+
+def test_the_users_own_settings_reach_the_remote_and_no_password_is_printed(team, log):
+    ann = team.ann
+    import_times(ann, [1])
+    ssh = ann.script("../ssh", f'echo "$1" >> {log}; exec sh -c "$2"')
+    ann.git("config", "core.sshCommand", ssh)
+    ann.git("config", "ssh.variant", "simple")
+    ann.git("config", f"url.me@host.invalid:{team.folder}.insteadOf", "https://me:pw@host.invalid")
+    pushed = ann.json("push", "https://me:pw@host.invalid/remote.git")
+    assert (pushed["remote"], pushed["sent"]["runs"]) == ("https://host.invalid/remote.git", 1)
+    assert set(log.read_text().split()) == {"me@host.invalid"}
+    assert "pw@" not in ann.bb("pull", "https://me:pw@host.invalid/absent.git", status=4).stderr
 
 
 def test_a_withheld_file_stays_home_until_it_is_let_go(team):
