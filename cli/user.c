@@ -55,7 +55,7 @@ static bool agrees_to_offer(void *own, const Offer *offer) {
     EACH (edits, &offer->edits) {
         say(context,
             text_printf(arena, "The code of %s came from %s. It is %s with this patch:",
-                        format_id('r', edits->run_id).text,
+                        edits->run_id ? format_id('r', edits->run_id).text : "the \"before\"",
                         edits->author ? edits->author : "another clone",
                         edits->base ? text_printf(arena, "%.7s", edits->base) : "an empty folder"));
         fputs(terminal_harmless_lines(arena, edits->patch), stderr);

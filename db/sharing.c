@@ -141,3 +141,26 @@ int db_list_unshared(Notebook *notebook, Arena *arena, int64_t remote, SharedLis
     }
     return 0;
 }
+
+int db_list_new_code(Notebook *notebook, Arena *arena, int64_t first_run, StringList *snapshots,
+                     Error *error) {
+    return sql_texts(notebook, arena,
+                     "SELECT DISTINCT coalesce(snapshot, git_commit) AS code FROM runs AS merged "
+                     "WHERE id >= ?1 AND code IS NOT NULL AND NOT EXISTS "
+                     "(SELECT 1 FROM runs WHERE snapshot = merged.snapshot AND id < ?1)",
+                     VALUES(value_id(first_run)), snapshots, error);
+}
+
+int db_find_pulled(Notebook *notebook, const char *snapshot, bool *is_pulled, int64_t *run_id,
+                   Error *error) {
+    int64_t found = 0;
+    TRY(sql_integer(notebook,
+                    "SELECT 1 FROM shared WHERE remote_id IN (SELECT id FROM remotes) "
+                    "AND type = '" SHARED_PULLED "' AND item = ?",
+                    VALUES(value_text(snapshot)), &found, error));
+    *is_pulled = found;
+    *run_id = 0;
+    return found ? sql_integer(notebook, "SELECT min(id) FROM runs WHERE snapshot = ?",
+                               VALUES(value_text(snapshot)), run_id, error)
+                 : 0;
+}

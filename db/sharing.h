@@ -13,6 +13,7 @@
     "patch" /* by its snapshot; else the state has a line for each file that it lacks */
 #define SHARED_COMMIT "commit"     /* else the state is SHARED_OWED */
 #define SHARED_SNAPSHOT "snapshot" /* likewise; the item is SNAPSHOT.COMMIT */
+#define SHARED_PULLED "pulled"     /* a snapshot or commit that a pull first told of */
 #define SHARED_OWED "owed"
 
 typedef struct {
@@ -47,5 +48,11 @@ int db_list_partly_shared(Notebook *notebook, Arena *arena, int64_t remote, cons
  * measured is left for later, unless another record refers to it. Call it within a transaction. */
 int db_list_unshared(Notebook *notebook, Arena *arena, int64_t remote, SharedList *unshared,
                      Error *error);
+/* The snapshots and commits that the runs from `first_run` on are the first to have measured. */
+int db_list_new_code(Notebook *notebook, Arena *arena, int64_t first_run, StringList *snapshots,
+                     Error *error);
+/* Whether any remote has it as SHARED_PULLED; and if so its first run, or 0. */
+int db_find_pulled(Notebook *notebook, const char *snapshot, bool *is_pulled, int64_t *run_id,
+                   Error *error);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "notebook/benchmarks.h"
 #include "notebook/current.h"
+#include "notebook/foreign_code.h"
 #include "notebook/project_file.h"
 #include "notebook/refs.h"
 #include "notebook/replications.h"
@@ -73,10 +74,14 @@ static int choose_named(Project *project, const char *text, Before *before, Erro
     return 0;
 }
 
-/* A merged run may be of code that only its own repository has. */
+/* A merged run may be of code that only its own repository has, or of a colleague's edits. */
 static bool is_foreign(const Project *project, const Run *run) {
-    return project->repo && run && run->code.snapshot &&
-           !vcs_has_commit(project->repo, run->code.snapshot);
+    if (!project->repo || !run || !run->code.snapshot) {
+        return false;
+    }
+    bool is_pulled = false;
+    foreign_code_is_pulled(project, &run->code, &is_pulled, &(int64_t){0}, IGNORED_ERROR);
+    return is_pulled || !vcs_has_commit(project->repo, run->code.snapshot);
 }
 
 /* The current run, unless its code cannot be rebuilt here and that of a recent one can. */

@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "db/runs.h"
+#include "db/sharing.h"
 #include "measure/machine.h"
 #include "notebook/consent.h"
 #include "notebook/outgoing.h"
@@ -22,8 +23,8 @@ static int fail_absent(const Run *run, const char *lacking, Error *error) {
     error_set(error, ERROR_USAGE,
               "the code of %s needs the commit %.12s, which this repository lacks",
               format_id('r', run->id).text, lacking);
-    return FAIL_HINT(error, "fetch its branch, or from the clone where it was measured: "
-                            "git fetch CLONE 'refs/benchbook/*:refs/benchbook/*'");
+    return FAIL_HINT(error, "fetch its branch; or run `benchbook push` where it was measured, and "
+                            "`benchbook pull` here");
 }
 
 /* The code will do without a file that was untracked there, and that was not seen to be read. */
@@ -42,7 +43,7 @@ static int check_withheld(Project *project, const Run *run, const StringList *wi
         error_set(error, ERROR_USAGE, "the code of %s needs %s, which its clone withheld",
                   format_id('r', run->id).text, strings_summarise(arena, &needed, 8));
         return FAIL_HINT(error, "if that is no secret, its author can send it with: benchbook "
-                                "export --with-untracked");
+                                "push --with-untracked (or export)");
     }
     project_warn(project, "files-withheld",
                  "the code of %s is measured without %s, which its clone withheld",
@@ -71,14 +72,12 @@ static int apply_stored_patch(Project *project, const Run *run, Code *code, Erro
     bool is_empty = withheld.count > 0 && !strstr(patch, "\ndiff --git ");
     if (vcs_apply(project->repo, arena, code->commit, is_empty ? "" : patch, &tree, error) < 0) {
         error_add_context(error, "the patch of %s does not apply", name.text);
-        return FAIL_HINT(error, "get the code itself: git fetch CLONE "
-                                "'refs/benchbook/*:refs/benchbook/*'");
+        return FAIL_HINT(error, "get the code itself, with `benchbook push` there and `pull` here");
     }
     if (withheld.count == 0 && !text_equal(tree, code->tree)) {
         error_set(error, ERROR_SYSTEM, "the patch of %s does not give the code that it measured",
                   name.text);
-        return FAIL_HINT(error, "get the code itself: git fetch CLONE "
-                                "'refs/benchbook/*:refs/benchbook/*'");
+        return FAIL_HINT(error, "get the code itself, with `benchbook push` there and `pull` here");
     }
     code->tree = tree;
     code->snapshot = NULL;
@@ -151,4 +150,29 @@ int foreign_code_admit(Project *project, const RunCode *states, size_t count, Er
         }
     }
     return 0;
+}
+
+int foreign_code_is_pulled(const Project *project, const Code *code, bool *is_pulled,
+                           int64_t *run_id, Error *error) {
+    *is_pulled = false;
+    if (project->notebook) {
+        TRY(db_find_pulled(project->notebook, code->snapshot, is_pulled, run_id, error));
+    }
+    *is_pulled = *is_pulled && !vcs_reaches(project->repo, REACH_BRANCHES, code->snapshot);
+    return 0;
+}
+
+int foreign_code_admit_pulled(Project *project, const Code *code, Error *error) {
+    bool is_pulled = false;
+    int64_t run_id = 0;
+    TRY(foreign_code_is_pulled(project, code, &is_pulled, &run_id, error));
+    if (!is_pulled) {
+        return 0;
+    }
+    Run *run = NULL;
+    TRY(db_load_run(project->notebook, project->arena, run_id, RUN_WITHOUT_SAMPLES, &run, error));
+    Code pulled = *code;
+    ForeignEdits edits;
+    TRY(describe_edits(project, &(RunCode){run ? run : &(Run){0}, &pulled}, &edits, error));
+    return *edits.patch ? consent_require_offer(project, &(Offer){.edits = {&edits, 1}}, error) : 0;
 }

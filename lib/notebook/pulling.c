@@ -58,6 +58,15 @@ static int take_code(Puller *puller, Error *error) {
     return 0;
 }
 
+/* So that it is shown before it is built. */
+static void note_pulled(Puller *puller, const char *code) {
+    Arena *arena = puller->sharing.project->arena;
+    if (code) {
+        LIST_ADD(arena, &puller->shared,
+                 (Shared){SHARED_PULLED, value_text(text_copy(arena, code)), ""});
+    }
+}
+
 static int take_record(void *context, const Record *record, Error *error) {
     Puller *puller = context;
     Arena *arena = puller->sharing.project->arena;
@@ -66,6 +75,7 @@ static int take_record(void *context, const Record *record, Error *error) {
     const char *uid = record_value(record, "uid").text;
     if (uid) {
         map_put(arena, &puller->uids, uid, 0);
+        note_pulled(puller, record_value(record, "before_commit").text);
     } else if (text_equal(record->type, "patch")) {
         LIST_ADD(arena, &puller->patches, text_copy(arena, record_value(record, "snapshot").text));
     }
@@ -161,6 +171,12 @@ static int take_records(Puller *puller, BatchList *batches, Error *error) {
     TRY(db_merge_set_others_aside(puller->merging.merger, vcs_author(project->repo, project->arena),
                                   error));
     TRY(merging_finish(&puller->merging, error));
+    StringList new_code;
+    TRY(db_list_new_code(project->notebook, project->arena, puller->pull->merge.summary.first_run,
+                         &new_code, error));
+    EACH (code, &new_code) {
+        note_pulled(puller, *code);
+    }
     return note_records(puller, &unsent, error);
 }
 

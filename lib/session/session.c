@@ -2,6 +2,7 @@
 
 #include "measure/figures.h"
 #include "measure/signals.h"
+#include "notebook/foreign_code.h"
 #include "notebook/input_sets.h"
 #include "notebook/work_tree.h"
 #include "session/case_choice.h"
@@ -34,6 +35,15 @@ void session_open(Session *session, Project *project, const Definition *definiti
     session->workspace.has_layouts = definition_get(definition, SETTING_LAYOUTS) != NULL;
 }
 
+static int admit_code(Session *session, const Code *code, Error *error) {
+    if (code_same(code, &session->workspace.today) ||
+        foreign_code_admit_pulled(session->project, code, error) == 0) {
+        return 0;
+    }
+    session->refused = true;
+    return -1;
+}
+
 int session_prepare(Session *session, Side **failed, Error *error) {
     Side *unused = NULL;
     EACH (side, &session->sides) {
@@ -41,6 +51,7 @@ int session_prepare(Session *session, Side **failed, Error *error) {
                               error));
         if (!(*side)->in_work_tree && session->project->repo &&
             vcs_has_commit(session->project->repo, (*side)->code.snapshot)) {
+            TRY(admit_code(session, &(*side)->code, error));
             workspace_keep(&session->workspace, &(*side)->code);
         }
     }

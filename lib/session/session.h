@@ -40,7 +40,7 @@ typedef struct {
 
     BrokenSideList broken; /* those that left */
     RunList stored;        /* the result: the runs that are in the notebook, complete or not */
-    bool refused; /* the criteria name what the command does not give, so nothing is kept */
+    bool refused; /* consent is lacking, or a metric that the criteria name; nothing is kept */
     bool rescued; /* samples went to a file, because the notebook failed */
     /* A check leaves no record of this, nor of a base that fails before the first whole round. */
     bool skipped_rounds;

@@ -96,7 +96,8 @@ def compare_fetches(bench, clones):
         for remote in remotes:
             bench.git("push", "-q", remote, "main")
         fetches = {
-            name: lambda clone=clone: clone.seconds("git", "fetch") for name, clone in clones.items()
+            name: lambda clone=clone: clone.seconds("git", "fetch")
+            for name, clone in clones.items()
         }
         for by_name in times.values():
             for name, seconds in alternate(1, **fetches).items():

@@ -43,7 +43,9 @@ def test_an_experiment_on_an_unpushed_commit_can_be_measured_again_elsewhere(tmp
     assert bob.git("show", f"{last_snapshot(ann)}:work").endswith("echo 2 >/dev/null")
     assert bob.bb("diff", "e1").stdout == ann.bb("diff", "e1").stdout != ""
     assert "--yes" in bob.bb("run", "work", "--against", "r3", status=2).stderr
-    assert bob.json("run", "work", "--against", "r3", "-n2", "--yes")["comparison"]
+    bob.bb("repeat", "e1", "-n2", "--yes")
+    trees = "SELECT tree FROM runs ORDER BY id DESC LIMIT 2"
+    assert bob.sql("SELECT count(*) FROM runs") == [(5,)] and bob.sql(trees) == ann.sql(trees)
 
 
 @pytest.mark.parametrize("fixture", [V1, V2], ids=["v1", "v2"])
@@ -99,6 +101,25 @@ def test_a_change_here_outlives_a_pull_and_any_order_gives_the_same_notebook(tea
     assert records(ann) == records(bob) == records(cat)
     assert cat.sql("SELECT text FROM notes") == [("Concluded earlier (discard): No gain",)]
     assert cat.sql("SELECT sum(forgotten) FROM runs") == [(1,)]
+
+
+def test_pulled_code_is_shown_before_a_command_of_ones_own_runs_it(team, log):
+    ann, bob = team.ann, team.clone("bob")
+    measure(bob)
+    ann.script("work", f"touch {log}")
+    measure(ann)
+    ann.bb("push")
+    log.unlink()
+    bob.bb("pull")
+    bob.script("work", "true")
+    assert "against r1" in bob.bb("hypothesis", "Mine is faster").stdout
+    bob.bb("hypothesis", "Mine is faster than Ann's", "--before", "r2")
+    for words in ["run", "-n2"], ["run", "-n2", "--at", "r2"]:
+        assert f"+touch {log}" in bob.bb(*words, status=2).stderr
+    assert not log.exists()
+    bob.bb("run", "-n2", "-w0", "--yes")
+    assert log.exists()
+    bob.bb("run", "-n2", "-w0")
 
 
 def test_only_its_author_goes_on_with_an_open_experiment(team):
