@@ -1,6 +1,7 @@
 """What leaves the clone: untracked files and secret --env values."""
 import json
 import random
+import shutil
 
 import pytest
 
@@ -208,8 +209,11 @@ def test_a_patch_that_lacks_files_is_never_taken_for_the_whole_code(work, only_t
     assert ("+edited" in change["patch"]) != only_that_file
     assert "# withheld: diary" in clone.bb("report", "--format", "html").stdout
     assert "files-withheld" in clone.bb("export", "--with-untracked").stderr
-    clone.bb("run", "--yes", "-n", 2, "--against", "r3", status=None)
-    assert clone.sql("SELECT count(*) FROM runs") == [(3,)]
+    # In a copy, since the run would count for e1.
+    copy = Project(shutil.copytree(clone.path, clone.path.with_name("copy")), clone.home)
+    assert "files-withheld" in codes(copy.json("run", "--yes", "-n", 2, "--against", "r3"))
+    same_code = "SELECT id FROM runs WHERE tree = (SELECT tree FROM runs WHERE id = 3)"
+    assert copy.sql(same_code) == [(3,)]
     for options in [["--with-untracked"], []]:
         send(work, clone, *options)
         change = clone.json("diff", "e1")
