@@ -16,7 +16,7 @@ SOURCE = """int main(void) {
     for (long i = 0; i < %d; i++) state = state * 6364136223846793005 + 1;
 }
 """
-ITERATIONS = 4000000
+ITERATIONS = 1500000
 BUILD = 'cat number >>"$BUILDS" && cc -O1 work.c -o work'
 
 Search = collections.namedtuple("Search", "blamed builds seconds")
