@@ -99,7 +99,7 @@ const Command log_command = {
     .description = "Lists all benchmarks, unless -b names one. TEXT is looked for in hypotheses, "
                    "conclusions, notes, labels, commands, branches and commit subjects, without "
                    "regard to the case of A to Z.\n\n"
-                   "Controls, and the runs of check, history, repeat and a matrix, are folded "
+                   "Controls, and the runs of check, history and a matrix, are folded "
                    "away, except in a search, JSON and CSV.",
     .options = {options},
     .examples =

@@ -10,6 +10,7 @@ typedef struct {
     bool is_measured;
     StringList differing;
     StringList new_files; /* untracked, and so not counted as a difference */
+    StringList redefined; /* the settings that differ, where that may change the speed */
     int64_t other_id;     /* while it is unmeasured: a run of this code that cannot be current */
     int64_t discarded_id; /* that run's experiment, if it was discarded */
 } WorkTreeState;

@@ -1,5 +1,6 @@
 #include "notebook/own_code.h"
 
+#include "analysis/chain.h"
 #include "base/map.h"
 #include "db/experiments.h"
 #include "notebook/benchmark_choice.h"
@@ -129,6 +130,44 @@ static int find_other_run(Project *project, const char *benchmark, const Code *o
     return 0;
 }
 
+static int find_by_code(Project *project, const char *benchmark, const Code *own, int64_t *id,
+                        WorkTreeState *state, Error *error) {
+    int64_t same_id = 0;
+    TRY(run_find(project, runs_current(benchmark, own->tree, BIT(RUN_COMPLETE), 0, 1), &same_id,
+                 error));
+    if (same_id) {
+        *id = same_id;
+        state->is_measured = true;
+        return 0;
+    }
+    TRY(try_run(project, *id, own, state, error));
+    if (*id && !state->is_measured) {
+        TRY(find_nearest(project, benchmark, own, id, error));
+        TRY(try_run(project, *id, own, state, error));
+    }
+    return 0;
+}
+
+/* As with a matrix's winner that was kept but not adopted. */
+static int compare_definitions(Project *project, int64_t id, const Definition *definition,
+                               WorkTreeState *state, Error *error) {
+    SCOPED_ARENA(scratch);
+    Run *run = NULL;
+    TRY(db_load_run(project->notebook, &scratch, id, RUN_WITHOUT_SAMPLES, &run, error));
+    if (!run || !run->definition || !definition ||
+        project_masks_to(project, definition, run->definition)) {
+        return 0;
+    }
+    Definition running = definition_without_criteria(definition);
+    Run today = *run;
+    today.definition = &running;
+    if (!text_equal(chain_state(&scratch, run), chain_state(&scratch, &today))) {
+        state->redefined = definition_changes(project->arena, run->definition, definition);
+        state->is_measured = false;
+    }
+    return 0;
+}
+
 int own_code_find_run(Project *project, const char *benchmark, int64_t *id, WorkTreeState *state,
                       Error *error) {
     SCOPED_ARENA(scratch);
@@ -146,23 +185,11 @@ int own_code_find_run(Project *project, const char *benchmark, int64_t *id, Work
     if (!own.tree) {
         return 0;
     }
-    *state =
-        (WorkTreeState){.tree = own.tree, .is_measured = latest && code_same(&latest->code, &own)};
-    if (state->is_measured) {
-        return 0;
+    state->tree = own.tree;
+    state->is_measured = latest && code_same(&latest->code, &own);
+    if (!state->is_measured) {
+        TRY(find_by_code(project, benchmark, &own, id, state, error));
     }
-    int64_t same_id = 0;
-    TRY(run_find(project, runs_current(benchmark, own.tree, BIT(RUN_COMPLETE), 0, 1), &same_id,
-                 error));
-    if (same_id) {
-        *id = same_id;
-        state->is_measured = true;
-        return 0;
-    }
-    TRY(try_run(project, *id, &own, state, error));
-    if (latest && !state->is_measured) {
-        TRY(find_nearest(project, benchmark, &own, id, error));
-        TRY(try_run(project, *id, &own, state, error));
-    }
+    TRY(compare_definitions(project, *id, definition, state, error));
     return state->is_measured ? 0 : find_other_run(project, benchmark, &own, state, error);
 }

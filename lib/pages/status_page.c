@@ -20,6 +20,9 @@ void work_tree_section(Node *page, const WorkTreeState *state, int64_t current_i
     if (state->is_measured && state->new_files.count > 0) {
         doc_line(page, TONE_FAINT, "Untracked and new since %s: %s.", current.text,
                  strings_summarise(arena, &state->new_files, MOST_FILES));
+    } else if (state->redefined.count > 0 && state->differing.count == 0) {
+        doc_line(page, TONE_DOUBTFUL, "The benchmark's definition differs from that of %s in: %s.",
+                 current.text, strings_join(arena, &state->redefined, ", "));
     } else if (state->discarded_id) {
         doc_line(page, TONE_DOUBTFUL, "The work tree is the code of %s, which %s discarded.",
                  format_id('r', state->other_id).text, format_id('e', state->discarded_id).text);

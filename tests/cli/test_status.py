@@ -100,7 +100,9 @@ def test_a_discarded_definition_is_never_now(repo):
     assert experiment(repo, None, "--env", "COST=50")["comparison"]["speedup"] == 2
     repo.bb("conclude", "--discard")
     repo.bb("run", "-n", 6)
-    assert repo.json("report")["current"] == "r1"
+    report = repo.json("report")
+    assert (report["current"], report["measured"]) == ("r1", False)
+    assert "definition differs from that of r1 in: env" in repo.bb("status").stdout
 
 
 def test_log_lists_only_the_experiments(work):
