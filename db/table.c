@@ -42,7 +42,8 @@ bool definition_from_words(Arena *arena, const char *text, Definition *definitio
 bool table_can_read(const char *column, const char *text) {
     SCOPED_ARENA(scratch);
     Error ignored;
-    if (text_is_one_of(column, WORDS("parameters", "files_read", "files_untracked", "shares"))) {
+    if (text_is_one_of(column, WORDS("parameters", "files_read", "files_untracked", "shares",
+                                     "limits", "accepted", "cases", "warnings"))) {
         return words_split(&scratch, text, &(StringList){0}, &ignored) == 0;
     }
     return !text_equal(column, "definition") ||

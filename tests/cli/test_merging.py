@@ -295,6 +295,8 @@ LINES = EXPORT.count("\n")
         (altered("note", experiment="0123"), "missing"),
         (altered("session", kind="party"), "kind"),
         (altered("run", files_read="it's"), "files_read"),
+        (altered("run", limits="it's"), "limits"),
+        (altered("experiment", limits="it's"), "limits"),
         (altered("goal", target=0), "target"),
         (altered("end", records=3), "should have 3 records"),
         ((EXPORT[: EXPORT.rindex("{")], LINES - 1), "cut short"),
