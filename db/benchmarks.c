@@ -63,11 +63,8 @@ int db_use_benchmark(Notebook *notebook, const Benchmark *benchmark, Error *erro
 
 int db_set_file_fingerprint(Notebook *notebook, const char *benchmark, const char *fingerprint,
                             Error *error) {
-    SCOPED_TRANSACTION(transaction);
-    TRY(db_begin(notebook, &transaction, error));
-    TRY(sql_run(notebook, "UPDATE benchmarks SET file_fingerprint = ? WHERE name = ?",
-                VALUES(value_text(fingerprint), value_text(benchmark)), error));
-    return db_commit(&transaction, error);
+    return sql_write(notebook, "UPDATE benchmarks SET file_fingerprint = ? WHERE name = ?",
+                     VALUES(value_text(fingerprint), value_text(benchmark)), error);
 }
 
 /* One that cannot be read is reported when its run or benchmark is loaded. */

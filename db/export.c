@@ -33,8 +33,7 @@ static int find_uid(const Exporter *exporter, Arena *arena, const char *table, V
     StringList uids;
     TRY(sql_texts(exporter->notebook, arena, sql, VALUES(*reference), &uids, error));
     if (uids.count == 0 && exporter->fallback) {
-        Error ignored;
-        sql_texts(exporter->fallback, arena, sql, VALUES(*reference), &uids, &ignored);
+        sql_texts(exporter->fallback, arena, sql, VALUES(*reference), &uids, IGNORED_ERROR);
     }
     *reference = value_text(uids.count ? uids.items[0] : NULL);
     return 0;

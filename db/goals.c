@@ -14,7 +14,6 @@ static const StoredField goal_fields[] = {
     FIELD(Goal, quantile, NUMBER),
     FIELD(Goal, unit, TEXT),
     FIELD(Goal, set_at, NAME),
-    FIELD(Goal, removed_at, TEXT),
     {0},
 };
 

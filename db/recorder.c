@@ -45,8 +45,7 @@ static int store_start(Recorder *recorder, Error *error) {
         LIST_ADD(&recorder->arena, &recorder->sides,
                  (RecordedSide){.id = (*run)->id, .unsaved_fd = -1});
     }
-    Error ignored;
-    unsaved_sweep(recorder->notebook, &ignored);
+    unsaved_sweep(recorder->notebook, IGNORED_ERROR);
     return db_commit(&transaction, error);
 }
 

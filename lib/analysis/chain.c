@@ -5,18 +5,10 @@
 static const size_t none = SIZE_MAX;
 
 static const char *state_of(Arena *arena, const PairingSide *side) {
-    static const Setting harmless[] = {
-        SETTING_INPUT,       SETTING_INPUTS, SETTING_PARAM,           SETTING_WORK,
-        SETTING_UNIT,        SETTING_WARMUP, SETTING_TIMEOUT,         SETTING_VERIFY,
-        SETTING_SHOW_OUTPUT, SETTING_METRIC, SETTING_NO_OUTPUT_CHECK, SETTING_STDOUT,
-        SETTING_WRITES,      SETTING_CARRY};
     if (!side->tree || !side->definition) {
         return text_copy(arena, format_id('r', side->run_id).text);
     }
-    Definition essence = *side->definition;
-    for (size_t i = 0; i < COUNT_OF(harmless); i++) {
-        essence.values[harmless[i]] = (StringList){0};
-    }
+    Definition essence = definition_with(side->definition, TRAIT_HARMLESS, &(Definition){0});
     return text_printf(arena, "%s %s", side->tree, definition_fingerprint(&essence).hex);
 }
 

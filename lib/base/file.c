@@ -101,8 +101,7 @@ int file_read(const char *path, size_t limit, Buffer *contents, Error *error) {
 
 char *file_read_text(Arena *arena, const char *path) {
     SCOPED_BUFFER(contents);
-    Error ignored;
-    if (file_read(path, (size_t)4 << 20, &contents, &ignored) < 0) {
+    if (file_read(path, (size_t)4 << 20, &contents, IGNORED_ERROR) < 0) {
         return NULL;
     }
     return text_trim(arena, buffer_text(&contents));

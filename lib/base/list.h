@@ -39,4 +39,12 @@ void *list_make_room(Arena *arena, void *items, size_t count, size_t *capacity, 
          (list)->count > 0 && item < (list)->items + (list)->count; item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* Appends the items of another list. */
+#define LIST_ADD_ALL(arena, list, more)                                                            \
+    do {                                                                                           \
+        EACH (added_item, more) {                                                                  \
+            LIST_ADD(arena, list, *added_item);                                                    \
+        }                                                                                          \
+    } while (0)
+
 #endif

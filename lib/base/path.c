@@ -45,6 +45,15 @@ const char *path_inside(const char *folder, const char *path) {
     return *rest && rest[1] ? rest + 1 : ".";
 }
 
+bool path_inside_any(const StringList *folders, const char *path) {
+    EACH (folder, folders) {
+        if (path_inside(*folder, path)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 char *path_relative(Arena *arena, const char *folder, const char *path) {
     SCOPED_BUFFER(up);
     buffer_add_char(&up, '.');

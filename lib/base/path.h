@@ -12,6 +12,7 @@ const char *path_name(const char *path);
 char *path_parent(Arena *arena, const char *path);
 /* The part of `path` below `folder`: "." for the folder itself, NULL when it lies outside. */
 const char *path_inside(const char *folder, const char *path);
+bool path_inside_any(const StringList *folders, const char *path);
 /* The way from one absolute, joined path to another, going up where it must. */
 char *path_relative(Arena *arena, const char *folder, const char *path);
 /* Where a program called `name` is looked for, in `folder` with this PATH (NULL: the usual one). */

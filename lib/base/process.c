@@ -17,23 +17,32 @@ static bool names_variable(const char *entry, const char *name, size_t length) {
     return strncmp(entry, name, length) == 0 && entry[length] == '=';
 }
 
+static void apply_change(Arena *arena, StringList *environment, const char *change) {
+    size_t length = strcspn(change, "=");
+    size_t kept = 0;
+    EACH (entry, environment) {
+        if (!names_variable(*entry, change, length)) {
+            environment->items[kept++] = *entry;
+        }
+    }
+    environment->count = kept;
+    if (change[length] == '=') {
+        LIST_ADD(arena, environment, change);
+    }
+}
+
+StringList environment_with(Arena *arena, const StringList *environment, const char *change) {
+    StringList changed = {0};
+    LIST_ADD_ALL(arena, &changed, environment);
+    apply_change(arena, &changed, change);
+    return changed;
+}
+
 StringList process_environment(Arena *arena, const StringList *changes) {
     StringList environment = {0};
-    for (char **entry = environ; *entry; entry++) {
-        LIST_ADD(arena, &environment, *entry);
-    }
+    strings_add_words(arena, &environment, (const char *const *)environ);
     EACH (change, changes) {
-        size_t length = strcspn(*change, "=");
-        size_t kept = 0;
-        EACH (entry, &environment) {
-            if (!names_variable(*entry, *change, length)) {
-                environment.items[kept++] = *entry;
-            }
-        }
-        environment.count = kept;
-        if ((*change)[length] == '=') {
-            LIST_ADD(arena, &environment, *change);
-        }
+        apply_change(arena, &environment, *change);
     }
     return environment;
 }

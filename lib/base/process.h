@@ -32,7 +32,9 @@ int conversation_ask(Conversation *conversation, const Process *process, const c
                      Error *error);
 void conversation_end(Conversation *conversation);
 
-/* Our environment with `changes` applied in order: "K=V" sets and "K" removes. */
+/* A copy with one change: "K=V" sets and "K" removes. */
+StringList environment_with(Arena *arena, const StringList *environment, const char *change);
+/* Our environment with such changes applied in order. */
 StringList process_environment(Arena *arena, const StringList *changes);
 /* The value of `name` among "K=V" entries, or NULL. */
 const char *environment_value(const StringList *environment, const char *name);

@@ -99,6 +99,12 @@ const char *text_plural(size_t count) {
     return count == 1 ? "" : "s";
 }
 
+void strings_add_words(Arena *arena, StringList *list, const char *const *words) {
+    for (; *words; words++) {
+        LIST_ADD(arena, list, *words);
+    }
+}
+
 char *strings_join(Arena *arena, const StringList *list, const char *separator) {
     SCOPED_BUFFER(joined);
     for (size_t i = 0; i < list->count; i++) {

@@ -34,6 +34,8 @@ StringList text_split(Arena *arena, const char *text, char separator);
 /* "" for 1 and "s" otherwise. */
 const char *text_plural(size_t count);
 
+/* `words` ends in NULL. */
+void strings_add_words(Arena *arena, StringList *list, const char *const *words);
 char *strings_join(Arena *arena, const StringList *list, const char *separator);
 /* "a, b, c and 4 more", naming at most `most`. */
 char *strings_summarise(Arena *arena, const StringList *list, size_t most);

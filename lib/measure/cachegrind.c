@@ -55,12 +55,8 @@ static bool wrap(void *context, Launch *launch) {
     const Simulation *simulation = context;
     Arena *arena = simulation->arena;
     StringList arguments = {0};
-    EACH (word, &simulation->wrapper) {
-        LIST_ADD(arena, &arguments, *word);
-    }
-    EACH (argument, &launch->arguments) {
-        LIST_ADD(arena, &arguments, *argument);
-    }
+    LIST_ADD_ALL(arena, &arguments, &simulation->wrapper);
+    LIST_ADD_ALL(arena, &arguments, &launch->arguments);
     launch->program = simulation->wrapper.items[0];
     launch->arguments = arguments;
     launch->timeout_ns *= slowdown_allowed;

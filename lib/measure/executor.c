@@ -181,8 +181,7 @@ static RegionsFile regions_file_for(Executor *executor, const View *view) {
             return *known;
         }
     }
-    Error ignored;
-    file.fd = view_open_channel(executor->arena, view, "regions", &file.path, &ignored);
+    file.fd = view_open_channel(executor->arena, view, "regions", &file.path, IGNORED_ERROR);
     LIST_ADD(executor->arena, &executor->regions_files, file);
     return file;
 }
@@ -193,17 +192,10 @@ static int complete_command(Executor *executor, Turn *turn, Error *error) {
     TRY(launch_find_program(executor->arena, &command, error));
     RegionsFile regions = regions_file_for(executor, command.view);
     turn->regions_file = regions.fd;
-    StringList environment = {0};
-    EACH (variable, &command.environment) {
-        if (!text_starts_with(*variable, REGIONS_VARIABLE "=")) {
-            LIST_ADD(executor->arena, &environment, *variable);
-        }
-    }
-    if (regions.fd >= 0) {
-        LIST_ADD(executor->arena, &environment,
-                 text_printf(executor->arena, REGIONS_VARIABLE "=%s", regions.path));
-    }
-    command.environment = environment;
+    const char *change = regions.fd < 0
+                             ? REGIONS_VARIABLE
+                             : text_printf(executor->arena, REGIONS_VARIABLE "=%s", regions.path);
+    command.environment = environment_with(executor->arena, &command.environment, change);
     command.ticker = executor->ticker;
     command.has_round = true;
     turn->command = command;
@@ -418,8 +410,7 @@ int executor_explain(Executor *executor, const Turn *turn, const char *what,
 }
 
 void executor_close(Executor *executor) {
-    Error ignored;
-    executor_end_turn(executor, &ignored);
+    executor_end_turn(executor, IGNORED_ERROR);
     launcher_stop(&executor->timer);
     launcher_stop(&executor->helper);
     EACH (file, &executor->regions_files) {

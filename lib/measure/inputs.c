@@ -162,10 +162,9 @@ int input_hash(Arena *arena, FileRecord *input, const char *folder, Error *error
     Digest digest;
     TRY(read_contents(path, &digest, &input->bytes, error));
     input->sha256 = text_copy(arena, digest.hex);
-    Error ignored;
-    if (memo && settled && folder_create(path_parent(arena, memo), &ignored) == 0) {
+    if (memo && settled && folder_create(path_parent(arena, memo), IGNORED_ERROR) == 0) {
         const char *line = text_printf(arena, "%s%s", facts.hex, digest.hex);
-        file_write(memo, line, strlen(line), 0600, &ignored);
+        file_write(memo, line, strlen(line), 0600, IGNORED_ERROR);
     }
     return 0;
 }

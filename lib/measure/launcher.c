@@ -290,9 +290,9 @@ double launcher_floor_ns(Launcher *launcher, size_t count) {
     Launch launch = launcher_idle_launch(&scratch);
     NumberList times = {0};
     Execution execution;
-    Error ignored;
     while (launch.program && times.count < count &&
-           launcher_run(launcher, &launch, &execution, &ignored) == 0 && !execution.interrupted) {
+           launcher_run(launcher, &launch, &execution, IGNORED_ERROR) == 0 &&
+           !execution.interrupted) {
         LIST_ADD(&scratch, &times, execution.reading.metrics[METRIC_WALL]);
     }
     return stats_sort_for_median(&times);

@@ -8,13 +8,6 @@
 
 #include <string.h>
 
-/* Those that may differ between the sides of a session. */
-static const Setting filled[] = {SETTING_COMMAND, SETTING_BUILD,   SETTING_ENV,
-                                 SETTING_SETUP,   SETTING_PREPARE, SETTING_CLEANUP,
-                                 SETTING_VERIFY,  SETTING_SERVER,  SETTING_READY};
-static const Setting shared[] = {SETTING_INPUT,  SETTING_PARAM,  SETTING_STDIN, SETTING_WORK,
-                                 SETTING_STDOUT, SETTING_WRITES, SETTING_CARRY};
-
 static int multiply(Arena *arena, const char *option, CombinationList *combinations, Error *error) {
     Parameter axis;
     TRY(parameter_parse(arena, "--matrix", option, &axis, error));
@@ -58,7 +51,7 @@ int matrix_combine(Arena *arena, const StringList *options, CombinationList *com
 
 static bool is_shell_text(const Definition *definition, Setting setting) {
     return setting == SETTING_COMMAND ? definition_get(definition, SETTING_SHELL) != NULL
-                                      : setting != SETTING_ENV;
+                                      : setting_has(setting, TRAIT_RUNS);
 }
 
 static StringList words_of(Arena *arena, const char *value) {
@@ -72,21 +65,12 @@ static StringList words_of(Arena *arena, const char *value) {
     return words;
 }
 
-/* The value of the placeholder that starts the text, with its length; or NULL. */
-static const char *value_at(Arena *arena, const StringList *values, const char *text,
-                            size_t *length) {
-    *length = *text == '{' ? strcspn(text + 1, "{}=") + 2 : 0;
-    return *length > 2 && text[*length - 1] == '}'
-               ? environment_value(values, text_copy_part(arena, text + 1, *length - 2))
-               : NULL;
-}
-
 static const char *fill_shell_text(Arena *arena, const StringList *values, const char *text) {
     static const char bounds[] = " \t\n;&|()";
     SCOPED_BUFFER(line);
     for (const char *at = text; *at;) {
         size_t length = 0;
-        const char *value = value_at(arena, values, at, &length);
+        const char *value = plan_value_at(arena, values, at, &length);
         /* ${name} belongs to the shell. */
         if (!value || (at > text && at[-1] == '$')) {
             buffer_add_char(&line, *at++);
@@ -108,14 +92,12 @@ static StringList fill_setting(Arena *arena, const StringList *values, const Def
     StringList texts = {0};
     EACH (text, &definition->values[setting]) {
         size_t length = 0;
-        const char *value = value_at(arena, values, *text, &length);
+        const char *value = plan_value_at(arena, values, *text, &length);
         if (is_shell_text(definition, setting)) {
             LIST_ADD(arena, &texts, fill_shell_text(arena, values, *text));
         } else if (value && !(*text)[length]) {
             StringList words = words_of(arena, value);
-            EACH (word, &words) {
-                LIST_ADD(arena, &texts, *word);
-            }
+            LIST_ADD_ALL(arena, &texts, &words);
         } else {
             LIST_ADD(arena, &texts, plan_fill(arena, *text, values, false));
         }
@@ -127,8 +109,10 @@ Definition *matrix_fill(Arena *arena, const Combination *combination,
                         const Definition *definition) {
     Definition *side = NEW(arena, Definition);
     *side = *definition;
-    for (size_t i = 0; i < COUNT_OF(filled); i++) {
-        side->values[filled[i]] = fill_setting(arena, &combination->values, definition, filled[i]);
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
+        if (setting_has(setting, TRAIT_PER_SIDE)) {
+            side->values[setting] = fill_setting(arena, &combination->values, definition, setting);
+        }
     }
     return side;
 }
@@ -141,10 +125,13 @@ static int check_name(Arena *arena, const char *name, const Definition *definiti
         return FAIL_HINT(error, "give it another name");
     }
     const char *placeholder = text_printf(arena, "{%s}", name);
-    for (size_t i = 0; i < COUNT_OF(shared); i++) {
-        if (strstr(strings_join(arena, &definition->values[shared[i]], " "), placeholder)) {
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
+        bool is_the_work = setting_has(setting, TRAIT_PATHS) || setting == SETTING_PARAM ||
+                           setting == SETTING_WORK;
+        if (is_the_work &&
+            strstr(strings_join(arena, &definition->values[setting], " "), placeholder)) {
             error_set(error, ERROR_USAGE, "--%s has %s, but is the same for every side",
-                      settings[shared[i]].name, placeholder);
+                      settings[setting].name, placeholder);
             return FAIL_HINT(error,
                              "for other work, rather than another way to do it, use --param");
         }

@@ -23,31 +23,26 @@ const char *plan_folder(Arena *arena, const Definition *definition, const char *
 }
 
 bool plan_uses(const Definition *definition, const char *name) {
-    static const Setting filled[] = {
-        SETTING_COMMAND, SETTING_SETUP, SETTING_PREPARE, SETTING_CLEANUP, SETTING_VERIFY,
-        SETTING_ENV,     SETTING_STDIN, SETTING_WORK,    SETTING_STDOUT,  SETTING_WRITES};
     SCOPED_ARENA(scratch);
-    const char *placeholder = text_printf(&scratch, "{%s}", name);
-    for (size_t i = 0; i < COUNT_OF(filled); i++) {
-        EACH (value, &definition->values[filled[i]]) {
-            if (strstr(*value, placeholder)) {
-                return true;
-            }
-        }
-    }
-    return false;
+    StringList texts = definition_texts(&scratch, definition, TRAIT_PER_CASE);
+    return strstr(strings_join(&scratch, &texts, " "), text_printf(&scratch, "{%s}", name)) != NULL;
+}
+
+const char *plan_value_at(Arena *arena, const StringList *values, const char *text,
+                          size_t *length) {
+    *length = *text == '{' ? strcspn(text + 1, "{}=") + 2 : 0;
+    return *length > 2 && text[*length - 1] == '}'
+               ? environment_value(values, text_copy_part(arena, text + 1, *length - 2))
+               : NULL;
 }
 
 const char *plan_fill(Arena *arena, const char *text, const StringList *values, bool shell) {
     SCOPED_BUFFER(filled);
     for (const char *at = text; *at; at++) {
+        size_t length = 0;
+        const char *value = plan_value_at(arena, values, at, &length);
         /* ${name} belongs to the shell. */
-        bool opens = *at == '{' && !(shell && at > text && at[-1] == '$');
-        size_t length = opens ? strcspn(at + 1, "{}=") : 0;
-        const char *value = length > 0 && at[length + 1] == '}'
-                                ? environment_value(values, text_copy_part(arena, at + 1, length))
-                                : NULL;
-        if (!value) {
+        if (!value || (shell && at > text && at[-1] == '$')) {
             buffer_add_char(&filled, *at);
             continue;
         }
@@ -55,7 +50,7 @@ const char *plan_fill(Arena *arena, const char *text, const StringList *values, 
             value = words_quote_within(arena, value, words_quoting_at(text, (size_t)(at - text)));
         }
         buffer_add_text(&filled, value);
-        at += length + 1;
+        at += length - 1;
     }
     return buffer_copy(arena, &filled);
 }
@@ -113,9 +108,7 @@ static int gather_inputs(Arena *arena, Plan *plan, const FileList *set, Error *e
         LIST_ADD(arena, &texts,
                  strchr(file->name, '/') ? path : text_printf(arena, "%s=%s", file->name, path));
     }
-    EACH (text, &plan->definition->values[SETTING_INPUT]) {
-        LIST_ADD(arena, &texts, *text);
-    }
+    LIST_ADD_ALL(arena, &texts, &plan->definition->values[SETTING_INPUT]);
     TRY(inputs_parse(arena, &texts, plan->folder, &plan->inputs, error));
     if (plan->inputs.count == 0 && plan_uses(plan->definition, "input")) {
         error_set(error, ERROR_USAGE, "the benchmark uses {input}, but has no inputs");

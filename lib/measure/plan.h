@@ -33,6 +33,8 @@ int plan_make(Arena *arena, const Definition *definition, const char *root, cons
               Plan *plan, Error *error);
 /* Whether the command, a hook, --env, a path or --work has {name}. */
 bool plan_uses(const Definition *definition, const char *name);
+/* The value of the {NAME} that starts the text, and its length with the braces; or NULL. */
+const char *plan_value_at(Arena *arena, const StringList *values, const char *text, size_t *length);
 /* Fills {NAME} from NAME=VALUE entries, and leaves other braces alone. In shell text each value is
  * quoted to suit its place, so that it stays data. */
 const char *plan_fill(Arena *arena, const char *text, const StringList *values, bool shell);

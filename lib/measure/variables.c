@@ -13,13 +13,6 @@ static int fail_unset(const char *name, Error *error) {
     return FAIL_HINT(error, "set it first, as in `export %s=...`, or give --env NAME=VALUE", name);
 }
 
-static bool is_filled(Setting setting) {
-    return setting == SETTING_COMMAND || setting == SETTING_BUILD || setting == SETTING_SETUP ||
-           setting == SETTING_PREPARE || setting == SETTING_CLEANUP || setting == SETTING_VERIFY ||
-           setting == SETTING_ENV || setting == SETTING_STDIN || setting == SETTING_SERVER ||
-           setting == SETTING_READY;
-}
-
 static int supply_text(Arena *arena, const Definition *definition, Setting setting,
                        const char *text, StringList *supplied, Error *error) {
     for (const char *at = text; (at = strstr(at, opening)); at++) {
@@ -30,7 +23,7 @@ static int supply_text(Arena *arena, const Definition *definition, Setting setti
             continue;
         }
         const char *name = text_copy_part(arena, start, length);
-        if (!is_filled(setting)) {
+        if (!setting_has(setting, TRAIT_UNMASKED)) {
             error_set(error, ERROR_USAGE, "the benchmark's %s holds the masked value of %s",
                       settings[setting].name, name);
             return FAIL_HINT(error, "give that option again, with your own value");

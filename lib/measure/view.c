@@ -28,13 +28,8 @@ const char *view_locate(Arena *arena, const View *view, const char *path) {
     if (below) {
         return text_printf(arena, "%s/%s", view->root, below);
     }
-    if (!(below = path_inside(view->root, path))) {
+    if (!(below = path_inside(view->root, path)) || path_inside_any(&view->shared, below)) {
         return path;
-    }
-    EACH (shared, &view->shared) {
-        if (path_inside(*shared, below)) {
-            return path;
-        }
     }
     return text_printf(arena, "%s/%s", view->copy, below);
 }

@@ -15,12 +15,8 @@ Criteria criteria_of(const Definition *definition) {
 
 Criteria criteria_overridden(Arena *arena, const Criteria *base, const Criteria *own) {
     Criteria criteria = {own->judged ? own->judged : base->judged, .threshold = base->threshold};
-    EACH (text, &base->limits) {
-        LIST_ADD(arena, &criteria.limits, *text);
-    }
-    EACH (text, &own->limits) {
-        LIST_ADD(arena, &criteria.limits, *text);
-    }
+    LIST_ADD_ALL(arena, &criteria.limits, &base->limits);
+    LIST_ADD_ALL(arena, &criteria.limits, &own->limits);
     return criteria;
 }
 

@@ -6,41 +6,47 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    RUNS_PER_SIDE = TRAIT_RUNS | TRAIT_PER_SIDE | TRAIT_UNMASKED,
+    RUNS_PER_CASE = RUNS_PER_SIDE | TRAIT_PER_CASE,
+    METHOD = TRAIT_TODAYS | TRAIT_HARMLESS, /* what is measured, and how */
+};
+
 const SettingInfo settings[SETTING_COUNT] = {
-    [SETTING_COMMAND] = {"command", SHAPE_LIST},
+    [SETTING_COMMAND] = {"command", SHAPE_LIST, RUNS_PER_CASE},
     [SETTING_SHELL] = {"shell", SHAPE_FLAG},
     [SETTING_FOLDER] = {"folder", SHAPE_SINGLE},
-    [SETTING_BUILD] = {"build", SHAPE_SINGLE},
-    [SETTING_SETUP] = {"setup", SHAPE_SINGLE},
-    [SETTING_PREPARE] = {"prepare", SHAPE_SINGLE},
-    [SETTING_CLEANUP] = {"cleanup", SHAPE_SINGLE},
-    [SETTING_VERIFY] = {"verify", SHAPE_SINGLE},
-    [SETTING_INPUT] = {"input", SHAPE_LIST},
-    [SETTING_INPUTS] = {"inputs", SHAPE_SINGLE},
-    [SETTING_PARAM] = {"param", SHAPE_LIST},
-    [SETTING_ENV] = {"env", SHAPE_LIST},
-    [SETTING_STDIN] = {"stdin", SHAPE_SINGLE},
-    [SETTING_WORK] = {"work", SHAPE_SINGLE},
-    [SETTING_UNIT] = {"unit", SHAPE_SINGLE},
-    [SETTING_WARMUP] = {"warmup", SHAPE_SINGLE},
-    [SETTING_TIMEOUT] = {"timeout", SHAPE_SINGLE},
-    [SETTING_IGNORE_FAILURE] = {"ignore-failure", SHAPE_SINGLE},
+    [SETTING_BUILD] = {"build", SHAPE_SINGLE, RUNS_PER_SIDE},
+    [SETTING_SETUP] = {"setup", SHAPE_SINGLE, RUNS_PER_CASE},
+    [SETTING_PREPARE] = {"prepare", SHAPE_SINGLE, RUNS_PER_CASE},
+    [SETTING_CLEANUP] = {"cleanup", SHAPE_SINGLE, RUNS_PER_CASE},
+    [SETTING_VERIFY] = {"verify", SHAPE_SINGLE, RUNS_PER_CASE | TRAIT_HARMLESS | TRAIT_CHECK},
+    [SETTING_INPUT] = {"input", SHAPE_LIST, METHOD | TRAIT_PATHS | TRAIT_CHECK},
+    [SETTING_INPUTS] = {"inputs", SHAPE_SINGLE, METHOD | TRAIT_CHECK},
+    [SETTING_PARAM] = {"param", SHAPE_LIST, METHOD | TRAIT_CHECK},
+    [SETTING_ENV] = {"env", SHAPE_LIST, TRAIT_PER_CASE | TRAIT_PER_SIDE | TRAIT_UNMASKED},
+    [SETTING_STDIN] = {"stdin", SHAPE_SINGLE, TRAIT_PATHS | TRAIT_PER_CASE | TRAIT_UNMASKED},
+    [SETTING_WORK] = {"work", SHAPE_SINGLE, METHOD | TRAIT_PER_CASE},
+    [SETTING_UNIT] = {"unit", SHAPE_SINGLE, METHOD},
+    [SETTING_WARMUP] = {"warmup", SHAPE_SINGLE, METHOD},
+    [SETTING_TIMEOUT] = {"timeout", SHAPE_SINGLE, METHOD | TRAIT_CHECK},
+    [SETTING_IGNORE_FAILURE] = {"ignore-failure", SHAPE_SINGLE, TRAIT_WAIVER},
     [SETTING_CPU] = {"cpu", SHAPE_SINGLE},
     [SETTING_NICE] = {"nice", SHAPE_SINGLE},
-    [SETTING_SHOW_OUTPUT] = {"show-output", SHAPE_FLAG},
-    [SETTING_NO_OUTPUT_CHECK] = {"no-output-check", SHAPE_FLAG},
-    [SETTING_STDOUT] = {"stdout", SHAPE_SINGLE},
-    [SETTING_WRITES] = {"writes", SHAPE_LIST},
-    [SETTING_CARRY] = {"carry", SHAPE_LIST},
-    [SETTING_METRIC] = {"metric", SHAPE_LIST},
-    [SETTING_JUDGE] = {"judge", SHAPE_SINGLE},
-    [SETTING_LIMIT] = {"limit", SHAPE_LIST},
-    [SETTING_THRESHOLD] = {"threshold", SHAPE_SINGLE},
-    [SETTING_HARNESS] = {"harness", SHAPE_SINGLE},
-    [SETTING_SERVER] = {"server", SHAPE_SINGLE},
-    [SETTING_READY] = {"ready", SHAPE_SINGLE},
-    [SETTING_TIME_SLICE] = {"time-slice", SHAPE_FLAG},
-    [SETTING_LAYOUTS] = {"layouts", SHAPE_FLAG},
+    [SETTING_SHOW_OUTPUT] = {"show-output", SHAPE_FLAG, METHOD},
+    [SETTING_NO_OUTPUT_CHECK] = {"no-output-check", SHAPE_FLAG, METHOD | TRAIT_WAIVER},
+    [SETTING_STDOUT] = {"stdout", SHAPE_SINGLE, METHOD | TRAIT_PATHS | TRAIT_PER_CASE},
+    [SETTING_WRITES] = {"writes", SHAPE_LIST, METHOD | TRAIT_PATHS | TRAIT_PER_CASE | TRAIT_CHECK},
+    [SETTING_CARRY] = {"carry", SHAPE_LIST, METHOD | TRAIT_PATHS | TRAIT_WAIVER},
+    [SETTING_METRIC] = {"metric", SHAPE_LIST, METHOD | TRAIT_CHECK | TRAIT_WAIVER},
+    [SETTING_JUDGE] = {"judge", SHAPE_SINGLE, TRAIT_CRITERION | TRAIT_CHECK | TRAIT_WAIVER},
+    [SETTING_LIMIT] = {"limit", SHAPE_LIST, TRAIT_CRITERION | TRAIT_CHECK},
+    [SETTING_THRESHOLD] = {"threshold", SHAPE_SINGLE, TRAIT_CRITERION},
+    [SETTING_HARNESS] = {"harness", SHAPE_SINGLE, TRAIT_TODAYS | TRAIT_CHECK | TRAIT_WAIVER},
+    [SETTING_SERVER] = {"server", SHAPE_SINGLE, RUNS_PER_SIDE},
+    [SETTING_READY] = {"ready", SHAPE_SINGLE, RUNS_PER_SIDE},
+    [SETTING_TIME_SLICE] = {"time-slice", SHAPE_FLAG, TRAIT_CRITERION},
+    [SETTING_LAYOUTS] = {"layouts", SHAPE_FLAG, TRAIT_CRITERION},
 };
 
 Setting setting_named(const char *name) {
@@ -49,6 +55,10 @@ Setting setting_named(const char *name) {
         setting++;
     }
     return setting;
+}
+
+bool setting_has(Setting setting, unsigned traits) {
+    return (settings[setting].traits & traits) == traits;
 }
 
 const char *setting_opposite(Arena *arena, Setting flag) {
@@ -73,18 +83,28 @@ const char *definition_stdout_file(const Definition *definition) {
     return text_equal(choice, "pipe") || text_equal(choice, "null") ? NULL : choice;
 }
 
-Definition definition_with_criteria_of(const Definition *definition, const Definition *other) {
-    static const Setting criteria[] = {SETTING_JUDGE, SETTING_LIMIT, SETTING_THRESHOLD,
-                                       SETTING_TIME_SLICE, SETTING_LAYOUTS};
-    Definition result = *definition;
-    for (size_t i = 0; i < COUNT_OF(criteria); i++) {
-        result.values[criteria[i]] = other->values[criteria[i]];
+Definition definition_with(const Definition *definition, SettingTrait trait,
+                           const Definition *other) {
+    Definition result;
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
+        result.values[setting] =
+            (setting_has(setting, trait) ? other : definition)->values[setting];
     }
     return result;
 }
 
+StringList definition_texts(Arena *arena, const Definition *definition, unsigned traits) {
+    StringList texts = {0};
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
+        if (setting_has(setting, traits)) {
+            LIST_ADD_ALL(arena, &texts, &definition->values[setting]);
+        }
+    }
+    return texts;
+}
+
 Definition definition_without_criteria(const Definition *definition) {
-    return definition_with_criteria_of(definition, &(Definition){0});
+    return definition_with(definition, TRAIT_CRITERION, &(Definition){0});
 }
 
 bool definition_has_harness(const Definition *definition) {
@@ -123,19 +143,11 @@ static bool has_more(const Definition *one, const Definition *other, Setting set
 }
 
 bool definition_checks_less(const Definition *definition, const Definition *former) {
-    static const Setting waivers[] = {SETTING_NO_OUTPUT_CHECK, SETTING_IGNORE_FAILURE,
-                                      SETTING_CARRY,           SETTING_JUDGE,
-                                      SETTING_HARNESS,         SETTING_METRIC};
-    static const Setting checks[] = {SETTING_VERIFY, SETTING_WRITES,  SETTING_LIMIT, SETTING_METRIC,
-                                     SETTING_JUDGE,  SETTING_HARNESS, SETTING_INPUT, SETTING_INPUTS,
-                                     SETTING_PARAM,  SETTING_TIMEOUT};
     bool is_less = has_more(definition, former, SETTING_WARMUP) &&
                    strtol(definition_get(definition, SETTING_WARMUP), NULL, 10) == 0;
-    for (size_t i = 0; i < COUNT_OF(waivers); i++) {
-        is_less |= has_more(definition, former, waivers[i]);
-    }
-    for (size_t i = 0; i < COUNT_OF(checks); i++) {
-        is_less |= has_more(former, definition, checks[i]);
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
+        is_less |= setting_has(setting, TRAIT_WAIVER) && has_more(definition, former, setting);
+        is_less |= setting_has(setting, TRAIT_CHECK) && has_more(former, definition, setting);
     }
     return is_less;
 }

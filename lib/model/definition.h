@@ -15,7 +15,7 @@ typedef enum {
     SETTING_PREPARE,
     SETTING_CLEANUP,
     SETTING_VERIFY,
-    SETTING_INPUT, /* [NAME=]PATH, from the folder or absolute */
+    SETTING_INPUT, /* [NAME=]PATH */
     SETTING_INPUTS,
     SETTING_PARAM,
     SETTING_ENV, /* NAME=VALUE, or NAME to take the value from the environment */
@@ -30,17 +30,17 @@ typedef enum {
     SETTING_SHOW_OUTPUT,
     SETTING_NO_OUTPUT_CHECK,
     SETTING_STDOUT, /* "pipe", "null" or a path; unset is "pipe" */
-    SETTING_WRITES, /* paths, from the folder or absolute, like the next */
+    SETTING_WRITES,
     SETTING_CARRY,
     SETTING_METRIC, /* NAME[:higher]=REGEX */
-    SETTING_JUDGE,  /* this and the next two are its criteria, which change nothing that runs */
+    SETTING_JUDGE,
     SETTING_LIMIT,
     SETTING_THRESHOLD,
     SETTING_HARNESS, /* its name, "auto", or "none" to time a harness like any command */
     SETTING_SERVER,
     SETTING_READY,
-    SETTING_TIME_SLICE, /* like the criteria, it is no part of a run's definition */
-    SETTING_LAYOUTS,    /* like the criteria, no part of a run's definition */
+    SETTING_TIME_SLICE,
+    SETTING_LAYOUTS,
     SETTING_COUNT,
 } Setting;
 
@@ -50,9 +50,23 @@ typedef enum {
     SHAPE_LIST,
 } SettingShape;
 
+typedef enum {
+    TRAIT_RUNS = 1 << 0,      /* the command, or a line for the shell */
+    TRAIT_PATHS = 1 << 1,     /* from the folder, or absolute */
+    TRAIT_PER_CASE = 1 << 2,  /* {input} and the parameters are filled in */
+    TRAIT_PER_SIDE = 1 << 3,  /* so are the names of a matrix */
+    TRAIT_UNMASKED = 1 << 4,  /* so is {env:NAME} */
+    TRAIT_TODAYS = 1 << 5,    /* old code is measured with today's value */
+    TRAIT_HARMLESS = 1 << 6,  /* under another value, the program is still the same */
+    TRAIT_CRITERION = 1 << 7, /* it says how a run is judged, and is no part of its definition */
+    TRAIT_CHECK = 1 << 8,     /* a gate may pass more when a value goes */
+    TRAIT_WAIVER = 1 << 9,    /* or when one comes */
+} SettingTrait;
+
 typedef struct {
     const char *name;
     SettingShape shape;
+    unsigned traits;
 } SettingInfo;
 
 extern const SettingInfo settings[SETTING_COUNT];
@@ -63,6 +77,8 @@ typedef struct {
 
 /* SETTING_COUNT for an unknown name. */
 Setting setting_named(const char *name);
+/* Whether it has all of them. */
+bool setting_has(Setting setting, unsigned traits);
 /* The option that clears a flag: "no-shell", "output-check". */
 const char *setting_opposite(Arena *arena, Setting flag);
 /* The first value, or NULL when unset. */
@@ -74,8 +90,11 @@ const char *definition_stdout_file(const Definition *definition);
 bool definition_has_harness(const Definition *definition);
 /* What is left of it in a run, which keeps its criteria apart. */
 Definition definition_without_criteria(const Definition *definition);
-/* `definition`, but judged as `other` is. */
-Definition definition_with_criteria_of(const Definition *definition, const Definition *other);
+/* `definition`, but for the settings of this trait, which are as in `other`. */
+Definition definition_with(const Definition *definition, SettingTrait trait,
+                           const Definition *other);
+/* The values of the settings that have all these traits. */
+StringList definition_texts(Arena *arena, const Definition *definition, unsigned traits);
 /* The names of the settings that differ, criteria aside. */
 StringList definition_changes(Arena *arena, const Definition *before, const Definition *after);
 /* Whether none does. Either may be NULL. */

@@ -28,7 +28,6 @@ typedef struct {
     double quantile;  /* of the times that a time goal judges; 0.5 is the median */
     const char *unit; /* of a rate's work; NULL is bytes */
     const char *set_at;
-    const char *removed_at;
 } Goal;
 
 typedef LIST(Goal) GoalList;

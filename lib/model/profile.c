@@ -58,15 +58,6 @@ bool profile_is_empty(const Profile *profile) {
            profile->totals.count == 0 && profile->spans.count == 0 && profile->findings.count == 0;
 }
 
-const ProfileFunction *profile_find_function(const Profile *profile, const char *name) {
-    EACH (function, &profile->functions) {
-        if (text_equal(function->name, name)) {
-            return function;
-        }
-    }
-    return NULL;
-}
-
 double figures_get(const ProfileFigures *figures, const char *name) {
     EACH (figure, figures) {
         if (text_equal(figure->name, name)) {

@@ -126,9 +126,6 @@ double profile_unit_ns(const Profile *profile);
 void profile_relocate(Arena *arena, Profile *profile, const char *top);
 bool profiles_include(const ProfileList *profiles, const char *kind);
 bool profile_is_empty(const Profile *profile);
-/* NULL when there is none. */
-const ProfileFunction *profile_find_function(const Profile *profile, const char *name);
-
 /* NaN when there is none of that name. */
 double figures_get(const ProfileFigures *figures, const char *name);
 /* Adds to the figure of that name. The name of a new one is copied. */

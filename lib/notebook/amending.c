@@ -11,9 +11,8 @@
 /* Says from `to` what a setting that holds paths said from `from`. */
 static void move_paths(Arena *arena, Setting setting, Definition *definition, const char *from,
                        const char *to) {
-    bool holds_paths = setting == SETTING_INPUT || setting == SETTING_STDIN ||
-                       setting == SETTING_WRITES || setting == SETTING_CARRY ||
-                       (setting == SETTING_STDOUT && definition_stdout_file(definition));
+    bool holds_paths = setting_has(setting, TRAIT_PATHS) &&
+                       (setting != SETTING_STDOUT || definition_stdout_file(definition));
     StringList *texts = &definition->values[setting];
     if (!holds_paths || text_equal(from, to)) {
         return;

@@ -118,7 +118,7 @@ int experiment_revert(Project *project, const Experiment *experiment, Reversal *
     TRY(before_find_way_back(project, experiment, &dropped, &old, error));
     if (old) {
         Definition *restored = NEW(project->arena, Definition);
-        *restored = definition_with_criteria_of(old, dropped);
+        *restored = definition_with(old, TRAIT_CRITERION, dropped);
         reversal->dropped = dropped;
         reversal->restored = restored;
         TRY(consent_record(project, restored, error));

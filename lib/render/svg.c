@@ -96,6 +96,14 @@ const char *svg_tip(Arena *arena, const ChartPoint *point, double value, CellKin
                        chart_value_text(arena, unit, point->high));
 }
 
+void svg_write_tip(const char *tip, FILE *out) {
+    if (tip) {
+        fputs("<title>", out);
+        markup_write(tip, out);
+        fputs("</title>", out);
+    }
+}
+
 bool canvas_is_for(const Canvas *canvas, int tier) {
     return canvas->tiers != (tier == SVG_TIERS - 1 ? TIERS_NARROW : TIERS_WIDEST);
 }
@@ -148,11 +156,7 @@ void canvas_marker(const Canvas *canvas, const ChartSeries *series, double perce
     fprintf(out, "<svg x=\"%.1f%%\" y=\"%.1f\"><path class=\"mark%s\"%s d=\"%s\">", percent, y,
             rank % 2 ? " hollow" : "", small ? " transform=\"scale(.65)\"" : "",
             shapes[rank % COUNT_OF(shapes)]);
-    if (tip) {
-        fputs("<title>", out);
-        markup_write(tip, out);
-        fputs("</title>", out);
-    }
+    svg_write_tip(tip, out);
     fputs("</path></svg>", out);
 }
 

@@ -77,5 +77,7 @@ bool svg_is_dotted(const Chart *chart, const ChartSeries *series);
 const char *svg_fit_label(Arena *arena, const char *text, double pixels);
 /* "name: 2.08× (1.98× to 2.17×)" */
 const char *svg_tip(Arena *arena, const ChartPoint *point, double value, CellKind unit);
+/* Nothing for NULL. */
+void svg_write_tip(const char *tip, FILE *out);
 
 #endif

@@ -21,14 +21,6 @@ static const double letter_width = 6.7;
 static const double widest_sliver = 0.5;
 static const double narrowest_box = 0.08;
 
-static void write_tip(const char *tip, FILE *out) {
-    if (tip) {
-        fputs("<title>", out);
-        markup_write(tip, out);
-        fputs("</title>", out);
-    }
-}
-
 static void write_shape(const BoxLook *look, double x, double width, double y, double height,
                         const char *tip, FILE *out) {
     static const char *const styles[] = {"", " outlined", " dashed"};
@@ -36,7 +28,7 @@ static void write_shape(const BoxLook *look, double x, double width, double y, d
     if (look->style == BOX_DOTTED) {
         fprintf(out, "<line class=\"dotted %s\" x1=\"%.2f%%\" x2=\"%.2f%%\" y1=\"%g\" y2=\"%g\">",
                 colour, x, x + width, y + height / 2, y + height / 2);
-        write_tip(tip, out);
+        svg_write_tip(tip, out);
         fputs("</line>", out);
         return;
     }
@@ -46,7 +38,7 @@ static void write_shape(const BoxLook *look, double x, double width, double y, d
             "fill-opacity=\"%.2f\">",
             colour, is_sliver ? " sliver" : styles[look->style], look->flagged ? " flagged" : "", x,
             y, width, height, look->style == BOX_HOLLOW ? 0.15 : 0.15 + 0.4 * look->strength);
-    write_tip(tip, out);
+    svg_write_tip(tip, out);
     fputs("</rect>", out);
     if (look->flagged) {
         fprintf(out, "<svg x=\"%.2f%%\" y=\"%g\"><path class=\"flag\" d=\"M-5-5h10L0 2z\"/></svg>",
@@ -137,7 +129,7 @@ static void write_name(const Canvas *canvas, const char *class, double y, const 
     SCOPED_ARENA(scratch);
     const char *shown = terminal_cut(&scratch, terminal_harmless(&scratch, name), letters);
     fprintf(canvas->out, "<text class=\"%s\" x=\"%.0f\" y=\"%.0f\">", class, 0 - canvas->left, y);
-    write_tip(text_equal(shown, name) ? NULL : name, canvas->out);
+    svg_write_tip(text_equal(shown, name) ? NULL : name, canvas->out);
     markup_write(shown, canvas->out);
     fputs("</text>", canvas->out);
 }

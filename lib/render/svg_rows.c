@@ -179,7 +179,7 @@ void svg_write_histogram(const Chart *chart, FILE *out) {
     canvas.height = pitch * (double)chart->series.count;
     figure_open(&canvas);
     canvas_open(&canvas);
-    /* ChartSeries that lie apart each need their own share of the bins. */
+    /* Series that lie apart each need their own share of the bins. */
     double wanted = 2 * sqrt((double)range.most_values) * pow((double)chart->series.count, 2);
     size_t bins = (size_t)fmax(FEWEST_BINS, fmin(MOST_BINS, wanted));
     write_rules(&canvas);

@@ -85,16 +85,8 @@ int old_state_define(Project *project, const Benchmark *today, const Amendment *
 /* Its own way to build and run, but today's cases and today's way of measuring. */
 static Definition *control_definition(Arena *arena, const Definition *old,
                                       const Definition *today) {
-    static const Setting todays[] = {
-        SETTING_INPUT,  SETTING_INPUTS,          SETTING_PARAM,   SETTING_WORK,
-        SETTING_UNIT,   SETTING_WARMUP,          SETTING_TIMEOUT, SETTING_SHOW_OUTPUT,
-        SETTING_METRIC, SETTING_NO_OUTPUT_CHECK, SETTING_STDOUT,  SETTING_WRITES,
-        SETTING_CARRY,  SETTING_HARNESS};
     Definition *definition = NEW(arena, Definition);
-    *definition = old ? *old : *today;
-    for (size_t i = 0; i < COUNT_OF(todays); i++) {
-        definition->values[todays[i]] = today->values[todays[i]];
-    }
+    *definition = definition_with(old ? old : today, TRAIT_TODAYS, today);
     definition_supply_env(arena, definition, today);
     return definition;
 }

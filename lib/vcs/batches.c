@@ -138,9 +138,7 @@ int batch_write(Repo *repo, Arena *arena, const char *tip, const char *tree, con
     if (last) {
         LIST_ADD(arena, &commit.parents, last);
     }
-    EACH (parent, more) {
-        LIST_ADD(arena, &commit.parents, *parent);
-    }
+    LIST_ADD_ALL(arena, &commit.parents, more);
     const char *id = NULL;
     TRY(repo_write_commit(repo, arena, &commit, &id, error));
     LIST_ADD(arena, commits, id);

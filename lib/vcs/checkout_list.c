@@ -14,6 +14,13 @@ const CheckoutFile *checkout_find(const Checkout *checkout, const char *path) {
     return map_find(&checkout->index, path, &index) ? &checkout->files.items[index] : NULL;
 }
 
+int checkout_read(const Checkout *checkout, const CheckoutFile *file, Buffer *contents,
+                  Error *error) {
+    const char *object = strrchr(file->id, ' ') + 1;
+    return repo_git(checkout->parts.items[file->part].repo,
+                    (GitCall){WORDS("cat-file", "blob", object), .output = contents}, error);
+}
+
 Map checkout_git_folders(Arena *arena, const Checkout *checkout) {
     Map folders = {0};
     EACH (part, &checkout->parts) {

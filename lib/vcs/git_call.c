@@ -83,9 +83,7 @@ static StringList call_argv(Arena *arena, const GitCall *call) {
         LIST_ADD(arena, &argv, "-c");
         LIST_ADD(arena, &argv, fixed_settings[i]);
     }
-    for (const char *const *word = call->words; *word; word++) {
-        LIST_ADD(arena, &argv, *word);
-    }
+    strings_add_words(arena, &argv, call->words);
     LIST_ADD(arena, &argv, NULL);
     return argv;
 }
@@ -185,9 +183,8 @@ int private_index_create(Arena *arena, PrivateIndex *index, Error *error) {
 }
 
 void private_index_remove(PrivateIndex *index) {
-    Error ignored;
     if (index->folder) {
-        folder_remove(index->folder, &ignored);
+        folder_remove(index->folder, IGNORED_ERROR);
     }
 }
 

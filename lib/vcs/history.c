@@ -15,9 +15,8 @@
 bool vcs_has_commit(Repo *repo, const char *id) {
     SCOPED_ARENA(scratch);
     Code code;
-    Error ignored;
     return id && is_object_id(id) &&
-           BACKEND(read_commit, repo, &scratch, id, &code, &ignored) == 0 && code.commit;
+           BACKEND(read_commit, repo, &scratch, id, &code, IGNORED_ERROR) == 0 && code.commit;
 }
 
 static int check_ids(const char *from, const char *to, Error *error) {
@@ -70,8 +69,7 @@ static int resolve_one(Repo *repo, Arena *arena, const char *revision, Code *cod
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (BACKEND(read_commit, repo, arena, names[i], code, error) < 0) {
             /* Such as "no upstream configured": the name is at fault if HEAD can be read. */
-            Error ignored;
-            bool readable = BACKEND(read_commit, repo, arena, "HEAD", code, &ignored) == 0;
+            bool readable = BACKEND(read_commit, repo, arena, "HEAD", code, IGNORED_ERROR) == 0;
             error->kind = readable ? ERROR_USAGE : error->kind;
             return FAIL_CONTEXT(error, "cannot resolve '%s'", revision);
         }

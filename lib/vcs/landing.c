@@ -26,12 +26,6 @@ typedef struct {
     Map places;
 } Edits;
 
-static void add_words(Arena *arena, StringList *words, const char *const *more) {
-    for (; *more; more++) {
-        LIST_ADD(arena, words, *more);
-    }
-}
-
 static GitCall call_on_paths(Arena *arena, StringList words, const StringList *paths) {
     LIST_ADD(arena, &words, "--");
     for (size_t i = 0; paths->count <= MOST_PATHS_NAMED && i < paths->count; i++) {
@@ -57,9 +51,9 @@ static int list_edits(Repo *repo, Arena *arena, const char *from, const char *to
                       const StringList *paths, Edits *edits, Error *error) {
     StringList words = {0};
     StringList records;
-    add_words(arena, &words,
-              WORDS("diff-tree", "-r", "-z", "--raw", "--numstat", "--minimal", "--no-renames",
-                    "--ignore-submodules=none", from, to));
+    strings_add_words(arena, &words,
+                      WORDS("diff-tree", "-r", "-z", "--raw", "--numstat", "--minimal",
+                            "--no-renames", "--ignore-submodules=none", from, to));
     TRY(repo_git_records(repo, arena, call_on_paths(arena, words, paths), &records, error));
     *edits = (Edits){0};
     for (size_t i = 0; i < records.count; i++) {
@@ -148,9 +142,9 @@ int vcs_find_landing(Repo *repo, Arena *arena, const Change *change, Reach reach
         return 0;
     }
     StringList words = {0};
-    add_words(&scratch, &words, WORDS("rev-list", "--reverse", "--topo-order"));
-    add_words(&scratch, &words, tips_of(reach));
-    add_words(&scratch, &words, WORDS("--not", change->since));
+    strings_add_words(&scratch, &words, WORDS("rev-list", "--reverse", "--topo-order"));
+    strings_add_words(&scratch, &words, tips_of(reach));
+    strings_add_words(&scratch, &words, WORDS("--not", change->since));
     const char *lines = NULL;
     TRY(repo_git_line(repo, &scratch, call_on_paths(&scratch, words, &search.required), &lines,
                       error));
@@ -169,8 +163,9 @@ int vcs_find_landing(Repo *repo, Arena *arena, const Change *change, Reach reach
 bool vcs_reaches(Repo *repo, Reach reach, const char *commit) {
     SCOPED_ARENA(scratch);
     StringList words = {0};
-    add_words(&scratch, &words, WORDS("rev-list", "-1", "--ignore-missing", commit, "--not"));
-    add_words(&scratch, &words, tips_of(reach));
+    strings_add_words(&scratch, &words,
+                      WORDS("rev-list", "-1", "--ignore-missing", commit, "--not"));
+    strings_add_words(&scratch, &words, tips_of(reach));
     const char *beyond = NULL;
     return vcs_has_commit(repo, commit) &&
            repo_git_line(repo, &scratch, call_on_paths(&scratch, words, &(StringList){0}), &beyond,

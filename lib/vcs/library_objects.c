@@ -32,8 +32,7 @@ int library_check(int result, Error *error) {
 static bool may_have_split_index(const Repo *repo) {
     SCOPED_ARENA(scratch);
     StringList names = {0};
-    Error ignored;
-    folder_list(&scratch, repo->git_dir, &names, &ignored);
+    folder_list(&scratch, repo->git_dir, &names, IGNORED_ERROR);
     EACH (name, &names) {
         if (text_starts_with(*name, "sharedindex.")) {
             return true;

@@ -90,9 +90,8 @@ static void diff_submodule(Repo *repo, const char *prefix, const char *change, c
     }
     SCOPED_REPO Repo *submodule = open_submodule(repo, path);
     SCOPED_BUFFER(inner);
-    Error ignored;
     bool present = submodule && diff_below(submodule, text_printf(&scratch, "%s%s/", prefix, path),
-                                           from, to, use, &inner, &ignored) == 0;
+                                           from, to, use, &inner, IGNORED_ERROR) == 0;
     buffer_printf(patch, "Submodule %s%s %.7s..%.7s%s\n", prefix, path, fields.items[2],
                   fields.items[3], present ? ":" : " (commits not present)");
     buffer_add(patch, inner.data, present ? inner.length : 0);

@@ -17,10 +17,6 @@ typedef struct {
     const char *new;
 } Range;
 
-static bool is_shallow(Arena *arena, const Repo *repo) {
-    return file_exists(path_join(arena, repo->common_dir, "shallow"));
-}
-
 static int fail_shallow(const Range *range, Error *error) {
     error_set(error, ERROR_USAGE, "this clone is shallow, and lacks the older commits of %s",
               range->typed);
@@ -33,7 +29,7 @@ static int resolve_end(Repo *repo, Arena *arena, const char *name, const char **
         *id = code.commit;
         return 0;
     }
-    if (error->kind == ERROR_USAGE && is_shallow(arena, repo)) {
+    if (error->kind == ERROR_USAGE && vcs_is_shallow(repo)) {
         return FAIL_HINT(error,
                          "this clone is shallow; fetch the rest: git fetch --unshallow --tags");
     }
@@ -57,7 +53,7 @@ static int resolve_ends(Repo *repo, Arena *arena, Range *range, Error *error) {
 static int check_ends(Repo *repo, Arena *arena, const Range *range, Error *error) {
     const char *base = NULL;
     TRY(vcs_merge_base(repo, arena, range->old, range->new, &base, error));
-    if (!base && is_shallow(arena, repo)) {
+    if (!base && vcs_is_shallow(repo)) {
         return fail_shallow(range, error);
     }
     if (!base) {
@@ -119,9 +115,7 @@ int vcs_list_range(Repo *repo, Arena *arena, const char *typed, CommitList *comm
     } else if (within.count > 0 && is_cut_at(arena, repo, within.items[0].id)) {
         return fail_shallow(&range, error);
     }
-    EACH (commit, &within) {
-        LIST_ADD(arena, commits, *commit);
-    }
+    LIST_ADD_ALL(arena, commits, &within);
     if (commits->count < 2) {
         error_set(error, ERROR_USAGE, "%s has only one commit, so there is nothing to compare",
                   typed);

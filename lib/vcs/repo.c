@@ -56,8 +56,7 @@ static const char *ask_git_for_path(Arena *arena, const char *folder, const char
     SCOPED_BUFFER(output);
     Process git = {.argv = WORDS("git", "rev-parse", option), .folder = folder, .output = &output};
     int status = 0;
-    Error ignored;
-    if (process_run(&git, &status, &ignored) < 0 || status != 0 || output.length < 2) {
+    if (process_run(&git, &status, IGNORED_ERROR) < 0 || status != 0 || output.length < 2) {
         return NULL;
     }
     buffer_truncate(&output, output.length - 1);
@@ -130,10 +129,9 @@ void repo_give_back(const Repo *repo) {
     for (const char *const *name = WORDS("objects", "refs", "reftable", "logs", "lfs"); *name;
          name++) {
         const char *folder = path_join(&scratch, repo->common_dir, *name);
-        Error ignored;
         if (lstat(folder, &status) == 0 && S_ISDIR(status.st_mode)) {
             file_give_to_folder_owner(folder);
-            folder_walk(folder, give_back, NULL, &ignored);
+            folder_walk(folder, give_back, NULL, IGNORED_ERROR);
         }
     }
 }

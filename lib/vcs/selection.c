@@ -216,9 +216,9 @@ static Candidate *rank(Arena *arena, const StringList *paths) {
 static bool holds_tracked_files(const Repo *repo, const char *folder) {
     SCOPED_ARENA(scratch);
     StringList paths;
-    Error ignored;
     GitCall list = {WORDS("ls-files", "-z", "--", text_printf(&scratch, ":(literal)%s", folder))};
-    if (text_equal(folder, ".") || repo_git_records(repo, &scratch, list, &paths, &ignored) < 0) {
+    if (text_equal(folder, ".") ||
+        repo_git_records(repo, &scratch, list, &paths, IGNORED_ERROR) < 0) {
         return true;
     }
     EACH (path, &paths) {

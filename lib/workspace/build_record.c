@@ -62,8 +62,7 @@ static const char *take_text(RecordCursor *cursor) {
 BuildRecord build_record_read(Arena *arena, const char *folder) {
     BuildRecord record = {arena};
     SCOPED_BUFFER(bytes);
-    Error ignored;
-    file_read(path_join(arena, folder, "record"), MOST_RECORD_BYTES, &bytes, &ignored);
+    file_read(path_join(arena, folder, "record"), MOST_RECORD_BYTES, &bytes, IGNORED_ERROR);
     RecordCursor cursor = {buffer_text(&bytes), buffer_text(&bytes) + bytes.length};
     take(&cursor, &record.state, sizeof record.state);
     for (const char *program = NULL; (program = take_text(&cursor));) {
@@ -104,6 +103,6 @@ void build_record_write(const BuildRecord *record, const char *folder) {
         }
     }
     buffer_add_record(&bytes, "");
-    Error ignored;
-    file_write(path_join(&scratch, folder, "record"), bytes.data, bytes.length, 0600, &ignored);
+    file_write(path_join(&scratch, folder, "record"), bytes.data, bytes.length, 0600,
+               IGNORED_ERROR);
 }

@@ -94,8 +94,7 @@ uint64_t contents_digest(const char *path) {
     Hash hash = hash_start();
     struct stat status;
     double bytes = 0;
-    Error ignored;
-    if (!is_regular(path, &status) || hash_add_file(&hash, path, &bytes, &ignored) < 0) {
+    if (!is_regular(path, &status) || hash_add_file(&hash, path, &bytes, IGNORED_ERROR) < 0) {
         return 0;
     }
     return stamp_of_text(hash_digest(&hash).hex);

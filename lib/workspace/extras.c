@@ -26,13 +26,8 @@ static void sort_by_size(ListedFiles *files) {
 }
 
 bool extras_is_installed(const Extras *extras, const char *path) {
-    EACH (folder, &extras->environments) {
-        if (path_inside(*folder, path)) {
-            return true;
-        }
-    }
-    return text_starts_with(path, "node_modules") || strstr(path, "/node_modules") ||
-           strstr(path, "/site-packages");
+    return path_inside_any(&extras->environments, path) || text_starts_with(path, "node_modules") ||
+           strstr(path, "/node_modules") || strstr(path, "/site-packages");
 }
 
 /* The place in the listing of the folder around each file; its own at the top. */

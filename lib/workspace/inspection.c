@@ -10,8 +10,7 @@
 #include <unistd.h>
 
 static bool is_product(const Side *side, const char *path) {
-    const KeptFile *kept = build_record_find(&side->copy->record, path);
-    return kept_is_product(kept);
+    return kept_is_product(build_record_find(&side->copy->record, path));
 }
 
 static uint64_t digest_in(const Side *side, const char *path) {
@@ -20,12 +19,7 @@ static uint64_t digest_in(const Side *side, const char *path) {
 }
 
 static bool is_shared(const Side *side, const char *path) {
-    EACH (shared, &side->copy->view.shared) {
-        if (path_inside(*shared, path)) {
-            return true;
-        }
-    }
-    return false;
+    return path_inside_any(&side->copy->view.shared, path);
 }
 
 /* Asking whether a file is there counts: its presence may be the change. */

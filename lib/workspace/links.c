@@ -26,15 +26,7 @@ const char *links_folder(Arena *arena, const Copy *copy, const char *part) {
 
 static void set_variable(Arena *arena, StringList *environment, const char *name,
                          const char *value) {
-    StringList changed = {0};
-    const char *start = text_printf(arena, "%s=", name);
-    EACH (variable, environment) {
-        if (!text_starts_with(*variable, start)) {
-            LIST_ADD(arena, &changed, *variable);
-        }
-    }
-    LIST_ADD(arena, &changed, text_printf(arena, "%s%s", start, value));
-    *environment = changed;
+    *environment = environment_with(arena, environment, text_printf(arena, "%s=%s", name, value));
 }
 
 /* The variable hides what `go env -w` has set, so that is asked for. NULL where Go is not used. */

@@ -6,13 +6,11 @@
 #include "workspace/transfer.h"
 
 static bool names_privileged_program(const Side *side) {
-    static const Setting texts[] = {SETTING_COMMAND, SETTING_BUILD,   SETTING_SETUP,
-                                    SETTING_PREPARE, SETTING_CLEANUP, SETTING_VERIFY};
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        EACH (text, &side->plan.definition->values[texts[i]]) {
-            if (text_names_privileged_program(*text)) {
-                return true;
-            }
+    SCOPED_ARENA(scratch);
+    StringList texts = definition_texts(&scratch, side->plan.definition, TRAIT_RUNS);
+    EACH (text, &texts) {
+        if (text_names_privileged_program(*text)) {
+            return true;
         }
     }
     return false;
@@ -70,20 +68,11 @@ static bool holds_product(const char *folder, const SideList *sides) {
     return false;
 }
 
-static bool is_shared_already(const View *view, const char *path) {
-    EACH (shared, &view->shared) {
-        if (path_inside(*shared, path)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static int share_input(Arena *arena, Copy *copy, const char *input, Error *error) {
     View *view = &copy->view;
     const char *place = path_join(arena, view->copy, input);
     const char *folder = path_parent(arena, place);
-    if (is_shared_already(view, input)) {
+    if (path_inside_any(&view->shared, input)) {
         return 0;
     }
     if (!text_equal(view_resolve(arena, &(View){0}, folder, NULL), folder)) {

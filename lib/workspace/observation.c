@@ -15,12 +15,10 @@
 static StringList strace_words(Arena *arena, const char *program, const char *output,
                                bool may_be_left) {
     StringList words = {0};
-    for (const char *const *word =
-             WORDS(program, "-f", "-qq", "-y", "-s0", "-esignal=none", "-estatus=successful,failed",
-                   "-everbose=?openat2,?clone3", "-o", output);
-         *word; word++) {
-        LIST_ADD(arena, &words, *word);
-    }
+    strings_add_words(arena, &words,
+                      WORDS(program, "-f", "-qq", "-y", "-s0", "-esignal=none",
+                            "-estatus=successful,failed", "-everbose=?openat2,?clone3", "-o",
+                            output));
     /* The filter makes tracing cheap, but the calls that it catches fail once the tracer has gone.
      */
     if (!may_be_left) {
@@ -40,14 +38,11 @@ void strace_try(Arena *arena, Strace *strace) {
         return;
     }
     StringList words = strace_words(arena, program, "/dev/null", false);
-    for (const char *const *word = WORDS("/bin/sh", "-c", ":"); *word; word++) {
-        LIST_ADD(arena, &words, *word);
-    }
+    strings_add_words(arena, &words, WORDS("/bin/sh", "-c", ":"));
     LIST_ADD(arena, &words, NULL);
     SCOPED_BUFFER(errors);
-    Error ignored;
     int status = 0;
-    if (process_run(&(Process){words.items, .errors = &errors}, &status, &ignored) == 0 &&
+    if (process_run(&(Process){words.items, .errors = &errors}, &status, IGNORED_ERROR) == 0 &&
         status == 0) {
         *strace = (Strace){true, program};
         return;
@@ -80,16 +75,10 @@ static void note_gap(Observation *observation, const Launch *launch, const char 
 
 /* LeakSanitizer traces the process that it checks, which it cannot while we do. */
 static StringList without_leak_check(Arena *arena, const StringList *environment) {
-    StringList changed = {0};
     const char *options = environment_value(environment, "LSAN_OPTIONS");
-    EACH (variable, environment) {
-        if (!text_starts_with(*variable, "LSAN_OPTIONS=")) {
-            LIST_ADD(arena, &changed, *variable);
-        }
-    }
-    LIST_ADD(arena, &changed,
-             text_printf(arena, "LSAN_OPTIONS=%s:detect_leaks=0", options ? options : ""));
-    return changed;
+    return environment_with(
+        arena, environment,
+        text_printf(arena, "LSAN_OPTIONS=%s:detect_leaks=0", options ? options : ""));
 }
 
 static bool wrap(void *context, Launch *launch) {

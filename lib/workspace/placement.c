@@ -41,15 +41,14 @@ static bool changes_folder(Arena *arena, const char *text) {
 /* A relative path is turned only when it surely leaves the root: it names something that is there,
  * and no `cd` can have given it another start. If that is wrong, the copy merely lacks a file. */
 static bool surely_leaves_root(Arena *arena, const Plan *plan, const char *path, const char *line) {
-    static const Setting filled[] = {SETTING_COMMAND, SETTING_SETUP, SETTING_PREPARE,
-                                     SETTING_CLEANUP, SETTING_VERIFY};
     const char *from_root = path_join(arena, path_relative(arena, plan->root, plan->folder), path);
     if (!path_inside("..", from_root) || path[strspn(path, "./")] == '\0' ||
         changes_folder(arena, line)) {
         return false;
     }
-    for (size_t i = 0; i < COUNT_OF(filled); i++) {
-        if (changes_folder(arena, strings_join(arena, &plan->definition->values[filled[i]], " "))) {
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
+        if (setting_has(setting, TRAIT_RUNS | TRAIT_PER_CASE) &&
+            changes_folder(arena, strings_join(arena, &plan->definition->values[setting], " "))) {
             return false;
         }
     }
@@ -255,9 +254,8 @@ const char *placement_locate(Arena *arena, const Placement *placement, const Pla
 
 const char *placement_executable(Arena *arena, const Placement *placement) {
     Launch launch;
-    Error ignored;
-    if (placement_command(arena, placement, &placement->plan->cases.items[0], &launch, &ignored) <
-        0) {
+    if (placement_command(arena, placement, &placement->plan->cases.items[0], &launch,
+                          IGNORED_ERROR) < 0) {
         return NULL;
     }
     if (!definition_get(placement->plan->definition, SETTING_SHELL)) {
@@ -280,9 +278,7 @@ StringList placement_named_files(Arena *arena, const Plan *plan) {
         EACH (text, &plan->definition->values[texts[i]]) {
             StringList more = words_mentioned(
                 arena, plan_fill(arena, *text, &plan->cases.items[0].parameters, false));
-            EACH (word, &more) {
-                LIST_ADD(arena, &words, *word);
-            }
+            LIST_ADD_ALL(arena, &words, &more);
         }
     }
     StringList paths = {0};

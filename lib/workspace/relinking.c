@@ -218,9 +218,7 @@ static void unpack_libraries(Relinker *relinker, const Digest *product) {
             LIST_ADD(arena, &unpacked.link.words, *word);
             continue;
         }
-        EACH (member, &library->members) {
-            LIST_ADD(arena, &unpacked.link.words, *member);
-        }
+        LIST_ADD_ALL(arena, &unpacked.link.words, &library->members);
         library->members.count = 0;
     }
     if (count > 1 && reproduce(&unpacked, product, IGNORED_ERROR) == 0) {
@@ -273,9 +271,7 @@ static StringList shuffled_go_words(Arena *arena, const Relinker *relinker, int3
     StringList words = {0};
     LIST_ADD(arena, &words,
              text_printf(arena, "-randlayout=%" PRIu64, 1 + random_next(&own) % INT32_MAX));
-    EACH (word, &relinker->link.words) {
-        LIST_ADD(arena, &words, *word);
-    }
+    LIST_ADD_ALL(arena, &words, &relinker->link.words);
     return words;
 }
 

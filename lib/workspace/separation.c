@@ -17,19 +17,7 @@ static const char relative_path_hint[] =
 static const char *in_work_tree(const Side *side, const char *path) {
     const Copy *copy = side->copy;
     const char *below = view_is_moved(&copy->view) ? path_inside(copy->view.root, path) : NULL;
-    for (size_t i = 0; below && i < copy->extras->passages.count; i++) {
-        below = path_inside(copy->extras->passages.items[i], below) ? NULL : below;
-    }
-    return below;
-}
-
-static bool is_input(const StringList *inputs, const char *below) {
-    EACH (input, inputs) {
-        if (path_inside(*input, below)) {
-            return true;
-        }
-    }
-    return false;
+    return below && !path_inside_any(&copy->extras->passages, below) ? below : NULL;
 }
 
 /* Whether the work tree's file is not what the side has under that name. */
@@ -52,7 +40,8 @@ static int check_reach(const Side *side, const char *who, const StringList *inpu
         }
         return FAIL_HINT(error, relative_path_hint);
     }
-    if (below && (file.uses & USE_READ) && !is_input(inputs, below) && is_other_code(side, below)) {
+    if (below && (file.uses & USE_READ) && !path_inside_any(inputs, below) &&
+        is_other_code(side, below)) {
         error_set(error, ERROR_USAGE,
                   "%s opened %s in the work tree, so every side would run that code", who, below);
         return FAIL_HINT(error, relative_path_hint);

@@ -58,9 +58,7 @@ static int launch_in_background(Workspace *workspace, Side *side, Error *error) 
     launch.show_output = false;
     const char *line = *LIST_LAST(&launch.arguments);
     *LIST_LAST(&launch.arguments) = "\"$0\" \"$@\" &";
-    EACH (word, &side->placement.server_wrapper) {
-        LIST_ADD(arena, &launch.arguments, *word);
-    }
+    LIST_ADD_ALL(arena, &launch.arguments, &side->placement.server_wrapper);
     LIST_ADD(arena, &launch.arguments, launch.program);
     LIST_ADD(arena, &launch.arguments, "-c");
     LIST_ADD(arena, &launch.arguments, line);
@@ -121,9 +119,7 @@ void server_end_tracing(Side *side) {
     EACH (file, &serving->trace.files) {
         trace_note(trace, path_join(trace->arena, view_top(trace->view), file->path), file->uses);
     }
-    EACH (program, &serving->trace.programs) {
-        LIST_ADD(trace->arena, &trace->programs, *program);
-    }
+    LIST_ADD_ALL(trace->arena, &trace->programs, &serving->trace.programs);
     side->executing->gap = serving->gap ? serving->gap : side->executing->gap;
 }
 

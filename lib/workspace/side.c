@@ -109,12 +109,6 @@ static unsigned uses_in(const Observation *observation, const char *path) {
     return observation ? trace_uses(&observation->trace, path) : 0;
 }
 
-static void add_all(Arena *arena, StringList *list, const StringList *more) {
-    EACH (item, more) {
-        LIST_ADD(arena, list, *item);
-    }
-}
-
 void side_complete_run(Arena *arena, const Side *side) {
     Run *run = side->run;
     EACH (path, &side->untracked) {
@@ -130,12 +124,12 @@ void side_complete_run(Arena *arena, const Side *side) {
     }
     StringList programs = {0};
     if (side->copy) {
-        add_all(arena, &programs, &side->copy->record.programs);
+        LIST_ADD_ALL(arena, &programs, &side->copy->record.programs);
     } else if (side->building) {
-        add_all(arena, &programs, &side->building->trace.programs);
+        LIST_ADD_ALL(arena, &programs, &side->building->trace.programs);
     }
     if (side->executing) {
-        add_all(arena, &programs, &side->executing->trace.programs);
+        LIST_ADD_ALL(arena, &programs, &side->executing->trace.programs);
     }
     toolchain_describe(arena, &side->placement, &programs, run);
 }

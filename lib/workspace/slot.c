@@ -53,9 +53,8 @@ double cache_room(double limit) {
 static const char *usable_cache(Arena *arena) {
     const char *own = path_cache_folder(arena);
     const char *folder = own ? path_join(arena, own, "builds") : NULL;
-    Error ignored;
     struct statvfs volume;
-    if (!folder || folder_create(folder, &ignored) < 0 || chmod(folder, 0700) < 0 ||
+    if (!folder || folder_create(folder, IGNORED_ERROR) < 0 || chmod(folder, 0700) < 0 ||
         statvfs(folder, &volume) < 0 || (volume.f_flag & ST_NOEXEC)) {
         return NULL;
     }
@@ -85,11 +84,10 @@ static bool remove_litter(const char *folder) {
     static const char *const own[] = {"lock", "tree", "record", "summary", "links", NULL};
     SCOPED_ARENA(scratch);
     StringList names = {0};
-    Error ignored;
-    bool removed = folder_list(&scratch, folder, &names, &ignored) == 0;
+    bool removed = folder_list(&scratch, folder, &names, IGNORED_ERROR) == 0;
     EACH (name, &names) {
         if (!text_is_one_of(*name, own)) {
-            removed &= folder_remove(path_join(&scratch, folder, *name), &ignored) == 0;
+            removed &= folder_remove(path_join(&scratch, folder, *name), IGNORED_ERROR) == 0;
         }
     }
     return removed;
@@ -103,9 +101,8 @@ static int oldest_first(const void *left, const void *right) {
 static SlotSummaryList list_slots(Arena *arena, const char *cache, const char *prefix) {
     SlotSummaryList slots = {0};
     StringList names = {0};
-    Error ignored;
     if (cache) {
-        folder_list(arena, cache, &names, &ignored);
+        folder_list(arena, cache, &names, IGNORED_ERROR);
     }
     EACH (name, &names) {
         if (!text_starts_with(*name, prefix)) {
@@ -131,11 +128,10 @@ static SlotSummaryList list_slots(Arena *arena, const char *cache, const char *p
 static bool occupy(Arena *arena, const char *folder, Slot *slot) {
     int lock = lock_folder(folder);
     const char *tree = path_join(arena, folder, "tree");
-    Error ignored;
     if (lock < 0 || !remove_litter(folder) ||
-        (slot->limit == 0 && folder_remove(tree, &ignored) < 0) ||
-        folder_create(tree, &ignored) < 0 ||
-        folder_create(path_join(arena, folder, "origin"), &ignored) < 0) {
+        (slot->limit == 0 && folder_remove(tree, IGNORED_ERROR) < 0) ||
+        folder_create(tree, IGNORED_ERROR) < 0 ||
+        folder_create(path_join(arena, folder, "origin"), IGNORED_ERROR) < 0) {
         fd_close(&lock);
         return false;
     }
@@ -195,9 +191,8 @@ static void evict(const char *cache, const char *folder) {
     SCOPED_ARENA(scratch);
     SCOPED_FD int lock = lock_folder(folder);
     const char *aside = text_printf(&scratch, "%s/evicted-%s", cache, random_uid(&scratch));
-    Error ignored;
     if (lock >= 0 && rename(folder, aside) == 0) {
-        folder_remove(aside, &ignored);
+        folder_remove(aside, IGNORED_ERROR);
     }
 }
 
@@ -219,9 +214,8 @@ void slot_release(Slot *slot) {
     if (!slot->folder) {
         return;
     }
-    Error ignored;
     if (!slot->cache) {
-        folder_remove(slot->folder, &ignored);
+        folder_remove(slot->folder, IGNORED_ERROR);
     } else if (lock_is_at(slot->lock, slot->folder)) {
         remove_litter(slot->folder);
     }

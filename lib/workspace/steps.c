@@ -18,12 +18,6 @@ static int ascending(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static void add_all(Arena *arena, StepNumbers *steps, const StepNumbers *more) {
-    EACH (step, more) {
-        LIST_ADD(arena, steps, *step);
-    }
-}
-
 static void make_set(StepNumbers *steps) {
     if (steps->count == 0) {
         return;
@@ -76,7 +70,7 @@ static Family *gather_families(Arena *arena, const BuildRecord *record, const Tr
         make_set(&families[i].steps);
         if (parent != i) {
             families[parent].wrote |= families[i].wrote;
-            add_all(arena, &families[parent].steps, &families[i].steps);
+            LIST_ADD_ALL(arena, &families[parent].steps, &families[i].steps);
         }
     }
     return families;
@@ -101,7 +95,7 @@ static StepNumbers *find_steps(Arena *arena, const BuildRecord *record, const Tr
             continue;
         }
         last_users[read->file] = user + 1;
-        add_all(arena, &steps[read->file], &families[user].steps);
+        LIST_ADD_ALL(arena, &steps[read->file], &families[user].steps);
         if (!families[read->process].own) {
             LIST_ADD(arena, &steps[read->file],
                      (uint32_t)stamp_of_text(trace->processes.items[read->process].program));
@@ -137,7 +131,7 @@ const char *steps_learn(BuildRecord *record, const Trace *trace) {
             neglected = holds_all(steps, &kept->steps) ? neglected : kept->path;
             kept->steps = (StepNumbers){0};
         }
-        add_all(record->arena, &kept->steps, steps);
+        LIST_ADD_ALL(record->arena, &kept->steps, steps);
         make_set(&kept->steps);
     }
     return neglected;

@@ -1,4 +1,4 @@
-/* One line of strace's output, as tracer.c asks for it. */
+/* One line of strace's output, as observation.c asks for it. */
 #ifndef WORKSPACE_SYSTEM_CALL_H
 #define WORKSPACE_SYSTEM_CALL_H
 

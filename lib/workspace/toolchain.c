@@ -107,8 +107,7 @@ static void ask(Arena *arena, const Placement *placement, const char *program, R
                              tool->option ? tool->option : "--version"),
                        placement->plan->folder, .output = &output, .errors = &errors};
     int status = 0;
-    Error ignored;
-    if (process_run(&process, &status, &ignored) == 0 && status == 0) {
+    if (process_run(&process, &status, IGNORED_ERROR) == 0 && status == 0) {
         const char *said = buffer_text(output.length > 0 ? &output : &errors);
         LIST_ADD(arena, &run->toolchain, (Tool){name, find_version(arena, said)});
     }
@@ -151,10 +150,9 @@ void toolchain_describe(Arena *arena, const Placement *placement, const StringLi
         ask(arena, placement, programs->items[i], run);
     }
     Launch launch;
-    Error ignored;
     const char *executable = placement_executable(arena, placement);
     if (!executable || placement_command(arena, placement, &placement->plan->cases.items[0],
-                                         &launch, &ignored) < 0) {
+                                         &launch, IGNORED_ERROR) < 0) {
         return;
     }
     const char *real = view_resolve(arena, placement->view, executable, NULL);

@@ -79,9 +79,8 @@ static int copy_regular(const View *view, const ListedFile *file, const char *fr
     TRY(fchmod(copy, file->mode & ACCESSPERMS));
     SCOPED_BUFFER(text);
     SCOPED_BUFFER(turned);
-    Error ignored;
     if (view_is_moved(view) && file->bytes <= MOST_TURNED_BYTES && !contents_are_binary(from) &&
-        file_read(from, MOST_TURNED_BYTES, &text, &ignored) == 0 &&
+        file_read(from, MOST_TURNED_BYTES, &text, IGNORED_ERROR) == 0 &&
         strlen(buffer_text(&text)) == text.length && turn_text(view, buffer_text(&text), &turned)) {
         return fd_write_all(copy, turned.data, turned.length);
     }

@@ -76,8 +76,8 @@ static bool seems_saved_by_hand(const Workspace *workspace, const char *path) {
 void workspace_note_products(Workspace *workspace, bool by_build) {
     Arena *arena = workspace->arena;
     StringList now = {0};
-    Error ignored;
-    if (!workspace->is_captured || vcs_list_untracked(workspace->repo, arena, &now, &ignored) < 0) {
+    if (!workspace->is_captured ||
+        vcs_list_untracked(workspace->repo, arena, &now, IGNORED_ERROR) < 0) {
         return;
     }
     Listing before = workspace->untracked_files;

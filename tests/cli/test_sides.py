@@ -250,8 +250,7 @@ def test_a_build_beside_the_repository_gives_each_side_its_own(lab):
     assert sorted(lab.log.read_text().split()[-2:]) == ["new", "old"]
 
 
-@pytest.mark.parametrize("line", ["as-root", "sh hook"])
-def test_a_hook_that_needs_a_program_such_as_sudo_works(lab, line):
+def start_with_a_privileged_program(lab):
     if not lab.user or os.statvfs(lab.top).f_flag & os.ST_NOSUID:
         pytest.skip("needs root to make such a program, and an ordinary user to run it")
     (lab.top / "bin").mkdir()
@@ -260,6 +259,17 @@ def test_a_hook_that_needs_a_program_such_as_sudo_works(lab, line):
     lab.files(hook="as-root", word="old")
     lab.commit("Start")
     lab.files(word="new")
+
+
+def test_a_server_that_needs_a_program_such_as_sudo_works(lab):
+    start_with_a_privileged_program(lab)
+    server = "as-root | grep euid=0 && exec sleep 60"
+    assert lab.sides("cat word", None, "--server", server) == BOTH
+
+
+@pytest.mark.parametrize("line", ["as-root", "sh hook"])
+def test_a_hook_that_needs_a_program_such_as_sudo_works(lab, line):
+    start_with_a_privileged_program(lab)
     hook = f"{line} | grep euid=0"
     assert lab.sides("cat word", hook, "--prepare", hook) == BOTH
     lab.sides("cat word", None, "--prepare", "", "--build", "", "--verify", hook)

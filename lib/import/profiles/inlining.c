@@ -88,9 +88,7 @@ static void search_from(CallSearch *search, size_t start) {
         size_t function = waiting.items[--waiting.count];
         if (search->marks[function] != search->mark) {
             search->marks[function] = search->mark;
-            EACH (callee, &search->callees[function]) {
-                LIST_ADD(&scratch, &waiting, *callee);
-            }
+            LIST_ADD_ALL(&scratch, &waiting, &search->callees[function]);
         }
     }
 }

@@ -221,9 +221,7 @@ static void guess_keys(RunReader *reader, const TableShape *shape, Columns *colu
             LIST_ADD(reader->scratch, list, i);
         }
     }
-    EACH (column, &parameters) {
-        LIST_ADD(reader->scratch, &columns->keys, *column);
-    }
+    LIST_ADD_ALL(reader->scratch, &columns->keys, &parameters);
 }
 
 static bool is_read(const Columns *columns, size_t column) {

@@ -47,15 +47,14 @@ static void read_head(RunReader *reader, SeparatorTrial *trial) {
     size_t length = strnlen(head, HEAD_BYTES);
     const char *last_end = length == HEAD_BYTES ? memrchr(head, '\n', length) : NULL;
     SCOPED_SOURCE(source);
-    Error ignored;
     if (source_open_memory("", head, last_end ? (size_t)(last_end - head) : length, &source,
-                           &ignored) < 0) {
+                           IGNORED_ERROR) < 0) {
         return;
     }
     CLEANUP(rows_release) Rows rows;
     rows_start(&rows, source, trial->separator);
     TextRow row;
-    while (trial->rows.count < HEAD_ROWS && rows_next(&rows, &row, &ignored) == 0 &&
+    while (trial->rows.count < HEAD_ROWS && rows_next(&rows, &row, IGNORED_ERROR) == 0 &&
            row.count > 0) {
         const char **cells = NEW_ARRAY(reader->scratch, const char *, row.count);
         for (size_t i = 0; i < row.count; i++) {

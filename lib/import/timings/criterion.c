@@ -26,10 +26,9 @@ static const Json *read_description(RunReader *reader) {
     struct stat status;
     SCOPED_SOURCE(source);
     const Json *root = NULL;
-    Error ignored;
     bool readable = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-                    source_open(path, &source, &ignored) == 0 &&
-                    json_read_results(reader->scratch, source, &root, &ignored) == 0;
+                    source_open(path, &source, IGNORED_ERROR) == 0 &&
+                    json_read_results(reader->scratch, source, &root, IGNORED_ERROR) == 0;
     return readable ? root : NULL;
 }
 
