@@ -138,10 +138,9 @@ static int choose_names(Project *project, const BenchmarkList *benchmarks, bool 
 }
 
 /* Saves take turns. The lock is on the folder, since the file is replaced. */
-static int take_turn(const Project *project) {
-    int folder = open(project->root, O_RDONLY | O_CLOEXEC);
-    flock(folder, LOCK_EX);
-    return folder;
+static void take_turn(const Project *project, int *folder) {
+    *folder = open(project->root, O_RDONLY | O_CLOEXEC);
+    flock(*folder, LOCK_EX);
 }
 
 int benchmarks_save(Project *project, bool all, StringList *names, Error *error) {
@@ -149,7 +148,8 @@ int benchmarks_save(Project *project, bool all, StringList *names, Error *error)
     FileBenchmarkList file;
     TRY(db_list_benchmarks(project->notebook, project->arena, &benchmarks, error));
     TRY(choose_names(project, &benchmarks, all, names, error));
-    SCOPED_FD int turn = take_turn(project);
+    SCOPED_FD int folder = -1;
+    take_turn(project, &folder);
     TRY(project_file_load(project, &file, error));
     EACH (name, names) {
         EACH (benchmark, &benchmarks) {
@@ -215,7 +215,8 @@ static int find_times(Project *project, const char *name, CaseTimeList *times, E
 }
 
 int benchmarks_save_times(Project *project, StringList *names, Error *error) {
-    SCOPED_FD int turn = take_turn(project);
+    SCOPED_FD int folder = -1;
+    take_turn(project, &folder);
     FileBenchmarkList file;
     TRY(project_file_load(project, &file, error));
     StringList wanted = names->count > 0 ? *names : file_benchmark_names(project->arena, &file);

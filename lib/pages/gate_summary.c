@@ -5,6 +5,8 @@
 #include "pages/metric_sections.h"
 #include "pages/wording.h"
 
+#include <string.h>
+
 enum {
     MOST_LINES = 10,   /* in a section */
     MOST_TRAILERS = 3, /* for one benchmark */
@@ -117,12 +119,22 @@ void gate_verdict_lines(Node *page, const Gate *gate) {
     gate_shard_lines(page, gate);
 }
 
+/* One build fails in every shard, and only the tools' words below its first line differ. */
+static bool repeats_problem(GateSection *section, const GateEntry *entry,
+                            const GateReason *reason) {
+    return reason->kind == REASON_PROBLEM &&
+           !is_news(section, "",
+                    text_printf(doc_arena(section->node), "%s\n%.*s", entry->name,
+                                (int)strcspn(entry->problem, "\n"), entry->problem));
+}
+
 static void add_reasons(GateSection *section, const Gate *gate, GateResult result, Tone tone) {
     Arena *arena = doc_arena(section->node);
     EACH (entry, &gate->entries) {
         EACH (reason, &entry->reasons) {
             /* A removal is among the changes to benchbook.json. */
-            if (reason->result == result && reason->kind != REASON_REMOVED) {
+            if (reason->result == result && reason->kind != REASON_REMOVED &&
+                !repeats_problem(section, entry, reason)) {
                 add_line(section, gate_subject(arena, entry, reason->item), tone,
                          gate_reason_text(arena, entry, reason, true));
             }

@@ -213,6 +213,13 @@ def test_the_shards_limit_holds_unless_another_is_given(pair):
     assert "without it" in pair.bb("check", "--shards", 2, "--goals", status=2).stderr
 
 
+def test_a_build_that_fails_in_every_shard_is_told_once(pair):
+    define(pair, w=sized("w", 1, 2, build="mktemp -u; grep -q 100 w"))
+    pair.commit("Break the build")
+    merge(pair, 2)
+    assert pair.bb("check", "--shards", 2, status=3).stdout.count("exited with status 1") == 1
+
+
 def test_a_forgotten_run_leaves_its_shard_unjudged(pair):
     merge(pair, 2)
     pair.bb("forget", "last")
