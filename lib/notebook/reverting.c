@@ -67,7 +67,8 @@ static int choose_paths(Project *project, const Code *before, const Run *tried, 
             error_set(error, ERROR_USAGE, "the change is partly in the submodule %s", *path);
             return FAIL_HINT(error, BY_HAND);
         }
-        LIST_ADD(arena, map_find(&not_as_measured, *path, NULL) ? &edited : paths, *path);
+        StringList *list = map_find(&not_as_measured, *path, NULL) ? &edited : paths;
+        LIST_ADD(arena, list, *path);
     }
     if (edited.count > 0) {
         error_set(error, ERROR_USAGE, "%s %s edited since %s measured it, so nothing was changed",
