@@ -30,20 +30,20 @@ void comparison_test_hypothesis(Comparison *comparison, double expect) {
     if (comparison_why_untested(comparison)) {
         return;
     }
-    comparison->outcome = outcome_of(comparison_allowing_drift(comparison, comparison->gain),
-                                     expect, comparison->threshold);
+    Estimate gain = comparison_allowing_drift(comparison, comparison->gain);
+    double threshold = threshold_for_prediction(comparison->threshold, expect);
+    comparison->outcome = outcome_of(gain, expect, comparison->threshold);
     LimitState limits = limits_state(&comparison->limits);
     if (limits == LIMIT_EXCEEDED) {
         comparison->outcome = OUTCOME_REFUTED;
     }
-    if (comparison->outcome != OUTCOME_CONFIRMED && comparison->outcome != OUTCOME_PARTIAL) {
+    /* Any gain is doubted, even where it is still open whether it reaches the prediction. */
+    if (comparison->outcome == OUTCOME_REFUTED || verdict_of(gain, threshold) != VERDICT_FASTER) {
         return;
     }
     if (comparison->output_changed) {
         withhold(comparison, WITHHELD_OUTPUT_CHANGED);
-    } else if (comparison->tail &&
-               comparison->total_ratio <=
-                   1 + threshold_for_prediction(comparison->threshold, expect)) {
+    } else if (comparison->tail && comparison->total_ratio <= 1 + threshold) {
         withhold(comparison, WITHHELD_TAIL);
     } else if (limits == LIMIT_UNJUDGED) {
         withhold(comparison, WITHHELD_LIMIT_UNJUDGED);

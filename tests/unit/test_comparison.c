@@ -1,6 +1,7 @@
 #include "paired_runs.h"
 #include "unit.h"
 
+#include "analysis/advice.h"
 #include "analysis/comparison_outcome.h"
 #include "analysis/region_times.h"
 #include "analysis/remedies.h"
@@ -140,6 +141,22 @@ static void a_gain_that_stalls_once_in_twenty_is_not_confirmed(void) {
     CU_ASSERT_EQUAL(comparison->outcome, OUTCOME_INCONCLUSIVE);
     CU_ASSERT_TRUE(warns(comparison, "tail"));
     EXPECT_CLOSE(comparison->total_ratio, 22.0 / 24, 1e-3);
+}
+
+static void such_a_gain_is_not_to_be_kept_while_its_prediction_is_open(void) {
+    RunPair pair = runs_paired(test_arena, 0.05);
+    add_times(pair.before, "default", "103 104 105 106 107 108 130 132 134 136 138 140");
+    add_times(pair.after, "default", "100 100 100 100 100 100 100 100 100 100 100 100");
+    const double expect = 1.2;
+    CU_ASSERT_EQUAL(judged(pair, expect)->outcome, OUTCOME_INCONCLUSIVE);
+    CU_ASSERT_EQUAL(advice_of(judged(pair, expect)), ADVICE_KEEP);
+    case_series(pair.after->cases.items, "wall")->values.items[0] = 500;
+    Comparison *comparison = judged(pair, expect);
+    CU_ASSERT_EQUAL(comparison->verdict, VERDICT_FASTER);
+    CU_ASSERT_EQUAL(outcome_of(comparison->gain, expect, comparison->threshold),
+                    OUTCOME_INCONCLUSIVE);
+    CU_ASSERT_EQUAL(comparison->withheld.reason, WITHHELD_TAIL);
+    CU_ASSERT_EQUAL(advice_of(comparison), ADVICE_MEASURE_MORE);
 }
 
 static void a_tail_that_leaves_a_gain_only_warns(void) {
@@ -313,6 +330,7 @@ SUITE(test_comparison, TEST(controlled_runs_equal_the_naive_method),
       TEST(several_cases_share_the_level_and_give_a_geometric_mean),
       TEST(a_coarse_clock_widens_the_interval_by_its_tick),
       TEST(a_gain_that_stalls_once_in_twenty_is_not_confirmed),
+      TEST(such_a_gain_is_not_to_be_kept_while_its_prediction_is_open),
       TEST(a_tail_that_leaves_a_gain_only_warns),
       TEST(changed_output_withholds_a_gain_but_not_a_refutation),
       TEST(a_failed_run_settles_nothing),
