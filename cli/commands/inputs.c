@@ -37,6 +37,6 @@ const Command inputs_command = {
             {0},
         },
     .most_operands = ANY_NUMBER,
-    .operand_completion = COMPLETE_FILE,
+    .operand_completion = COMPLETE_INPUT_SET,
     .run = run_inputs,
 };

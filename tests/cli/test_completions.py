@@ -25,6 +25,8 @@ LINES = [
     ("show tw", f"show|{AWKWARD}"),
     ("run --against mai", "run|--against|main"),
     ("run --inputs=sma", "run|--inputs=small"),
+    ("inputs sma", "inputs|small"),
+    ("inputs small READ", "inputs|small|README"),
     ("import READ", "import|README"),
     ("run --input=READ", "run|--input=README"),
     ("--notebook other.db show -b els", "--notebook|other.db|show|-b|elsewhere"),
