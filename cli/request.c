@@ -87,8 +87,7 @@ const Option sampling_options[] = {
     {                                                                                              \
         "threshold", 0, OPTION_VALUE, "PERCENT", COMPLETE_NOTHING,                                 \
             "The smallest change that matters, and so the width of `same` (default 2%, or half "   \
-            "of a "                                                                                \
-            "smaller predicted gain)"                                                              \
+            "of a smaller predicted gain)"                                                         \
     }
 
 const Option criteria_options[] = {
@@ -217,4 +216,15 @@ int request_read(Context *context, Request *request, Error *error) {
         request->rebuild = option_given(context, "rebuild");
     }
     return 0;
+}
+
+const char *request_first_given(const Context *context, const Option *const *tables) {
+    for (; *tables; tables++) {
+        for (const Option *option = *tables; option->name; option++) {
+            if (option_given(context, option->name) && !text_equal(option->name, "against")) {
+                return option->name;
+            }
+        }
+    }
+    return NULL;
 }

@@ -5,23 +5,11 @@
 #include "pages/gate_reasons.h"
 #include "pages/gate_shards.h"
 
-/* The first that is given, but for --against; or NULL. */
-static const char *find_given(const Context *context, const Option *const *tables) {
-    for (; *tables; tables++) {
-        for (const Option *option = *tables; option->name; option++) {
-            if (option_given(context, option->name) && !text_equal(option->name, "against")) {
-                return option->name;
-            }
-        }
-    }
-    return NULL;
-}
-
 static int check_shard_usage(const Context *context, bool named, Error *error) {
     if (option_given(context, "shards")) {
         const Option *const tables[] = {shard_options,   criteria_options, drift_options,
                                         control_options, sampling_options, NULL};
-        const char *given = find_given(context, tables);
+        const char *given = request_first_given(context, tables);
         if (named || context->arguments->command_words.count > 0) {
             return FAIL(error, ERROR_USAGE, "--shards goes with no name and no command");
         }
@@ -50,7 +38,7 @@ static int check_usage(const Context *context, Error *error) {
         return 0;
     }
     const Option *const tables[] = {control_options, sampling_options, consent_options, NULL};
-    const char *measuring = find_given(context, tables);
+    const char *measuring = request_first_given(context, tables);
     measuring = !measuring && context->arguments->command_words.count > 0 ? "" : measuring;
     if (measuring) {
         error_set(error, ERROR_USAGE, "%s%s is for measuring, which check does only with --against",

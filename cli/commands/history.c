@@ -17,13 +17,9 @@ static const Option search_options[] = {
 };
 
 static int refuse_measuring_options(const Context *context, Error *error) {
-    const char *measuring = context->arguments->command_words.count > 0 ? "" : NULL;
-    const Option *const tables[] = {search_options, shard_options, sampling_options};
-    for (size_t i = 0; i < COUNT_OF(tables); i++) {
-        for (const Option *option = tables[i]; option->name; option++) {
-            measuring = option_given(context, option->name) ? option->name : measuring;
-        }
-    }
+    const Option *const tables[] = {search_options, shard_options, sampling_options, NULL};
+    const char *measuring = request_first_given(context, tables);
+    measuring = !measuring && context->arguments->command_words.count > 0 ? "" : measuring;
     if (!measuring) {
         return 0;
     }
@@ -71,8 +67,8 @@ const Command history_command = {
         "between them, and names a commit only after fresh rounds against its parent. Commits that "
         "do not build or run are skipped. Two steps that cancel between neighbours go unseen.\n\n"
         "RANGE is OLD..NEW, along first parents; without one it is all that leads to HEAD. What "
-        "the "
-        "notebook has is not measured again, so the same command goes on after an interruption.\n\n"
+        "the notebook has is not measured again, so the same command goes on after an "
+        "interruption.\n\n"
         "It takes the options of run, and remembers them only for a new benchmark. -n and --budget "
         "hold for each session of the search.",
     .options = {options, search_options, shard_options, sampling_options, consent_options},

@@ -19,9 +19,6 @@ static int run_mean(Context *context, Error *error) {
     Numbers numbers;
     TRY(read_numbers(context, &numbers, error));
     numbers_page(context->page, &numbers);
-    if (numbers.has_percentages) {
-        doc_line(context->page, TONE_FAINT, "A percentage is read as a speedup: 30%% is 1.3×.");
-    }
     if (numbers.heading) {
         project_say(context->project, "read '%.60s' as a heading", numbers.heading);
     }

@@ -285,13 +285,11 @@ const Command profile_command = {
     .summary = "Show where the time goes",
     .description =
         "Executes each case of a run (default: the last) once under an instrument, and attaches "
-        "the "
-        "result to the run. That execution is never a timing sample. Afterwards --part of "
+        "the result to the run. That execution is never a timing sample. Afterwards --part of "
         "hypothesis and amdahl takes a function by its name.\n\n"
         "For an experiment, or with --against, the old and the new code are both built and "
-        "profiled, "
-        "and each function's gain or loss is given. With --against, the default is the work "
-        "tree.\n\n"
+        "profiled, and each function's gain or loss is given. With --against, the default is the "
+        "work tree.\n\n"
         "--from reads what an instrument saved, folded stacks, or the report of another profiler. "
         "Without a run, the profile is only printed.",
     .options = {options, consent_options},

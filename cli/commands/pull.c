@@ -25,8 +25,7 @@ const Command pull_command = {
     .description =
         "Merges the records under refs/benchbook/ of the remote as `import` does, and fetches the "
         "code that they measured. Your branches and work tree stay as they are. REMOTE is a "
-        "remote, "
-        "a URL or a path; without it, the current branch's remote, else origin.\n\n"
+        "remote, a URL or a path; without it, the current branch's remote, else origin.\n\n"
         "A command that came this way is shown, and needs a yes, before it first runs.",
     .examples =
         (const Example[]){

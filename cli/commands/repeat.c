@@ -16,9 +16,8 @@ static int repeat(Context *context, Error *error) {
     if (!run) {
         return result;
     }
-    Error later;
     TRY(page_replication(context->project, context->page, &change, run,
-                         result < 0 ? &later : error));
+                         result < 0 ? IGNORED_ERROR : error));
     context->print_page_on_failure = true;
     return result;
 }

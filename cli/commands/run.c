@@ -23,8 +23,7 @@ static int run_one(Context *context, Node *page, const Request *request, Error *
     if (!run) {
         return result;
     }
-    Error later;
-    Error *page_error = result < 0 ? &later : error;
+    Error *page_error = result < 0 ? IGNORED_ERROR : error;
     TRY(page_run(context->project, page, run, PAGE_BRIEF, page_error));
     TRY(write_goal_lines(context, page, run, page_error));
     context->print_page_on_failure = true;

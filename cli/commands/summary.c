@@ -15,8 +15,7 @@ const Command summary_command = {
     .summary = "Write an experiment up as a commit message or a pull request",
     .description =
         "The hypothesis, what was measured, what it cost, and the machine and toolchain, in about "
-        "a "
-        "dozen lines. Without a REF, your latest experiment. A run that was measured --against "
+        "a dozen lines. Without a REF, your latest experiment. A run that was measured --against "
         "other code will do too.\n\n"
         "As text it is a commit message, and as Markdown the text of a pull request.",
     .examples =

@@ -10,8 +10,7 @@ static int versus(Context *context, Error *error) {
     if (runs.count == 0) {
         return result;
     }
-    Error later;
-    TRY(page_versus(context->project, context->page, &runs, result < 0 ? &later : error));
+    TRY(page_versus(context->project, context->page, &runs, result < 0 ? IGNORED_ERROR : error));
     context->print_page_on_failure = true;
     return result;
 }

@@ -83,8 +83,7 @@ const Command watch_command = {
     .summary = "Record the figures of a live system, from standard input",
     .description =
         "Reads lines until the input ends, or until Ctrl-C, SIGTERM or a hang-up, and stores one "
-        "run "
-        "of the benchmark NAME. Meanwhile a terminal shows each metric's mean, variance, "
+        "run of the benchmark NAME. Meanwhile a terminal shows each metric's mean, variance, "
         "exponentially smoothed mean and percentiles. Memory stays bounded.\n\n"
         "A figure may have a unit of time or size. Two such runs compare as runs measured apart, "
         "by the means of long stretches, since neighbouring figures are not independent.",

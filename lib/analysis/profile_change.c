@@ -120,9 +120,14 @@ AmountChange function_figure_change(const FunctionChange *change, const char *na
                   fmax(figures_get(&change->sides[1]->figures, name), 0), 0);
 }
 
+/* 0 unless it is clear. */
+static double size_of(AmountChange change) {
+    bool is_clear = change.shift == SHIFT_LESS || change.shift == SHIFT_MORE;
+    return is_clear ? fabs(change.after - change.before) : 0;
+}
+
 static double share_changed(AmountChange part, double before, double after) {
-    bool is_clear = part.shift == SHIFT_LESS || part.shift == SHIFT_MORE;
-    return is_clear ? fabs(part.after - part.before) / fmax(before, after) : 0;
+    return size_of(part) > 0 ? size_of(part) / fmax(before, after) : 0;
 }
 
 static void judge_functions(ProfileChange *change) {
@@ -247,15 +252,9 @@ static int weightier_first(const void *left_item, const void *right_item) {
     return lead != 0 ? (lead > 0 ? -1 : 1) : (left > right) - (left < right);
 }
 
-static double own_change(const FunctionChange *function) {
-    AmountChange self = function->self;
-    return self.shift == SHIFT_LESS || self.shift == SHIFT_MORE ? fabs(self.after - self.before)
-                                                                : 0;
-}
-
 static int larger_change_first(const void *left_item, const void *right_item) {
-    double lead = own_change(*(const FunctionChange *const *)left_item) -
-                  own_change(*(const FunctionChange *const *)right_item);
+    double lead = size_of((*(const FunctionChange *const *)left_item)->self) -
+                  size_of((*(const FunctionChange *const *)right_item)->self);
     return lead != 0 ? (lead > 0 ? -1 : 1) : weightier_first(left_item, right_item);
 }
 

@@ -1,5 +1,6 @@
 #include "analysis/remedies.h"
 
+#include "analysis/distortion.h"
 #include "analysis/stopping.h"
 #include "base/clock.h"
 #include "stats/distributions.h"
@@ -170,7 +171,7 @@ static bool shares_a_file(const Run *run) {
 
 bool comparison_tried_slices(const Comparison *comparison) {
     return case_count_sliced(comparison->cases.items[0].after) > 0 ||
-           warnings_have(&comparison->after->warnings, "slicing-distorts");
+           warnings_have(&comparison->after->warnings, SLICING_DISTORTS);
 }
 
 static bool suits_slices(const Comparison *comparison, const Behaviour *seen) {

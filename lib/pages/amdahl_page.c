@@ -18,13 +18,13 @@ static void write_table(Node *page, const AmdahlCases *law) {
     }
 }
 
-Chart amdahl_chart(const char *title) {
+static Chart empty_chart(const char *title) {
     return (Chart){CHART_PLOT, title, .x = {"speedup of the part", CELL_FACTOR, true},
                    .y = {"overall speedup", CELL_FACTOR}};
 }
 
-ChartSeries amdahl_cases_curve(Arena *arena, const char *name, const AmdahlCases *law,
-                               double highest, int points) {
+static ChartSeries curve_of(Arena *arena, const char *name, const AmdahlCases *law, double highest,
+                            int points) {
     ChartSeries curve = {name, SERIES_LINE};
     for (int i = 0; i <= points; i++) {
         double x = pow(highest, (double)i / points);
@@ -33,18 +33,26 @@ ChartSeries amdahl_cases_curve(Arena *arena, const char *name, const AmdahlCases
     return curve;
 }
 
-ChartSeries amdahl_curve(Arena *arena, const char *name, double fraction, double highest,
-                         int points) {
-    AmdahlCases law = amdahl_one_case(arena, fraction);
-    return amdahl_cases_curve(arena, name, &law, highest, points);
+void amdahl_parts_chart(Node *section, const PartList *parts, double goal) {
+    const size_t most_curves = 4;
+    Arena *arena = doc_arena(section);
+    Chart chart = empty_chart("What a faster part would give, by Amdahl's law");
+    for (size_t i = 0; i < parts->count && i < most_curves; i++) {
+        Projection alone = part_project(arena, &parts->items[i], NULL);
+        LIST_ADD(arena, &chart.series, curve_of(arena, parts->items[i].name, &alone.law, 100, 40));
+    }
+    if (goal > 1) {
+        LIST_ADD(arena, &chart.rules, (ChartRule){"goal", goal, TONE_GOOD});
+    }
+    doc_chart(section, &chart);
 }
 
 static void draw_curve(Node *page, const Projection *projection) {
     Arena *arena = doc_arena(page);
     double speedup = projection->speedup;
-    Chart chart = amdahl_chart("Amdahl's law");
+    Chart chart = empty_chart("Amdahl's law");
     LIST_ADD(arena, &chart.series,
-             amdahl_cases_curve(arena, "overall", &projection->law, fmax(100, speedup), 60));
+             curve_of(arena, "overall", &projection->law, fmax(100, speedup), 60));
     if (!isnan(speedup)) {
         ChartSeries here = {"this projection", SERIES_POINTS, TONE_GOOD};
         LIST_ADD(arena, &here.points, (ChartPoint){speedup, projection->overall, NAN, NAN});

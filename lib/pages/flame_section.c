@@ -93,8 +93,7 @@ static void add_notes(Node *section, const Flame *flame) {
         [FLAME_OF_CALLS] =
             "The profile has callers but no stacks, so each function is drawn once, on the nearest "
             "one through which all its calls pass, bar negligible ones. A box's figure includes "
-            "all "
-            "that it calls, but its width leaves out the callees that it shares with others.",
+            "all that it calls, but its width leaves out the callees that it shares with others.",
         [FLAME_FLAT] = "The profile does not tell all the callers of a function, so each is as "
                        "wide as its own cost.",
     };

@@ -5,9 +5,7 @@
 #include "pages/part_sections.h"
 
 enum {
-    MOST_ROWS = 5,
-    MOST_CURVES = 4,
-    CURVE_POINTS = 40,
+    MOST_ROWS = 5
 };
 
 static PartList largest_regions(Arena *arena, const Run *run) {
@@ -39,19 +37,11 @@ void hot_regions_section(Node *page, const Run *run, double goal) {
     doc_line(section, TONE_PLAIN, "Shares of the wall time of %s, from its stopwatch regions%s.",
              format_id('r', run->id).text, run->cases.count > 1 ? "; the mean over its cases" : "");
     Node *table = doc_table(section, NULL, columns, COUNT_OF(columns));
-    Chart chart = amdahl_chart("What a faster part would give, by Amdahl's law");
     EACH (region, &regions) {
         Projection alone = part_project(arena, region, NULL);
         doc_row(table, (Cell[]){cell_text(region->name), cell_fraction(region->fraction),
                                 cell_factor(alone.limit),
                                 cell_factor(amdahl_cases_speedup(&alone.law, goal))});
-        if (chart.series.count < MOST_CURVES) {
-            LIST_ADD(arena, &chart.series,
-                     amdahl_cases_curve(arena, region->name, &alone.law, 100, CURVE_POINTS));
-        }
     }
-    if (goal > 1) {
-        LIST_ADD(arena, &chart.rules, (ChartRule){"goal", goal, TONE_GOOD});
-    }
-    doc_chart(section, &chart);
+    amdahl_parts_chart(section, &regions, goal);
 }

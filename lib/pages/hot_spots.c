@@ -12,9 +12,6 @@
 #include <math.h>
 
 enum {
-    BRIEF_ROWS = 5,
-    MOST_CURVES = 4,
-    CURVE_POINTS = 40,
     /* With fewer, the 95% margin of a share can exceed 5 points, or a third of the share itself. */
     FEW_SAMPLES = 400,
     FEW_SAMPLES_FOR_ONE = 36,
@@ -50,19 +47,6 @@ static void add_people_table(Node *section, const Profile *profile, const Functi
                  "A share that rests on fewer than %d samples can be off by a third or more.",
                  FEW_SAMPLES_FOR_ONE);
     }
-}
-
-static void add_curves(Node *section, const Share *parts, size_t count, double goal) {
-    Arena *arena = doc_arena(section);
-    Chart chart = amdahl_chart("What a faster part would give, by Amdahl's law");
-    for (size_t i = 0; i < count && i < MOST_CURVES; i++) {
-        LIST_ADD(arena, &chart.series,
-                 amdahl_curve(arena, parts[i].name, parts[i].share, 100, CURVE_POINTS));
-    }
-    if (goal > 1) {
-        LIST_ADD(arena, &chart.rules, (ChartRule){"goal", goal, TONE_GOOD});
-    }
-    doc_chart(section, &chart);
 }
 
 static void add_heading(Node *section, const Profile *profile) {
@@ -101,11 +85,13 @@ void hot_spots_table(Node *section, const Profile *profile, size_t most, double 
     }
     if (doc_wants(section, AUDIENCE_HTML)) {
         flame_section(section, profile);
-        LIST(Share) parts = {0};
+        PartList parts = {0};
         EACH (function, &shown) {
-            LIST_ADD(arena, &parts, (Share){(*function)->name, .share = function_share(*function)});
+            LIST_ADD(
+                arena, &parts,
+                (Part){(*function)->name, .fraction = function_share(*function), .speedup = NAN});
         }
-        add_curves(section, parts.items, parts.count, goal);
+        amdahl_parts_chart(section, &parts, goal);
     }
 }
 

@@ -61,4 +61,7 @@ void numbers_page(Node *page, const Numbers *numbers) {
         doc_line(page, TONE_DOUBTFUL,
                  "Zero and negative values have no geometric or harmonic mean.");
     }
+    if (numbers->has_percentages) {
+        doc_line(page, TONE_FAINT, "A percentage is read as a speedup: 30%% is 1.3×.");
+    }
 }

@@ -9,64 +9,38 @@
 #include "pages/status_page.h"
 #include "pages/wording.h"
 
-static const char *headline_in_other_metric(Arena *arena, const Standing *standing) {
-    const Progress *progress = &standing->progress;
-    const Metric *metric = progress->metric;
-    double speedup = progress->speedup.value;
-    const char *subject = text_printf(arena, "%s: %s", standing->benchmark, metric_label(metric));
-    bool is_gain = progress->verdict == VERDICT_FASTER || progress->verdict == VERDICT_LOOKS_FASTER;
-    const char *how = verdict_word(metric, is_gain ? VERDICT_FASTER : VERDICT_SLOWER);
-    if (!isnan(speedup)) {
-        how = text_printf(arena, "%s %s", factor_either_way(progress->speedup).text, how);
-    }
-    switch (progress->verdict) {
-    case VERDICT_FASTER:
-    case VERDICT_SLOWER:
-        return text_printf(arena, "%s is %s than at its baseline", subject, how);
-    case VERDICT_LOOKS_FASTER:
-    case VERDICT_LOOKS_SLOWER:
-        return text_printf(arena, "%s looks %s than at its baseline, but that is unconfirmed",
-                           subject, how);
-    case VERDICT_SAME:
-        return text_printf(arena, "%s is as at its baseline, to within %g%%", subject,
-                           progress->threshold * 100);
-    case VERDICT_INCONCLUSIVE:
-        return text_printf(arena, "%s shows no clear change from its baseline", subject);
-    default:
-        return text_printf(arena, "%s cannot be compared with its baseline", subject);
-    }
-}
-
 static const char *headline_as_measured(Arena *arena, const Standing *standing) {
     const Progress *progress = &standing->progress;
     const char *name = standing->benchmark;
-    double speedup = progress->speedup.value;
-    Formatted factor = factor_either_way(progress->speedup);
-    const char *direction = speedup >= 1 ? "faster" : "slower";
     if (!progress->current || !progress->baseline) {
         return text_printf(arena, "%s has no complete run of its current code", name);
     }
     if (progress->unchanged) {
         return text_printf(arena, "%s is still at its baseline", name);
     }
-    if (!metric_is(progress->metric, METRIC_WALL)) {
-        return headline_in_other_metric(arena, standing);
+    const Metric *metric = progress->metric;
+    bool is_wall = metric_is(metric, METRIC_WALL);
+    const char *subject = is_wall ? name : text_printf(arena, "%s: %s", name, metric_label(metric));
+    const char *than = is_wall ? "than its baseline" : "than at its baseline";
+    bool is_gain = progress->verdict == VERDICT_FASTER || progress->verdict == VERDICT_LOOKS_FASTER;
+    const char *how = verdict_word(metric, is_gain ? VERDICT_FASTER : VERDICT_SLOWER);
+    if (!isnan(progress->speedup.value)) {
+        how = text_printf(arena, "%s %s", factor_either_way(progress->speedup).text, how);
     }
     switch (progress->verdict) {
     case VERDICT_FASTER:
     case VERDICT_SLOWER:
-        return text_printf(arena, "%s is %s %s than its baseline", name, factor.text, direction);
+        return text_printf(arena, "%s is %s %s", subject, how, than);
     case VERDICT_LOOKS_FASTER:
     case VERDICT_LOOKS_SLOWER:
-        return text_printf(arena, "%s looks %s %s than its baseline, but that is unconfirmed", name,
-                           factor.text, direction);
+        return text_printf(arena, "%s looks %s %s, but that is unconfirmed", subject, how, than);
     case VERDICT_SAME:
-        return text_printf(arena, "%s is as fast as its baseline, to within %g%%", name,
-                           progress->threshold * 100);
+        return text_printf(arena, "%s is %s its baseline, to within %g%%", subject,
+                           is_wall ? "as fast as" : "as at", progress->threshold * 100);
     case VERDICT_INCONCLUSIVE:
-        return text_printf(arena, "%s shows no clear change from its baseline", name);
+        return text_printf(arena, "%s shows no clear change from its baseline", subject);
     default:
-        return text_printf(arena, "%s cannot be compared with its baseline", name);
+        return text_printf(arena, "%s cannot be compared with its baseline", subject);
     }
 }
 

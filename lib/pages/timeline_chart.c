@@ -38,7 +38,8 @@ typedef struct {
     double total_ns;
 } RowChoice;
 
-const char *thread_words(Arena *arena, const Timeline *timeline, int64_t thread, int64_t process) {
+static const char *thread_words(Arena *arena, const Timeline *timeline, int64_t thread,
+                                int64_t process) {
     return timeline->processes > 1 ? text_printf(arena, "thread %lld, process %lld",
                                                  (long long)thread, (long long)process)
                                    : text_printf(arena, "thread %lld", (long long)thread);

@@ -9,7 +9,4 @@
  * `hues` gives its colour, and new ones are added. */
 void timeline_chart(Node *section, const char *title, const Timeline *timeline, double extent_ns,
                     Map *hues);
-/* "thread 3", or with several processes "thread 3, process 2". */
-const char *thread_words(Arena *arena, const Timeline *timeline, int64_t thread, int64_t process);
-
 #endif

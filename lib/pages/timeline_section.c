@@ -1,6 +1,7 @@
 #include "pages/timeline_section.h"
 
 #include "import/spans.h"
+#include "pages/profile_counts.h"
 #include "pages/timeline_chart.h"
 
 #include <math.h>
@@ -110,18 +111,14 @@ static void add_regions(Node *section, const Timeline *timeline, size_t most) {
     add_rest(section, timeline->regions.count, most);
 }
 
-static const char *of_case(Arena *arena, const Profile *profile, const char *words) {
-    bool is_named = profile->case_name && !text_equal(profile->case_name, "default");
-    return is_named ? text_printf(arena, "%s: %s", profile->case_name, words) : words;
-}
-
 void timeline_section(Node *section, const Profile *profile, size_t most) {
     if (!doc_wants(section, AUDIENCE_PEOPLE)) {
         return;
     }
     Arena *arena = doc_arena(section);
     Timeline timeline = timeline_study(arena, profile);
-    add_heading(section, of_case(arena, profile, "A timeline of"), &timeline);
+    add_heading(section, text_printf(arena, "%sA timeline of", case_prefix(arena, profile)),
+                &timeline);
     timeline_chart(section, "Regions by thread", &timeline, timeline.length_ns, &(Map){0});
     add_regions(section, &timeline, most);
     add_stalls(section, &timeline);
@@ -162,8 +159,8 @@ void timeline_change_section(Node *section, const Profile *before, const Profile
     Arena *arena = doc_arena(section);
     const Timeline sides[] = {timeline_study(arena, before), timeline_study(arena, after)};
     Map hues = {0};
-    doc_line(section, TONE_STRONG, "%s",
-             of_case(arena, after, "The time in each region, from one execution of each side"));
+    doc_line(section, TONE_STRONG, "%sThe time in each region, from one execution of each side",
+             case_prefix(arena, after));
     for (size_t side = 0; side < COUNT_OF(sides); side++) {
         timeline_chart(section, titles[side], &sides[side],
                        fmax(sides[0].length_ns, sides[1].length_ns), &hues);
@@ -249,9 +246,6 @@ static void add_csv_rows(Node *table, const char *side, const ProfileList *profi
 }
 
 void timeline_csv(Node *page, const ProfileList *before, const ProfileList *after) {
-    if (!doc_wants(page, 0)) {
-        return;
-    }
     size_t skipped = before ? 0 : 1;
     Node *table = doc_table(page, NULL, span_columns + skipped, COUNT_OF(span_columns) - skipped);
     if (before) {

@@ -34,12 +34,6 @@ double amdahl_fraction(double speedup, double overall) {
     return is_fraction(fraction) ? fabs(fraction) : NAN;
 }
 
-AmdahlCases amdahl_one_case(Arena *arena, double fraction) {
-    AmdahlCases law = {COMBINE_GEOMETRIC};
-    LIST_ADD(arena, &law.cases, (AmdahlCase){fraction, NAN, 1});
-    return law;
-}
-
 /* A NULL `speedup` is each case's own. */
 static double combine(const AmdahlCases *law, const double *speedup) {
     double before = 0;

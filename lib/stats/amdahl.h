@@ -33,7 +33,6 @@ typedef struct {
     LIST(AmdahlCase) cases;
 } AmdahlCases;
 
-AmdahlCases amdahl_one_case(Arena *arena, double fraction);
 /* When the part gains each case's own speedup. */
 double amdahl_cases_projected(const AmdahlCases *law);
 /* When it gains this one in every case; INFINITY gives the limit. */
