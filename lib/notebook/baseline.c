@@ -33,8 +33,9 @@ static int check_fit(const Project *project, const Run *run, Error *error) {
         return FAIL_HINT(error, "measure again: benchbook run");
     }
     if (run->status != RUN_COMPLETE || run->role == ROLE_VERSUS) {
+        const char *part = run->side_name ? "part of a matrix" : "part of a versus";
         error_set(error, ERROR_USAGE, "%s is %s, so it cannot be the baseline", id.text,
-                  run->role == ROLE_VERSUS ? "part of a versus" : run_status_names[run->status]);
+                  run->role == ROLE_VERSUS ? part : run_status_names[run->status]);
         return FAIL_HINT(error, "choose a complete run of the benchmark; benchbook log lists them");
     }
     return 0;

@@ -11,7 +11,6 @@
 #include "notebook/work_tree.h"
 
 enum {
-
     MOST_RUNS_TRIED = 100,
 };
 

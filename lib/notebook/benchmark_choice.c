@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/words.h"
 #include "db/experiments.h"
+#include "notebook/benchmarks.h"
 #include "notebook/consent.h"
 #include "notebook/project_file.h"
 
@@ -63,12 +64,21 @@ static int list_known(Project *project, bool only_file, KnownList *known, Error 
     return 0;
 }
 
+int benchmark_list_runnable(Project *project, BenchmarkList *benchmarks, Error *error) {
+    KnownList known = {0};
+    *benchmarks = (BenchmarkList){0};
+    TRY(list_known(project, false, &known, error));
+    EACH (item, &known) {
+        LIST_ADD(project->arena, benchmarks, item->benchmark);
+    }
+    return 0;
+}
+
 int benchmark_find_definition(Project *project, const char *name, const Definition **definition,
                               Error *error) {
-    KnownList known = {0};
-    TRY(list_known(project, false, &known, error));
-    const Known *found = find_known(&known, name);
-    *definition = found ? found->benchmark.definition : NULL;
+    BenchmarkList runnable;
+    TRY(benchmark_list_runnable(project, &runnable, error));
+    *definition = benchmarks_definition(&runnable, name);
     return 0;
 }
 

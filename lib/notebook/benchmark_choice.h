@@ -9,6 +9,8 @@
  * consent where the definition needs it. */
 int benchmark_choose(Project *project, const char *name, const Amendment *amendment,
                      const Run *repeated, Benchmark *chosen, Error *error);
+/* Each with the definition that `run` would start from, the one last used first. */
+int benchmark_list_runnable(Project *project, BenchmarkList *benchmarks, Error *error);
 /* What --all runs, sorted. With a benchbook.json that is its benchmarks, and those that were
  * defined here by hand; without one, every benchmark that has a command. */
 int benchmark_list_all(Project *project, StringList *names, Error *error);

@@ -24,8 +24,7 @@ int project_find_benchmark(Project *project, const char **name, Error *error) {
     }
     error_set(error, ERROR_USAGE, "there is no benchmark called '%s'", *name);
     FileBenchmarkList saved;
-    Error unreadable;
-    if (project_file_load(project, &saved, &unreadable) == 0 &&
+    if (project_file_load(project, &saved, IGNORED_ERROR) == 0 &&
         file_benchmark_find(&saved, *name)) {
         error_set(error, ERROR_USAGE, "the notebook has no run of '%s' yet", *name);
         return FAIL_HINT(error, "time it first: benchbook run %s", *name);

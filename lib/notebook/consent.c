@@ -67,6 +67,13 @@ typedef struct {
     Map present;
 } Seals;
 
+static int load_seals(Project *project, Arena *arena, Seals *seals, Error *error) {
+    *seals = (Seals){arena, user_key(arena)};
+    TRY(db_list_seals(project->notebook, arena, &seals->all, error));
+    seals->present = map_of(arena, &seals->all);
+    return 0;
+}
+
 static bool is_sealed(const Seals *seals, const Definition *definition, const InputSet *set) {
     return map_find(&seals->present, seal_of(seals->arena, seals->key, definition, set), NULL);
 }
@@ -133,9 +140,8 @@ int consent_require_amended(Project *project, const Definition *former,
     if (is_trusted && !set) {
         return 0;
     }
-    Seals seals = {&scratch, user_key(&scratch)};
-    TRY(db_list_seals(project->notebook, &scratch, &seals.all, error));
-    seals.present = map_of(&scratch, &seals.all);
+    Seals seals;
+    TRY(load_seals(project, &scratch, &seals, error));
     is_trusted = is_trusted || is_sealed(&seals, definition, NULL) ||
                  (former && is_sealed(&seals, former, NULL));
     bool is_own_set = !set || is_sealed(&seals, NULL, set);
@@ -185,9 +191,8 @@ static bool is_new_seal(Seals *seals, const char *seal, StringList *needed) {
 
 int consent_require_offer(Project *project, const Offer *offer, Error *error) {
     SCOPED_ARENA(scratch);
-    Seals seals = {&scratch, user_key(&scratch)};
-    TRY(db_list_seals(project->notebook, &scratch, &seals.all, error));
-    seals.present = map_of(&scratch, &seals.all);
+    Seals seals;
+    TRY(load_seals(project, &scratch, &seals, error));
     Offer unseen = {0};
     StringList needed = {0};
     EACH (definition, &offer->definitions) {

@@ -10,10 +10,9 @@ enum {
 /* A benchmark that is watched has no definition to remember its metric. */
 static int criteria_of_watching(Project *project, const char *benchmark, Criteria *criteria,
                                 Error *error) {
-    int64_t id = 0;
     Run *last = NULL;
-    TRY(run_find(project, runs_last(benchmark), &id, error));
-    TRY(db_load_run(project->notebook, project->arena, id, RUN_WITHOUT_SAMPLES, &last, error));
+    TRY(run_load_first(project, project->arena, runs_last(benchmark), RUN_WITHOUT_SAMPLES, &last,
+                       error));
     if (last && last->streams.count > 0) {
         *criteria = last->criteria;
     }
@@ -36,6 +35,11 @@ Criteria criteria_amended(Criteria criteria, const Amendment *amendment) {
     return (Criteria){amendment->given[SETTING_JUDGE] ? given.judged : criteria.judged,
                       amendment->given[SETTING_LIMIT] ? given.limits : criteria.limits,
                       amendment->given[SETTING_THRESHOLD] ? given.threshold : criteria.threshold};
+}
+
+Criteria criteria_with_threshold(Arena *arena, Criteria criteria, double threshold) {
+    criteria.threshold = text_printf(arena, "%.12g%%", threshold * 100);
+    return criteria;
 }
 
 int criteria_require_metric(Arena *arena, const Run *run, const char *what, const char *name,

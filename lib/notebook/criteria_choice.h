@@ -9,6 +9,8 @@ int criteria_of_benchmark(Project *project, const char *benchmark, Criteria *cri
                           Error *error);
 /* With what the user has just given in their place. */
 Criteria criteria_amended(Criteria criteria, const Amendment *amendment);
+/* With this threshold, a fraction, in place of theirs. */
+Criteria criteria_with_threshold(Arena *arena, Criteria criteria, double threshold);
 /* Fails, listing those at hand, unless the run has values of the metric. `what` asked for it. */
 int criteria_require_metric(Arena *arena, const Run *run, const char *what, const char *name,
                             Error *error);

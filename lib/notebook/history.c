@@ -40,26 +40,13 @@ static int load_metric(Project *project, History *history, int64_t id, Error *er
     return 0;
 }
 
-static int load_runs(Project *project, Arena *arena, int64_t session_id, RunList *runs,
-                     Error *error) {
-    IdList ids = {0};
-    TRY(runs_find(project, arena, runs_left_in_session(session_id), &ids, error));
-    EACH (id, &ids) {
-        Run *run = NULL;
-        TRY(db_load_run(project->notebook, arena, *id, RUN_WITH_TIMES, &run, error));
-        if (run) {
-            LIST_ADD(arena, runs, run);
-        }
-    }
-    return 0;
-}
-
 static int read_session(Project *project, History *history, const SessionRecord *session,
                         HistoryReading reading, Error *error) {
     SCOPED_ARENA(scratch);
     Evidence *evidence = &history->evidence;
     RunList runs = {0};
-    TRY(load_runs(project, &scratch, session->id, &runs, error));
+    TRY(runs_load_sides(project, &scratch, runs_left_in_session(session->id), RUN_WITH_TIMES, &runs,
+                        error));
     if (runs.count == 1 && reading == READ_WITHOUT_FAILURES) {
         return 0;
     }

@@ -23,7 +23,6 @@ static int result_file_read(Arena *arena, const TableOptions *options, Source *s
                   source_name(source));
         return FAIL_HINT(error, "merge it with `benchbook import`, then name its runs");
     }
-
     return timings_read(arena, source, options, run, error);
 }
 

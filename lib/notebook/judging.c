@@ -219,7 +219,6 @@ int judge_run_alone(Project *project, Arena *arena, const Run *run, Comparison *
 int judge_experiment(Project *project, Arena *arena, const Experiment *experiment, RunDetail detail,
                      Comparison **comparison, Error *error) {
     Judge judge = {.project = project, .arena = arena, .detail = detail};
-
     IdList ids = {0};
     TRY(runs_find(project, arena, runs_tried_for(experiment->id), &ids, error));
     *comparison = NULL;

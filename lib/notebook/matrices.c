@@ -2,29 +2,10 @@
 
 #include "base/path.h"
 #include "base/words.h"
+#include "db/experiments.h"
 #include "measure/plan.h"
 #include "notebook/benchmark_choice.h"
 #include "notebook/judging.h"
-
-static int load_session(Project *project, int64_t session_id, RunDetail detail, RunList *runs,
-                        Error *error) {
-    IdList ids = {0};
-    *runs = (RunList){0};
-    TRY(runs_find(project, project->arena, runs_of_session(session_id), &ids, error));
-    EACH (id, &ids) {
-        Run *run = NULL;
-        TRY(db_load_run(project->notebook, project->arena, *id, detail, &run, error));
-        if (run) {
-            LIST_ADD(project->arena, runs, run);
-        }
-        /* A merge may have stored them in another order. */
-        for (size_t i = runs->count; run && i > 1 && runs->items[i - 2]->side > run->side; i--) {
-            runs->items[i - 1] = runs->items[i - 2];
-            runs->items[i - 2] = run;
-        }
-    }
-    return 0;
-}
 
 /* `*id` is 0 if the run is of no matrix. */
 static int find_heats(Project *project, const Run *run, int64_t *id, Error *error) {
@@ -37,7 +18,8 @@ static int find_heats(Project *project, const Run *run, int64_t *id, Error *erro
         return 0;
     }
     RunList runs;
-    TRY(load_session(project, run->session_id, RUN_WITHOUT_SAMPLES, &runs, error));
+    TRY(runs_load_sides(project, project->arena, runs_of_session(run->session_id),
+                        RUN_WITHOUT_SAMPLES, &runs, error));
     int64_t picked_id = runs.count > 0 ? (*LIST_LAST(&runs))->repeats_id : 0;
     Run *picked = NULL;
     TRY(db_load_run(project->notebook, project->arena, picked_id, RUN_WITHOUT_SAMPLES, &picked,
@@ -76,7 +58,8 @@ static const Run *choose_best(const Matrix *matrix) {
 
 static int load_heats(Project *project, int64_t session_id, Matrix *matrix, Error *error) {
     RunList runs;
-    TRY(load_session(project, session_id, RUN_WITH_SAMPLES, &runs, error));
+    TRY(runs_load_sides(project, project->arena, runs_of_session(session_id), RUN_WITH_SAMPLES,
+                        &runs, error));
     if (runs.count == 0) {
         return 0;
     }
@@ -115,7 +98,28 @@ int matrices_load(Project *project, const char *benchmark, size_t most, MatrixLi
     return 0;
 }
 
-int matrix_adopting_command(Project *project, const Run *side, const char **command, Error *error) {
+/* The options that give a benchmark the side's criteria, but for those that an experiment added. */
+static const char *criteria_options(Arena *arena, Criteria remembered, Criteria wanted,
+                                    const Experiment *experiment) {
+    SCOPED_BUFFER(options);
+    Criteria added = experiment ? experiment->criteria : (Criteria){0};
+    if (!added.judged && !text_equal(criteria_judged(&wanted), criteria_judged(&remembered))) {
+        buffer_printf(&options, "--judge=%s ", words_quote(arena, criteria_judged(&wanted)));
+    }
+    if (wanted.limits.count >= added.limits.count) {
+        wanted.limits.count -= added.limits.count; /* which criteria_overridden puts last */
+    }
+    if (!strings_equal(&wanted.limits, &remembered.limits)) {
+        buffer_add_text(&options, wanted.limits.count == 0 ? "--limit= " : "");
+        EACH (limit, &wanted.limits) {
+            buffer_printf(&options, "--limit=%s ", words_quote(arena, *limit));
+        }
+    }
+    return buffer_copy(arena, &options);
+}
+
+int matrix_adopting_command(Project *project, const Run *side, int64_t experiment_id,
+                            const char **command, Error *error) {
     Arena *arena = project->arena;
     const Definition *remembered = NULL;
     *command = NULL;
@@ -123,8 +127,11 @@ int matrix_adopting_command(Project *project, const Run *side, const char **comm
     if (!side->definition || definition_equal(remembered, side->definition)) {
         return 0;
     }
+    Experiment *experiment = NULL;
+    TRY(db_load_experiment(project->notebook, arena, experiment_id, &experiment, error));
     *command = text_printf(
-        arena, "benchbook run %s %s", words_quote(arena, side->benchmark),
+        arena, "benchbook run %s %s%s", words_quote(arena, side->benchmark),
+        criteria_options(arena, criteria_of(remembered), side->criteria, experiment),
         definition_amendment(arena, remembered ? remembered : &(Definition){0}, side->definition));
     const char *folder = plan_folder(arena, side->definition, project->root);
     if (!text_equal(folder, project->folder)) {

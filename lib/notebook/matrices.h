@@ -21,8 +21,10 @@ int matrix_load(Project *project, const Run *run, Matrix *matrix, Error *error);
 /* The newest first. One whose reference is forgotten is left out. */
 int matrices_load(Project *project, const char *benchmark, size_t most, MatrixList *matrices,
                   Error *error);
-/* What to type in the project's folder, to make the side's definition the benchmark's; NULL when it
- * is that already. */
-int matrix_adopting_command(Project *project, const Run *side, const char **command, Error *error);
+/* What to type in the project's folder, to make the side's definition and criteria the benchmark's;
+ * NULL when it has that definition already. `experiment_id` is the one that the matrix tested, or
+ * 0. */
+int matrix_adopting_command(Project *project, const Run *side, int64_t experiment_id,
+                            const char **command, Error *error);
 
 #endif

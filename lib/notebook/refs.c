@@ -154,8 +154,8 @@ static int find_at_revision(const Lookup *lookup, Ref *ref, Error *error) {
 /* The branch may be younger than the label, so this is said where the name is used. */
 static void warn_if_revision(Project *project, const char *label, int64_t run_id) {
     Code code;
-    Error ignored;
-    if (project->repo && vcs_resolve(project->repo, project->arena, label, &code, &ignored) == 0) {
+    if (project->repo &&
+        vcs_resolve(project->repo, project->arena, label, &code, IGNORED_ERROR) == 0) {
         project_warn(project, "ambiguous-ref",
                      "'%s' is taken as the label of %s; for the git revision, write %s~0", label,
                      format_id('r', run_id).text, label);

@@ -26,9 +26,8 @@ static const char *describe_change(Project *project, const Run *before, const Ru
     if (project->repo && before->code.snapshot && after->code.snapshot &&
         !code_same(&before->code, &after->code)) {
         StringList paths = {0};
-        Error elsewhere;
         bool found = vcs_changed_paths(project->repo, &scratch, before->code.snapshot,
-                                       after->code.snapshot, &paths, &elsewhere) == 0;
+                                       after->code.snapshot, &paths, IGNORED_ERROR) == 0;
         LIST_ADD(&scratch, &parts,
                  found && paths.count > 0 ? strings_summarise(&scratch, &paths, MOST_FILES_NAMED)
                                           : "the code");

@@ -2,6 +2,8 @@
 
 #include "db/goals.h"
 
+#include <stdlib.h>
+
 static const unsigned all_but_controls = OWN_ROLES | BIT(ROLE_VERSUS);
 
 int run_find(Project *project, RunFilter query, int64_t *id, Error *error) {
@@ -17,6 +19,30 @@ int run_load_first(Project *project, Arena *arena, RunFilter query, RunDetail de
     int64_t id = 0;
     TRY(run_find(project, query, &id, error));
     return db_load_run(project->notebook, arena, id, detail, run, error);
+}
+
+static int by_side(const void *left, const void *right) {
+    int64_t lead = (*(Run *const *)left)->side - (*(Run *const *)right)->side;
+    return (lead > 0) - (lead < 0);
+}
+
+/* A merge may have stored them in another order. */
+int runs_load_sides(Project *project, Arena *arena, RunFilter query, RunDetail detail,
+                    RunList *runs, Error *error) {
+    IdList ids = {0};
+    *runs = (RunList){0};
+    TRY(runs_find(project, arena, query, &ids, error));
+    EACH (id, &ids) {
+        Run *run = NULL;
+        TRY(db_load_run(project->notebook, arena, *id, detail, &run, error));
+        if (run) {
+            LIST_ADD(arena, runs, run);
+        }
+    }
+    if (runs->count > 1) {
+        qsort((void *)runs->items, runs->count, sizeof(Run *), by_side);
+    }
+    return 0;
 }
 
 int run_find_preferred(Project *project, RunFilter query, const char *preferred, const char *within,
@@ -69,7 +95,8 @@ RunFilter runs_of_versus(const char *benchmark, bool wanted) {
     return (RunFilter){benchmark, .roles = wanted ? BIT(ROLE_VERSUS) : ~BIT(ROLE_VERSUS)};
 }
 
-RunFilter runs_standing(const char *benchmark, unsigned statuses, int64_t older_than, size_t most) {
+static RunFilter runs_standing(const char *benchmark, unsigned statuses, int64_t older_than,
+                               size_t most) {
     return (RunFilter){.benchmark = benchmark,
                        .older_than = older_than,
                        .roles = OWN_ROLES,

@@ -22,6 +22,9 @@ int run_find(Project *project, RunFilter query, int64_t *id, Error *error);
 int runs_find(Project *project, Arena *arena, RunFilter query, IdList *ids, Error *error);
 int run_load_first(Project *project, Arena *arena, RunFilter query, RunDetail detail, Run **run,
                    Error *error);
+/* Every match of a query for one session, loaded, in the order of their sides. */
+int runs_load_sides(Project *project, Arena *arena, RunFilter query, RunDetail detail,
+                    RunList *runs, Error *error);
 /* Prefers the benchmark `preferred` to those that `within` allows, and a complete run to another.
  */
 int run_find_preferred(Project *project, RunFilter query, const char *preferred, const char *within,
@@ -29,16 +32,15 @@ int run_find_preferred(Project *project, RunFilter query, const char *preferred,
 
 /* What REFs name. */
 RunFilter runs_newest(const char *benchmark, size_t most);
-RunFilter runs_last(const char *benchmark); /* all but controls, like the next three */
+RunFilter runs_last(const char *benchmark); /* all but controls, like the next two */
 RunFilter runs_at_commit(const char *commit, bool with_edits);
 RunFilter runs_with_tree(const char *tree);
 RunFilter runs_labelled(const char *label);
 RunFilter runs_forgotten(const char *benchmark, const char *label, int64_t experiment_id);
 RunFilter runs_of_versus(const char *benchmark, bool wanted); /* or all the others */
 
-/* Where a benchmark stands. `statuses` has the BIT of each one wanted; `older_than` may be 0. */
-RunFilter runs_standing(const char *benchmark, unsigned statuses, int64_t older_than, size_t most);
-/* Those of them that can be the current one. `tree` may be NULL. */
+/* Those that can be the current one. `statuses` has the BIT of each one wanted; `tree` may be NULL,
+ * and `older_than` 0. */
 RunFilter runs_current(const char *benchmark, const char *tree, unsigned statuses,
                        int64_t older_than, size_t most);
 /* Where it was last moved to; else the first run fit for a "before"; else the first complete

@@ -33,9 +33,7 @@ static int spell_out_input_set(Project *project, Definition *definition, Error *
         LIST_ADD(arena, &inputs,
                  named_by_path ? path : text_printf(arena, "%s=%s", file->name, path));
     }
-    EACH (input, &definition->values[SETTING_INPUT]) {
-        LIST_ADD(arena, &inputs, *input);
-    }
+    LIST_ADD_ALL(arena, &inputs, &definition->values[SETTING_INPUT]);
     definition->values[SETTING_INPUT] = inputs;
     definition_set(arena, definition, SETTING_INPUTS, NULL);
     return 0;

@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum {
+    MOST_LINES_WITH_TEXT = 1000, /* the hottest */
     LONGEST_TEXT = 200,
     LARGEST_FILE = 64 << 20,
 };

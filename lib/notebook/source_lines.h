@@ -4,10 +4,6 @@
 
 #include "notebook/profiles.h"
 
-enum {
-    MOST_LINES_WITH_TEXT = 1000 /* the hottest */
-};
-
 /* Where git lacks the code or a file, lines keep what text the profiler gave. With `leaves`, only
  * files that may leave the clone give any. Unless it `is_wanted`, all text is dropped. */
 int source_lines_find(Project *project, const ProfiledSide *side, bool is_wanted, bool leaves,

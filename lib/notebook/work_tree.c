@@ -25,8 +25,8 @@ static void leave_out_inputs(Project *project, const Definition *definition, Str
     Arena *arena = project->arena;
     const char *folder = plan_folder(arena, definition, project->root);
     FileList set;
-    Error ignored; /* an unknown set is for `run` to refuse */
-    input_set_of(project, definition, &set, &ignored);
+    /* An unknown set is for `run` to refuse. */
+    input_set_of(project, definition, &set, IGNORED_ERROR);
     EACH (file, &set) {
         add_if_below_root(project, left_out, path_join(arena, project->root, file->path));
     }

@@ -238,7 +238,7 @@ static void adoption_lines(Node *page, const Run *side, const char *command, boo
 
 int matrix_adoption_lines(Project *project, Node *page, const Run *side, Error *error) {
     const char *command = NULL;
-    TRY(matrix_adopting_command(project, side, &command, error));
+    TRY(matrix_adopting_command(project, side, side->experiment_id, &command, error));
     adoption_lines(page, side, command, false);
     return 0;
 }
@@ -246,7 +246,8 @@ int matrix_adoption_lines(Project *project, Node *page, const Run *side, Error *
 static int add_adoption(Project *project, Node *page, const Matrix *matrix, Error *error) {
     const char *command = NULL;
     if (matrix->best) {
-        TRY(matrix_adopting_command(project, matrix->best, &command, error));
+        int64_t tested_id = matrix->picked ? matrix->picked->experiment_id : 0;
+        TRY(matrix_adopting_command(project, matrix->best, tested_id, &command, error));
     }
     doc_field(page, "adopt", NULL, cell_text(command));
     adoption_lines(page, matrix->best, command,

@@ -143,9 +143,7 @@ static Case *add_case(Arena *arena, Run *run, const FoundSuite *suite, const Cas
     Case *item = run_add_case(arena, run, discovered_name(arena, name, planned));
     item->input = planned->input ? planned->input->name : NULL;
     item->parameters = reported->parameters;
-    EACH (parameter, &planned->parameters) {
-        LIST_ADD(arena, &item->parameters, *parameter);
-    }
+    LIST_ADD_ALL(arena, &item->parameters, &planned->parameters);
     item->work = reported->work;
     item->work_unit = reported->work_unit;
     item->tick_ns = reported->tick_ns;

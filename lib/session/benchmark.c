@@ -7,7 +7,6 @@
 #include "notebook/consent.h"
 #include "notebook/criteria_choice.h"
 #include "notebook/run_queries.h"
-#include "session/control.h"
 #include "session/recording.h"
 #include "session/staleness.h"
 
@@ -28,21 +27,25 @@ typedef struct {
     const Challenge *challenge; /* NULL unless these are the fresh rounds of a matrix */
 } Measurement;
 
+static bool lacks_before(const Experiment *experiment) {
+    return experiment && !experiment->before_id && !experiment->before_commit;
+}
+
 static int experiment_before(Measurement *measurement, OldState *before, bool *found,
                              Error *error) {
     Project *project = measurement->project;
     const Experiment *experiment = measurement->experiment;
     *before = (OldState){0};
-    *found = experiment && (experiment->before_id || experiment->before_commit);
+    *found = experiment && !lacks_before(experiment);
     if (*found && experiment->before_id) {
         Run *run = NULL;
         TRY(db_load_run(project->notebook, project->arena, experiment->before_id,
                         RUN_WITHOUT_SAMPLES, &run, error));
         *before = old_state_of_run(project, run);
     } else if (*found && project->repo) {
-        Error ignored; /* a commit that is gone only means that there is no control */
+        /* A commit that is gone only means that there is no control. */
         vcs_resolve(project->repo, project->arena, experiment->before_commit, &before->code,
-                    &ignored);
+                    IGNORED_ERROR);
         before->is_revision = true;
         TRY(old_state_define(project, &measurement->benchmark, &measurement->request->amendment,
                              before, error));
@@ -134,12 +137,11 @@ static int describe_run(Measurement *measurement, Error *error) {
 /* An experiment that was waiting gets its benchmark and its "before" from the first run. */
 static int settle_experiment(const Measurement *measurement, const Run *first, Error *error) {
     Experiment *experiment = measurement->experiment;
-    bool lacks_before = experiment && !experiment->before_id && !experiment->before_commit;
-    if (!experiment || (experiment->benchmark && !lacks_before)) {
+    if (!experiment || (experiment->benchmark && !lacks_before(experiment))) {
         return 0;
     }
     experiment->benchmark = measurement->benchmark.name;
-    if (lacks_before && first->status == RUN_COMPLETE && !run_code_changed(first)) {
+    if (lacks_before(experiment) && first->status == RUN_COMPLETE && !run_code_changed(first)) {
         experiment->before_id = first->id;
     }
     return db_update_experiment(measurement->project->notebook, experiment, error);
@@ -157,19 +159,16 @@ static int record(Measurement *measurement, Error *error) {
     if (session->stored.count == 0) {
         return result;
     }
-    Error later;
-    return result |
-           settle_experiment(measurement, session->stored.items[0], result < 0 ? &later : error);
+    return result | settle_experiment(measurement, session->stored.items[0],
+                                      result < 0 ? IGNORED_ERROR : error);
 }
 
 /* An experiment that lacks a "before" gets the reference, which is then the benchmark's own run. */
 static void describe_challenged(const Measurement *measurement, Run *control) {
-    const Experiment *experiment = measurement->experiment;
     if (measurement->before.definition == measurement->challenge->reference.definition) {
         control->side_name = measurement->challenge->reference.name;
     }
-    if (experiment && !experiment->before_id && !experiment->before_commit &&
-        !measurement->request->against) {
+    if (lacks_before(measurement->experiment) && !measurement->request->against) {
         control->role = ROLE_MEASURED;
     }
 }
@@ -261,9 +260,9 @@ static int choose_criteria(Measurement *measurement, Criteria *criteria, Error *
     const Experiment *experiment = measurement->experiment;
     *criteria = criteria_of(measurement->benchmark.definition);
     if (measurement->at.definition) {
-        Criteria recorded = measurement->at.run->criteria;
-        recorded.threshold = text_printf(measurement->project->arena, "%.12g%%",
-                                         run_threshold(measurement->at.run) * 100);
+        const Run *at = measurement->at.run;
+        Criteria recorded =
+            criteria_with_threshold(measurement->project->arena, at->criteria, run_threshold(at));
         *criteria = criteria_amended(recorded, &request->amendment);
     }
     if (experiment && (experiment->criteria.judged || experiment->criteria.limits.count > 0)) {
@@ -384,7 +383,7 @@ static int measure_benchmark(Project *project, const Request *request, GateTrial
         session.aim.max_slowdown = trial->rules->max_slowdown;
     }
     int result = measure(&measurement, error);
-    *run = session.stored.count > 0 ? *LIST_LAST(&session.stored) : NULL;
+    *run = session_last_stored(&session);
     if (trial) {
         report_trial(&measurement, trial);
     }

@@ -22,16 +22,15 @@ typedef struct {
 int benchmark_foresee(Project *project, const Request *request, const Benchmark *benchmark,
                       Outlook *outlook, Error *error);
 
-/* A side of a matrix. */
 typedef struct {
     const char *name;
     const Definition *definition;
-} Entrant;
+} MatrixSide;
 
 typedef struct {
     const char *benchmark;
-    Entrant reference; /* the "before" is defined so, unless it has a definition of its own */
-    Entrant picked;
+    MatrixSide reference; /* the "before" is defined so, unless it has a definition of its own */
+    MatrixSide picked;
     int64_t picked_id; /* its run in the heats */
 } Challenge;
 

@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "measure/signals.h"
 #include "notebook/benchmark_choice.h"
+#include "notebook/criteria_choice.h"
 #include "session/history_session.h"
 #include "workspace/carrying.h"
 
@@ -58,9 +59,8 @@ static int open_search(Project *project, const HistoryRequest *asked, HistorySea
                          error));
     double threshold = criteria_threshold(&typed, HISTORY_THRESHOLD);
     search->sampling = request->sampling;
-    search->criteria =
-        (Criteria){criteria_of(search->benchmark.definition).judged,
-                   .threshold = text_printf(project->arena, "%.12g%%", threshold * 100)};
+    Criteria judged = {criteria_of(search->benchmark.definition).judged};
+    search->criteria = criteria_with_threshold(project->arena, judged, threshold);
     search->mark.commits = history_range_text(project->arena, &commits);
     TRY(choose_remembered(project, search, error));
     TRY(session_plan_side(project, search->benchmark.definition, &search->today, error));

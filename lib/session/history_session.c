@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "base/random.h"
 #include "db/recorder.h"
-#include "measure/machine.h"
 #include "measure/signals.h"
 #include "session/recording.h"
 
@@ -31,11 +30,7 @@ static int store_failure(Session *session, const HistorySearch *search, const Br
                          Error *error) {
     Project *project = session->project;
     Arena *arena = project->arena;
-    const Side *side = broken->side;
-    Run *run = run_new(arena, search->benchmark.name, ROLE_MEASURED);
-    plan_describe(arena, &side->plan, run);
-    run->code = side->own_code.snapshot ? side->own_code : side->code;
-    run->machine = machine_describe(arena);
+    Run *run = session_run_of_broken(session, broken, search->benchmark.name, ROLE_MEASURED);
     run->historic = true;
     run->criteria = search->criteria;
     run->started_at = run->finished_at = timestamp_now(arena);
@@ -46,10 +41,8 @@ static int store_failure(Session *session, const HistorySearch *search, const Br
                             .history = search->mark};
     CLEANUP(db_recorder_close) Recorder *recorder = NULL;
     TRY(db_recorder_start(project->notebook, &record, &(RunList){&run, 1}, &recorder, error));
-    const char *untitled = text_after(broken->why.message, text_printf(arena, "%s: ", side->title));
     run->status = RUN_FAILED;
-    run->failure = untitled ? untitled : broken->why.message;
-    project_say(project, "skipping %s, which does not build or run", side->title);
+    project_say(project, "skipping %s, which does not build or run", broken->side->title);
     return db_recorder_finish(recorder, error);
 }
 

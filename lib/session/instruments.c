@@ -67,17 +67,6 @@ static int make_folder(Probe *probe, Error *error) {
     return folder_create(probe->folder, error);
 }
 
-static void set_variables(Arena *arena, StringList *environment, const StringList *variables) {
-    StringList all = {variables->items, variables->count};
-    EACH (variable, environment) {
-        if (!environment_value(variables,
-                               text_copy_part(arena, *variable, strcspn(*variable, "=")))) {
-            LIST_ADD(arena, &all, *variable);
-        }
-    }
-    *environment = all;
-}
-
 int instrument_check_fit(const Instrument *instrument, const Definition *definition, Error *error) {
     if (definition_get(definition, SETTING_SERVER) &&
         (!instrument->program || instrument->build_flag)) {
@@ -98,7 +87,10 @@ static int execute_turn(const Probe *probe, Executor *executor, Reading *reading
     Turn turn = placement_turn(probe->arena, &placement, probe->item);
     turn.server = server;
     turn.command.timeout_ns = 0; /* an instrument may slow the command far past its usual limit */
-    set_variables(probe->arena, &turn.command.environment, &probe->environment);
+    EACH (variable, &probe->environment) {
+        turn.command.environment =
+            environment_with(probe->arena, &turn.command.environment, *variable);
+    }
     Execution execution = {0};
     int result = executor_execute(executor, &turn, (OutputSink){0}, &execution, error);
     if (result == 0 && execution.reading.sample.failed) {

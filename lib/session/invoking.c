@@ -50,16 +50,11 @@ static Launch launch_of(Arena *arena, const Invoker *invoker, const Suite *suite
     launch.program = NULL;
     launch.arguments = suite->words;
     launch.folder = suite->folder;
-    StringList changes = suite->variables;
-    changes.capacity = 0;
-    LIST_ADD(arena, &changes, text_printf(arena, "PWD=%s", suite->folder));
-    EACH (variable, &invoker->typed.environment) {
-        if (!environment_value(&changes,
-                               text_copy_part(arena, *variable, strcspn(*variable, "=")))) {
-            LIST_ADD(arena, &changes, *variable);
-        }
+    launch.environment =
+        environment_with(arena, &launch.environment, text_printf(arena, "PWD=%s", suite->folder));
+    EACH (variable, &suite->variables) {
+        launch.environment = environment_with(arena, &launch.environment, *variable);
     }
-    launch.environment = changes;
     return launch;
 }
 

@@ -2,21 +2,20 @@
 
 #include "analysis/heats.h"
 #include "db/experiments.h"
-#include "measure/machine.h"
 #include "measure/matrix.h"
 #include "measure/signals.h"
 #include "notebook/benchmark_choice.h"
 #include "session/benchmark.h"
 #include "session/recording.h"
 
-typedef LIST(Entrant) EntrantList;
+typedef LIST(MatrixSide) MatrixSideList;
 
 typedef struct {
     Project *project;
     const Request *request;
     Benchmark benchmark;  /* with the definition of the first side */
     Benchmark remembered; /* no side replaces a definition that the benchmark has */
-    EntrantList entrants;
+    MatrixSideList sides;
     Outlook outlook;
     bool builds_differ;
     Code code; /* that the heats measured */
@@ -45,10 +44,10 @@ static int choose_name(const Contest *contest, const CombinationList *combinatio
     Experiment *open = NULL;
     BenchmarkList known;
     TRY(db_find_open_experiment(project->notebook, project->arena, NULL, &open, error));
-    TRY(db_list_benchmarks(project->notebook, project->arena, &known, error));
+    TRY(benchmark_list_runnable(project, &known, error));
     *name = open ? open->benchmark : NULL;
     EACH (benchmark, &known) {
-        for (size_t i = 0; !*name && benchmark->definition && i < combinations->count; i++) {
+        for (size_t i = 0; !*name && i < combinations->count; i++) {
             if (has_command_of(project, &request->amendment, benchmark, &combinations->items[i])) {
                 *name = benchmark->name;
             }
@@ -77,7 +76,7 @@ static int enter_sides(Contest *contest, Error *error) {
     contest->benchmark.definition = matrix_fill(arena, combinations.items, typed);
     EACH (combination, &combinations) {
         const Definition *definition = matrix_fill(arena, combination, typed);
-        LIST_ADD(arena, &contest->entrants, (Entrant){combination->name, definition});
+        LIST_ADD(arena, &contest->sides, (MatrixSide){combination->name, definition});
         contest->builds_differ |= differ_in_build(contest->benchmark.definition, definition);
     }
     if (contest->builds_differ && !project->repo) {
@@ -99,22 +98,22 @@ static const Definition *for_heats(Arena *arena, const Definition *definition) {
     return plain;
 }
 
-static int open_session(Contest *contest, Session *session, const EntrantList *entrants,
+static int open_session(Contest *contest, Session *session, const MatrixSideList *sides,
                         Error *error) {
     Project *project = contest->project;
-    const Definition *first = entrants->items[0].definition;
+    const Definition *first = sides->items[0].definition;
     session_open(session, project, first);
     session->kind = SESSION_MATRIX;
     session->sampling = contest->request->sampling;
     session->criteria = contest->outlook.criteria;
     session->benchmark = &contest->remembered;
     session->aim.expect = NAN;
-    EACH (entrant, entrants) {
+    EACH (named, sides) {
         Side *side = NULL;
-        if (session_plan_side(project, entrant->definition, &side, error) < 0) {
-            return FAIL_CONTEXT(error, "%s", entrant->name);
+        if (session_plan_side(project, named->definition, &side, error) < 0) {
+            return FAIL_CONTEXT(error, "%s", named->name);
         }
-        side->title = entrant->name;
+        side->title = named->name;
         LIST_ADD(project->arena, &session->sides, side);
     }
     Side *last = *LIST_LAST(&session->sides);
@@ -135,18 +134,6 @@ static int open_session(Contest *contest, Session *session, const EntrantList *e
     return 0;
 }
 
-static Run *run_of_broken(const Contest *contest, const BrokenSide *broken) {
-    Arena *arena = contest->project->arena;
-    Run *run = run_new(arena, contest->benchmark.name, ROLE_VERSUS);
-    plan_describe(arena, &broken->side->plan, run);
-    run->side_name = broken->side->title;
-    run->code = contest->code;
-    run->machine = machine_describe(arena);
-    const char *cause = text_after(broken->why.message, text_printf(arena, "%s: ", run->side_name));
-    run->failure = text_copy(arena, cause ? cause : broken->why.message);
-    return run;
-}
-
 /* Their role keeps them from ever standing for the benchmark. */
 static int try_session(const Contest *contest, Session *session, int64_t picked_id, Error *error) {
     Arena *arena = contest->project->arena;
@@ -158,24 +145,18 @@ static int try_session(const Contest *contest, Session *session, int64_t picked_
     }
     (*LIST_LAST(&session->sides))->run->repeats_id = picked_id;
     session->absent = (RunList){0};
-    EACH (entrant, &contest->entrants) {
+    EACH (named, &contest->sides) {
         EACH (broken, &session->broken) {
-            if (text_equal(broken->side->title, entrant->name)) {
-                LIST_ADD(arena, &session->absent, run_of_broken(contest, broken));
+            if (text_equal(broken->side->title, named->name)) {
+                Run *run =
+                    session_run_of_broken(session, broken, contest->benchmark.name, ROLE_VERSUS);
+                run->side_name = named->name;
+                run->code = contest->code;
+                LIST_ADD(arena, &session->absent, run);
             }
         }
     }
     return session_record(session, error);
-}
-
-static bool tries_again_unmounted(Session *session) {
-    if (session->stored.count > 0 || !workspace_gives_up_mounts(&session->workspace)) {
-        return false;
-    }
-    SideList sides = session->sides;
-    session_drop_sides(session);
-    session->sides = sides;
-    return true;
 }
 
 /* Samples that were taken before a side failed stay on record, and the others start afresh. */
@@ -191,14 +172,14 @@ static bool goes_on_without_culprit(Session *session, const Error *error) {
 
 static int hold_heats(Contest *contest, RunList *runs, Error *error) {
     Arena *arena = contest->project->arena;
-    EntrantList entrants = {NEW_ARRAY(arena, Entrant, contest->entrants.count),
-                            contest->entrants.count};
-    for (size_t i = 0; i < entrants.count; i++) {
-        const Entrant *entrant = &contest->entrants.items[i];
-        entrants.items[i] = (Entrant){entrant->name, for_heats(arena, entrant->definition)};
+    MatrixSideList sides = {NEW_ARRAY(arena, MatrixSide, contest->sides.count),
+                            contest->sides.count};
+    for (size_t i = 0; i < sides.count; i++) {
+        const MatrixSide *named = &contest->sides.items[i];
+        sides.items[i] = (MatrixSide){named->name, for_heats(arena, named->definition)};
     }
     CLEANUP(session_close) Session session = {0};
-    TRY(open_session(contest, &session, &entrants, error));
+    TRY(open_session(contest, &session, &sides, error));
     session.is_heats = session.drops_broken = session.is_tentative = true;
     session.sampling.label = NULL;
     session.sampling.precision = 0;
@@ -210,7 +191,7 @@ static int hold_heats(Contest *contest, RunList *runs, Error *error) {
     do {
         result = try_session(contest, &session, 0, error);
     } while (result < 0 &&
-             (tries_again_unmounted(&session) || goes_on_without_culprit(&session, error)));
+             (session_gives_up_mounts(&session) || goes_on_without_culprit(&session, error)));
     *runs = session.stored;
     if (result < 0 && runs->count == 0 && session.broken.count > 0 && !signals_caught()) {
         error_add_context(error, "no side could be measured");
@@ -218,13 +199,13 @@ static int hold_heats(Contest *contest, RunList *runs, Error *error) {
     return result < 0 ? session_fail(error) : 0;
 }
 
-static Entrant entrant_of(const Contest *contest, const Run *run) {
-    EACH (entrant, &contest->entrants) {
-        if (text_equal(entrant->name, run->side_name)) {
-            return *entrant;
+static MatrixSide side_of(const Contest *contest, const Run *run) {
+    EACH (named, &contest->sides) {
+        if (text_equal(named->name, run->side_name)) {
+            return *named;
         }
     }
-    return contest->entrants.items[0];
+    return contest->sides.items[0];
 }
 
 /* The best that is not the "before" itself. Where nothing asks for a verdict, only one that leads.
@@ -248,14 +229,14 @@ static const Run *pick(const Contest *contest, const RunList *heats) {
 
 static int measure_against_reference(Contest *contest, const Challenge *challenge, Run **run,
                                      Error *error) {
-    EntrantList pair = {(Entrant[]){challenge->reference, challenge->picked}, 2};
+    MatrixSideList pair = {(MatrixSide[]){challenge->reference, challenge->picked}, 2};
     CLEANUP(session_close) Session session = {0};
     TRY(open_session(contest, &session, &pair, error));
     int result = 0;
     do {
         result = try_session(contest, &session, challenge->picked_id, error);
-    } while (result < 0 && tries_again_unmounted(&session));
-    *run = session.stored.count > 0 ? *LIST_LAST(&session.stored) : NULL;
+    } while (result < 0 && session_gives_up_mounts(&session));
+    *run = session_last_stored(&session);
     return result < 0 ? session_fail(error) : 0;
 }
 
@@ -274,8 +255,8 @@ int matrix_measure(Project *project, const Request *request, Run **run, Error *e
     if (!picked) {
         return result;
     }
-    Challenge challenge = {contest.benchmark.name, entrant_of(&contest, heats.items[0]),
-                           entrant_of(&contest, picked), picked->id};
+    Challenge challenge = {contest.benchmark.name, side_of(&contest, heats.items[0]),
+                           side_of(&contest, picked), picked->id};
     Run *fresh = NULL;
     bool has_control = contest.outlook.has_before || (contest.outlook.experiment && project->repo);
     result = has_control ? benchmark_measure_challenge(project, request, &challenge, &fresh, error)

@@ -1,7 +1,5 @@
 #include "session/recording.h"
 
-#include "analysis/case_summary.h"
-#include "analysis/heats.h"
 #include "base/clock.h"
 #include "base/format.h"
 #include "base/random.h"
@@ -14,19 +12,13 @@
 #include "notebook/rescue.h"
 #include "notebook/work_tree.h"
 #include "session/control.h"
+#include "session/pacing.h"
 #include "session/rounds.h"
 #include "stats/verdict.h"
 #include "workspace/inspection.h"
 
 #include <math.h>
 
-enum {
-
-    FEWEST_SAMPLES = 10,
-};
-
-static const double case_budget_ns = 3e9;
-static const double look_every_ns = 1e8; /* for the display */
 static const double save_every_ns = 0.9e9;
 
 typedef struct {
@@ -37,61 +29,13 @@ typedef struct {
     RunList all_runs; /* with the absent */
     Recorder *recorder;
     Rounds *rounds;
-    size_t fewest_rounds; /* that give every case an interval */
-    size_t rounds_done;
+    Pacing pacing;
     size_t samples_taken;
     size_t warnings_at_start; /* of the last run */
     double saved_at_ns;
     bool remembered;
     bool has_metrics; /* all that the criteria name */
-    Look look;        /* the latest */
-    double looked_at_ns;
 } Recording;
-
-static double level_of(const Recording *recording, bool sequential) {
-    const RunList *runs = &recording->runs;
-    /* The sliced rounds or the plain ones may come to decide, so they share it. */
-    double kinds = recording->rounds->slicing.was_begun ? 2 : 1;
-    size_t asked = recording->session->question.comparisons;
-    double share = recording->session->sampling.alpha_share;
-    return (share > 0 ? share : 1) *
-           stopping_alpha((*LIST_LAST(runs))->attempt, asked ? asked : runs->count - 1,
-                          sequential) *
-           stopping_share(&recording->session->aim) / kinds;
-}
-
-static Pace choose_pace(Recording *recording) {
-    const Sampling *sampling = &recording->session->sampling;
-    const RunList *runs = &recording->runs;
-    bool paired = runs->count > 1;
-    uint64_t seed = sampling->has_seed ? sampling->seed : random_entropy() >> 32;
-    Pace pace = {sampling->count, FEWEST_SAMPLES, sampling->budget_ns, seed};
-    if (pace.budget_ns == 0) {
-        pace.budget_ns = pace.count > 0 ? INFINITY : paired ? USUAL_BUDGET_NS : case_budget_ns;
-    }
-    const Run *after = *LIST_LAST(runs);
-    bool drops_sides = recording->session->is_heats && pace.count > HEATS_FIRST_LOOK;
-    double alpha = level_of(recording, pace.count == 0 || drops_sides);
-    EACH (run, runs) {
-        (*run)->seed = (double)seed;
-        (*run)->alpha = paired ? alpha : NAN;
-    }
-    if (!paired) {
-        return pace;
-    }
-    size_t fewest = recording->fewest_rounds = stopping_fewest_rounds(alpha, after->cases.count);
-    pace.fewest = sampling->budget_ns > 0 || fewest > pace.fewest ? fewest : pace.fewest;
-    bool may_be_exact = metric_is_counted(run_judged_metric(recording->project->arena, after));
-    if (pace.count > 0 && pace.count < fewest && !may_be_exact) {
-        project_say(
-            recording->project,
-            "-n %zu is too few to give each case an interval and a verdict; -n %zu is the smallest "
-            "that will do",
-            pace.count, fewest);
-    }
-
-    return pace;
-}
 
 /* Done with the first save, so that a command that never ran changes nothing. */
 static int remember(Recording *recording, Error *error) {
@@ -131,13 +75,12 @@ static void on_sampled(void *context, size_t side, size_t case_index) {
     const Session *session = recording->session;
     bool may_be_withdrawn =
         !recording->has_metrics ||
-        (recording->rounds_done == 0 && (session->is_tentative || is_paired_check(session)));
+        (recording->pacing.rounds_done == 0 && (session->is_tentative || is_paired_check(session)));
     if (may_be_withdrawn || clock_now_ns() - recording->saved_at_ns < save_every_ns) {
         return;
     }
-    Error ignored;
-    if (db_recorder_save(recording->recorder, &ignored) == 0 && !recording->remembered) {
-        remember_at_once(recording, &ignored);
+    if (db_recorder_save(recording->recorder, IGNORED_ERROR) == 0 && !recording->remembered) {
+        remember_at_once(recording, IGNORED_ERROR);
     }
     recording->saved_at_ns = clock_now_ns();
 }
@@ -145,9 +88,9 @@ static void on_sampled(void *context, size_t side, size_t case_index) {
 static void on_moved(void *context, Position position) {
     const Recording *recording = context;
     position.may_stop_early = recording->runs.count > 1 && recording->session->sampling.count == 0;
-    position.speedup = recording->look.speedup;
-    position.low = recording->look.low;
-    position.high = recording->look.high;
+    position.speedup = recording->pacing.look.speedup;
+    position.low = recording->pacing.look.low;
+    position.high = recording->pacing.look.high;
     workspace_show(&recording->session->workspace, position);
 }
 
@@ -186,86 +129,9 @@ static int on_first_sampled(void *context, bool has_all_cases, Error *error) {
     return 0;
 }
 
-static Look look_at(const Recording *recording, size_t side) {
-    SCOPED_ARENA(scratch);
-    const Run *run = recording->runs.items[side];
-    return stopping_look(recording->runs.items[0], run, run_judged_metric(&scratch, run),
-                         &recording->session->aim);
-}
-
-static bool is_exact(const Recording *recording) {
-    bool exact = true;
-    for (size_t i = 1; exact && i < recording->runs.count; i++) {
-        exact = look_at(recording, i).exact;
-    }
-    return exact;
-}
-
-/* Under -n, the sides that stay in take every round. */
-static bool heats_are_over(Recording *recording, size_t rounds) {
-    Session *session = recording->session;
-    if (!heats_is_look(rounds, recording->fewest_rounds)) {
-        return false;
-    }
-    SCOPED_ARENA(scratch);
-    bool *is_out = NEW_ARRAY(&scratch, bool, session->sides.count);
-    bool is_over = heats_look(&recording->runs, is_out);
-    for (size_t i = 0; i < session->sides.count; i++) {
-        session->sides.items[i]->is_out = is_out[i];
-    }
-    return is_over && session->sampling.count == 0;
-}
-
 static bool is_enough(void *context, size_t rounds) {
     Recording *recording = context;
-    Session *session = recording->session;
-    const RunList *runs = &recording->runs;
-
-    recording->rounds_done = rounds;
-    if (session->sampling.count == 0 && rounds == FEWEST_TO_BE_EXACT && is_exact(recording)) {
-        return true;
-    }
-    if (session->is_heats) {
-        return heats_are_over(recording, rounds);
-    }
-    bool may_stop = session->sampling.count == 0 && stopping_is_look(rounds) &&
-                    rounds >= recording->fewest_rounds;
-    bool settled = true;
-    bool precise = true;
-    /* A look costs more as the rounds add up, and the display soon stops changing. */
-    bool worth_showing = session->workspace.display.move &&
-                         clock_now_ns() - recording->looked_at_ns >= look_every_ns &&
-                         rounds <= 10 * stopping_last_look();
-    for (size_t i = 1; i < runs->count && (may_stop || worth_showing); i++) {
-        recording->looked_at_ns = clock_now_ns();
-        recording->look = look_at(recording, i);
-        settled = settled && recording->look.settled;
-        precise = precise && recording->look.precise;
-    }
-    if (may_stop && session->question.is_settled) {
-        settled = session->question.is_settled(session->question.context, runs);
-    }
-    return may_stop && stopping_ends(rounds, settled, precise);
-}
-
-/* Only here is it known what was asked for. */
-static void tell_of_precision(const Recording *recording) {
-    double asked = recording->session->aim.precision;
-    double reached = 0;
-    for (size_t i = 1; asked > 0 && i < recording->runs.count; i++) {
-        reached = fmax(reached, look_at(recording, i).precision);
-    }
-    if (asked > 0 && recording->runs.count == 1) {
-        project_say(recording->project, "--precision is for a comparison, and this run has no "
-                                        "control; --budget sets how long it takes");
-    } else if (reached > asked && isfinite(reached)) {
-        double spent_s = timestamp_to_seconds(timestamp_now(recording->project->arena)) -
-                         timestamp_to_seconds(recording->runs.items[0]->started_at);
-        project_say(recording->project,
-                    "the budget ended at a precision of %s; %g%% would take about --budget %.0fm",
-                    format_percent(reached).text, asked * 100,
-                    ceil(stopping_cost_of_precision(reached, asked) * spent_s / 60));
-    }
+    return pacing_is_enough(&recording->pacing, rounds);
 }
 
 static int check_inputs(Project *project, const Plan *plan, Error *error) {
@@ -385,8 +251,8 @@ static int finish(Recording *recording, const Error *failure, Error *error) {
     EACH (run, &recording->runs) {
         (*run)->finished_at = now;
         /* The interval was on show, so an early end is one more look that has to be paid for. */
-        if (recording->runs.count > 1 && recording->rounds_done < session->sampling.count) {
-            (*run)->alpha = level_of(recording, true);
+        if (recording->runs.count > 1 && recording->pacing.rounds_done < session->sampling.count) {
+            (*run)->alpha = pacing_level(&recording->pacing, true);
         }
         (*run)->status = !failure ? RUN_COMPLETE : signals_caught() ? RUN_INTERRUPTED : RUN_FAILED;
         (*run)->failure = failure ? text_copy(project->arena, failure->message) : NULL;
@@ -444,11 +310,12 @@ int session_record(Session *session, Error *error) {
     EACH (run, &recording.runs) {
         run_share_executable_size(*run);
     }
-    rounds.pace = choose_pace(&recording);
+    recording.pacing = (Pacing){session, recording.runs, rounds.slicing.was_begun};
+    rounds.pace = pacing_choose(&recording.pacing);
     TRY(start(&recording, error));
     if (check_afterwards(&recording, rounds_measure(&rounds, error), error) == 0) {
         if (!session->skipped_rounds) {
-            tell_of_precision(&recording);
+            pacing_tell_of_precision(&recording.pacing);
             return finish(&recording, NULL, error);
         }
         TRY(db_recorder_abandon(recording.recorder, error));
@@ -457,10 +324,10 @@ int session_record(Session *session, Error *error) {
     session_fail(error);
     session->broken_case = rounds.warming;
     session->sides.items[0]->is_broken &=
-        (recording.rounds_done == 0 || session->drops_broken) && !signals_caught();
+        (recording.pacing.rounds_done == 0 || session->drops_broken) && !signals_caught();
     bool base_is_broken = is_paired_check(session) && session->sides.items[0]->is_broken;
     bool never_ran = executor->could_not_start && recording.samples_taken == 0;
-    bool withdrawn = session->is_tentative && recording.rounds_done == 0 &&
+    bool withdrawn = session->is_tentative && recording.pacing.rounds_done == 0 &&
                      (!rounds.verify_failed || session->is_heats) && !signals_caught();
     /* A --metric that never matched is not worth remembering. */
     session->refused |= executor->figure_is_missing && recording.samples_taken == 0;

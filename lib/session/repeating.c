@@ -2,6 +2,7 @@
 
 #include "analysis/as_built.h"
 #include "base/format.h"
+#include "notebook/criteria_choice.h"
 #include "notebook/foreign_code.h"
 #include "session/control.h"
 #include "session/recording.h"
@@ -48,11 +49,9 @@ static const Definition *definition_to_repeat(Arena *arena, const Comparison *or
 
 static StringList cases_to_repeat(Arena *arena, const Run *original) {
     StringList names = {0};
-    EACH (warning, &original->warnings) {
-        for (size_t i = 0; text_equal(warning->code, "cases-chosen") && i < original->cases.count;
-             i++) {
-            LIST_ADD(arena, &names, original->cases.items[i].name);
-        }
+    for (size_t i = 0;
+         warnings_have(&original->warnings, "cases-chosen") && i < original->cases.count; i++) {
+        LIST_ADD(arena, &names, original->cases.items[i].name);
     }
     return names;
 }
@@ -109,9 +108,8 @@ int experiment_repeat(Project *project, const TestedChange *change, const Reques
     session.replicates_id = change->experiment->id;
     session.sampling = request->sampling;
     session.sampling.cases = cases_to_repeat(project->arena, original);
-    session.criteria = original->criteria;
-    session.criteria.threshold =
-        text_printf(project->arena, "%.12g%%", run_threshold(original) * 100);
+    session.criteria =
+        criteria_with_threshold(project->arena, original->criteria, run_threshold(original));
     session.aim.expect = change->experiment->expect;
     session.is_tentative = true;
     session.workspace.rebuilds = request->rebuild;
@@ -119,6 +117,6 @@ int experiment_repeat(Project *project, const TestedChange *change, const Reques
     if (result < 0 && workspace_gives_up_mounts(&session.workspace)) {
         result = measure(&session, &repetition, error);
     }
-    *run = session.stored.count > 0 ? *LIST_LAST(&session.stored) : NULL;
+    *run = session_last_stored(&session);
     return result < 0 ? session_fail(error) : 0;
 }

@@ -16,8 +16,7 @@ typedef struct {
     StringList cases; /* globs; with none, every case is measured */
     Shard shard;      /* stored with the session; whoever makes the session picks its work */
     const CaseOwners *owners; /* where shards share the cases of a harness; else NULL */
-    double
-        alpha_share; /* of a benchmark's chance of a false verdict, when split; 0 for all of it */
+    double alpha_share;       /* of a split benchmark's chance of a false verdict; 0 for all */
 } Sampling;
 
 typedef struct {

@@ -253,8 +253,7 @@ int rounds_measure(Rounds *rounds, Error *error) {
     EACH (side, &rounds->sides) {
         edits_check(rounds->workspace, *side);
     }
-    Error later;
-    result |= executor_end_turn(rounds->executor, result < 0 ? &later : error);
+    result |= executor_end_turn(rounds->executor, result < 0 ? IGNORED_ERROR : error);
     EACH (side, &rounds->sides) {
         server_stop(*side);
     }

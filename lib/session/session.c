@@ -1,6 +1,7 @@
 #include "session/session.h"
 
 #include "measure/figures.h"
+#include "measure/machine.h"
 #include "measure/signals.h"
 #include "notebook/foreign_code.h"
 #include "notebook/input_sets.h"
@@ -92,6 +93,34 @@ bool session_drop_culprit(Session *session, const Error *error) {
     session->sides = others;
     session->refused = false;
     return true;
+}
+
+bool session_gives_up_mounts(Session *session) {
+    if (session->stored.count > 0 || !workspace_gives_up_mounts(&session->workspace)) {
+        return false;
+    }
+    SideList sides = session->sides;
+    session_drop_sides(session);
+    session->sides = sides;
+    return true;
+}
+
+Run *session_run_of_broken(const Session *session, const BrokenSide *broken, const char *benchmark,
+                           RunRole role) {
+    Arena *arena = session->project->arena;
+    const Side *side = broken->side;
+    Run *run = run_new(arena, benchmark, role);
+    plan_describe(arena, &side->plan, run);
+    run->code = side->own_code.snapshot ? side->own_code : side->code;
+    run->machine = machine_describe(arena);
+    run->author = vcs_author(session->project->repo, arena);
+    const char *untitled = text_after(broken->why.message, text_printf(arena, "%s: ", side->title));
+    run->failure = text_copy(arena, untitled ? untitled : broken->why.message);
+    return run;
+}
+
+Run *session_last_stored(const Session *session) {
+    return session->stored.count > 0 ? *LIST_LAST(&session->stored) : NULL;
 }
 
 void session_close(Session *session) {

@@ -59,6 +59,14 @@ int session_prepare(Session *session, Side **failed, Error *error);
 /* After session_record failed and stored nothing, as with `is_tentative`: if one side was at fault,
  * it joins `broken`, and the others are released, to be prepared and given runs again. */
 bool session_drop_culprit(Session *session, const Error *error);
+/* After a failure that came of mounting the copies, with nothing stored: the sides are released, to
+ * be prepared and given runs again. */
+bool session_gives_up_mounts(Session *session);
+/* The record of a side that left, with its failure. It is not stored yet. */
+Run *session_run_of_broken(const Session *session, const BrokenSide *broken, const char *benchmark,
+                           RunRole role);
+/* That of the last side, or NULL when nothing was stored. */
+Run *session_last_stored(const Session *session);
 /* Releases the sides and empties the list, so that others can be prepared. */
 void session_drop_sides(Session *session);
 void session_close(Session *session);

@@ -1,5 +1,5 @@
-/* --time-slice: which rounds are sliced, and when to give them up. Plain
- * rounds are mixed in, and judge in their place once slicing is in doubt. */
+/* --time-slice: which rounds are sliced, and when to give them up. Plain rounds are mixed in, and
+ * judge in their place once slicing is in doubt. */
 #ifndef SESSION_SLICING_H
 #define SESSION_SLICING_H
 

@@ -77,9 +77,8 @@ static void find_edited_source(Project *project, const StringList *changed, Sour
 static bool shares_history(Project *project, Repo *other) {
     Code ours;
     Code theirs;
-    Error ignored; /* one without a commit shares none */
-    return vcs_resolve(project->repo, project->arena, "HEAD", &ours, &ignored) == 0 &&
-           vcs_resolve(other, project->arena, "HEAD", &theirs, &ignored) == 0 &&
+    return vcs_resolve(project->repo, project->arena, "HEAD", &ours, IGNORED_ERROR) == 0 &&
+           vcs_resolve(other, project->arena, "HEAD", &theirs, IGNORED_ERROR) == 0 &&
            (vcs_has_commit(project->repo, theirs.commit) || vcs_has_commit(other, ours.commit));
 }
 
@@ -124,13 +123,12 @@ int warn_if_stale(Project *project, const Side *side, Run *run, Error *error) {
     TRY(first_snapshot(project, run, &snapshot, error));
     SourceSearch search = {arena, status.st_mtim, elf_section_text(arena, program, ".strtab")};
     StringList changed = {0};
-    Error ignored;
     if (snapshot && run->code.snapshot && !text_equal(snapshot, run->code.snapshot) &&
-        vcs_changed_paths(project->repo, arena, snapshot, run->code.snapshot, &changed, &ignored) ==
-            0) {
+        vcs_changed_paths(project->repo, arena, snapshot, run->code.snapshot, &changed,
+                          IGNORED_ERROR) == 0) {
         find_edited_source(project, &changed, &search);
     } else {
-        folder_walk(plan->folder, find_newer_source, &search, &ignored);
+        folder_walk(plan->folder, find_newer_source, &search, IGNORED_ERROR);
     }
     if (search.source) {
         warnings_add(

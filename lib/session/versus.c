@@ -3,6 +3,16 @@
 #include "notebook/consent.h"
 #include "session/recording.h"
 
+static int try_session(Session *session, Error *error) {
+    const Project *project = session->project;
+    const char *name = text_is_empty(project->benchmark) ? "versus" : project->benchmark;
+    TRY(session_prepare(session, NULL, error));
+    EACH (side, &session->sides) {
+        (*side)->run = side_new_run(project->arena, *side, name, ROLE_VERSUS);
+    }
+    return session_record(session, error);
+}
+
 int versus_measure(Project *project, const Request *request, const StringList *commands,
                    RunList *runs, Error *error) {
     Arena *arena = project->arena;
@@ -40,14 +50,10 @@ int versus_measure(Project *project, const Request *request, const StringList *c
         sides.items[i]->in_work_tree = false;
         sides.items[i]->code = last->code;
     }
-    if (session_prepare(&session, NULL, error) < 0) {
-        return session_fail(error);
-    }
-    const char *name = text_is_empty(project->benchmark) ? "versus" : project->benchmark;
-    EACH (side, &sides) {
-        (*side)->run = side_new_run(arena, *side, name, ROLE_VERSUS);
-    }
-    int result = session_record(&session, error);
+    int result = 0;
+    do {
+        result = try_session(&session, error);
+    } while (result < 0 && session_gives_up_mounts(&session));
     *runs = session.stored;
     return result < 0 ? session_fail(error) : 0;
 }

@@ -51,6 +51,9 @@ def test_two_steps_among_200_commits_with_an_unbuildable_one_between(repo):
     assert [step["commit"] for step in report["steps"]] == [ids[57], ids[151]]
     assert [step["verdict"] for step in report["steps"]] == ["worse", "better"]
     assert report["skipped"] == [ids[106]] and "Syntax error" in report["failures"][0]["message"]
+    assert {author for (author,) in repo.sql("SELECT author FROM runs")} == {
+        repo.json("show", "r1")["author"]
+    } - {None}
     assert report["complete"] and report["gradual"] == report["unsettled"] == codes(report) == []
     places = numbers(ids, [point["commit"] for point in report["points"]])
     assert places == sorted(places) and (places[0], places[-1]) == (0, 199)

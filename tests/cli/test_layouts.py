@@ -3,8 +3,11 @@ import math
 import re
 import shutil
 import signal
+import socket
 import statistics
 import subprocess
+import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -285,6 +288,17 @@ def test_versus_leaves_the_work_tree_alone(any_lab):
     report = any_lab.json("versus", "-n", 4, "--layouts", "--build", ONE_STEP, command, command)
     assert report["comparisons"][0]["layouts"] == 4
     assert len(set(places(any_lab, "new"))) > 4 and not (any_lab.path / "prog").exists()
+
+
+def test_versus_goes_on_unmounted_where_a_server_does_the_build(any_lab):
+    start(any_lab)
+    with tempfile.TemporaryDirectory() as folder, socket.socket(socket.AF_UNIX) as server:
+        server.bind(f"{folder}/build.sock")
+        server.listen(8)
+        ask = f"import socket; socket.socket(socket.AF_UNIX).connect('{folder}/build.sock')"
+        build = f'{sys.executable} -c "{ask}"'
+        any_lab.bb("versus", "-n", 2, "--layouts", "--build", build, "true", "true")
+    assert any_lab.sql("SELECT status FROM runs WHERE role = 'versus'") == [("complete",)] * 2
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 """`run --matrix`. The programs print their own cost, so that no verdict depends on the machine."""
+import json
 import os
 import signal
 
@@ -48,6 +49,12 @@ def by_name(report):
 
 def remembered(project):
     return project.sql("SELECT definition FROM benchmarks WHERE name = 'b'")[0][0]
+
+
+def saved_criteria(project):
+    project.bb("save")
+    saved = json.loads(project.read("benchbook.json"))["benchmarks"]["b"]
+    return saved.get("judge"), saved.get("limit")
 
 
 def test_the_best_side_is_measured_afresh_against_the_reference(work):
@@ -246,6 +253,23 @@ def test_the_last_line_adopts_the_winner_as_it_stands(work, start):
     assert work.json("show", "r2")["matrix"]["adopt"] is None
 
 
+def test_adopting_takes_the_criteria_of_the_matrix_but_not_those_of_a_hypothesis(work):
+    work.bb("run", "b", "-n", 1, "--limit", "rss=900%", "--", "sh", "cost.sh", 1000)
+    bulk = ["--metric", "bulk=result ([0-9]+)", "--limit", "bulk=10%"]
+    paste(work, matrix(work, "1000,500", "-n", 8, *bulk)["adopt"])
+    adopted = saved_criteria(work)
+    assert adopted == ("cost", ["bulk=10%"])
+
+    work.bb("hypothesis", "Less again", "--limit", "rss=800%")
+    line = work.json("run", "--matrix", "n=500,200", "-n", 8, "--", "sh cost.sh {n}")["adopt"]
+    assert line in work.bb("conclude", "--keep").stdout
+    paste(work, line)
+    assert "200" in remembered(work) and saved_criteria(work) == adopted
+
+    paste(work, matrix(work, "200,50", "-n", 8, "--limit=")["adopt"])
+    assert saved_criteria(work) == ("cost", None)
+
+
 def test_a_new_benchmark_is_defined_by_its_reference(work):
     matrix(work, "1000,500")
     assert remembered(work).count("1000") == 1 and "{n}" not in remembered(work)
@@ -255,6 +279,13 @@ def test_a_new_benchmark_is_defined_by_its_reference(work):
 def test_a_command_with_a_placeholder_means_the_benchmark_that_is_one_of_its_sides(work):
     define(work, 500)
     assert work.json("run", "--matrix", "n=900,500", "--", "sh cost.sh {n}")["benchmark"] == "b"
+    assert "r2 is part of a matrix" in work.bb("baseline", "r2", status=2).stderr
+
+
+def test_so_it_does_where_only_benchbook_json_has_that_benchmark(work):
+    work.write("benchbook.json", '{"benchmarks": {"b": {"command": ["sh", "cost.sh", "500"]}}}')
+    report = work.json("run", "--matrix", "n=500,900", *COST, "-n", 8, "--", "sh cost.sh {n}")
+    assert report["benchmark"] == "b"
 
 
 @pytest.mark.parametrize("against", [[], ["--against", "HEAD"]])

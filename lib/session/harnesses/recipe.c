@@ -32,9 +32,7 @@ bool suite_has_flag(const Suite *suite, const char *const *flags) {
 
 void suite_add(Arena *arena, Suite *suite, const char *const *words) {
     suite->words.capacity = 0; /* so that adding copies them */
-    for (; *words; words++) {
-        LIST_ADD(arena, &suite->words, *words);
-    }
+    strings_add_words(arena, &suite->words, words);
 }
 
 void invocation_add(Invocation *invocation, const char *const *words) {

@@ -80,11 +80,8 @@ static int choose_tool(const Probe *probe, const char *counts, StringList *tool,
         *tool = (StringList){0};
         const char *program = path_find_program(arena, tools[i][0], getenv("PATH"), "/");
         LIST_ADD(arena, tool, program);
-        for (const char *const *word = tools[i] + 1; *word; word++) {
-            LIST_ADD(arena, tool, *word);
-        }
-        LIST_ADD(arena, tool, "--branch-probabilities");
-        LIST_ADD(arena, tool, "--stdout");
+        strings_add_words(arena, tool, tools[i] + 1);
+        strings_add_words(arena, tool, WORDS("--branch-probabilities", "--stdout"));
         if (program && can_read(arena, tool, counts)) {
             return 0;
         }
@@ -102,9 +99,7 @@ static int read_counts(Probe *probe, Profile **profile, Error *error) {
     }
     StringList argv;
     TRY(choose_tool(probe, files.paths.items[0], &argv, error));
-    EACH (path, &files.paths) {
-        LIST_ADD(probe->arena, &argv, *path);
-    }
+    LIST_ADD_ALL(probe->arena, &argv, &files.paths);
     LIST_ADD(probe->arena, &argv, NULL);
     SCOPED_SOURCE(output);
     TRY(probe_run(probe, argv.items, &output, error));

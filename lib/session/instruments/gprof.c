@@ -126,13 +126,8 @@ static int assign(Programs *programs, const char *recording, Error *error) {
 static int report(Probe *probe, const Program *program, Profile **profile, Error *error) {
     Arena *arena = probe->arena;
     StringList argv = {0};
-    for (const char *const *word = WORDS(probe->program, "--brief", "--", program->path); *word;
-         word++) {
-        LIST_ADD(arena, &argv, *word);
-    }
-    EACH (recording, &program->recordings) {
-        LIST_ADD(arena, &argv, *recording);
-    }
+    strings_add_words(arena, &argv, WORDS(probe->program, "--brief", "--", program->path));
+    LIST_ADD_ALL(arena, &argv, &program->recordings);
     LIST_ADD(arena, &argv, NULL);
     StringList in_english = {0};
     LIST_ADD(arena, &in_english, "LC_ALL=C");

@@ -11,9 +11,7 @@
 #include <unistd.h>
 
 void probe_wrap(Probe *probe, const char *const *words) {
-    for (; *words; words++) {
-        LIST_ADD(probe->arena, &probe->wrapper, *words);
-    }
+    strings_add_words(probe->arena, &probe->wrapper, words);
 }
 
 void probe_wrap_in_valgrind(Probe *probe, const char *tool) {
@@ -54,9 +52,7 @@ int probe_run(const Probe *probe, const char *const *argv, Source **output, Erro
                      .stdout_path =
                          text_printf(arena, "%s/%s's output", probe->folder, path_name(argv[0])),
                      .ticker = probe->executor->ticker};
-    for (; *argv; argv++) {
-        LIST_ADD(arena, &launch.arguments, *argv);
-    }
+    strings_add_words(arena, &launch.arguments, argv);
     CLEANUP(launcher_stop) Launcher *launcher = NULL;
     Execution execution;
     TRY(launcher_start(&launcher, error));
