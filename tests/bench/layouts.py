@@ -7,6 +7,7 @@ SOURCE = (harness.FIXTURES / "aligned.c").read_text()
 PROGRAM = ["--no-output-check", "--build", "cc -O2 aligned.c -o aligned", "--", "./aligned", "text"]
 EDITS = 12
 TRIALS = 100
+LONG_AND_SHORT = (60, 12)  # passes
 
 
 def write(bench, passes=12, dead_steps=0):
@@ -63,7 +64,7 @@ def measure_time(bench):
         bench.env["XDG_CACHE_HOME"] = str(bench.home / option)
         return bench.seconds(BENCHBOOK, "run", "b", "-n", 40, "--against", "HEAD", option, *PROGRAM)
 
-    for passes in (60, 12):
+    for passes in LONG_AND_SHORT:
         start(bench, passes)
         write(bench, passes, dead_steps=1)
         for option in ("--layouts", "--no-layouts"):

@@ -8,6 +8,7 @@ import json
 import math
 import os
 import random
+import resource
 import statistics
 import subprocess
 import sys
@@ -64,10 +65,17 @@ def lua(bench, amount):
 PROGRAMS = {"gzip": gzip, "Lua": lua}
 
 
+def cpu_seconds(bench, words):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    bench.seconds(*words)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
 def amount_for(bench, program, seconds, guess=1500):
-    """The amount of work that takes this long at best; 2% of it is a whole number."""
+    """The amount of work that takes this much CPU time at best; 2% of it is a whole number."""
     words = program(bench, guess).split()
-    return 50 * math.ceil(guess * seconds / min(bench.seconds(*words) for _ in range(5)) / 50)
+    return 50 * math.ceil(guess * seconds / min(cpu_seconds(bench, words) for _ in range(5)) / 50)
 
 
 @contextlib.contextmanager
