@@ -1,5 +1,7 @@
 #include "session/case_choice.h"
 
+#include "session/harnesses/recipe.h"
+
 bool case_is_chosen(const StringList *patterns, const char *name) {
     EACH (pattern, patterns) {
         if (text_matches(*pattern, name)) {
@@ -7,6 +9,10 @@ bool case_is_chosen(const StringList *patterns, const char *name) {
         }
     }
     return patterns->count == 0;
+}
+
+const char *case_pattern_of(Arena *arena, const char *name) {
+    return escape_with_backslashes(arena, name, "\\*?[");
 }
 
 int case_refuse_choice(const StringList *patterns, const StringList *names, Error *error) {

@@ -5,6 +5,8 @@
 #include "measure/plan.h"
 
 bool case_is_chosen(const StringList *patterns, const char *name);
+/* The one that chooses this case alone. */
+const char *case_pattern_of(Arena *arena, const char *name);
 /* Returns -1, for patterns that match none of these names. */
 int case_refuse_choice(const StringList *patterns, const StringList *names, Error *error);
 /* Drops the other cases. A harness's are not known yet, so its plan stays whole. */

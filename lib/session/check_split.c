@@ -3,7 +3,7 @@
 #include "analysis/split.h"
 #include "base/format.h"
 #include "measure/plan.h"
-#include "session/harnesses/recipe.h"
+#include "session/case_choice.h"
 
 #include <math.h>
 
@@ -73,7 +73,7 @@ static void add_task(Arena *arena, const SplitBenchmark *benchmark, bool has_har
     StringList own = {0};
     EACH (item, &benchmark->cases) {
         if (item->shard == shard.index) {
-            LIST_ADD(arena, &own, escape_with_backslashes(arena, item->name, "\\*?["));
+            LIST_ADD(arena, &own, case_pattern_of(arena, item->name));
         }
     }
     size_t all = benchmark->cases.count;

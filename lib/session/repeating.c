@@ -4,6 +4,7 @@
 #include "base/format.h"
 #include "notebook/criteria_choice.h"
 #include "notebook/foreign_code.h"
+#include "session/case_choice.h"
 #include "session/control.h"
 #include "session/recording.h"
 
@@ -51,7 +52,7 @@ static StringList cases_to_repeat(Arena *arena, const Run *original) {
     StringList names = {0};
     for (size_t i = 0;
          warnings_have(&original->warnings, "cases-chosen") && i < original->cases.count; i++) {
-        LIST_ADD(arena, &names, original->cases.items[i].name);
+        LIST_ADD(arena, &names, case_pattern_of(arena, original->cases.items[i].name));
     }
     return names;
 }

@@ -51,6 +51,13 @@ def test_replications_are_listed_with_their_agreement_and_change_nothing_else(ad
     assert ada.json("hypothesis", "Once more")["before"] == "r3"
 
 
+def test_the_chosen_cases_are_repeated_whatever_their_names_hold(repo):
+    start(repo, "--param", "p=a*,ab", "--env", "P={p}").bb("hypothesis", "Half will do")
+    set_cost(repo, 50)
+    repo.bb("run", "--case", "p=a[*]")
+    assert [case["name"] for case in repo.json("repeat", "e1")["cases"]] == ["p=a*"]
+
+
 def test_a_colleague_sees_patch_and_commands_before_anything_runs(repo, log):
     start(repo, "--build", f"echo built >>{log}")
     repo.write("w.sh", repo.read("w.sh") + "# \x1b[2Jan earlier edit\n")
