@@ -35,12 +35,26 @@ Formatted format_number(double number) {
     return formatted("%.*f", size < 9.995 ? 2 : size < 99.95 ? 1 : 0, number);
 }
 
+/* Samples are whole numbers by the million, and printf would be most of their cost. */
+static Formatted format_whole(int64_t number) {
+    char digits[20];
+    size_t start = sizeof digits;
+    uint64_t rest = (uint64_t)llabs(number);
+    do {
+        digits[--start] = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest > 0);
+    Formatted result = {"-"};
+    memcpy(result.text + (number < 0), digits + start, sizeof digits - start);
+    return result;
+}
+
 Formatted format_exact(double number) {
     if (!isfinite(number)) {
         return unknown;
     }
     if (fabs(number) < 0x1p63 && number == floor(number)) {
-        return formatted("%" PRId64, (int64_t)number);
+        return format_whole((int64_t)number);
     }
     for (int digits = 15; digits < 17; digits++) {
         Formatted result = formatted("%.*g", digits, number);

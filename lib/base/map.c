@@ -13,6 +13,13 @@ struct MapSlot {
 /* FNV-1a, folded because only the low bits pick a slot. */
 uint64_t map_hash(const char *key) {
     uint64_t hash = 0xcbf29ce484222325U;
+    /* Keys such as SQL statements are long, so most of one is taken a word at a time. */
+    for (size_t left = strlen(key); left >= sizeof hash; left -= sizeof hash, key += sizeof hash) {
+        uint64_t word;
+        memcpy(&word, key, sizeof word);
+        hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+        hash ^= hash >> 32;
+    }
     for (; *key; key++) {
         hash = (hash ^ (unsigned char)*key) * 0x100000001b3U;
     }

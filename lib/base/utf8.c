@@ -29,6 +29,10 @@ void json_add_string(Buffer *out, const char *text) {
     const char *pending = text;
     buffer_add_char(out, '"');
     for (size_t length; *text; text += length) {
+        length = 1;
+        if (*text > '"' && *text < 0x7f && *text != '\\') {
+            continue; /* nearly all of an export */
+        }
         int32_t character;
         length = utf8_decode(text, &character);
         if (character != '"' && character != '\\' && !utf8_is_harmful(character)) {

@@ -55,6 +55,10 @@ static size_t convert(iconv_t converter, const char *bytes, size_t length, Buffe
 /* From `start` on: every line end becomes "\n", and byte order marks go. */
 static void tidy(Decoder *decoder, Buffer *text, size_t start) {
     char *kept = text->data + start;
+    size_t length = text->length - start;
+    if (!decoder->after_return && !memchr(kept, '\r', length) && !memchr(kept, '\xEF', length)) {
+        return;
+    }
     for (const char *at = kept, *end = text->data + text->length; at < end; at++) {
         bool ends_crlf = *at == '\n' && decoder->after_return;
         decoder->after_return = *at == '\r';

@@ -4,6 +4,7 @@
 #include "base/utf8.h"
 #include "import/json.h"
 
+#include <math.h>
 #include <nettle/base64.h>
 #include <utf8proc.h>
 
@@ -38,7 +39,9 @@ static void add_bytes(Buffer *line, const Value *value) {
 }
 
 static void add_value(Buffer *line, const Value *value) {
-    if (value->kind == VALUE_INTEGER) {
+    if (value->kind == VALUE_INTEGER && fabs((double)value->integer) < 0x1p53) {
+        buffer_add_text(line, format_exact((double)value->integer).text);
+    } else if (value->kind == VALUE_INTEGER) {
         buffer_printf(line, "%lld", (long long)value->integer);
     } else if (value->kind == VALUE_NUMBER) {
         buffer_add_text(line, format_exact(value->number).text);

@@ -59,8 +59,11 @@ void advice_line(Node *page, const Comparison *comparison) {
         [ADVICE_FIX] = "fix that, and run again.",
     };
     Advice advice = advice_of(comparison);
-    bool can_revert = comparison_can_be_reverted(comparison);
-    doc_line(page, TONE_STRONG, "Advice: %s",
-             advice == ADVICE_DISCARD && !can_revert ? "discard it: benchbook conclude --discard"
-                                                     : sentences[advice]);
+    const char *sentence = sentences[advice];
+    if (advice == ADVICE_DISCARD && !comparison_can_be_reverted(comparison)) {
+        sentence = "discard it: benchbook conclude --discard";
+    } else if (advice == ADVICE_MEASURE_MORE && comparison->outcome == OUTCOME_REFUTED) {
+        sentence = "a smaller gain is not ruled out; to look for one, measure more with -n.";
+    }
+    doc_line(page, TONE_STRONG, "Advice: %s", sentence);
 }

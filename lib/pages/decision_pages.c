@@ -172,7 +172,9 @@ int page_conclusion(Project *project, Node *page, const Conclusion *conclusion, 
     Comparison *comparison = NULL;
     TRY(judge_experiment(project, project->arena, experiment, RUN_WITH_SAMPLES, &comparison,
                          error));
-    const char *outcome = comparison ? outcome_names[comparison->outcome] : NULL;
+    const char *outcome =
+        comparison ? outcome_phrase(comparison->outcome, comparison->verdict, &comparison->withheld)
+                   : NULL;
     bool is_kept = experiment->decision == DECISION_KEEP;
     doc_line(page, TONE_STRONG, "%s  %s: %s", format_id('e', experiment->id).text,
              is_kept ? "kept" : "discarded", experiment->text);

@@ -94,7 +94,9 @@ static void write_result(Node *card, const LedgerEntry *entry) {
     } else {
         buffer_printf(&line, "%s %s", line.length > 0 ? "measured" : "Measured", result);
         buffer_printf(&line, "%s: %s", step->controlled ? "" : " without a control",
-                      entry->untested ? "not tested" : outcome_names[entry->outcome]);
+                      entry->untested
+                          ? "not tested"
+                          : outcome_phrase(entry->outcome, step->verdict, &entry->withheld));
     }
     const char *withheld = withheld_phrase(doc_arena(card), step->metric, &entry->withheld);
     if (withheld || entry->untested) {

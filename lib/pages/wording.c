@@ -138,6 +138,12 @@ Cell cell_verdict(const Metric *metric, Verdict verdict) {
     return cell_toned(cell_text(verdict_word(metric, verdict)), verdict_tone(verdict));
 }
 
+const char *outcome_phrase(Outcome outcome, Verdict verdict, const Withheld *withheld) {
+    return outcome == OUTCOME_INCONCLUSIVE && verdict == VERDICT_FASTER && !withheld->reason
+               ? "a real gain, but inconclusive about the prediction"
+               : outcome_names[outcome];
+}
+
 Cell cell_outcome(Outcome outcome) {
     return cell_toned(cell_text(outcome_names[outcome]), outcome_tone(outcome));
 }

@@ -41,6 +41,8 @@ Formatted factor_either_way(Estimate speedup);
 /* Its text is NULL without a prediction. */
 Cell cell_prediction(Arena *arena, double expect);
 Cell cell_outcome(Outcome outcome);
+/* Its name, and that the gain is real where only the prediction is open. */
+const char *outcome_phrase(Outcome outcome, Verdict verdict, const Withheld *withheld);
 /* Missing where the figure is unknown. */
 Cell cell_formatted(Arena *arena, Formatted formatted);
 /* The interval that goes beside cell_estimate: for "1.25× slower", "1.22-1.28 slower". */

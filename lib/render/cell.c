@@ -114,16 +114,6 @@ void cell_write_exact(const Cell *cell, FILE *out) {
     double number = cell->number;
     if (cell->kind == CELL_BOOLEAN) {
         fputs_unlocked(number != 0 ? "true" : "false", out);
-    } else if (number >= 0 && number < 0x1p63 && number == floor(number)) {
-        /* Samples are whole numbers by the million, and printf would be most of their cost. */
-        char digits[20];
-        size_t start = sizeof digits;
-        uint64_t rest = (uint64_t)number;
-        do {
-            digits[--start] = (char)('0' + rest % 10);
-            rest /= 10;
-        } while (rest > 0);
-        fwrite_unlocked(digits + start, 1, sizeof digits - start, out);
     } else {
         fputs_unlocked(format_exact(number).text, out);
     }

@@ -4,6 +4,11 @@
 #include "stats/means.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+enum {
+    FEWEST_FOR_RADIX = 1000
+};
 
 static int compare_numbers(const void *left, const void *right) {
     double a = *(const double *)left;
@@ -11,8 +16,48 @@ static int compare_numbers(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
+/* Its bits, changed so that they compare as the numbers do. */
+static uint64_t sort_key(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits >> 63 ? ~bits : bits | (uint64_t)1 << 63;
+}
+
+/* A byte at a time. Most bytes of a whole number are the same in all, and take no pass. */
+static void radix_sort(NumberList *values) {
+    SCOPED_ARENA(scratch);
+    size_t count = values->count;
+    double *from = values->items;
+    double *to = NEW_ARRAY(&scratch, double, count);
+    uint64_t varying = 0;
+    EACH (value, values) {
+        varying |= sort_key(*value) ^ sort_key(*from);
+    }
+    for (unsigned shift = 0; shift < 64; shift += 8) {
+        if ((varying >> shift & 0xff) == 0) {
+            continue;
+        }
+        size_t starts[257] = {0};
+        for (size_t i = 0; i < count; i++) {
+            starts[1 + (sort_key(from[i]) >> shift & 0xff)]++;
+        }
+        for (size_t i = 1; i < 256; i++) {
+            starts[i] += starts[i - 1];
+        }
+        for (size_t i = 0; i < count; i++) {
+            to[starts[sort_key(from[i]) >> shift & 0xff]++] = from[i];
+        }
+        double *sorted = to;
+        to = from;
+        from = sorted;
+    }
+    memmove(values->items, from, count * sizeof *from);
+}
+
 void stats_sort(NumberList *values) {
-    if (values->count > 1) {
+    if (values->count >= FEWEST_FOR_RADIX) {
+        radix_sort(values);
+    } else if (values->count > 1) {
         qsort(values->items, values->count, sizeof *values->items, compare_numbers);
     }
 }

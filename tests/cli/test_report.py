@@ -364,3 +364,13 @@ def test_kept_steps_count_from_the_baseline_by_time_and_not_by_number(folder, pl
     history.step(200, 100)
     folder.bb("baseline", f"r{merged}")
     assert folder.json("report")["kept"]["product"] == approx(product)
+
+
+def test_a_real_gain_is_called_so_while_its_prediction_is_open(repo):
+    repo.write("w.sh", "echo cost 100")
+    repo.bb("run", "-n", 2, "--metric", "cost=cost ([0-9]+)", "--judge", "cost", "--", "sh", "w.sh")
+    repo.bb("hypothesis", "Half will do", "--expect", "2x")
+    repo.write("w.sh", "echo cost $((40 + 3 * BENCHBOOK_ROUND))")
+    assert repo.json("run", "-n", 9)["comparison"]["outcome"] == "inconclusive"
+    for words in (["conclude", "--keep"], ["report"]):
+        assert "a real gain" in repo.bb(*words, env={"COLUMNS": "200"}).stdout

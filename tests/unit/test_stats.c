@@ -15,6 +15,24 @@ static NumberList one_to(size_t count) {
     return values;
 }
 
+static void a_long_series_is_sorted_across_zero(void) {
+    enum {
+        COUNT = 5003 /* a prime, so that the stride visits each number once */
+    };
+    NumberList values = {0};
+    for (int i = 0; i < COUNT; i++) {
+        LIST_ADD(test_arena, &values, (i * 1237 % COUNT - 2000) / 7.0);
+    }
+    LIST_ADD(test_arena, &values, INFINITY);
+    LIST_ADD(test_arena, &values, -INFINITY);
+    stats_sort(&values);
+    int in_place = 0;
+    for (int i = 0; i < COUNT; i++) {
+        in_place += values.items[i + 1] == (i - 2000) / 7.0;
+    }
+    REQUIRE(in_place == COUNT && values.items[0] < -1e300 && *LIST_LAST(&values) > 1e300);
+}
+
 static void a_summary_matches_arithmetic(void) {
     NumberList values = numbers_in(test_arena, "9 2 4 5 4 7 4 5");
     stats_sort(&values);
@@ -103,7 +121,7 @@ static void five_against_five_without_overlap_has_the_least_p(void) {
     EXPECT_CLOSE(unpaired_ratio(&before, &after).value, 115 / 78.8, 1e-15);
 }
 
-SUITE(test_stats, TEST(a_summary_matches_arithmetic),
+SUITE(test_stats, TEST(a_long_series_is_sorted_across_zero), TEST(a_summary_matches_arithmetic),
       TEST(too_few_values_give_unknown_figures_not_zero),
       TEST(quantile_intervals_have_the_ranks_of_the_binomial_tables),
       TEST(normal_and_t_quantiles_match_the_tables),
