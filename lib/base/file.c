@@ -233,8 +233,9 @@ static void tree_close(FTS **tree) {
 }
 
 int folder_walk(const char *root, WalkVisitor visit, void *context, Error *error) {
-    CLEANUP(tree_close) FTS *tree = tree_open(root, FTS_COMFOLLOW);
-    if (!tree || !file_is_folder(root)) {
+    /* Asked first, since glibc leaks a tree that is closed unread. */
+    CLEANUP(tree_close) FTS *tree = file_is_folder(root) ? tree_open(root, FTS_COMFOLLOW) : NULL;
+    if (!tree) {
         return FAIL_ERRNO(error, "cannot read the folder %s", root);
     }
     size_t root_length = strlen(root) + !text_ends_with(root, "/");
