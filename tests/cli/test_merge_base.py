@@ -46,6 +46,9 @@ def test_each_spelling(forked, ref):
 def test_dots_in_a_search_are_text(forked):
     wanted = change(forked, "wait...")
     change(forked, "later")
+    # libgit2 1.5 leaks what it gets from PCRE2 for such a search.
+    (forked.home / "leaks").write_text("leak:libpcre2\n")
+    forked.env["LSAN_OPTIONS"] = f"suppressions={forked.home}/leaks"
     assert measured_at(forked, ":/wait...") == wanted
 
 
