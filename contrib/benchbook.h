@@ -695,7 +695,7 @@ BENCHBOOK_FUNCTION_ void benchbook_put_tracks_(benchbook_span_writer_ *writer,
 }
 
 BENCHBOOK_APART_ void benchbook_report_spans_(void) {
-    const size_t size = 16 * 4096;
+    const size_t size = 65536;
     const char *path = benchbook_spans_path_();
     benchbook_region_ *root = BENCHBOOK_LOAD_(benchbook_roots_v1_);
     benchbook_span_writer_ writer = {BENCHBOOK_NULL_, root, 0, 0, 0};
