@@ -105,6 +105,19 @@ static int64_t stop(const SlicedCommand *command) {
     return seen_ns;
 }
 
+static int64_t longest_time(const Round *round) {
+    int64_t longest_ns = 0;
+    for (const SlicedCommand *each = round->commands; each < round->commands + round->count;
+         each++) {
+        if (is_alive(each) && each->reply.wall_ns > longest_ns) {
+            longest_ns = each->reply.wall_ns;
+        }
+    }
+    return longest_ns;
+}
+
+/* The kernel may wake us late, and always in the same side's turn. One that has fallen behind keeps
+ * the turn, or it would meet the machine's noise at another point of its work. */
 static void take_turn(Round *round, SlicedCommand *command) {
     const LaunchRequest *request = &command->job.request;
     LaunchReply *reply = &command->reply;
@@ -119,19 +132,20 @@ static void take_turn(Round *round, SlicedCommand *command) {
         return;
     }
     while (let_run(round, command, now_ns() + request->turn_ns)) {
-        if (request->timeout_ns > 0 && !round->suspended &&
-            reply->wall_ns + now_ns() - began_ns > request->timeout_ns) {
+        int64_t spent_ns = reply->wall_ns + now_ns() - began_ns;
+        if (request->timeout_ns > 0 && !round->suspended && spent_ns > request->timeout_ns) {
             reply->timed_out = true;
             round->ending = SIGTERM;
             return;
         }
-        if (is_working(command) || reply->stalled) {
+        if (!is_working(command) && !reply->stalled) {
+            command->waited_ns += request->turn_ns;
+            reply->waited = true;
+            reply->stalled = command->waited_ns > request->patience_ns;
+        } else if (reply->stalled || spent_ns + request->turn_ns / 2 >= longest_time(round)) {
             reply->wall_ns += stop(command) - began_ns;
             return;
         }
-        command->waited_ns += request->turn_ns;
-        reply->waited = true;
-        reply->stalled = command->waited_ns > request->patience_ns;
     }
     reply->wall_ns += now_ns() - began_ns;
     if (command->has_ended) {
