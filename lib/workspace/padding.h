@@ -7,12 +7,14 @@
 #include <stdbool.h>
 
 enum {
-    PAD_STEP = 16 /* the size of every pad is a multiple of this */
+    PAD_STEP = 16, /* the size of every pad is a multiple of this */
+    CACHE_LINE = 64,
 };
 
 typedef enum {
-    PAD_LEADING, /* before all code, even that which the linker sorts to the front */
-    PAD_INNER,   /* between the objects that it stands between */
+    PAD_LEADING,  /* before all code, even that which the linker sorts to the front */
+    PAD_INNER,    /* between the objects that it stands between */
+    PAD_TRAILING, /* the same, but from the start of a cache line */
 } PadKind;
 
 /* Writes one that can be linked into `program`. */

@@ -14,7 +14,6 @@
 #include <unistd.h>
 
 enum {
-    CACHE_LINE = PAD_STEP * LAYOUTS_IN_BLOCK,
     MOST_LEADING_LINES = 64, /* a page */
     MOST_INNER_LINES = 4,
     MOST_GUESSES = 8, /* at the link of a product that was moved */
@@ -131,7 +130,7 @@ static int reproduce(Relinker *relinker, const Digest *product, Error *error) {
     return 0;
 }
 
-/* Its code is the same on every side, and moves with what lies before it. */
+/* Its code is the same on every side, and is moved in one piece. */
 static bool is_of_the_toolchain(const char *path) {
     return text_starts_with(path, "/usr/lib") || text_starts_with(path, "/lib") ||
            strstr(path, "/lib/gcc/") || strstr(path, "/rustlib/");
@@ -237,30 +236,50 @@ static Random random_for(const Relinker *relinker, int64_t subject) {
     return (Random){random_next(&mixer)};
 }
 
+static int add_pad(Arena *arena, const Relinker *relinker, PadKind kind, size_t bytes,
+                   const ElfFile *product, StringList *words, Error *error) {
+    const char *pad = own_file(arena, relinker, kind == PAD_INNER ? "pad" : "last-pad", bytes);
+    LIST_ADD(arena, words, pad);
+    return file_exists(pad) ? 0 : pad_write(pad, kind, bytes, product, error);
+}
+
+static size_t place_in_line(Random *of_block, int32_t layout) {
+    size_t places[LAYOUTS_IN_BLOCK] = {0, 1, 2, 3};
+    random_shuffle(of_block, places, COUNT_OF(places));
+    return PAD_STEP * places[layout % LAYOUTS_IN_BLOCK];
+}
+
+static size_t whole_lines(Random *own, size_t most) {
+    return CACHE_LINE * (random_next(own) % most);
+}
+
 /* Over a block, every object starts once at each of the four places in a cache line: the leading
- * pad takes them in turn, and the inner pads change only by whole lines. */
+ * pad takes them in turn, and the inner pads change only by whole lines. The trailing pad does the
+ * same for the toolchain's static code, which would lie wherever the last object happens to end. */
 static int pad_words(Arena *arena, const Relinker *relinker, int32_t layout, const ElfFile *product,
                      StringList *words, Error *error) {
     Random of_block = random_for(relinker, -1 - (layout - 1) / LAYOUTS_IN_BLOCK);
     Random own = random_for(relinker, layout);
-    size_t phases[LAYOUTS_IN_BLOCK] = {0, 1, 2, 3};
-    random_shuffle(&of_block, phases, COUNT_OF(phases));
     const char *leading = text_printf(arena, "%s.o", relinker_output(arena, relinker, layout));
-    size_t bytes = PAD_STEP * phases[layout % LAYOUTS_IN_BLOCK] +
-                   CACHE_LINE * (1 + random_next(&own) % MOST_LEADING_LINES);
+    size_t bytes =
+        place_in_line(&of_block, layout) + CACHE_LINE + whole_lines(&own, MOST_LEADING_LINES);
     TRY(pad_write(leading, PAD_LEADING, bytes, product, error));
     LIST_ADD(arena, words, leading);
+    const char **last = NULL;
+    EACH (word, &relinker->link.words) {
+        last = is_object_or_library(*word) ? word : last;
+    }
     EACH (word, &relinker->link.words) {
         if (is_object_or_library(*word)) {
             bytes = PAD_STEP * (random_next(&of_block) % LAYOUTS_IN_BLOCK) +
-                    CACHE_LINE * (random_next(&own) % MOST_INNER_LINES);
-            const char *pad = own_file(arena, relinker, "pad", bytes);
-            if (!file_exists(pad)) {
-                TRY(pad_write(pad, PAD_INNER, bytes, product, error));
-            }
-            LIST_ADD(arena, words, pad);
+                    whole_lines(&own, MOST_INNER_LINES);
+            TRY(add_pad(arena, relinker, PAD_INNER, bytes, product, words, error));
         }
         LIST_ADD(arena, words, *word);
+        if (word == last) {
+            bytes = place_in_line(&of_block, layout) + whole_lines(&own, MOST_INNER_LINES);
+            TRY(add_pad(arena, relinker, PAD_TRAILING, bytes, product, words, error));
+        }
     }
     return 0;
 }

@@ -41,9 +41,9 @@ target_link_libraries(prog parts)"""
 COST = ["--metric", "cost=cost: (.*)", "--judge", "cost", "--no-output-check"]
 
 
-def start(lab):
+def start(lab, main=MAIN):
     lab.ignore("prog*", "*.o", "*.a", "*.so", "build/", "bin/", "target/", "Cargo.lock")
-    lab.files(main_c=MAIN, Makefile=MAKEFILE, CMakeLists_txt=CMAKE)
+    lab.files(main_c=main, Makefile=MAKEFILE, CMakeLists_txt=CMAKE)
     lab.files(first_c="int first(void) { return 1; }", second_c="int second(void) { return 100; }")
     lab.commit("Start")
     lab.files(first_c="int first(void) { return 2; }")
@@ -123,6 +123,11 @@ def test_make_with_a_static_library_in_every_way(lab):
 def test_builds_whose_code_moves(any_lab, build, command):
     start(any_lab)
     assert_one_block(any_lab, measure(any_lab, build, command))
+
+
+def test_the_static_c_library_moves_though_the_programs_own_code_is_aligned(any_lab):
+    start(any_lab, re.sub(r"uintptr_t\)\w+", "uintptr_t)fprintf", MAIN))
+    assert_one_block(any_lab, measure(any_lab, f"{ONE_STEP} -falign-functions=64 -static"))
 
 
 @pytest.mark.once
