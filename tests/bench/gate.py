@@ -11,8 +11,10 @@ from bench import Bench, duration
 
 HARMLESS, PLANTED = 40, 20
 NAMES = "hash crc sort sieve matrix gcd collatz chase logistic format".split()  # as in gate.c
-# A change moves the code, but keeps its place in a cache line, or it might not be harmless.
-MAKEFILE = "suite: suite.c\n\tcc -O2 -falign-functions=64 -static -o suite suite.c\n"
+# A change moves all the code, but by whole cache lines, or it would not be harmless: the C library's
+# qsort alone takes 8% longer at one place in a line.
+FLAGS = "-O2 -falign-functions=64 -fno-toplevel-reorder -static"
+MAKEFILE = f"suite: suite.c\n\tcc {FLAGS} -o suite suite.c\n"
 
 
 class Trial(NamedTuple):

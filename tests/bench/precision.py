@@ -200,14 +200,12 @@ def measure_distortion(bench):
         name = f"Random reads in {larger} against {smaller} KiB"
         pairs[name] = (f"./reads {larger} {reads}", f"./reads {smaller} {reads}")
     for name, pair in pairs.items():
-        plain = bench.json("versus", "-n", 5 * TRIALS, *pair)["comparisons"][0]
-        endings, met = [], True
         for _ in range(math.ceil(TRIALS * 0.3)):
+            # Other guests' use of the cache moves the plain ratio, so each session has its own.
+            plain = bench.json("versus", "-n", 30, *pair)["comparisons"][0]
             report = bench.json("versus", *SLICED, "-n", 20, *pair)
             sliced, warned = report["comparisons"][0], "slicing-distorts" in codes(report)
-            endings.append("slicing-distorts" if warned else f"{sliced['speedup']:.3f}")
-            met &= warned or (sliced["low"] <= plain["high"] and plain["low"] <= sliced["high"])
-        measured = "{}; plain {speedup:.3f} ({low:.3f}-{high:.3f})".format(
-            ", ".join(endings), **plain
-        )
-        bench.row(name, measured, "the warning, or intervals that meet", met)
+            ending = "slicing-distorts" if warned else f"{sliced['speedup']:.3f}"
+            met = warned or (sliced["low"] <= plain["high"] and plain["low"] <= sliced["high"])
+            measured = "{}; plain {speedup:.3f} ({low:.3f}-{high:.3f})".format(ending, **plain)
+            bench.row(name, measured, "the warning, or intervals that meet", met)
