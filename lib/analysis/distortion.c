@@ -5,10 +5,14 @@
 
 enum {
     FEWEST_TO_DISAGREE = 3,
-    FEWEST_TO_BE_GROSS = 8, /* pairs of neighbouring rounds */
+    FEWEST_TO_BE_STEADY = 6, /* pairs of neighbouring rounds */
+    FEWEST_TO_BE_GROSS = 8,
 };
 
 static const double most_change = 1.10;
+/* Sides that lose 8% and 6% to each other's use of the cache already have a ratio that is 2% off.
+ */
+static const double most_steady_change = 1.04;
 static const double gross_change = 1.25;
 /* A command that ends within its first turn differs by this much on a warmer CPU. */
 static const double least_change_ns = 0.5e6;
@@ -65,7 +69,9 @@ static Distortion of_side(const Run *run, const Case *item) {
     Series sliced = case_sliced_values(&scratch, item, metric_name(METRIC_CPU));
     NumberList ratios = neighbours_ratios(&scratch, item, &plain, &sliced);
     double factor = stats_median(&ratios);
-    if (factor > most_change || factor < 1 / most_change) {
+    bool is_steady =
+        ratios.count >= FEWEST_TO_BE_STEADY && stats_quantile(&ratios, 0.25) > most_steady_change;
+    if (is_steady || factor > most_change || factor < 1 / most_change) {
         bool is_gross = ratios.count >= FEWEST_TO_BE_GROSS &&
                         (ratios.items[0] > gross_change || *LIST_LAST(&ratios) < 1 / gross_change);
         return (Distortion){factor > 1 ? DISTORTION_MORE_WORK : DISTORTION_LESS_TIME, run,

@@ -223,10 +223,10 @@ PLAIN_NS = 100e6
 KINDS = "PSSS" * 3
 
 
-def stage(repo, plain, sliced):
+def stage(repo, plain, sliced, kinds=KINDS):
     """A stored pair with the times of the two sides, by the kind of round, in shares of 100 ms."""
-    repo.json("run", "-n", len(KINDS), "--against", "HEAD", "--", "true")
-    for (index, kind), side in itertools.product(enumerate(KINDS), (0, 1)):
+    repo.json("run", "-n", len(kinds), "--against", "HEAD", "--", "true")
+    for (index, kind), side in itertools.product(enumerate(kinds), (0, 1)):
         ns = PLAIN_NS * (sliced if kind == "S" else plain)[side] * (1 + side * index * 1e-4)
         values = (ns, ns, kind == "S" or None, side + 1, index + 1)
         change = "wall_ns = ?, user_ns = ?, sys_ns = 0, sliced = ?"
@@ -257,6 +257,12 @@ def test_stored_rounds_that_show_distortion_are_judged_by_the_plain_ones(repo, s
     comparison = repo.json("compare", "r1", "r2")
     assert (comparison["time_sliced"], comparison["rounds"]) == (False, 3)
     assert math.isclose(comparison["speedup"], 1 / 1.0004, abs_tol=1e-5)
+
+
+@pytest.mark.parametrize("slowed, trusted", [(1.03, True), (1.06, False)])
+def test_a_small_but_steady_slowing_is_distortion(repo, slowed, trusted):
+    stage(repo, plain=(1, 1), sliced=(slowed, slowed), kinds="PSSS" * 4)
+    assert repo.json("compare", "r1", "r2")["time_sliced"] is trusted
 
 
 def test_a_neighbour_in_the_plain_rounds_hides_no_disagreement(repo):
