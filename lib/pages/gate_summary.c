@@ -1,5 +1,6 @@
 #include "pages/gate_summary.h"
 
+#include "analysis/remedies.h"
 #include "pages/gate_reasons.h"
 #include "pages/gate_shards.h"
 #include "pages/metric_sections.h"
@@ -208,6 +209,18 @@ static void say_how_to_accept(Node *section, const Gate *gate) {
     }
 }
 
+static bool may_fail_by_layout_luck(const Gate *gate) {
+    EACH (entry, &gate->entries) {
+        EACH (item, &entry->cases) {
+            if (item->result == GATE_FAILED && entry->comparison &&
+                comparison_may_be_layout_luck(entry->comparison)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static void write_worse(Node *page, const Gate *gate) {
     GateSection section = {doc_group(page, NULL, "Worse")};
     add_reasons(&section, gate, GATE_FAILED, TONE_BAD);
@@ -217,6 +230,10 @@ static void write_worse(Node *page, const Gate *gate) {
     }
     end_section(&section);
     say_how_to_accept(section.node, gate);
+    if (may_fail_by_layout_luck(gate)) {
+        doc_line(section.node, TONE_FAINT,
+                 "An edit that only moves code in memory can cost this much; --layouts tells.");
+    }
     if (gate->trailers_are_cut && gate->result == GATE_FAILED) {
         doc_line(section.node, TONE_FAINT,
                  "This clone is too shallow to read the trailers of every commit.");

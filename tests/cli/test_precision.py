@@ -204,13 +204,21 @@ def test_another_tools_results_are_never_told_to_take_more_rounds(folder):
 
 
 @pytest.mark.parametrize(
-    "speedup, tool, lines", [(1.05, "gcc", 1), (3, "gcc", 0), (1.05, "python", 0)]
+    "page, speedup, tool, lines",
+    [
+        ("compare", 1.05, "gcc", 1),
+        ("compare", 3, "gcc", 0),
+        ("compare", 1.05, "python", 0),
+        ("check", 0.9, "gcc", 1),
+        ("check", 0.97, "gcc", 0),
+        ("check", 0.3, "gcc", 0),
+    ],
 )
-def test_a_small_gain_in_native_code_names_layouts(folder, speedup, tool, lines):
+def test_a_small_change_in_native_code_names_layouts(folder, page, speedup, tool, lines):
     run = Stage(folder).pair(scaled(speedup), STEADY, definition="command=./words build=make")
     folder.sql("UPDATE samples SET user_ns = wall_ns, sys_ns = 0")
     folder.sql("INSERT INTO tools (run_id, position, name) VALUES (?, 0, ?)", run, tool)
-    assert folder.bb("compare").stdout.count("--layouts") == lines
+    assert folder.bb(page, status=None).stdout.count("--layouts") == lines
 
 
 @pytest.mark.parametrize("format", ["text", "markdown", "html"])
