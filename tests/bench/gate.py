@@ -11,8 +11,7 @@ from bench import Bench, duration
 
 HARMLESS, PLANTED = 40, 20
 NAMES = "hash crc sort sieve matrix gcd collatz chase logistic format".split()  # as in gate.c
-# A change moves all the code, but by whole cache lines, or it would not be harmless: the C library's
-# qsort alone takes 8% longer at one place in a line.
+# Longer code at the top then moves all the rest, by whole cache lines.
 FLAGS = "-O2 -falign-functions=64 -fno-toplevel-reorder -static"
 MAKEFILE = f"suite: suite.c\n\tcc {FLAGS} -o suite suite.c\n"
 
@@ -29,19 +28,28 @@ def change(source, lines, slower):
     Starting the process costs about five repetitions, so five more than 45 add 10% to the time.
     """
     macros = {
-        "USAGE": " ".join(f'puts("line {line}");' for line in range(lines)),
+        "USAGE": " ".join(f'puts("{line}");' for line in lines),
         "REPETITIONS": ", ".join("50" if name == slower else "45" for name in NAMES),
     }
     return re.sub(r"(#define (\w+)) .*", lambda found: f"{found[1]} {macros[found[2]]}", source)
 
 
-def trial(bench, number, slower):
+def reworded(number):
+    """As long as the base's, so that nothing in the program moves."""
+    return [f"usage: suite {number:03}"]
+
+
+def lengthened(number):
+    return [f"line {line}" for line in range(number + 2)]
+
+
+def trial(bench, number, usage_of, slower):
     """As in CI: a fresh clone, with no notebook and nothing built."""
     clone = Bench(bench.home / f"trial{number}")
     clone.git("fetch", "-q", bench.path, "main")
     clone.git("reset", "-q", "--hard", "FETCH_HEAD")
     clone.git("checkout", "-q", "-b", "change")
-    clone.write("suite.c", change(clone.read("suite.c"), number + 2, slower))
+    clone.write("suite.c", change(clone.read("suite.c"), usage_of(number), slower))
     clone.commit("Change")
     started = time.perf_counter()
     done = clone.bb("check", "--all", "--against", "main...", "--json", status=None)
@@ -54,9 +62,10 @@ def trial(bench, number, slower):
     return Trial(done.returncode, cases, seconds)
 
 
-def measure(bench):
+def measure(bench, work, usage_of, **settings):
     suite = {
-        name: {"command": ["./suite", str(i)], "build": "make"} for i, name in enumerate(NAMES)
+        name: {"command": ["./suite", str(i)], "build": "make", **settings}
+        for i, name in enumerate(NAMES)
     }
     bench.write("benchbook.json", json.dumps({"version": 1, "benchmarks": suite}))
     bench.write("suite.c", Path(__file__).with_suffix(".c").read_text())
@@ -67,19 +76,35 @@ def measure(bench):
 
     plan = [None] * HARMLESS + [NAMES[i % len(NAMES)] for i in range(PLANTED)]
     random.shuffle(plan)
-    trials = [(slower, trial(bench, number, slower)) for number, slower in enumerate(plan)]
+    trials = [(slower, trial(bench, i, usage_of, slower)) for i, slower in enumerate(plan)]
     harmless = [one for slower, one in trials if not slower]
     planted = [(one, one.cases[slower]) for slower, one in trials if slower]
 
     failed = sum(one.status != 0 for one in harmless)
-    bench.row("Gate: harmless changes failed", f"{failed} of {HARMLESS}", "at most 1", failed <= 1)
+    bench.row(
+        f"{work}: harmless changes failed", f"{failed} of {HARMLESS}", "at most 1", failed <= 1
+    )
     caught = sum(one.status == 1 and case["result"] == "slower" for one, case in planted)
-    bench.row("Gate: 10% slowdowns caught", f"{caught} of {PLANTED}", "at least 18", caught >= 18)
+    bench.row(
+        f"{work}: 10% slowdowns caught", f"{caught} of {PLANTED}", "at least 18", caught >= 18
+    )
     size = statistics.median(1 / case["speedup"] - 1 for _, case in planted)
-    bench.row("Gate: their median size, as measured", f"{size:.1%}")
+    bench.row(f"{work}: their median size, as measured", f"{size:.1%}")
     for kind, group in (("harmless", harmless), ("slower", [one for one, _ in planted])):
         undecided = sum(any(c["result"] == "undecided" for c in t.cases.values()) for t in group)
-        bench.row(f"Gate: {kind} changes with an undecided case", f"{undecided} of {len(group)}")
+        bench.row(f"{work}: {kind} changes with an undecided case", f"{undecided} of {len(group)}")
     times = [one.seconds for _, one in trials]
     spread = f"{duration(statistics.median(times))} (longest {duration(max(times))})"
-    bench.row("Gate: median time of a check, with both builds", spread)
+    bench.row(f"{work}: median time of a check, with both builds", spread)
+
+
+def measure_in_place(bench):
+    measure(bench, "Gate", reworded)
+
+
+def measure_moved(bench):
+    measure(bench, "Gate, code moved", lengthened)
+
+
+def measure_moved_over_layouts(bench):
+    measure(bench, "Gate, code moved, layouts", lengthened, layouts=True)
