@@ -16,7 +16,8 @@ static const double most_steady_change = 1.04;
 static const double gross_change = 1.25;
 /* A command that ends within its first turn differs by this much on a warmer CPU. */
 static const double least_change_ns = 0.5e6;
-static const double least_disagreement = 1.01;
+/* Half of a gain of 1%, which slices are meant to settle. */
+static const double least_disagreement = 1.005;
 static const double disagreement_alpha = 0.01;
 
 bool metric_survives_slicing(const char *name) {

@@ -251,7 +251,7 @@ def test_the_speedup_is_of_sliced_rounds_and_the_times_of_plain_ones(repo, tmp_p
     assert repo.sql("SELECT count(*) FROM timings") == [(6,)]
 
 
-@pytest.mark.parametrize("sliced", [(1.21, 1.15), (0.5, 0.45), (1.05, 1)])
+@pytest.mark.parametrize("sliced", [(1.21, 1.15), (0.5, 0.45), (1.05, 1), (1.008, 1)])
 def test_stored_rounds_that_show_distortion_are_judged_by_the_plain_ones(repo, sliced):
     stage(repo, plain=(1, 1), sliced=sliced)
     comparison = repo.json("compare", "r1", "r2")
