@@ -2,6 +2,7 @@
 
 #include "stats/distributions.h"
 #include "stats/summary.h"
+#include "stats/unpaired.h"
 
 enum {
     FEWEST_TO_DISAGREE = 3,
@@ -18,7 +19,8 @@ static const double gross_change = 1.25;
 static const double least_change_ns = 0.5e6;
 /* Half of a gain of 1%, which slices are meant to settle. */
 static const double least_disagreement = 1.005;
-static const double disagreement_alpha = 0.01;
+static const double welch_alpha = 0.01;
+static const double ranks_alpha = 0.05;
 
 bool metric_survives_slicing(const char *name) {
     const Metric *metric = metric_built_in(name);
@@ -109,7 +111,8 @@ static bool is_timed_by_cpu(const Case *item) {
     return sliced_times_with_waits(&scratch, item).count * 2 < case_count_sliced(item);
 }
 
-/* Welch's test, with the fewer degrees of freedom. Where it can, it goes by CPU time, since a
+/* Welch's test, with the fewer degrees of freedom, needs only three plain rounds; a test of ranks
+ * is not blinded by one that was disturbed. Where they can, they go by CPU time, since a
  * neighbour's noise in the plain wall times would hide a disagreement. */
 static Distortion of_speedup(const Run *run, const Case *before, const Case *after) {
     SCOPED_ARENA(scratch);
@@ -122,10 +125,13 @@ static Distortion of_speedup(const Run *run, const Case *before, const Case *aft
     if (fewer < FEWEST_TO_DISAGREE) {
         return (Distortion){0};
     }
-    double gap = stats_mean(&sliced) - stats_mean(&plain);
-    double allowed = t_quantile(1 - disagreement_alpha / 2 / (double)run->cases.count, fewer - 1) *
+    double gap = stats_sort_for_median(&sliced) - stats_sort_for_median(&plain);
+    double cases = (double)run->cases.count;
+    double allowed = t_quantile(1 - welch_alpha / 2 / cases, fewer - 1) *
                      sqrt(variance_of_mean(&plain) + variance_of_mean(&sliced));
-    bool disagrees = fabs(gap) > fmax(allowed, log(least_disagreement));
+    bool disagrees = fabs(gap) > log(least_disagreement) &&
+                     (fabs(stats_mean(&sliced) - stats_mean(&plain)) > allowed ||
+                      unpaired_p(&plain, &sliced) < ranks_alpha / cases);
     return (Distortion){disagrees ? DISTORTION_DISAGREES : DISTORTION_NONE, run, after->name,
                         exp(gap)};
 }

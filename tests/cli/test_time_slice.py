@@ -265,6 +265,12 @@ def test_a_small_but_steady_slowing_is_distortion(repo, slowed, trusted):
     assert repo.json("compare", "r1", "r2")["time_sliced"] is trusted
 
 
+def test_one_disturbed_plain_round_hides_no_disagreement(repo):
+    stage(repo, plain=(1, 1), sliced=(1.015, 1), kinds="PSSS" * 7)
+    repo.sql("UPDATE samples SET user_ns = 1.1 * user_ns WHERE run_id = 1 AND round = 9")
+    assert repo.json("compare", "r1", "r2")["time_sliced"] is False
+
+
 def test_a_neighbour_in_the_plain_rounds_hides_no_disagreement(repo):
     stage(repo, plain=(1, 1), sliced=(1.05, 1))
     repo.sql(
