@@ -70,10 +70,37 @@ def test_a_side_that_sleeps_does_not_do_so_for_free(folder):
         assert all(sample["wall_ns"] >= least for sample in run["cases"][0]["samples"])
 
 
-def test_a_side_that_leaves_its_process_group_does_not_run_for_free(folder, work):
-    line = f"timeout 60 {work} cpu 40; :"
+@pytest.mark.parametrize(
+    "form",
+    [
+        "timeout 60 {0} cpu 40; :",
+        "setsid {0} cpu 40 & {0} cpu 10; wait",
+        "(setsid {0} cpu 40 &) | {{ {0} cpu 10; cat; }}",
+    ],
+)
+def test_a_side_that_leaves_its_process_group_does_not_run_for_free(folder, work, form):
+    line = form.format(work)
     report = folder.json("versus", "-n", 2, *SLICED, "--shell", line, line)
     assert all(run["cases"][0]["samples"][1]["wall_ns"] >= 40e6 for run in report["runs"])
+
+
+def only_sliced(line):
+    return f"[ $BENCHBOOK_ROUND = 2 ] || exit 0; {line}"
+
+
+def test_what_a_side_leaves_outside_its_group_ends_with_it(folder):
+    leaves = "setsid sh -c 'echo $$ > left; exec sleep 60' & until [ -s left ]; do :; done"
+    outlives = """until read -r pid < left; do :; done
+    while read -r _ _ state _ < /proc/$pid/stat && [ $state != Z ]; do :; done"""
+    lines = map(only_sliced, (leaves, outlives))
+    report = folder.json("versus", "-n", 2, *SLICED, "--timeout", "30s", "--shell", *lines)
+    assert kinds(report["runs"][0])[:2] == "PS"
+
+
+def test_a_process_that_is_stopped_outside_its_group_goes_on(folder):
+    line = only_sliced("setsid sh -c 'kill -STOP $$; echo >> continued'; :")
+    folder.json("versus", "-n", 2, *SLICED, "--timeout", "30s", "--shell", line, line)
+    assert folder.read("continued") == "\n\n"
 
 
 @pytest.mark.parametrize("sliced_ms, words", [(30, "longer sliced"), (2, "less sliced")])
@@ -170,15 +197,16 @@ def test_a_failure_in_a_sliced_round_fails_the_run_with_that_sides_last_words(fo
 
 
 def start_forever(folder, work, *options):
-    """In round 2 each side is a shell with a child, which has two threads, and one that sleeps."""
+    """In round 2 each side is a shell with a child, which has two threads. Once both have begun,
+    one starts a process outside its group, and so keeps the turn."""
     folder.env["PIDS"] = str(folder.write("pids", ""))
-    aside = (
-        '[ $BENCHBOOK_ROUND != 2 ] || { echo $$ >> "$PIDS"; setsid sleep 60 & echo $! >> "$PIDS"; }'
-    )
-    folder.script("p", f"trap '' TERM; {aside}\n{work} forever 5; :")
+    aside = """echo $$ >> "$PIDS"
+    { until [ $(wc -l < "$PIDS") -ge 4 ]; do :; done; setsid sleep 60 & echo $! >> "$PIDS"; } &"""
+    body = f"trap '' TERM; if [ $BENCHBOOK_ROUND = 2 ]; then {aside} fi\n{work} forever 5; :"
+    folder.script("p", body)
     words = ["versus", "--json", *SLICED, *options, "./p", "./p"]
     process = folder.start(*words, preexec_fn=os.setpgrp)
-    wait_until(lambda: folder.read("pids").count("\n") == 6)
+    wait_until(lambda: folder.read("pids").count("\n") >= 5)
     return process, folder.read("pids").split()
 
 

@@ -64,49 +64,115 @@ void end_leftovers(void) {
     }
 }
 
-bool thread_is_running(int thread, pid_t group) {
+/* The kernel's letter for the thread's state, or 0 if it is gone. */
+static char read_state(int thread, pid_t *group) {
     char text[128]; /* PID (NAME) STATE PARENT GROUP, and numbers */
     ssize_t length = thread < 0 ? -1 : pread(thread, text, sizeof text - 1, 0);
     text[length > 0 ? length : 0] = '\0';
-    const char *state = strrchr(text, ')');
-    const char *of_group = state && strncmp(state, ") R ", 4) == 0 ? strchr(state + 4, ' ') : NULL;
-    return of_group && strtol(of_group, NULL, 10) == group;
+    const char *name_end = strrchr(text, ')');
+    const char *parent_end = name_end && strlen(name_end) > 4 ? strchr(name_end + 4, ' ') : NULL;
+    if (!parent_end) {
+        return 0;
+    }
+    *group = (pid_t)strtol(parent_end, NULL, 10);
+    return name_end[2];
 }
 
-static int find_in_process(pid_t process, pid_t group, int generation);
-
-static int find_in_thread(pid_t process, pid_t thread, pid_t group, int generation) {
-    int found = open_of_thread(process, thread, "stat");
-    if (found < 0 || thread_is_running(found, group)) {
-        return found;
-    }
-    close(found);
-    found = -1;
-    char listing[LISTING_SIZE];
-    list_children(process, thread, listing);
-    char *at = listing;
-    for (pid_t child = 0;
-         found < 0 && generation < MOST_GENERATIONS && (child = next_child(&at));) {
-        found = find_in_process(child, group, generation + 1);
-    }
-    return found;
+bool thread_is_running(int thread, pid_t group) {
+    pid_t own_group = 0;
+    return read_state(thread, &own_group) == 'R' && own_group == group;
 }
 
-static int find_in_process(pid_t process, pid_t group, int generation) {
+/* Gives true to end the walk. */
+typedef bool ThreadVisitor(pid_t process, pid_t thread, void *context);
+
+/* Visits each thread of a process and of its descendants. Children are listed first, since a visit
+ * may end their parent. */
+static bool walk(pid_t process, int generation, ThreadVisitor *visit, void *context) {
     char path[32];
     snprintf(path, sizeof path, "/proc/%d/task", (int)process);
-    DIR *threads = opendir(path);
-    int found = -1;
-    for (const struct dirent *entry = NULL; threads && found < 0 && (entry = readdir(threads));) {
+    DIR *threads = generation <= MOST_GENERATIONS ? opendir(path) : NULL;
+    bool is_done = false;
+    for (const struct dirent *entry = NULL; threads && !is_done && (entry = readdir(threads));) {
         pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
-        found = thread > 0 ? find_in_thread(process, thread, group, generation) : -1;
+        char listing[LISTING_SIZE] = "";
+        if (thread > 0) {
+            list_children(process, thread, listing);
+            is_done = visit(process, thread, context);
+        }
+        char *at = listing;
+        for (pid_t child = 0; !is_done && (child = next_child(&at));) {
+            is_done = walk(child, generation + 1, visit, context);
+        }
     }
     if (threads) {
         closedir(threads);
     }
-    return found;
+    return is_done;
+}
+
+typedef struct {
+    pid_t group;
+    int found;
+} ThreadSearch;
+
+static bool hold_if_running(pid_t process, pid_t thread, void *context) {
+    ThreadSearch *search = context;
+    int held = open_of_thread(process, thread, "stat");
+    if (thread_is_running(held, search->group)) {
+        search->found = held;
+    } else if (held >= 0) {
+        close(held);
+    }
+    return search->found >= 0;
 }
 
 int find_running_thread(pid_t group) {
-    return find_in_process(group, group, 0);
+    ThreadSearch search = {group, -1};
+    walk(group, 0, hold_if_running, &search);
+    return search.found;
+}
+
+static bool is_among(const Groups *groups, pid_t group) {
+    for (size_t i = 0; i < groups->count; i++) {
+        if (groups->items[i] == group) {
+            return true;
+        }
+    }
+    return false;
+}
+
+typedef struct {
+    const Groups *groups;
+    int number;
+    bool found;
+} StraySearch;
+
+static bool signal_if_stray(pid_t process, pid_t thread, void *context) {
+    StraySearch *search = context;
+    pid_t group = getpgid(process);
+    int held = is_among(search->groups, group) ? -1 : open_of_thread(process, thread, "stat");
+    if (held >= 0) {
+        char state = read_state(held, &group);
+        close(held);
+        if (state && state != 'Z') {
+            kill(process, search->number);
+            search->found = true;
+        }
+    }
+    return false;
+}
+
+bool signal_strays(const Groups *groups, pid_t latest, int number) {
+    StraySearch search = {groups, number, false};
+    walk(latest, 0, signal_if_stray, &search);
+    char orphans[LISTING_SIZE];
+    list_children(getpid(), getpid(), orphans);
+    char *at = orphans;
+    for (pid_t child = 0; (child = next_child(&at));) {
+        if (!is_among(groups, child)) {
+            walk(child, 0, signal_if_stray, &search);
+        }
+    }
+    return search.found;
 }

@@ -14,4 +14,13 @@ bool thread_is_running(int thread, pid_t group);
 /* Such a thread of the group's leader or its descendants, or -1. */
 int find_running_thread(pid_t group);
 
+typedef struct {
+    pid_t *items;
+    size_t count;
+} Groups;
+
+/* A stray lives below the launcher, but in none of the groups, so their signals miss it. Signals
+ * those that are orphans or descend from the leader of `latest`, and says whether there is any. */
+bool signal_strays(const Groups *groups, pid_t latest, int number);
+
 #endif

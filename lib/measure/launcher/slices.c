@@ -16,13 +16,16 @@ typedef struct {
     LaunchReply reply;
     pid_t group; /* 0 until it is started */
     bool has_ended;
-    int thread; /* the one last seen to run */
+    bool had_strays; /* at the last look */
+    int thread;      /* the one last seen to run */
     int64_t waited_ns;
 } SlicedCommand;
 
 typedef struct {
     SlicedCommand *commands;
     uint32_t count;
+    Groups groups; /* of those that were started */
+    bool has_stalled;
     int ending; /* the signal that ends them all, or 0 */
     bool interrupted;
     bool suspended;
@@ -105,6 +108,35 @@ static int64_t stop(const SlicedCommand *command) {
     return seen_ns;
 }
 
+/* A stop that meets a process as it leaves the group holds it outside, so strays are continued. */
+static bool has_strays(const Round *round, SlicedCommand *command) {
+    command->had_strays = signal_strays(&round->groups, command->group, SIGCONT);
+    return command->had_strays && !command->reply.stalled;
+}
+
+/* False if it keeps the turn, since a stray of its own would work on for free. Only a look after
+ * the stop can rule that out. */
+static bool end_turn(const Round *round, SlicedCommand *command, int64_t began_ns) {
+    if (command->had_strays && has_strays(round, command)) {
+        return false;
+    }
+    int64_t stopped_ns = stop(command);
+    if (has_strays(round, command)) {
+        kill(-command->group, SIGCONT);
+        return false;
+    }
+    command->reply.wall_ns += stopped_ns - began_ns;
+    return true;
+}
+
+/* What it left must not run in the others' turns. After a stall, a stray may be another's. */
+static void end_what_is_left(const Round *round, const SlicedCommand *command) {
+    kill(-command->group, SIGKILL);
+    if (!round->has_stalled) {
+        signal_strays(&round->groups, command->group, SIGKILL);
+    }
+}
+
 static int64_t longest_time(const Round *round) {
     int64_t longest_ns = 0;
     for (const SlicedCommand *each = round->commands; each < round->commands + round->count;
@@ -126,6 +158,7 @@ static void take_turn(Round *round, SlicedCommand *command) {
         kill(-command->group, SIGCONT);
     } else {
         command->group = job_start(&command->job, reply, &began_ns);
+        round->groups.items[round->groups.count++] = command->group;
     }
     if (reply->failed_step != STEP_NONE) {
         round->ending = SIGTERM;
@@ -142,14 +175,15 @@ static void take_turn(Round *round, SlicedCommand *command) {
             command->waited_ns += request->turn_ns;
             reply->waited = true;
             reply->stalled = command->waited_ns > request->patience_ns;
-        } else if (reply->stalled || spent_ns + request->turn_ns / 2 >= longest_time(round)) {
-            reply->wall_ns += stop(command) - began_ns;
+            round->has_stalled |= reply->stalled;
+        } else if ((reply->stalled || spent_ns + request->turn_ns / 2 >= longest_time(round)) &&
+                   end_turn(round, command, began_ns)) {
             return;
         }
     }
     reply->wall_ns += now_ns() - began_ns;
     if (command->has_ended) {
-        kill(-command->group, SIGKILL); /* what it left must not run in the others' turns */
+        end_what_is_left(round, command);
     }
 }
 
@@ -211,8 +245,9 @@ static void run(Round *round) {
 }
 
 bool slices_serve(const Job *first) {
-    Round round = {calloc(first->request.sides, sizeof(SlicedCommand)), first->request.sides};
-    bool connected = round.commands != NULL;
+    uint32_t count = first->request.sides;
+    Round round = {calloc(count, sizeof(SlicedCommand)), count, {calloc(count, sizeof(pid_t))}};
+    bool connected = round.commands && round.groups.items;
     for (uint32_t i = 0; connected && i < round.count; i++) {
         round.commands[i] = (SlicedCommand){*first, {.counters = {-1, -1}}, .thread = -1};
         connected = i == 0 || job_receive(&round.commands[i].job);
@@ -229,6 +264,7 @@ bool slices_serve(const Job *first) {
         }
         connected = job_answer(&command->job, &command->reply);
     }
+    free(round.groups.items);
     free(round.commands);
     return connected;
 }

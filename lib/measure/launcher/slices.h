@@ -1,6 +1,6 @@
 /* The commands of a sliced round. One runs at a time while the others are stopped, and each one's
  * time is the sum of its turns. A command is stopped only while it works, never while it waits, or
- * it would wait for free. */
+ * it would wait for free; and only if all its processes are. */
 #ifndef MEASURE_LAUNCHER_SLICES_H
 #define MEASURE_LAUNCHER_SLICES_H
 
