@@ -58,7 +58,7 @@ int pad_write(const char *path, PadKind kind, size_t bytes, const ElfFile *progr
                   (ElfSectionHeader){.sh_type = SHT_PROGBITS,
                                      .sh_flags = SHF_ALLOC | SHF_EXECINSTR | SECTION_RETAINED,
                                      .sh_size = bytes,
-                                     .sh_addralign = kind == PAD_TRAILING ? CACHE_LINE : PAD_STEP});
+                                     .sh_addralign = kind == PAD_INNER ? CACHE_LINE : PAD_STEP});
     size_t marked = kind == PAD_LEADING ? sizeof leading_mark : 0;
     buffer_add(&object.file, leading_mark, marked);
     add_zeros(&object.file, bytes - marked);

@@ -12,9 +12,8 @@ enum {
 };
 
 typedef enum {
-    PAD_LEADING,  /* before all code, even that which the linker sorts to the front */
-    PAD_INNER,    /* between the objects that it stands between */
-    PAD_TRAILING, /* the same, but from the start of a cache line */
+    PAD_LEADING, /* before all code, even that which the linker sorts to the front */
+    PAD_INNER,   /* between the objects that it stands between, from the start of a cache line */
 } PadKind;
 
 /* Writes one that can be linked into `program`. */

@@ -236,13 +236,6 @@ static Random random_for(const Relinker *relinker, int64_t subject) {
     return (Random){random_next(&mixer)};
 }
 
-static int add_pad(Arena *arena, const Relinker *relinker, PadKind kind, size_t bytes,
-                   const ElfFile *product, StringList *words, Error *error) {
-    const char *pad = own_file(arena, relinker, kind == PAD_INNER ? "pad" : "last-pad", bytes);
-    LIST_ADD(arena, words, pad);
-    return file_exists(pad) ? 0 : pad_write(pad, kind, bytes, product, error);
-}
-
 static size_t place_in_line(Random *of_block, int32_t layout) {
     size_t places[LAYOUTS_IN_BLOCK] = {0, 1, 2, 3};
     random_shuffle(of_block, places, COUNT_OF(places));
@@ -253,9 +246,19 @@ static size_t whole_lines(Random *own, size_t most) {
     return CACHE_LINE * (random_next(own) % most);
 }
 
-/* Over a block, every object starts once at each of the four places in a cache line: the leading
- * pad takes them in turn, and the inner pads change only by whole lines. The trailing pad does the
- * same for the toolchain's static code, which would lie wherever the last object happens to end. */
+static size_t inner_bytes(Random *of_block, Random *own, int32_t layout) {
+    return place_in_line(of_block, layout) + whole_lines(own, MOST_INNER_LINES);
+}
+
+static int add_inner_pad(Arena *arena, const Relinker *relinker, size_t bytes,
+                         const ElfFile *product, StringList *words, Error *error) {
+    const char *pad = own_file(arena, relinker, "pad", bytes);
+    LIST_ADD(arena, words, pad);
+    return file_exists(pad) ? 0 : pad_write(pad, PAD_INNER, bytes, product, error);
+}
+
+/* Over a block, every object starts once at each of the four places in a cache line, whatever lies
+ * before it. A pad after the last does the same for the toolchain's static code. */
 static int pad_words(Arena *arena, const Relinker *relinker, int32_t layout, const ElfFile *product,
                      StringList *words, Error *error) {
     Random of_block = random_for(relinker, -1 - (layout - 1) / LAYOUTS_IN_BLOCK);
@@ -271,14 +274,13 @@ static int pad_words(Arena *arena, const Relinker *relinker, int32_t layout, con
     }
     EACH (word, &relinker->link.words) {
         if (is_object_or_library(*word)) {
-            bytes = PAD_STEP * (random_next(&of_block) % LAYOUTS_IN_BLOCK) +
-                    whole_lines(&own, MOST_INNER_LINES);
-            TRY(add_pad(arena, relinker, PAD_INNER, bytes, product, words, error));
+            TRY(add_inner_pad(arena, relinker, inner_bytes(&of_block, &own, layout), product, words,
+                              error));
         }
         LIST_ADD(arena, words, *word);
         if (word == last) {
-            bytes = place_in_line(&of_block, layout) + whole_lines(&own, MOST_INNER_LINES);
-            TRY(add_pad(arena, relinker, PAD_TRAILING, bytes, product, words, error));
+            TRY(add_inner_pad(arena, relinker, inner_bytes(&of_block, &own, layout), product, words,
+                              error));
         }
     }
     return 0;

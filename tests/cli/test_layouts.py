@@ -125,6 +125,11 @@ def test_builds_whose_code_moves(any_lab, build, command):
     assert_one_block(any_lab, measure(any_lab, build, command))
 
 
+def test_objects_move_though_one_before_them_is_aligned(any_lab):
+    start(any_lab, MAIN + "__attribute__((aligned(64))) int third(void) { return 3; }")
+    assert_one_block(any_lab, measure(any_lab, ONE_STEP))
+
+
 def test_the_static_c_library_moves_though_the_programs_own_code_is_aligned(any_lab):
     start(any_lab, re.sub(r"uintptr_t\)\w+", "uintptr_t)fprintf", MAIN))
     assert_one_block(any_lab, measure(any_lab, f"{ONE_STEP} -falign-functions=64 -static"))
