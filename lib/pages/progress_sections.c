@@ -144,8 +144,11 @@ static void explain_basis(Node *page, const Standing *standing) {
                  format_id('r', progress->steps.items[0].after_id).text);
     } else if (progress->basis == BASIS_CHAINED) {
         doc_line(page, TONE_FAINT,
-                 "Chained: the product of %zu steps, each timed in turn with the code before it.",
-                 progress->steps.count);
+                 "Chained: the product of %zu steps, each timed in turn with the code before it.%s",
+                 progress->steps.count,
+                 metric_drifts(progress->metric)
+                     ? " Its two ends were measured apart, so their ratio may differ."
+                     : "");
     } else if (progress->comparison->exact || !metric_drifts(progress->metric)) {
         doc_line(page, TONE_FAINT,
                  "Measured apart, but the machine's speed does not move this figure.");

@@ -54,7 +54,7 @@ def test_controlled_steps_chain_and_the_ends_of_their_intervals_multiply(folder)
         assert report[key] == approx(first[key] * second[key])
     assert report["kept"]["product"] == approx(report["speedup"])
     assert report["kept"]["geometric_mean"] == approx(math.sqrt(report["speedup"]))
-    assert "Chained" in prose(folder, "report")
+    assert all(text in prose(folder, "report") for text in ("Chained", "ends were measured apart"))
     page = folder.bb("report", "--format", "html").stdout
     assert all(text in page for text in ("Chained speedup", "before (r1)", "after (r7)"))
 
