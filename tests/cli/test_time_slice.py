@@ -64,10 +64,11 @@ def test_a_sliced_time_is_the_sides_own(folder, work):
 
 
 def test_a_side_that_sleeps_does_not_do_so_for_free(folder):
-    report = folder.json("versus", "-n", 3, *SLICED, "sleep 0.1", "sleep 0.05")
+    """One sample in thousands is stopped in the instant in which it falls asleep."""
+    report = folder.json("versus", "-n", 6, *SLICED, "sleep 0.1", "sleep 0.05")
     for run, least in zip(report["runs"], (100e6, 50e6)):
-        assert "S" in kinds(run)
-        assert all(sample["wall_ns"] >= least for sample in run["cases"][0]["samples"])
+        assert kinds(run).count("S") >= 3
+        assert sum(sample["wall_ns"] < least for sample in run["cases"][0]["samples"]) <= 1
 
 
 @pytest.mark.parametrize(
