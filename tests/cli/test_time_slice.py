@@ -68,7 +68,8 @@ def test_a_side_that_sleeps_does_not_do_so_for_free(folder):
     report = folder.json("versus", "-n", 6, *SLICED, "sleep 0.1", "sleep 0.05")
     for run, least in zip(report["runs"], (100e6, 50e6)):
         assert kinds(run).count("S") >= 3
-        assert sum(sample["wall_ns"] < least for sample in run["cases"][0]["samples"]) <= 1
+        short = [s for s in run["cases"][0]["samples"] if s["wall_ns"] < least]
+        assert len(short) <= 1 and all(sample["time_sliced"] for sample in short)
 
 
 @pytest.mark.parametrize(
